@@ -1,0 +1,20 @@
+import js from "@eslint/js";
+import { defineConfig } from "eslint/config";
+import globals from "globals";
+import typescript from "typescript-eslint";
+
+export default defineConfig(
+    { ignores: ["**/dist", ".cache", "**/generated", "tests/output"] },
+    js.configs.recommended,
+    typescript.configs.recommended,
+    { languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+    {
+        files: ["src/**/*.ts", "playground/**/*.ts"],
+        rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
+    },
+    {
+        // These run in pages that load the UMD bundles.
+        files: ["tests/**", "bench/**"],
+        languageOptions: { globals: { BABYLON: "readonly", CLIPMAPS: "readonly", kit: "readonly" } },
+    },
+);

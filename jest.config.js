@@ -1,0 +1,18 @@
+const common = {
+    extensionsToTreatAsEsm: [".ts"],
+    moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
+    transform: { "\\.ts$": ["ts-jest", { useESM: true }] },
+};
+
+export default {
+    testTimeout: 120_000,
+    projects: [
+        { ...common, displayName: "unit", testMatch: ["<rootDir>/tests/unit/**/*.test.ts"] },
+        {
+            ...common,
+            displayName: "browser",
+            testMatch: ["<rootDir>/tests/browser/**/*.test.ts"],
+            globalSetup: "<rootDir>/tests/support/buildBundle.js",
+        },
+    ],
+};

@@ -1,0 +1,30 @@
+/** A value as an error message shows it. */
+export function show(value: unknown): string {
+    if (typeof value === "string") {
+        return JSON.stringify(value);
+    }
+    return typeof value === "object" && value
+        ? `a value of type ${value.constructor?.name ?? "Object"}`
+        : String(value);
+}
+
+/** Refuses an option, giving what was expected and what was received. */
+export function check(isValid: boolean, option: string, expected: string, received: unknown): asserts isValid {
+    if (!isValid) {
+        throw new RangeError(`${option} must be ${expected}, but it is ${show(received)}.`);
+    }
+}
+
+export function checkInteger(option: string, value: number, lowest: number, highest: number): void {
+    const isValid = Number.isInteger(value) && value >= lowest && value <= highest;
+    check(isValid, option, `a whole number from ${lowest} to ${highest}`, value);
+}
+
+export function checkPositive(option: string, value: number): void {
+    check(Number.isFinite(value) && value > 0, option, "a number above 0", value);
+}
+
+/** What a promise that is still pending at disposal rejects with. */
+export function abortError(what: string): Error {
+    return new DOMException(`${what} was disposed.`, "AbortError");
+}

@@ -1,0 +1,102 @@
+import type { Box } from "./box.js";
+
+/** What a source's samples mean. */
+export type SourceKind = "heights" | "imagery";
+
+/** Metres between two samples, along each world axis. */
+export interface ISpacing {
+    readonly x: number;
+    readonly z: number;
+}
+
+/** Samples that a clipmap can stream. A source belongs to no scene, and any number of clipmaps can share it. */
+export interface IClipmapSource {
+    readonly kind: SourceKind;
+    /** Samples from west to east, or `Infinity` for an endless source. */
+    readonly width: number;
+    /** Samples from north to south, or `Infinity` for an endless source. */
+    readonly height: number;
+    readonly spacing: ISpacing;
+    /** Stops the source's requests and frees what it has cached. */
+    dispose(): void;
+}
+
+/** Heights are one float a sample, in metres. Imagery is four bytes: sRGB colour and straight alpha. */
+export type Samples = Float32Array | Uint8Array;
+
+/** Where a source lies in the world. */
+export interface IPlacement {
+    /** The position of sample (0, 0) of level 0, in a left-handed scene. For imagery, of that texel's centre. */
+    readonly x: number;
+    readonly z: number;
+    /** True for a map, whose z changes sign in a right-handed scene. False for a function of world coordinates. */
+    readonly isMap: boolean;
+}
+
+/** How a source tells a lease's holder what happens. */
+export interface ILeaseListener {
+    /** Something in the held box has arrived. */
+    onArrival(): void;
+    /** A part of the held box failed. `isFinal` says that the source will not try it again. */
+    onError(error: Error, isFinal: boolean): void;
+    /** The samples in `box`, of level 0, have changed, and with them those that they feed at coarser levels. */
+    onChange(box: Box): void;
+}
+
+/** One reader's claim on a box of one level: the source loads that box, and keeps it while the claim lasts. */
+export interface ILease {
+    /**
+     * Moves the claim; an empty box claims nothing. Samples near (x, y), in the level's own indices, come first.
+     * Called every frame, so it allocates nothing unless the box reaches other tiles.
+     */
+    hold(box: Box, x: number, y: number): void;
+    release(): void;
+}
+
+/**
+ * The side of a source that clipmaps use.
+ *
+ * Index x grows eastward and y northward, as u and v do on Babylon's ground, so a file's last row is y = 0. Every level
+ * from 0 up exists, however coarse, and has the size that `levelSize` gives. An endless source, and the x axis of one
+ * that wraps, take any index, negative ones too.
+ *
+ * Heights are points: sample j of level i lies on sample j·2^i of level 0, so a level's last sample can lie beyond the
+ * source's edge, where it continues the slope. Imagery is areas: texel j covers [j·2^i, (j + 1)·2^i) of level 0.
+ * A sample depends on the source alone, never on what was read before, and is always finite.
+ */
+export abstract class Source implements IClipmapSource {
+    public abstract readonly kind: SourceKind;
+    public abstract readonly width: number;
+    public abstract readonly height: number;
+    public abstract readonly spacing: ISpacing;
+    public abstract readonly placement: IPlacement;
+    /** Whether the east edge continues at the west edge. Only imagery wraps. */
+    public abstract readonly wraps: boolean;
+    /** Samples arrive in squares of this size, which start at its multiples. */
+    public abstract readonly tileSize: number;
+    /** Tiles that a lease holds and that have not arrived. */
+    public abstract readonly pendingTiles: number;
+
+    public abstract lease(level: number, listener: ILeaseListener): ILease;
+
+    /** Whether all of a box, which lies inside the level, can be read now. Allocates nothing. */
+    public abstract has(level: number, box: Box): boolean;
+
+    /**
+     * Copies a box for which `has` is true to the start of `target`: x fastest, lowest y first, rows tightly packed.
+     * Allocates nothing. Throws when a user's function does, or when it gives something that is not a sample.
+     */
+    public abstract read(level: number, box: Box, target: Samples): void;
+
+    public abstract dispose(): void;
+}
+
+/** Array elements in one sample. */
+export function channelCount(kind: SourceKind): number {
+    return kind === "heights" ? 1 : 4;
+}
+
+/** Samples along one axis of a level, given the samples along that axis of level 0. */
+export function levelSize(kind: SourceKind, size: number, level: number): number {
+    return kind === "heights" ? Math.ceil((size - 1) / 2 ** level) + 1 : Math.ceil(size / 2 ** level);
+}

@@ -1,0 +1,1 @@
+export type { IClipmapSource, ISpacing, SourceKind } from "./core/source.js";

@@ -1,0 +1,104 @@
+// What browser tests call, as the global `kit`, to make scenes and read their pictures.
+
+const engines = [];
+
+async function createEngineAsync(canvas, { floatFiltering = true, ...options }) {
+    if (kit.backEnd === "WebGL2") {
+        if (!floatFiltering) {
+            const gl = canvas.getContext("webgl2", { antialias: false });
+            const getExtension = gl.getExtension.bind(gl);
+            gl.getExtension = (name) => (name === "OES_texture_float_linear" ? null : getExtension(name));
+        }
+        return new BABYLON.Engine(canvas, false, options);
+    }
+    const requiredFeatures = floatFiltering ? ["float32-filterable"] : [];
+    const engine = new BABYLON.WebGPUEngine(canvas, {
+        antialias: false,
+        deviceDescriptor: { requiredFeatures },
+        ...options,
+    });
+    await engine.initAsync();
+    return engine;
+}
+
+/** A scene with a magenta background and a camera, on a new engine of the back end under test. */
+async function stageAsync({ width = 128, height = width, rightHanded = false, ...engineOptions } = {}) {
+    const canvas = Object.assign(document.createElement("canvas"), { width, height });
+    const engine = await createEngineAsync(canvas, engineOptions);
+    engines.push(engine);
+    const scene = new BABYLON.Scene(engine);
+    scene.useRightHandedSystem = rightHanded;
+    scene.clearColor = new BABYLON.Color4(1, 0, 1, 1);
+    const camera = new BABYLON.FreeCamera("camera", BABYLON.Vector3.Zero(), scene);
+
+    const copy = Object.assign(document.createElement("canvas"), { width, height });
+    const context = copy.getContext("2d", { willReadFrequently: true });
+    const render = () => {
+        engine.beginFrame();
+        scene.render();
+        engine.endFrame();
+    };
+    /** Draws a frame and returns its RGBA bytes, top row first. */
+    const capture = () => {
+        render();
+        context.drawImage(canvas, 0, 0);
+        return context.getImageData(0, 0, width, height).data;
+    };
+    return {
+        engine,
+        scene,
+        camera,
+        render,
+        capture,
+        /** The last captured frame. */
+        dataUrl: () => copy.toDataURL(),
+        look(from, at) {
+            camera.position.fromArray(from);
+            camera.setTarget(BABYLON.Vector3.FromArray(at));
+        },
+        /** Waits until the shaders and all that `streamed` need are there, and captures a frame. */
+        async settleAsync(...streamed) {
+            await scene.whenReadyAsync();
+            await Promise.all(streamed.map((each) => each.whenSettledAsync()));
+            return capture();
+        },
+    };
+}
+
+async function disposeAsync() {
+    for (const engine of engines.splice(0)) {
+        // WebGPU reports its errors once the queue has run; they reach the test through the console.
+        await engine._device?.queue.onSubmittedWorkDone();
+        const error = engine._gl?.getError();
+        if (error) {
+            console.error(`GL error ${error}`);
+        }
+        engine.dispose();
+    }
+}
+
+globalThis.kit = {
+    backEnd: "WebGL2",
+    stageAsync,
+    disposeAsync,
+    /** Lets timers, workers and the network run. */
+    pauseAsync: (milliseconds = 0) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
+    backgroundPixels(picture) {
+        let count = 0;
+        for (let at = 0; at < picture.length; at += 4) {
+            count += picture[at] === 255 && picture[at + 1] === 0 && picture[at + 2] === 255;
+        }
+        return count;
+    },
+    /** The largest and the mean difference between the channels of two pictures. */
+    difference(a, b) {
+        let largest = 0;
+        let sum = 0;
+        for (let at = 0; at < a.length; at++) {
+            const step = Math.abs(a[at] - b[at]);
+            largest = Math.max(largest, step);
+            sum += step;
+        }
+        return { largest, mean: sum / a.length };
+    },
+};
