@@ -1,0 +1,104 @@
+import type { Box } from "../core/box.js";
+import { check, show } from "../core/checks.js";
+import type { IClipmapSource, IPlacement, ISpacing, Samples } from "../core/source.js";
+import { toSpacing } from "./options.js";
+import { ResidentSource } from "./residentSource.js";
+
+/** Options of a source that is a function of world coordinates. */
+export interface IFunctionSourceOptions {
+    /** Metres between the finest samples. The default is 1. */
+    spacing?: number | ISpacing;
+}
+
+type Sampler<T> = (x: number, z: number, spacing: number) => T;
+
+abstract class FunctionSource<T> extends ResidentSource {
+    public readonly width = Infinity;
+    public readonly height = Infinity;
+    public readonly spacing: ISpacing;
+
+    public constructor(
+        protected readonly _sample: Sampler<T>,
+        { spacing = 1 }: IFunctionSourceOptions,
+    ) {
+        super();
+        check(typeof _sample === "function", "The first argument", "a function of (x, z, spacing)", _sample);
+        this.spacing = toSpacing(spacing);
+    }
+}
+
+class HeightFunction extends FunctionSource<number> {
+    public readonly kind = "heights";
+    public readonly placement: IPlacement = { x: 0, z: 0, isMap: false };
+
+    public read(level: number, { min, max }: Box, target: Samples): void {
+        const sample = this._sample;
+        const stepX = this.spacing.x * 2 ** level;
+        const stepZ = this.spacing.z * 2 ** level;
+        const spacing = Math.max(stepX, stepZ);
+        let at = 0;
+        for (let row = min[1]; row < max[1]; row++) {
+            for (let column = min[0]; column < max[0]; column++) {
+                const height = sample(column * stepX, row * stepZ, spacing);
+                if (typeof height !== "number" || !Number.isFinite(Math.fround(height))) {
+                    throw badSample("a finite number", show(height), column * stepX, row * stepZ);
+                }
+                target[at++] = height;
+            }
+        }
+    }
+}
+
+class ImageryFunction extends FunctionSource<ArrayLike<number>> {
+    public readonly kind = "imagery";
+    public readonly placement: IPlacement = { x: this.spacing.x / 2, z: this.spacing.z / 2, isMap: false };
+
+    public read(level: number, { min, max }: Box, target: Samples): void {
+        const sample = this._sample;
+        const stepX = this.spacing.x * 2 ** level;
+        const stepZ = this.spacing.z * 2 ** level;
+        const spacing = Math.max(stepX, stepZ);
+        let at = 0;
+        for (let row = min[1] + 0.5; row < max[1]; row++) {
+            for (let column = min[0] + 0.5; column < max[0]; column++) {
+                const color = sample(column * stepX, row * stepZ, spacing);
+                for (let channel = 0; channel < 4; channel++) {
+                    const value = channel === 3 && color.length === 3 ? 255 : color?.[channel];
+                    if (!Number.isFinite(value)) {
+                        const received = Array.isArray(color) ? `[${color.map(show).join(", ")}]` : show(color);
+                        throw badSample("[r, g, b, a], each from 0 to 255", received, column * stepX, row * stepZ);
+                    }
+                    target[at++] = Math.min(255, Math.max(0, value + 0.5));
+                }
+            }
+        }
+    }
+}
+
+function badSample(expected: string, received: string, x: number, z: number): Error {
+    return new RangeError(
+        `The source's function must return ${expected}, but at x = ${x}, z = ${z} it gave ${received}.`,
+    );
+}
+
+/**
+ * Endless heights from a function of world coordinates, which runs on the main thread.
+ * @param sample Gives the height in metres. It should leave out detail finer than `spacing`, that of the level asked for.
+ */
+export function CreateHeightsFromFunction(
+    sample: (x: number, z: number, spacing: number) => number,
+    options: IFunctionSourceOptions = {},
+): IClipmapSource {
+    return new HeightFunction(sample, options);
+}
+
+/**
+ * Endless imagery from a function of world coordinates, which runs on the main thread.
+ * @param sample Gives the sRGB colour and alpha, each from 0 to 255, of the texel of size `spacing` centred on (x, z).
+ */
+export function CreateImageryFromFunction(
+    sample: (x: number, z: number, spacing: number) => ArrayLike<number>,
+    options: IFunctionSourceOptions = {},
+): IClipmapSource {
+    return new ImageryFunction(sample, options);
+}
