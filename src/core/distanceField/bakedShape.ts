@@ -1,0 +1,91 @@
+import { bilinear, mix, positive } from "./arithmetic.js";
+import { Solid, type IDistanceShape } from "./shapes.js";
+
+/** A mesh's signed distance, sampled on a grid around it. */
+export interface IBakedShape extends IDistanceShape {
+    /** Grid points along each axis. */
+    readonly resolution: number;
+    /** The position of the first grid point. */
+    readonly origin: readonly number[];
+    /** The distance between grid points, along each axis. */
+    readonly spacing: readonly number[];
+    /** The exact distance at each grid point, x fastest. Negative inside. */
+    readonly distances: Float32Array;
+    /** The most that a distance between grid points is overstated: half a cell's diagonal. */
+    readonly maxError: number;
+}
+
+/** What a bake gives, as plain data that can leave a worker. */
+export interface IBakedGrid {
+    resolution: number;
+    distances: Float32Array;
+    /** The mesh's bounding box. */
+    center: number[];
+    halfSize: number[];
+    /** No vertex is further than this from `center`. */
+    radius: number;
+    /** How far the grid reaches beyond the bounding box. */
+    padding: number;
+}
+
+/** Where a grid's points lie. */
+export function layOut({ resolution, center, halfSize, padding }: IBakedGrid): { origin: number[]; spacing: number[] } {
+    return {
+        origin: center.map((value, axis) => value - halfSize[axis] - padding),
+        spacing: halfSize.map((half) => (2 * (half + padding)) / (resolution - 1)),
+    };
+}
+
+export class BakedShape extends Solid implements IBakedShape {
+    public readonly resolution: number;
+    public readonly origin: number[];
+    public readonly spacing: number[];
+    public readonly distances: Float32Array;
+    public readonly maxError: number;
+    /** Half the grid's size along each axis, then cells per unit along each. */
+    private readonly frame: Float64Array;
+
+    public constructor(private readonly grid: IBakedGrid) {
+        const { origin, spacing } = layOut(grid);
+        // A mesh can have sheets, and interpolation lifts their distance by up to half a cell on each side.
+        super("mesh", grid.halfSize, -Math.max(...spacing), grid.center);
+        this.resolution = grid.resolution;
+        this.origin = origin;
+        this.spacing = spacing;
+        this.distances = grid.distances;
+        this.maxError = Math.hypot(...spacing) / 2;
+        this.frame = Float64Array.of(
+            ...grid.halfSize.map((half) => half + grid.padding),
+            ...spacing.map((step) => 1 / step),
+        );
+    }
+
+    public override measure(probe: Float64Array): void {
+        const { frame, resolution, distances } = this;
+        // How far the point lies beyond the grid, and the nearest point of the grid, in cells.
+        const beyondX = positive(Math.abs(probe[0]) - frame[0]);
+        const beyondY = positive(Math.abs(probe[1]) - frame[1]);
+        const beyondZ = positive(Math.abs(probe[2]) - frame[2]);
+        const last = resolution - 1 - 1e-9;
+        const x = last - positive(last - positive((probe[0] + frame[0]) * frame[3]));
+        const y = last - positive(last - positive((probe[1] + frame[1]) * frame[4]));
+        const z = last - positive(last - positive((probe[2] + frame[2]) * frame[5]));
+
+        const at = (x | 0) + resolution * ((y | 0) + resolution * (z | 0));
+        const near = bilinear(distances, at, 1, resolution, x - (x | 0), y - (y | 0));
+        const far = bilinear(distances, at + resolution * resolution, 1, resolution, x - (x | 0), y - (y | 0));
+        const distance = mix(near, far, z - (z | 0));
+
+        const squared = beyondX * beyondX + beyondY * beyondY + beyondZ * beyondZ;
+        if (squared === 0) {
+            probe[3] = distance;
+            return;
+        }
+        // From outside at p, with q nearest on the grid, a point s of the mesh has
+        // |p − s|² = |p − q|² + |q − s|² + 2 (p − q)·(q − s). Its box and its sphere each bound the last term from below.
+        const byBox = (beyondX + beyondY + beyondZ) * this.grid.padding;
+        const bySphere =
+            beyondX * frame[0] + beyondY * frame[1] + beyondZ * frame[2] - Math.sqrt(squared) * this.grid.radius;
+        probe[3] = Math.sqrt(squared + distance * distance + 2 * (byBox + positive(bySphere - byBox)));
+    }
+}

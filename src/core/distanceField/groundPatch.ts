@@ -1,0 +1,115 @@
+import type { Box } from "../box.js";
+import { bilinear, clamp, positive } from "./arithmetic.js";
+import type { FieldLevel } from "./fieldLevel.js";
+
+/** The height of a column that has no ground. */
+export const noGround = -1e30;
+
+/**
+ * Turns the heights of a level's columns into distances. Height above the ground would overstate them beside every
+ * slope, so each cell searches the columns around it. All lengths here are in cells.
+ */
+export class GroundPatch {
+    /** How many columns `heights` must reach beyond the cells on each side. */
+    public readonly margin: number;
+    /** x fastest, then z. */
+    public heights = new Float64Array(0);
+    private width = 0;
+
+    /** The columns within reach, nearest first: x, z, their squared distance, and the height of the sphere there. */
+    private readonly offsets: Float64Array;
+    private readonly steps: Int32Array;
+
+    public constructor(band: number) {
+        const radius = band + 1;
+        this.margin = Math.ceil(radius);
+        const offsets = [];
+        for (let z = -this.margin; z <= this.margin; z++) {
+            for (let x = -this.margin; x <= this.margin; x++) {
+                offsets.push([x, z, x * x + z * z, Math.sqrt(radius ** 2 - x * x - z * z)]);
+            }
+        }
+        this.offsets = new Float64Array(
+            offsets
+                .filter((offset) => offset[3] > 0)
+                .sort((a, b) => a[2] - b[2])
+                .flat(),
+        );
+        this.steps = new Int32Array(this.offsets.length / 4);
+    }
+
+    public resize(width: number, depth: number): void {
+        this.width = width;
+        if (this.heights.length < width * depth) {
+            this.heights = new Float64Array(width * depth);
+        }
+        for (let index = 0; index < this.steps.length; index++) {
+            this.steps[index] = this.offsets[4 * index] + width * this.offsets[4 * index + 1];
+        }
+    }
+
+    /** Lowers the cells of `part`, whose columns are in `heights`, to their distance from the ground. */
+    public composite(level: FieldLevel, part: Box): void {
+        const { heights, offsets, steps, margin } = this;
+        const { data, limit, cellSize } = level;
+        const { size } = level.window;
+        const start = level.indexOf(part.min);
+        for (let k = 0; k < part.size(2); k++) {
+            for (let i = 0; i < part.size(0); i++) {
+                const column = i + margin + this.width * (k + margin);
+                // Beyond these two heights the column's cells are out of reach of the surface.
+                let bottom = Infinity;
+                let top = -Infinity;
+                for (let index = 0; index < steps.length; index++) {
+                    const height = heights[column + steps[index]];
+                    const reach = offsets[4 * index + 3];
+                    if (height + reach > top) {
+                        top = height + reach;
+                    }
+                    if (height - reach < bottom) {
+                        bottom = height - reach;
+                    }
+                }
+                const end = Math.min(top, part.max[1]);
+                for (let y = part.min[1], at = start + i + size * size * k; y < end; y++, at += size) {
+                    const distance = y <= bottom ? -limit : this.distanceAt(column, y) * cellSize;
+                    data[at] = Math.min(data[at], Math.max(distance, -limit));
+                }
+            }
+        }
+    }
+
+    private distanceAt(column: number, y: number): number {
+        const { heights, offsets, steps, width } = this;
+        const side = y < heights[column] ? -1 : 1;
+        // The nearest column's part that is on the other side of the surface.
+        let best = Infinity;
+        let nearest = 0;
+        for (let index = 0; index < steps.length && offsets[4 * index + 2] < best; index++) {
+            const squared = offsets[4 * index + 2] + positive(side * (y - heights[column + steps[index]])) ** 2;
+            if (squared < best) {
+                best = squared;
+                nearest = index;
+            }
+        }
+
+        // The surface between columns is nearer still. Try it where that column's tangent plane is nearest.
+        const at = column + steps[nearest];
+        const x = -offsets[4 * nearest];
+        const z = -offsets[4 * nearest + 1];
+        const slopeX = (heights[at + 1] - heights[at - 1]) / 2;
+        const slopeZ = (heights[at + width] - heights[at - width]) / 2;
+        const lift = (y - heights[at] - slopeX * x - slopeZ * z) / (1 + slopeX * slopeX + slopeZ * slopeZ);
+        const footX = clamp(x + lift * slopeX, -1, 1);
+        const footZ = clamp(z + lift * slopeZ, -1, 1);
+        const footY = bilinear(
+            heights,
+            at,
+            footX < 0 ? -1 : 1,
+            footZ < 0 ? -width : width,
+            Math.abs(footX),
+            Math.abs(footZ),
+        );
+        return side * Math.sqrt(Math.min(best, (x - footX) ** 2 + (y - footY) ** 2 + (z - footZ) ** 2));
+    }
+}

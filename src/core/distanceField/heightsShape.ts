@@ -1,0 +1,29 @@
+import { check } from "../checks.js";
+import { Source, type IClipmapSource } from "../source.js";
+import type { IDistanceShape } from "./shapes.js";
+
+/** Options for `CreateHeightsShape`. */
+export interface IHeightsShapeOptions {
+    /** Pass the scene's `useRightHandedSystem`, so that a map lies where its terrain does. The default is false. */
+    rightHanded?: boolean;
+}
+
+export class HeightsShape implements IDistanceShape {
+    public readonly kind = "heights";
+
+    /** @param north the sign of z along the source's second axis */
+    public constructor(
+        public readonly source: Source,
+        public readonly north: number,
+    ) {}
+}
+
+/** All that lies under a height source. Its instances can turn only about y. */
+export function CreateHeightsShape(
+    heights: IClipmapSource,
+    { rightHanded = false }: IHeightsShapeOptions = {},
+): IDistanceShape {
+    check(heights instanceof Source, "heights", "a height source", heights);
+    check(heights.kind === "heights", "The kind of the source", '"heights"', heights.kind);
+    return new HeightsShape(heights, rightHanded && heights.placement.isMap ? -1 : 1);
+}
