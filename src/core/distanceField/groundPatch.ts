@@ -15,6 +15,9 @@ export class GroundPatch {
     /** x fastest, then z. */
     public heights = new Float64Array(0);
     private width = 0;
+    /** Cells beyond these two heights are out of reach of the surface. */
+    private bottom = NaN;
+    private top = NaN;
 
     /** The columns within reach, nearest first: x, z, their squared distance, and the height of the sphere there. */
     private readonly offsets: Float64Array;
@@ -50,33 +53,51 @@ export class GroundPatch {
 
     /** Lowers the cells of `part`, whose columns are in `heights`, to their distance from the ground. */
     public composite(level: FieldLevel, part: Box): void {
-        const { heights, offsets, steps, margin } = this;
+        const { margin, width } = this;
         const { data, limit, cellSize } = level;
         const { size } = level.window;
         const start = level.indexOf(part.min);
+        // A slab of y is mostly all air or all ground, and then no column needs a search.
+        this.boundPatch(width * (part.size(2) + 2 * margin));
+        const isCut = part.min[1] < this.top && part.max[1] > this.bottom;
         for (let k = 0; k < part.size(2); k++) {
-            for (let i = 0; i < part.size(0); i++) {
-                const column = i + margin + this.width * (k + margin);
-                // Beyond these two heights the column's cells are out of reach of the surface.
-                let bottom = Infinity;
-                let top = -Infinity;
-                for (let index = 0; index < steps.length; index++) {
-                    const height = heights[column + steps[index]];
-                    const reach = offsets[4 * index + 3];
-                    if (height + reach > top) {
-                        top = height + reach;
-                    }
-                    if (height - reach < bottom) {
-                        bottom = height - reach;
-                    }
+            for (let i = 0; i < width - 2 * margin; i++) {
+                const column = i + margin + width * (k + margin);
+                if (isCut) {
+                    this.boundColumn(column);
                 }
-                const end = Math.min(top, part.max[1]);
+                const end = Math.min(this.top, part.max[1]);
                 for (let y = part.min[1], at = start + i + size * size * k; y < end; y++, at += size) {
-                    const distance = y <= bottom ? -limit : this.distanceAt(column, y) * cellSize;
+                    const distance = y <= this.bottom ? -limit : this.distanceAt(column, y) * cellSize;
                     data[at] = Math.min(data[at], Math.max(distance, -limit));
                 }
             }
         }
+    }
+
+    private boundPatch(count: number): void {
+        let lowest = Infinity;
+        let highest = -Infinity;
+        for (let column = 0; column < count; column++) {
+            lowest = Math.min(lowest, this.heights[column]);
+            highest = Math.max(highest, this.heights[column]);
+        }
+        this.bottom = lowest - this.margin;
+        this.top = highest + this.margin;
+    }
+
+    private boundColumn(column: number): void {
+        const { heights, offsets, steps } = this;
+        let bottom = Infinity;
+        let top = -Infinity;
+        for (let index = 0; index < steps.length; index++) {
+            const height = heights[column + steps[index]];
+            const reach = offsets[4 * index + 3];
+            top = height + reach > top ? height + reach : top;
+            bottom = height - reach < bottom ? height - reach : bottom;
+        }
+        this.bottom = bottom;
+        this.top = top;
     }
 
     private distanceAt(column: number, y: number): number {

@@ -128,7 +128,12 @@ export class HeightsInstance extends Instance<HeightsShape> {
     private claim(builder: LevelBuilder, sourceLevel: number): IClaim {
         const claim = { builder, sourceLevel, makeshift: new Box(3), hasFailed: false };
         const lease = this.shape.source.lease(sourceLevel, {
-            onArrival() {},
+            onArrival() {
+                // What `follow` waits for may never be whole, so each arrival is worth another try.
+                if (claim.hasFailed) {
+                    builder.invalidateCells(claim.makeshift);
+                }
+            },
             onError: (error, isFinal) => {
                 claim.hasFailed ||= isFinal;
                 this.onError(error);

@@ -2,7 +2,7 @@ import { Box } from "../box.js";
 import { BoxList } from "./boxList.js";
 import type { FieldLevel } from "./fieldLevel.js";
 import type { Instance } from "./instance.js";
-import type { IBounded, LooseOctree } from "./looseOctree.js";
+import { touches, type IBounded, type LooseOctree } from "./looseOctree.js";
 
 const corner = new Float64Array(3);
 const cells = new Box(3);
@@ -146,7 +146,8 @@ export class LevelBuilder {
     private readonly compositeInstance = (instance: Instance): void => {
         this.level.reachToRef(instance, reached);
         for (let index = 0; index < this.partCount; index++) {
-            if (!cells.copyFrom(reached).intersectInPlace(this.parts[index]).isEmpty) {
+            const part = this.parts[index];
+            if (touches(part, reached) && !cells.copyFrom(reached).intersectInPlace(part).isEmpty) {
                 instance.composite(this.level, cells);
             }
         }

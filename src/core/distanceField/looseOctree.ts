@@ -4,7 +4,10 @@ export interface IBounded {
     readonly max: Float64Array;
 }
 
-class OctreeNode<T> {
+class OctreeNode<T> implements IBounded {
+    /** The cube, and as far as its items can stick out. */
+    public readonly min: Float64Array;
+    public readonly max: Float64Array;
     public readonly items: T[] = [];
     public readonly children: OctreeNode<T>[] = [];
 
@@ -12,7 +15,10 @@ class OctreeNode<T> {
         public readonly center: number[],
         public readonly half: number,
         public readonly parent?: OctreeNode<T>,
-    ) {}
+    ) {
+        this.min = Float64Array.from(center, (value) => value - 2 * half);
+        this.max = Float64Array.from(center, (value) => value + 2 * half);
+    }
 }
 
 /**
@@ -61,31 +67,29 @@ export class LooseOctree<T extends IBounded> {
 
     /** Calls `visit` for each item that touches `box`. */
     public search(box: IBounded, visit: (item: T) => void, node = this.root): void {
-        const { min, max } = box;
         this.comparisons += node.items.length;
         for (const item of node.items) {
-            let axis = 0;
-            while (axis < 3 && item.min[axis] <= max[axis] && item.max[axis] >= min[axis]) {
-                axis++;
-            }
-            if (axis === 3) {
+            if (touches(item, box)) {
                 visit(item);
             }
         }
         for (const child of node.children) {
-            let axis = 0;
-            while (
-                axis < 3 &&
-                child.center[axis] - node.half <= max[axis] &&
-                child.center[axis] + node.half >= min[axis]
-            ) {
-                axis++;
-            }
-            if (axis === 3) {
+            if (touches(child, box)) {
                 this.search(box, visit, child);
             }
         }
     }
+}
+
+export function touches({ min, max }: IBounded, { min: low, max: high }: IBounded): boolean {
+    return (
+        min[0] <= high[0] &&
+        max[0] >= low[0] &&
+        min[2] <= high[2] &&
+        max[2] >= low[2] &&
+        min[1] <= high[1] &&
+        max[1] >= low[1]
+    );
 }
 
 function holdsCenter<T>({ center, half }: OctreeNode<T>, { min, max }: IBounded): boolean {
