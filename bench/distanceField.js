@@ -12,7 +12,7 @@ import {
 } from "../dist/core/index.js";
 
 /** The manager's default budget for a frame, in milliseconds. */
-const frameBudget = 2;
+const frameBudget = 1.5;
 const cellSize = 0.25;
 
 function time(work) {
