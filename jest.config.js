@@ -8,6 +8,7 @@ export default {
     testTimeout: 120_000,
     projects: [
         { ...common, displayName: "unit", testMatch: ["<rootDir>/tests/unit/**/*.test.ts"] },
+        { ...common, displayName: "integration", testMatch: ["<rootDir>/tests/integration/**/*.test.ts"] },
         {
             ...common,
             displayName: "browser",

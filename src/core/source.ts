@@ -1,7 +1,7 @@
 import type { Box } from "./box.js";
 
-/** What a source's samples mean. */
-export type SourceKind = "heights" | "imagery";
+/** What a source's samples mean. "data" is up to four independent channels, such as splat weights or moisture. */
+export type SourceKind = "heights" | "imagery" | "data";
 
 /** Metres between two samples, along each world axis. */
 export interface ISpacing {
@@ -21,7 +21,10 @@ export interface IClipmapSource {
     dispose(): void;
 }
 
-/** Heights are one float a sample, in metres. Imagery is four bytes: sRGB colour and straight alpha. */
+/**
+ * Heights are one float a sample, in metres. Imagery is four bytes: sRGB colour and straight alpha. Data is four
+ * floats, with 0 in the channels that the source lacks, and is laid out in areas as imagery is.
+ */
 export type Samples = Float32Array | Uint8Array;
 
 /** Where a source lies in the world. */
@@ -37,7 +40,10 @@ export interface IPlacement {
 export interface ILeaseListener {
     /** Something in the held box has arrived. */
     onArrival(): void;
-    /** A part of the held box failed. `isFinal` says that the source will not try it again. */
+    /**
+     * A part of the held box failed. `isFinal` says that it is not worth waiting for, although the source still looks
+     * now and then. A lease hears of each fault once, and all leases get the same `Error` object for it.
+     */
     onError(error: Error, isFinal: boolean): void;
     /** The samples in `box`, of level 0, have changed, and with them those that they feed at coarser levels. */
     onChange(box: Box): void;
@@ -70,7 +76,7 @@ export abstract class Source implements IClipmapSource {
     public abstract readonly height: number;
     public abstract readonly spacing: ISpacing;
     public abstract readonly placement: IPlacement;
-    /** Whether the east edge continues at the west edge. Only imagery wraps. */
+    /** Whether the east edge continues at the west edge. Heights never wrap. */
     public abstract readonly wraps: boolean;
     /** Samples arrive in squares of this size, which start at its multiples. */
     public abstract readonly tileSize: number;
@@ -94,6 +100,11 @@ export abstract class Source implements IClipmapSource {
 /** Array elements in one sample. */
 export function channelCount(kind: SourceKind): number {
     return kind === "heights" ? 1 : 4;
+}
+
+/** Room for `count` samples of a kind. */
+export function createSamples(kind: SourceKind, count: number): Samples {
+    return new (kind === "imagery" ? Uint8Array : Float32Array)(count * channelCount(kind));
 }
 
 /** Samples along one axis of a level, given the samples along that axis of level 0. */

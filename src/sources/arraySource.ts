@@ -18,7 +18,7 @@ export interface IArraySourceOptions {
 class ArraySource extends ResidentSource {
     public readonly kind = "heights";
     public readonly placement: IPlacement;
-    private readonly _levels: Float32Array[];
+    private readonly levels: Float32Array[];
 
     public constructor(
         samples: Float32Array,
@@ -28,12 +28,12 @@ class ArraySource extends ResidentSource {
     ) {
         super();
         this.placement = centred(width, height, spacing);
-        this._levels = [samples];
-        this._level(Math.ceil(Math.log2(Math.max(width, height))));
+        this.levels = [samples];
+        this.level(Math.ceil(Math.log2(Math.max(width, height))));
     }
 
     public read(level: number, { min, max }: Box, target: Samples): void {
-        const samples = this._level(level);
+        const samples = this.level(level);
         const width = levelSize("heights", this.width, level);
         let to = 0;
         for (let y = min[1]; y < max[1]; y++) {
@@ -43,9 +43,9 @@ class ArraySource extends ResidentSource {
         }
     }
 
-    private _level(level: number): Float32Array {
-        return (this._levels[level] ??= halvePoints(
-            this._level(level - 1),
+    private level(level: number): Float32Array {
+        return (this.levels[level] ??= halvePoints(
+            this.level(level - 1),
             levelSize("heights", this.width, level - 1),
             levelSize("heights", this.height, level - 1),
         ));

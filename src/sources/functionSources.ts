@@ -18,11 +18,11 @@ abstract class FunctionSource<T> extends ResidentSource {
     public readonly spacing: ISpacing;
 
     public constructor(
-        protected readonly _sample: Sampler<T>,
+        protected readonly sample: Sampler<T>,
         { spacing = 1 }: IFunctionSourceOptions,
     ) {
         super();
-        check(typeof _sample === "function", "The first argument", "a function of (x, z, spacing)", _sample);
+        check(typeof sample === "function", "The first argument", "a function of (x, z, spacing)", sample);
         this.spacing = toSpacing(spacing);
     }
 }
@@ -32,7 +32,7 @@ class HeightFunction extends FunctionSource<number> {
     public readonly placement: IPlacement = { x: 0, z: 0, isMap: false };
 
     public read(level: number, { min, max }: Box, target: Samples): void {
-        const sample = this._sample;
+        const sample = this.sample;
         const stepX = this.spacing.x * 2 ** level;
         const stepZ = this.spacing.z * 2 ** level;
         const spacing = Math.max(stepX, stepZ);
@@ -54,7 +54,7 @@ class ImageryFunction extends FunctionSource<ArrayLike<number>> {
     public readonly placement: IPlacement = { x: this.spacing.x / 2, z: this.spacing.z / 2, isMap: false };
 
     public read(level: number, { min, max }: Box, target: Samples): void {
-        const sample = this._sample;
+        const sample = this.sample;
         const stepX = this.spacing.x * 2 ** level;
         const stepZ = this.spacing.z * 2 ** level;
         const spacing = Math.max(stepX, stepZ);

@@ -13,3 +13,50 @@ export function read(source, level, area = wholeLevel(source, level)) {
     source.read(level, area, target);
     return target;
 }
+
+/** A lease that records what it hears. */
+export function watch(source, level) {
+    const seen = { arrivals: 0, errors: [], changes: [], onEvent() {} };
+    const lease = source.lease(level, {
+        onArrival: () => (seen.arrivals++, seen.onEvent()),
+        onError: (error, isFinal) => (seen.errors.push({ message: error.message, isFinal }), seen.onEvent()),
+        onChange: (changed) => seen.changes.push([...changed.min, ...changed.max]),
+    });
+    return Object.assign(seen, { lease, hold: (area, x = area.min[0], y = area.min[1]) => lease.hold(area, x, y) });
+}
+
+/** Reads a box as a clipmap does: holds it, waits through passing faults, and rejects at a final one. */
+export function loadAsync(source, level, area = wholeLevel(source, level)) {
+    const watcher = watch(source, level);
+    return new Promise((resolve, reject) => {
+        watcher.onEvent = () => {
+            const failure = watcher.errors.find(({ isFinal }) => isFinal);
+            if (failure) {
+                reject(new Error(failure.message));
+            } else if (source.has(level, area)) {
+                resolve(read(source, level, area));
+            }
+        };
+        watcher.hold(area);
+        watcher.onEvent();
+    }).finally(() => watcher.lease.release());
+}
+
+export const pauseAsync = (milliseconds = 0) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+export async function untilAsync(condition) {
+    for (const start = Date.now(); !condition(); await pauseAsync(2)) {
+        if (Date.now() - start > 20_000) {
+            throw new Error(`It never came true: ${condition}`);
+        }
+    }
+}
+
+export function range(values) {
+    return values.reduce(([low, high], value) => [Math.min(low, value), Math.max(high, value)], [Infinity, -Infinity]);
+}
+
+export function largestDifference(a, b) {
+    const differenceAt = typeof b === "function" ? (at) => a[at] - b(at) : (at) => a[at] - b[at];
+    return a.reduce((largest, _, at) => Math.max(largest, Math.abs(differenceAt(at))), 0);
+}

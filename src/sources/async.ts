@@ -1,0 +1,91 @@
+/** A failure that is likely to pass, such as an outage, as opposed to a fault in the data. */
+export class TransientError extends Error {}
+
+// One listener for each signal: a load can wait on hundreds of things, and Node warns from the eleventh listener on.
+const abortHandlers = new WeakMap<AbortSignal, Set<() => void>>();
+
+/** Calls `handler` when the signal, which is not aborted yet, aborts. Returns what cancels that. */
+export function onAbort(signal: AbortSignal | undefined, handler: () => void): () => void {
+    let handlers = signal && abortHandlers.get(signal);
+    if (signal && !handlers) {
+        abortHandlers.set(signal, (handlers = new Set()));
+        signal.addEventListener("abort", () => handlers!.forEach((each) => each()));
+    }
+    handlers?.add(handler);
+    return () => handlers?.delete(handler);
+}
+
+/** Settles as `promise` does, or rejects as soon as the signal aborts. */
+export function abortable<T>(promise: Promise<T>, signal?: AbortSignal): Promise<T> {
+    return new Promise((resolve, reject) => {
+        if (signal?.aborted) {
+            reject(signal.reason);
+        }
+        promise.then(resolve, reject).finally(onAbort(signal, () => reject(signal!.reason)));
+    });
+}
+
+export function sleepAsync(milliseconds: number, signal?: AbortSignal): Promise<void> {
+    let timer: ReturnType<typeof setTimeout>;
+    const sleep = new Promise<void>((resolve) => (timer = setTimeout(resolve, milliseconds)));
+    return abortable(sleep, signal).finally(() => clearTimeout(timer));
+}
+
+/**
+ * Runs a task whose signal aborts with the outer one, or when it has not called `onProgress` for `milliseconds`.
+ * The result does not wait for a task that ignores its signal.
+ */
+export async function withTimeoutAsync<T>(
+    what: string,
+    milliseconds: number,
+    signal: AbortSignal | undefined,
+    task: (signal: AbortSignal, onProgress: () => void) => Promise<T>,
+): Promise<T> {
+    signal?.throwIfAborted();
+    const controller = new AbortController();
+    const cancel = onAbort(signal, () => controller.abort(signal!.reason));
+    const timeOut = (): void => controller.abort(new TransientError(`${what} gave no answer for ${milliseconds} ms.`));
+    let timer = setTimeout(timeOut, milliseconds);
+    const onProgress = (): void => {
+        controller.signal.throwIfAborted();
+        clearTimeout(timer);
+        timer = setTimeout(timeOut, milliseconds);
+    };
+    try {
+        return await abortable(task(controller.signal, onProgress), controller.signal);
+    } finally {
+        cancel();
+        clearTimeout(timer);
+    }
+}
+
+/** Milliseconds to wait after so many failures in a row. The jitter keeps many tiles from returning all at once. */
+export function backOff(failures: number, longest: number): number {
+    return Math.min(longest, 125 * 2 ** failures) * (0.75 + Math.random() / 4);
+}
+
+/** Runs at most a given number of tasks at once, first come first served. */
+export class Limiter {
+    private readonly waiting = new Set<() => void>();
+
+    public constructor(private free: number) {}
+
+    public async runAsync<T>(task: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+        if (this.free > 0) {
+            this.free--;
+        } else {
+            await new Promise<void>((start) => this.waiting.add(start));
+        }
+        try {
+            signal?.throwIfAborted();
+            return await task();
+        } finally {
+            const [next] = this.waiting;
+            if (this.waiting.delete(next)) {
+                next();
+            } else {
+                this.free++;
+            }
+        }
+    }
+}

@@ -1,0 +1,103 @@
+import { check } from "../core/checks.js";
+import { abortable } from "./async.js";
+
+/** Something that takes memory, and can be made again. */
+export interface ICached {
+    readonly bytes: number;
+    evict(): void;
+}
+
+/** A source's memory: its tiles and decoded file blocks share one limit, and the least recently used go first. */
+export class Cache {
+    public bytes = 0;
+    private readonly evictable = new Set<ICached>();
+
+    public constructor(private limit = 64 * 2 ** 20) {
+        check(typeof limit === "number" && limit >= 0, "cacheBytes", "a number of bytes", limit);
+    }
+
+    /** Counts an item that is in use. */
+    public add(item: ICached): void {
+        this.bytes += item.bytes;
+        this.trim();
+    }
+
+    /** Keeps an item from being evicted until `unpin`. */
+    public pin(item: ICached): void {
+        this.evictable.delete(item);
+    }
+
+    public unpin(item: ICached): void {
+        this.evictable.add(item);
+        this.trim();
+    }
+
+    public remove(item: ICached): void {
+        this.evictable.delete(item);
+        this.bytes -= item.bytes;
+    }
+
+    public dispose(): void {
+        this.limit = -1;
+        this.trim();
+    }
+
+    private trim(): void {
+        for (const item of this.evictable) {
+            if (this.bytes <= this.limit) {
+                return;
+            }
+            this.remove(item);
+            item.evict();
+        }
+    }
+}
+
+interface IEntry<T> extends ICached {
+    bytes: number;
+    users: number;
+    readonly controller: AbortController;
+    readonly value: Promise<T>;
+}
+
+/** What even an empty result is counted as, so that their number is bounded too. */
+const entryOverhead = 1024;
+
+/**
+ * Makes `load` run once for each key, however many ask. A load is aborted when all who asked have given up, a failure
+ * is forgotten, and a result stays while the cache has room.
+ */
+export function cached<T extends ArrayBufferView | null>(
+    cache: Cache,
+    load: (key: number, signal: AbortSignal) => Promise<T>,
+): (key: number, signal?: AbortSignal) => Promise<T> {
+    const entries = new Map<number, IEntry<T>>();
+    const start = (key: number): IEntry<T> => {
+        const controller = new AbortController();
+        const value = load(key, controller.signal).then((result) => {
+            controller.signal.throwIfAborted();
+            entry.bytes = (result?.byteLength ?? 0) + entryOverhead;
+            cache.add(entry);
+            return result;
+        });
+        const entry: IEntry<T> = { bytes: 0, users: 0, controller, value, evict: () => entries.delete(key) };
+        entries.set(key, entry);
+        return entry;
+    };
+    return async (key, signal) => {
+        signal?.throwIfAborted();
+        const entry = entries.get(key) ?? start(key);
+        entry.users++;
+        cache.pin(entry);
+        try {
+            return await abortable(entry.value, signal);
+        } finally {
+            if (--entry.users === 0 && entry.bytes) {
+                cache.unpin(entry);
+            } else if (entry.users === 0) {
+                entry.evict();
+                entry.controller.abort();
+            }
+        }
+    };
+}

@@ -1,0 +1,66 @@
+import { TransientError } from "../async.js";
+import { JobRunner } from "../workers/jobRunner.js";
+import { imageSize, type IImageSize, type ImageFormat } from "./imageSize.js";
+import { checkBytes, checkSides } from "./limits.js";
+import type { IDecoded } from "./raster.js";
+
+// Three sets of workers, so that a page downloads only the decoders that it uses.
+export const imageJobs = new JobRunner(
+    () => import("./generated/image.worker.js"),
+    () => import("./image.jobs.js"),
+);
+export const photoJobs = new JobRunner(
+    () => import("./generated/photo.worker.js"),
+    () => import("./photo.jobs.js"),
+);
+export const tiffJobs = new JobRunner(
+    () => import("./generated/tiff.worker.js"),
+    () => import("./tiff.jobs.js"),
+);
+
+/** Puts a subject before an error's message, and keeps its kind. Aborts pass unchanged. */
+export function rephrase(error: unknown, phrase: (message: string) => string): unknown {
+    if (!(error instanceof Error) || error.name === "AbortError") {
+        return error;
+    }
+    const Kind = [TransientError, RangeError].find((each) => error instanceof each) ?? Error;
+    return new Kind(phrase(error.message));
+}
+
+/** Says what a decoder's failure means, since its own words rarely do. */
+export function orDamagedAsync<T>(what: string, decoding: Promise<T>): Promise<T> {
+    return decoding.catch((error) => {
+        const phrase = (message: string): string =>
+            `${what} is truncated, damaged or of an unsupported kind (${message}).`;
+        throw error instanceof TransientError ? error : rephrase(error, phrase);
+    });
+}
+
+export function checkImageSize({ width, height, pixelBytes }: IImageSize): void {
+    checkBytes(`An image of ${width} × ${height}`, width * height * pixelBytes);
+    checkSides(width, height);
+}
+
+/** Decodes a whole image in a worker, which takes the bytes. */
+export async function decodeImageAsync(
+    format: ImageFormat,
+    bytes: Uint8Array<ArrayBuffer>,
+    signal?: AbortSignal,
+): Promise<IDecoded> {
+    const size = imageSize(format, bytes);
+    if (!size) {
+        throw new Error(`The ${format} header is truncated or damaged.`);
+    }
+    checkImageSize(size);
+    const options = { signal, transfer: [bytes.buffer] };
+    return orDamagedAsync(
+        `The ${format} data`,
+        format === "PNG" || format === "EXR"
+            ? imageJobs.runAsync(format === "PNG" ? "png" : "exr", bytes, options)
+            : photoJobs.runAsync(
+                  "photo",
+                  { format, bytes, bands: Math.min(size.bands, format === "JPEG" ? 3 : 4) },
+                  options,
+              ),
+    );
+}

@@ -1,0 +1,9 @@
+declare module "lerc" {
+    const lerc: {
+        decode(
+            blob: ArrayBufferLike,
+            options: { returnPixelInterleavedDims: boolean },
+        ): { pixels: (Uint8Array | Float32Array)[]; mask: Uint8Array | null };
+    };
+    export default lerc;
+}

@@ -1,0 +1,97 @@
+import { channelCount, createSamples, type Samples, type SourceKind } from "../../core/source.js";
+import type { IPixelFormat, Pixels } from "./raster.js";
+
+/** How the colours of an image stand for heights. */
+export type HeightEncoding = "terrarium" | "terrain-rgb" | "luminance";
+
+/** The height that a colour stands for. Black is no data in the two encodings of metres. */
+export const heightEncodings: Record<HeightEncoding, (red: number, green: number, blue: number) => number> = {
+    terrarium: (red, green, blue) => (red || green || blue ? red * 256 + green + blue / 256 - 32768 : NaN),
+    "terrain-rgb": (red, green, blue) => (red || green || blue ? (red * 65536 + green * 256 + blue) / 10 - 10000 : NaN),
+    luminance: (red, green, blue) => green + 0.2126 * (red - green) + 0.0722 * (blue - green),
+};
+
+export const needsEncoding = 'Its colour channels differ. Set encoding to "terrarium", "terrain-rgb" or "luminance".';
+
+/** How a file's values become a source's samples. */
+export interface IConversion extends Pick<IPixelFormat, "bands" | "hasAlpha" | "palette" | "colorKey"> {
+    readonly kind: SourceKind;
+    readonly encoding?: HeightEncoding;
+    /** Values that mean no data, besides NaN and absurdly large ones. */
+    readonly noData: readonly number[];
+    /** A sample is value × scale + offset. */
+    readonly scale: number;
+    readonly offset: number;
+    /** The height of a pixel with no data, which is NaN if it is filled later. */
+    readonly fill: number;
+    /** Whether the last row comes first in the result. */
+    readonly flips: boolean;
+}
+
+/** Pixels with what is needed to convert them. Those without a conversion are samples already. */
+export interface IWindow {
+    readonly pixels: Pixels;
+    readonly width: number;
+    readonly mask?: Pixels;
+    readonly conversion?: IConversion;
+}
+
+/** Floats near their limit are how many tools spell no data, each with its own rounding. */
+const largestValue = 1e30;
+
+export function toSamples({ pixels, width, mask, conversion }: IWindow): Samples {
+    if (!conversion) {
+        return pixels as Samples;
+    }
+    const { kind, bands, palette, colorKey, noData, scale, offset, fill } = conversion;
+    const height = pixels.length / bands / width;
+    const channels = channelCount(kind);
+    const samples = createSamples(kind, width * height);
+    const colors = palette ?? pixels;
+    const isColor = Boolean(palette) || bands >= 3;
+    const alphaAt = palette ? 3 : conversion.hasAlpha ? bands - 1 : 0;
+    const decode = conversion.encoding && isColor ? heightEncodings[conversion.encoding] : null;
+    const isVoid = (value: number): boolean =>
+        !(value > -largestValue && value < largestValue) || noData.includes(value);
+
+    for (let row = 0, pixel = 0; row < height; row++) {
+        let to = (conversion.flips ? height - 1 - row : row) * width * channels;
+        for (let column = 0; column < width; column++, pixel++, to += channels) {
+            const at = palette ? 4 * pixels[pixel] : pixel * bands;
+            if (kind === "data") {
+                for (let band = 0; band < (palette ? 4 : Math.min(bands, 4)); band++) {
+                    const value = colors[at + band];
+                    samples[to + band] =
+                        isVoid(palette ? pixels[pixel] : value) || mask?.[pixel] === 0 ? NaN : value * scale + offset;
+                }
+                continue;
+            }
+            const red = colors[at];
+            const green = isColor ? colors[at + 1] : red;
+            const blue = isColor ? colors[at + 2] : red;
+            const hasNoData =
+                mask?.[pixel] === 0 ||
+                (colorKey && isColor
+                    ? red === colorKey[0] && green === colorKey[1] && blue === colorKey[2]
+                    : palette || !isColor
+                      ? isVoid(pixels[pixel * bands])
+                      : isVoid(red) && isVoid(green) && isVoid(blue));
+            if (kind === "imagery") {
+                samples[to] = red * scale + 0.5;
+                samples[to + 1] = green * scale + 0.5;
+                samples[to + 2] = blue * scale + 0.5;
+                samples[to + 3] = hasNoData ? 0 : alphaAt ? colors[at + alphaAt] * scale + 0.5 : 255;
+            } else if (hasNoData || (alphaAt && colors[at + alphaAt] === 0)) {
+                samples[to] = fill;
+            } else if (decode) {
+                const value = decode(red, green, blue);
+                samples[to] = isVoid(value) ? fill : value * scale + offset;
+            } else if (red === green && red === blue) {
+                samples[to] = red * scale + offset;
+            } else {
+                throw new Error(needsEncoding);
+            }
+        }
+    }
+    return samples;
+}

@@ -1,0 +1,143 @@
+import { check, checkInteger, checkPositive } from "../../core/checks.js";
+import { Limiter, sleepAsync, TransientError, withTimeoutAsync } from "../async.js";
+import { toError } from "../workers/serveJobs.js";
+import { readFileAsync } from "./nodeFile.js";
+import { withoutUrls } from "./urls.js";
+
+/** How a source talks to its server. */
+export interface INetworkOptions {
+    /** Makes the requests, for keys and headers. Pass `init` on: it has the `Range` header and the abort signal. */
+    fetch?: (url: string, init: RequestInit) => Promise<Response>;
+    /** How many requests run at once. The default is 6. */
+    maxRequests?: number;
+    /** Milliseconds of silence after which a request is given up and tried again. The default is 30,000. */
+    timeout?: number;
+}
+
+export interface IRange {
+    readonly offset: number;
+    readonly length: number;
+}
+
+export interface IRequest {
+    readonly url: string;
+    readonly range?: IRange;
+    /** Throws if a whole file that starts with `start` may not have `size` bytes. */
+    checkSize(size: number, start: Uint8Array): void;
+}
+
+export interface IDownload {
+    readonly bytes: Uint8Array<ArrayBuffer>;
+    /** Whether these are all of the file, as they are from a server that ignores `Range`. */
+    readonly isWhole: boolean;
+    /** The file's size, where the server shows it. */
+    readonly size: number | null;
+}
+
+const longestPause = 600_000;
+
+/** Makes a source's requests: a few at a time, with a time-out, and none while the server has asked for a pause. */
+export class Fetcher {
+    private readonly limiter: Limiter;
+    private readonly fetch: NonNullable<INetworkOptions["fetch"]>;
+    private readonly timeout: number;
+    private pausedUntil = 0;
+
+    public constructor({ fetch = globalThis.fetch, maxRequests = 6, timeout = 30_000 }: INetworkOptions) {
+        check(typeof fetch === "function", "fetch", "a function", fetch);
+        checkInteger("maxRequests", maxRequests, 1, 1024);
+        checkPositive("timeout", timeout);
+        this.limiter = new Limiter(maxRequests);
+        this.fetch = (url, init) => fetch(url, init);
+        this.timeout = Math.min(timeout, 2 ** 31 - 1);
+    }
+
+    /** Resolves to null where the server has nothing. Errors do not name the URL, which may hold a key. */
+    public getAsync(request: IRequest, signal?: AbortSignal): Promise<IDownload | null> {
+        return this.limiter.runAsync(async () => {
+            if (/^file:/i.test(request.url)) {
+                return readFileAsync(request);
+            }
+            while (Date.now() < this.pausedUntil) {
+                await sleepAsync(this.pausedUntil - Date.now(), signal);
+            }
+            return withTimeoutAsync("The server", this.timeout, signal, (inner, onProgress) =>
+                this.downloadAsync(request, inner, onProgress),
+            );
+        }, signal);
+    }
+
+    private async downloadAsync(
+        request: IRequest,
+        signal: AbortSignal,
+        onProgress: () => void,
+    ): Promise<IDownload | null> {
+        const { url, range } = request;
+        const headers: HeadersInit = range ? { Range: `bytes=${range.offset}-${range.offset + range.length - 1}` } : {};
+        const response = await orOutageAsync(() => this.fetch(url, { headers, signal }));
+        check(typeof response?.status === "number", "The result of fetch", "a Response", response);
+        const reader = response.body?.getReader();
+        try {
+            if (response.status === 404 || response.status === 204) {
+                return null;
+            }
+            if (response.status === 416) {
+                return { bytes: new Uint8Array(), isWhole: false, size: null };
+            }
+            this.checkStatus(response);
+            const isWhole = response.status !== 206;
+            const [, first, total] = /(\d+)-\d+\/(\d*)/.exec(response.headers.get("Content-Range") ?? "") ?? [];
+            if (!isWhole && first && Number(first) !== (range?.offset ?? 0)) {
+                throw new Error("The server sent another range than the one asked for.");
+            }
+            const declared = Number(response.headers.get("Content-Length"));
+            const chunks: Uint8Array[] = [];
+            let size = 0;
+            for (let part; reader && !(part = await orOutageAsync(() => reader.read())).done;) {
+                onProgress();
+                chunks.push(part.value);
+                size += part.value.length;
+                request.checkSize(Math.max(size, declared), chunks[0]);
+            }
+            return { bytes: concatenate(chunks), isWhole, size: isWhole ? size : Number(total) || null };
+        } finally {
+            reader?.cancel().catch(() => {});
+        }
+    }
+
+    private checkStatus({ ok, status, headers }: Response): void {
+        if (status === 408 || status === 429 || status >= 500) {
+            const after = headers.get("Retry-After") ?? "";
+            const pause = /^[\d.]+$/.test(after) ? 1000 * Number(after) : Date.parse(after) - Date.now();
+            this.pausedUntil = Math.max(this.pausedUntil, Date.now() + Math.min(pause || 0, longestPause));
+            throw new TransientError(`The server answered HTTP ${status}.`);
+        }
+        if (!ok) {
+            const cure =
+                status === 401 || status === 403 ? " Check the key, or add headers with the fetch option." : "";
+            throw new Error(`The server answered HTTP ${status}.${cure}`);
+        }
+    }
+}
+
+async function orOutageAsync<T>(step: () => Promise<T>): Promise<T> {
+    try {
+        return await step();
+    } catch (thrown) {
+        const { message, cause } = toError(thrown);
+        const reason = (cause as { code?: string } | undefined)?.code ?? withoutUrls(message);
+        throw new TransientError(
+            `The request failed (${reason}). Check the connection, and that the server allows CORS.`,
+        );
+    }
+}
+
+export function concatenate(parts: Uint8Array[]): Uint8Array<ArrayBuffer> {
+    const whole = new Uint8Array(parts.reduce((size, part) => size + part.length, 0));
+    let at = 0;
+    for (const part of parts) {
+        whole.set(part, at);
+        at += part.length;
+    }
+    return whole;
+}

@@ -1,0 +1,60 @@
+import type { Samples } from "../../core/source.js";
+import type { ICached } from "../cache.js";
+
+/** One square of one level, from the moment that it is wanted until it is evicted. */
+export class Tile implements ICached {
+    public samples: Samples | null = null;
+    /** Leases and loads that keep the tile. */
+    public holders = 0;
+    /** Leases whose box it is in, as opposed to those that fetch it ahead. */
+    public readers = 0;
+    public load: { readonly controller: AbortController; readonly done: Promise<void> } | null = null;
+    /** The last failure, while the tile has not arrived. */
+    public error: Error | null = null;
+    public failures = 0;
+    public retryTimer: ReturnType<typeof setTimeout> | undefined;
+    /** Its place in the queue, lowest first. */
+    public rank = 0;
+
+    public constructor(
+        public readonly level: number,
+        public readonly x: number,
+        public readonly y: number,
+        private readonly table: TileTable,
+    ) {}
+
+    public get bytes(): number {
+        return this.samples?.byteLength ?? 0;
+    }
+
+    public evict(): void {
+        this.table.delete(this);
+    }
+}
+
+/** Finds tiles without making a key, which would allocate. */
+export class TileTable {
+    private readonly levels: Map<number, Map<number, Tile>>[] = [];
+
+    public get(level: number, x: number, y: number): Tile | undefined {
+        return this.levels[level]?.get(y)?.get(x);
+    }
+
+    public create(level: number, x: number, y: number): Tile {
+        const tile = new Tile(level, x, y, this);
+        const rows = (this.levels[level] ??= new Map());
+        rows.set(y, (rows.get(y) ?? new Map()).set(x, tile));
+        return tile;
+    }
+
+    public delete({ level, x, y }: Tile): void {
+        const row = this.levels[level].get(y);
+        if (row?.delete(x) && row.size === 0) {
+            this.levels[level].delete(y);
+        }
+    }
+
+    public all(): Tile[] {
+        return this.levels.flatMap((rows) => [...rows.values()].flatMap((row) => [...row.values()]));
+    }
+}

@@ -1,0 +1,180 @@
+import { abortError } from "../../core/checks.js";
+import type { Samples } from "../../core/source.js";
+import { abortable, backOff, TransientError } from "../async.js";
+import type { Cache } from "../cache.js";
+import { toError } from "../workers/serveJobs.js";
+import { TileTable, type Tile } from "./tile.js";
+import type { TileLease } from "./tileLease.js";
+
+/** The longest waits between two tries, in milliseconds: through an outage, and for data that is damaged or refused. */
+const longestBackOff = { transient: 4000, lasting: 30_000 };
+
+/** Loads the tiles that are held, coarse and near ones first, tries failed ones again, and aborts abandoned ones. */
+export class TileStore {
+    public readonly tiles = new TileTable();
+    public readonly leases = new Set<TileLease>();
+    /** Tiles that are held and have not arrived. */
+    private readonly missing = new Set<Tile>();
+    /** The current failures by message, so that many tiles which fail for one reason give one error. */
+    private readonly errors = new Map<string, Error>();
+    /** Next to load last, or null when it has to be sorted again. */
+    private queue: Tile[] | null = [];
+    private loading = 0;
+    private isDisposed = false;
+
+    public constructor(
+        private readonly cache: Cache,
+        private readonly maxLoads: number,
+        private readonly loadAsync: (tile: Tile, signal: AbortSignal) => Promise<Samples>,
+    ) {}
+
+    public get pendingTiles(): number {
+        let count = 0;
+        if (this.missing.size > 0) {
+            for (const { readers, error } of this.missing) {
+                count += Number(readers > 0 && (!error || error instanceof TransientError));
+            }
+        }
+        return count;
+    }
+
+    public hold(level: number, x: number, y: number, isReader: boolean): Tile {
+        const tile = this.tiles.get(level, x, y) ?? this.tiles.create(level, x, y);
+        tile.holders++;
+        tile.readers += Number(isReader);
+        this.cache.pin(tile);
+        if (this.isDisposed) {
+            tile.error = this.shared(abortError("The source"));
+        } else if (!tile.samples) {
+            this.want(tile);
+        }
+        return tile;
+    }
+
+    public letGo(tile: Tile, isReader: boolean): void {
+        tile.readers -= Number(isReader);
+        if (--tile.holders === 0 && tile.samples) {
+            this.cache.unpin(tile);
+        } else if (tile.holders === 0) {
+            this.reset(tile);
+        }
+    }
+
+    /** Loads a held tile ahead of the queue. A load that needs it would otherwise wait for its own place there. */
+    public async requireAsync(tile: Tile, signal: AbortSignal): Promise<void> {
+        while (!tile.samples) {
+            if (tile.error && (tile.retryTimer || this.isDisposed)) {
+                throw tile.error;
+            }
+            await abortable((tile.load ?? this.start(tile)).done, signal);
+        }
+    }
+
+    /** Forgets all that is known of a tile, and loads it anew if it is held. */
+    public reset(tile: Tile): void {
+        this.cache.remove(tile);
+        tile.load?.controller.abort();
+        clearTimeout(tile.retryTimer);
+        Object.assign(tile, { samples: null, load: null, error: null, failures: 0, retryTimer: undefined });
+        this.missing.delete(tile);
+        if (tile.holders === 0) {
+            tile.evict();
+        } else if (this.isDisposed) {
+            this.fail(tile, abortError("The source"));
+        } else {
+            this.want(tile);
+        }
+    }
+
+    public dispose(): void {
+        this.isDisposed = true;
+        this.tiles.all().forEach((tile) => this.reset(tile));
+        this.cache.dispose();
+    }
+
+    private want(tile: Tile): void {
+        this.missing.add(tile);
+        if (this.queue) {
+            // Not now: the other levels are held later in the same frame.
+            this.queue = null;
+            queueMicrotask(() => this.pump());
+        }
+    }
+
+    private pump(): void {
+        this.queue ??= this.sorted();
+        while (this.queue?.length && this.loading < this.maxLoads) {
+            const tile = this.queue.pop()!;
+            if (this.missing.has(tile) && !tile.load && !tile.retryTimer) {
+                this.start(tile);
+            }
+        }
+    }
+
+    private sorted(): Tile[] {
+        const tiles = [...this.missing].filter((tile) => !tile.load && !tile.retryTimer);
+        for (const tile of tiles) {
+            tile.rank = Number.MAX_VALUE;
+            this.leases.forEach((lease) => (tile.rank = Math.min(tile.rank, lease.distanceTo(tile))));
+        }
+        return tiles.sort(
+            (a, b) => Math.sign(a.readers) - Math.sign(b.readers) || a.level - b.level || b.rank - a.rank,
+        );
+    }
+
+    private start(tile: Tile): NonNullable<Tile["load"]> {
+        const controller = new AbortController();
+        const { signal } = controller;
+        this.loading++;
+        const done = abortable(this.loadAsync(tile, signal), signal)
+            .then(
+                (samples) => void (signal.aborted || this.arrive(tile, samples)),
+                (thrown) => void (signal.aborted || this.fail(tile, toError(thrown))),
+            )
+            .finally(() => {
+                this.loading--;
+                this.pump();
+            });
+        return (tile.load = { controller, done });
+    }
+
+    private arrive(tile: Tile, samples: Samples): void {
+        Object.assign(tile, { samples, load: null, error: null });
+        this.missing.delete(tile);
+        this.cache.add(tile);
+        if (this.missing.size === 0) {
+            this.errors.clear();
+        }
+        this.leases.forEach((lease) => lease.needs(tile) && lease.listener.onArrival());
+    }
+
+    private fail(tile: Tile, error: Error): void {
+        // Ends what else the load was waiting for.
+        tile.load?.controller.abort();
+        tile.load = null;
+        tile.error = this.shared(error);
+        if (!this.isDisposed) {
+            const isTransient = error instanceof TransientError;
+            const retry = (): void => {
+                tile.retryTimer = undefined;
+                this.want(tile);
+            };
+            tile.retryTimer = setTimeout(
+                retry,
+                backOff(++tile.failures, longestBackOff[isTransient ? "transient" : "lasting"]),
+            );
+            if (!isTransient) {
+                // Nobody waits for this try, so it must not keep Node running.
+                tile.retryTimer.unref?.();
+            }
+        }
+        this.leases.forEach((lease) => lease.report(tile));
+    }
+
+    private shared(error: Error): Error {
+        if (!this.errors.has(error.message)) {
+            this.errors.set(error.message, error);
+        }
+        return this.errors.get(error.message)!;
+    }
+}
