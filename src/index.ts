@@ -6,3 +6,13 @@ export {
     CreateImageryFromFunction,
     type IFunctionSourceOptions,
 } from "./sources/functionSources.js";
+export * from "./blocks/index.js";
+export {
+    ClipmapManager,
+    type IClipmapBudget,
+    type IClipmapManagerStats,
+    type IClipmapStats,
+} from "./runtime/clipmapManager.js";
+export type { Focus } from "./runtime/focus.js";
+export { TextureClipmap, type ITextureClipmapOptions } from "./runtime/textureClipmap.js";
+export { ClipmapTerrain, type IClipmapTerrainOptions, type IClipmapTerrainStats } from "./terrain/clipmapTerrain.js";

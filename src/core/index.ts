@@ -9,3 +9,12 @@ export {
 export { CreateHeightsShape, type IHeightsShapeOptions } from "./distanceField/heightsShape.js";
 export type { IDistanceInstance, IDistanceTransform } from "./distanceField/instance.js";
 export { CreateBoxShape, CreateCapsuleShape, CreateSphereShape, type IDistanceShape } from "./distanceField/shapes.js";
+export {
+    ComputeLevel,
+    ComputeMorphFactor,
+    ComputeStackUV,
+    ComputeUnwrappedUV,
+    ComputeVertexMorph,
+    type ILevelOptions,
+    type Pair,
+} from "./arithmetic.js";

@@ -1,4 +1,6 @@
 // What browser tests call, as the global `kit`, to make scenes and read their pictures.
+import * as graphs from "./graphs.js";
+import { grounds, hash } from "./grounds.js";
 
 const engines = [];
 
@@ -79,6 +81,9 @@ async function disposeAsync() {
 
 globalThis.kit = {
     backEnd: "WebGL2",
+    ...graphs,
+    grounds,
+    hash,
     stageAsync,
     disposeAsync,
     /** Lets timers, workers and the network run. */

@@ -1,0 +1,120 @@
+// The one file that touches the internal members of Babylon's build state.
+import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
+import { NodeMaterialBlockConnectionPointTypes } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
+import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockTargets.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { IShaderFunction } from "../shaders/shaderFunction.js";
+
+export const Type = NodeMaterialBlockConnectionPointTypes;
+export type Type = NodeMaterialBlockConnectionPointTypes;
+export const Stage = NodeMaterialBlockTargets;
+export type Stage = NodeMaterialBlockTargets;
+
+/** An expression, a port's variable, or a float. */
+export type Operand = string | number | NodeMaterialConnectionPoint;
+
+/** Writes one block's statements into one stage of a shader, in that shader's language. */
+export class BlockCode {
+    /** @param prefix what `$` stands for in functions and expressions */
+    public constructor(
+        public readonly state: NodeMaterialBuildState,
+        private readonly prefix = "",
+    ) {}
+
+    public get isWgsl(): boolean {
+        return this.state.shaderLanguage === ShaderLanguage.WGSL;
+    }
+
+    public get isFragment(): boolean {
+        return this.state.target === Stage.Fragment;
+    }
+
+    /** The same writer, for the functions and uniforms that have another prefix. */
+    public withPrefix(prefix: string): BlockCode {
+        return new BlockCode(this.state, prefix);
+    }
+
+    public freeName(name: string): string {
+        return this.state._getFreeVariableName(name);
+    }
+
+    public fail(message: string): void {
+        this.state.sharedData.raiseBuildError(message);
+    }
+
+    public expression(operand: Operand): string {
+        if (typeof operand === "number") {
+            return Number.isInteger(operand) && Math.abs(operand) < 1e21 ? operand.toFixed(1) : String(operand);
+        }
+        if (typeof operand !== "string") {
+            return operand.associatedVariableName;
+        }
+        return operand.replaceAll("$State", this.isWgsl ? "uniforms.$State" : "$State").replaceAll("$", this.prefix);
+    }
+
+    /** Declares a function, with all that it needs, and gives a call to it. */
+    public call(shaderFunction: IShaderFunction, ...operands: Operand[]): string {
+        this.declare(shaderFunction);
+        return `${this.expression(shaderFunction.name)}(${this.list(operands)})`;
+    }
+
+    /** A conversion, or a vector made of its parts. */
+    public make(type: Type, ...operands: Operand[]): string {
+        return `${this.state._getShaderType(type)}(${this.list(operands)})`;
+    }
+
+    /** Keeps a value in a new variable, and gives its name. */
+    public keep(name: string, value: Operand, glslType: Type | string): string {
+        const variable = this.freeName(name);
+        const type = typeof glslType === "string" ? glslType : this.state._getShaderType(glslType);
+        this.state.compilationString += `${this.isWgsl ? "let" : type} ${variable} = ${this.expression(value)};\n`;
+        return variable;
+    }
+
+    public output(port: NodeMaterialConnectionPoint, value: Operand): void {
+        this.state.compilationString += `${this.state._declareOutput(port)} = ${this.expression(value)};\n`;
+    }
+
+    /** Writes a varying in the vertex stage. In either stage, gives the expression that reads it. */
+    public varying(name: string, type: Type, value?: Operand): string {
+        const variable = this.state._getVaryingName(name);
+        if (value !== undefined) {
+            this.state._emitVaryingFromString(name, type);
+            this.state.compilationString += `${variable} = ${this.expression(value)};\n`;
+        }
+        return variable;
+    }
+
+    /** Declares `$State`, a uniform array of 4-vectors. */
+    public declareState(length: number): void {
+        const name = `${this.prefix}State`;
+        if (!this.state.uniforms.includes(name)) {
+            this.state.uniforms.push(name);
+            this.state._uniformDeclaration += this.isWgsl
+                ? `uniform ${name}: array<vec4f, ${length}>;\n`
+                : `uniform vec4 ${name}[${length}];\n`;
+        }
+    }
+
+    /** Declares a texture. Babylon's own declarations are too coarse for heights, and always add a sampler. */
+    public declareTexture(texture: string, shape: "2d" | "2d_array" | "3d", hasSampler: boolean): void {
+        const name = this.expression(texture);
+        if (!this.state.samplers.includes(name)) {
+            this.state.samplers.push(name);
+            const glslType = { "2d": "sampler2D", "2d_array": "sampler2DArray", "3d": "sampler3D" }[shape];
+            this.state._samplerDeclaration += this.isWgsl
+                ? `${hasSampler ? `var ${name}Sampler: sampler;\n` : ""}var ${name}: texture_${shape}<f32>;\n`
+                : `uniform highp ${glslType} ${name};\n`;
+        }
+    }
+
+    private declare({ name, needs = [], glsl, wgsl }: IShaderFunction): void {
+        needs.forEach((need) => this.declare(need));
+        this.state._emitFunction(this.expression(name), this.expression(this.isWgsl ? wgsl : glsl), "");
+    }
+
+    private list(operands: Operand[]): string {
+        return operands.map((operand) => this.expression(operand)).join(", ");
+    }
+}

@@ -1,0 +1,67 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { ClipmapManager } from "../runtime/clipmapManager.js";
+import type { BlockCode } from "./blockCode.js";
+import { ClipmapBlock } from "./clipmapBlock.js";
+
+/** @internal One set of uniforms and textures in a shader, shared by all the blocks that read the same thing. */
+export interface IBinding {
+    readonly prefix: string;
+    /** True if the mesh can be drawn, a message if something is missing, and false if the shader no longer fits. */
+    check(mesh: AbstractMesh | undefined, material: NodeMaterial): boolean | string;
+    bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial): void;
+}
+
+/** The bindings of each build of a material. */
+const builds = new WeakMap<object, Map<unknown, IBinding>>();
+
+/** A block that reads a live object of the runtime. */
+export abstract class BoundBlock extends ClipmapBlock {
+    /** The bindings that this block was the first to need in the last build, and so looks after. */
+    private bindings: IBinding[] = [];
+    private lastBuild: object | null = null;
+    private lastComplaint = "";
+
+    public override isReady(mesh: AbstractMesh, material: NodeMaterial): boolean {
+        for (let index = 0; index < this.bindings.length; index++) {
+            const verdict = this.bindings[index].check(mesh, material);
+            if (verdict === false) {
+                material.build();
+            } else if (verdict !== true && verdict !== this.lastComplaint) {
+                this.lastComplaint = verdict;
+                ClipmapManager.Get(material.getScene())._report(new Error(verdict));
+            }
+            if (verdict !== true) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public override bind(effect: Effect, material: NodeMaterial, mesh?: Mesh): void {
+        for (let index = 0; index < this.bindings.length; index++) {
+            this.bindings[index].bind(effect, mesh, material);
+        }
+    }
+
+    /** @internal The binding that this build has under `key`, made now if there is none. */
+    protected _share<T extends IBinding>(code: BlockCode, key: unknown, create: () => T): T {
+        const build = code.state.sharedData;
+        const shared = builds.get(build) ?? new Map<unknown, IBinding>();
+        builds.set(build, shared);
+        if (!shared.has(key)) {
+            if (this.lastBuild !== build) {
+                this.lastBuild = build;
+                this.bindings = [];
+                build.blockingBlocks.push(this);
+                // Forced, because two terrains can share a material, and each pass has its own pieces.
+                build.forcedBindableBlocks.push(this);
+            }
+            shared.set(key, create());
+            this.bindings.push(shared.get(key)!);
+        }
+        return shared.get(key) as T;
+    }
+}

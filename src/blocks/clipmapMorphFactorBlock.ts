@@ -1,0 +1,44 @@
+import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
+import { defaultBlendEnd, defaultBlendStart } from "../core/arithmetic.js";
+import { morphFactor } from "../shaders/arithmetic.js";
+import { Type, type BlockCode } from "./blockCode.js";
+import { ClipmapBlock, registerBlock } from "./clipmapBlock.js";
+
+const fraction = { min: 0, max: 1, notifiers: { rebuild: true } };
+
+/** How far a vertex has turned into the next coarser ring's: 0 near the centre, 1 at the border. */
+export class ClipmapMorphFactorBlock extends ClipmapBlock {
+    public readonly position = this._input("position", [Type.Vector2]);
+    public readonly center = this._input("center", [Type.Vector2]);
+    public readonly radius = this._input("radius", [Type.Float]);
+
+    public readonly factor = this._output("factor", Type.Float);
+
+    /** The fraction of the radius at which the factor leaves 0. */
+    @editableInPropertyPage("Blend start", PropertyTypeForEdition.Float, "PROPERTIES", fraction)
+    public blendStart = defaultBlendStart;
+
+    /** The fraction of the radius at which the factor reaches 1. */
+    @editableInPropertyPage("Blend end", PropertyTypeForEdition.Float, "PROPERTIES", fraction)
+    public blendEnd = defaultBlendEnd;
+
+    public constructor(name = "ClipmapMorphFactor") {
+        super(name);
+    }
+
+    public override getClassName(): string {
+        return "ClipmapMorphFactorBlock";
+    }
+
+    /** @internal */
+    protected _emit(code: BlockCode): void {
+        const { blendStart, blendEnd } = this;
+        if (!(Number.isFinite(blendStart) && Number.isFinite(blendEnd) && blendStart <= blendEnd)) {
+            code.fail(`Block "${this.name}" needs blendStart <= blendEnd, but they are ${blendStart} and ${blendEnd}.`);
+            return;
+        }
+        code.output(this.factor, code.call(morphFactor, this.position, this.center, this.radius, blendStart, blendEnd));
+    }
+}
+
+registerBlock("ClipmapMorphFactorBlock", ClipmapMorphFactorBlock);

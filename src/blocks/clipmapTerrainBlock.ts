@@ -1,0 +1,64 @@
+import { heightNormal, sampleHeight } from "../shaders/heights.js";
+import { ringPixelLevel, ringUV, ringWorldPosition } from "../shaders/rings.js";
+import { morphedVertex } from "../shaders/terrain.js";
+import { Stage, Type, type BlockCode } from "./blockCode.js";
+import { registerBlock } from "./clipmapBlock.js";
+import { StackBlock } from "./stackBlock.js";
+
+/** The terrain's surface: the ring, morph, fetch and position blocks in one, with a normal for each pixel. */
+export class ClipmapTerrainBlock extends StackBlock {
+    /** Transform this by the view-projection matrix for the vertex output. */
+    public readonly worldPosition = this._output("worldPosition", Type.Vector4);
+    /** In world space. */
+    public readonly normal = this._output("normal", Type.Vector4);
+    /** In the terrain's heights. */
+    public readonly uv = this._output("uv", Type.Vector2);
+    /** The ring's level. */
+    public readonly level = this._output("level", Type.Float);
+    public readonly morphFactor = this._output("morphFactor", Type.Float);
+    /** The source's height. Unlike the world position's y, it ignores a floating origin and the terrain's transform. */
+    public readonly height = this._output("height", Type.Float);
+
+    private varyingName = "";
+
+    public constructor(name = "ClipmapTerrain") {
+        super(name, Stage.VertexAndFragment);
+    }
+
+    public override getClassName(): string {
+        return "ClipmapTerrainBlock";
+    }
+
+    /** @internal */
+    protected _emit(code: BlockCode): void {
+        const rings = this._useRings(code);
+        const { stack } = this._useStack(code);
+        let vertex: string;
+        if (code.isFragment) {
+            vertex = code.varying(`${this.varyingName}_vertex`, Type.Vector4);
+            code.output(this.height, code.varying(`${this.varyingName}_height`, Type.Float));
+        } else {
+            vertex = code.keep("clipmapVertex", rings.call(morphedVertex), Type.Vector4);
+            const sample = stack.call(sampleHeight, `${vertex}.xy`, lodOf(vertex), code.make(Type.Vector3, 0));
+            code.output(this.height, `${sample}.value.r`);
+            this.varyingName = code.freeName("v_clipmapTerrain");
+            code.varying(`${this.varyingName}_vertex`, Type.Vector4, vertex);
+            code.varying(`${this.varyingName}_height`, Type.Float, this.height);
+        }
+        const q = `${vertex}.xy`;
+        code.output(this.worldPosition, rings.call(ringWorldPosition, q, this.height));
+        code.output(this.uv, rings.call(ringUV, q));
+        code.output(this.level, `floor(${vertex}.z + 0.5)`);
+        code.output(this.morphFactor, `${vertex}.w`);
+        if (code.isFragment ? this.normal.hasEndpoints : this.normal.isConnectedInVertexShader) {
+            // A pixel takes the finest level that covers it, which reaches twice as far as that level's ring.
+            const lod = code.isFragment ? rings.call(ringPixelLevel) : lodOf(vertex);
+            code.output(this.normal, stack.call(heightNormal, q, lod));
+        }
+    }
+}
+
+/** A vertex is its ring's level, mixed with the next by its morph factor. */
+const lodOf = (vertex: string): string => `${vertex}.z + ${vertex}.w`;
+
+registerBlock("ClipmapTerrainBlock", ClipmapTerrainBlock);

@@ -1,0 +1,52 @@
+import { heightNormal } from "../shaders/heights.js";
+import { pixelFootprint } from "../shaders/lookup.js";
+import { fromUV, fromWorld } from "../shaders/stackState.js";
+import { Type, type BlockCode } from "./blockCode.js";
+import { registerBlock } from "./clipmapBlock.js";
+import { SamplerBlock } from "./samplerBlock.js";
+
+/** Samples a texture clipmap as if it were one huge mipmapped texture. */
+export class ClipmapTextureBlock extends SamplerBlock {
+    /** Where to sample. Connect this or `worldPosition`. */
+    public readonly uv = this._input("uv", [Type.Vector2], true);
+    /** Where to sample, by the source's place in the world. Unlike `uv`, it stays exact on a source of any size. */
+    public readonly worldPosition = this._input("worldPosition", [Type.Vector4, Type.Vector3], true);
+
+    /** The level used, with a fraction where two are blended. */
+    public readonly level = this._output("level", Type.Float);
+    /** For heights, the ground's normal in world space. For anything else, straight up. */
+    public readonly normal = this._output("normal", Type.Vector4);
+
+    public constructor(name = "ClipmapTexture") {
+        super(name);
+        this.inputsAreExclusive = true;
+    }
+
+    public override getClassName(): string {
+        return "ClipmapTextureBlock";
+    }
+
+    /** @internal */
+    protected _emit(code: BlockCode): void {
+        if (this.uv.isConnected === this.worldPosition.isConnected) {
+            code.fail(`Block "${this.name}" needs exactly one of its inputs connected: uv or worldPosition.`);
+            return;
+        }
+        const { stack, hasHeights } = this._useStack(code);
+        const point = this.uv.isConnected
+            ? stack.call(fromUV, this.uv)
+            : stack.call(fromWorld, `${code.expression(this.worldPosition)}.xz`);
+        const q = code.keep("clipmapPoint", point, Type.Vector2);
+        // A vertex has no footprint, and gets the finest level that covers it.
+        const area = code.isFragment ? stack.call(pixelFootprint, q) : code.make(Type.Vector4, 0, 0, 1, 0);
+        const footprint = code.keep("clipmapFootprint", area, Type.Vector4);
+        const sample = this._emitSample(stack, hasHeights, q, `${footprint}.w`, `${footprint}.xyz`);
+        code.output(this.level, `${sample}.level`);
+        if (this.normal.hasEndpoints) {
+            const up = code.make(Type.Vector4, 0, 1, 0, 0);
+            code.output(this.normal, hasHeights ? stack.call(heightNormal, q, `${footprint}.w`) : up);
+        }
+    }
+}
+
+registerBlock("ClipmapTextureBlock", ClipmapTextureBlock);

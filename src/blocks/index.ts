@@ -1,0 +1,10 @@
+export { ClipmapFetchBlock } from "./clipmapFetchBlock.js";
+export { ClipmapInfoBlock } from "./clipmapInfoBlock.js";
+export { ClipmapLevelBlock } from "./clipmapLevelBlock.js";
+export { ClipmapMorphFactorBlock } from "./clipmapMorphFactorBlock.js";
+export { ClipmapRingBlock } from "./clipmapRingBlock.js";
+export { ClipmapRingPositionBlock } from "./clipmapRingPositionBlock.js";
+export { ClipmapStackUVBlock } from "./clipmapStackUVBlock.js";
+export { ClipmapTerrainBlock } from "./clipmapTerrainBlock.js";
+export { ClipmapTextureBlock } from "./clipmapTextureBlock.js";
+export { ClipmapVertexMorphBlock } from "./clipmapVertexMorphBlock.js";

@@ -1,0 +1,23 @@
+import { sampleHeight } from "../shaders/heights.js";
+import { sampleColor } from "../shaders/imagery.js";
+import { Type, type BlockCode, type Operand } from "./blockCode.js";
+import { ReaderBlock } from "./readerBlock.js";
+
+/** A block that gives a texture clipmap's value at a point. */
+export abstract class SamplerBlock extends ReaderBlock {
+    /** The height, or the red channel. */
+    public readonly value = this._output("value", Type.Float);
+    /** The colour, in sRGB as the stock texture block gives it. All 0 where no level has arrived. */
+    public readonly rgba = this._output("rgba", Type.Color4);
+    public readonly rgb = this._output("rgb", Type.Color3);
+
+    /** @internal Writes the value's outputs, and gives the variable that holds the whole sample. */
+    protected _emitSample(stack: BlockCode, hasHeights: boolean, q: string, lod: Operand, footprint: string): string {
+        const read = stack.call(hasHeights ? sampleHeight : sampleColor, q, lod, footprint);
+        const sample = stack.keep("clipmapRead", read, "ClipmapSample");
+        stack.output(this.value, `${sample}.value.r`);
+        stack.output(this.rgba, `${sample}.value`);
+        stack.output(this.rgb, `${sample}.value.rgb`);
+        return sample;
+    }
+}

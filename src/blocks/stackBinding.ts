@@ -1,0 +1,63 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { SourceKind } from "../core/source.js";
+import type { IStackNames, TextureClipmap } from "../runtime/textureClipmap.js";
+import { stateLength } from "../shaders/stackState.js";
+import type { BlockCode } from "./blockCode.js";
+import type { IBinding } from "./boundBlock.js";
+
+/** A block as the binding of its texture clipmap sees it. */
+export interface IStackReader {
+    /** The mesh that the block was last asked to draw, which a new build is made to fit. */
+    _lastMesh: AbstractMesh | undefined;
+    _findClipmap(mesh: AbstractMesh | undefined, scene: Scene): TextureClipmap | undefined;
+    /** What to say when `_findClipmap` finds none. */
+    _describeMissing(mesh: AbstractMesh | undefined): string;
+}
+
+/** A texture clipmap's state, stack and pyramid in a shader. */
+export class StackBinding implements IBinding {
+    private readonly names: IStackNames;
+    private readers: IStackReader[] = [];
+
+    /** @param kind what the shader's code was written for */
+    public constructor(
+        public readonly prefix: string,
+        public readonly kind: SourceKind,
+    ) {
+        this.names = { state: `${prefix}State`, stack: `${prefix}Stack`, pyramid: `${prefix}Pyramid` };
+    }
+
+    /** Declares what a reader's functions use, and gives the writer in which `$` is this clipmap. */
+    public declare(reader: IStackReader, block: BlockCode, readsTexels: boolean): BlockCode {
+        this.readers = [...new Set([...this.readers, reader])];
+        const code = block.withPrefix(this.prefix);
+        code.declareState(stateLength);
+        if (readsTexels) {
+            code.declareTexture("$Stack", "2d_array", this.kind !== "heights");
+            code.declareTexture("$Pyramid", "2d", this.kind !== "heights");
+        }
+        return code;
+    }
+
+    public check(mesh: AbstractMesh | undefined, material: NodeMaterial): boolean | string {
+        let first: TextureClipmap | undefined;
+        let fits = true;
+        for (let index = 0; index < this.readers.length; index++) {
+            const reader = this.readers[index];
+            const clipmap = reader._findClipmap(mesh, material.getScene());
+            if (!clipmap) {
+                return reader._describeMissing(mesh);
+            }
+            reader._lastMesh = mesh;
+            fits &&= clipmap === (first ??= clipmap) && clipmap.source.kind === this.kind;
+        }
+        return fits;
+    }
+
+    public bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial): void {
+        this.readers[0]._findClipmap(mesh, material.getScene())?._bind(effect, this.names);
+    }
+}

@@ -1,0 +1,51 @@
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { Rings } from "../runtime/rings.js";
+import type { TextureClipmap } from "../runtime/textureClipmap.js";
+import { ringStateLength } from "../shaders/rings.js";
+import type { BlockCode } from "./blockCode.js";
+import { BoundBlock } from "./boundBlock.js";
+import { StackBinding } from "./stackBinding.js";
+
+/** A block that reads the terrain being drawn: its rings, its heights, or both. */
+export abstract class StackBlock extends BoundBlock {
+    /** @internal */
+    public _lastMesh: AbstractMesh | undefined;
+
+    /** @internal */
+    public _findClipmap(mesh: AbstractMesh | undefined, _scene: Scene): TextureClipmap | undefined {
+        return Rings.Of(mesh)?.heights;
+    }
+
+    /** @internal */
+    public _describeMissing(mesh: AbstractMesh | undefined): string {
+        return (
+            `${this.getClassName()} "${this.name}" can only draw a ClipmapTerrain, but its material is on ` +
+            `${mesh ? `the mesh "${mesh.name}"` : "no mesh"}. Assign the material to terrain.material.`
+        );
+    }
+
+    /** @internal Gives the writer in which `$` is this block's clipmap, and what that clipmap holds. */
+    protected _useStack(code: BlockCode, readsTexels = true): { stack: BlockCode; hasHeights: boolean } {
+        const { nodeMaterial, scene } = code.state.sharedData;
+        const mesh = this._lastMesh ?? nodeMaterial.getBindedMeshes()[0];
+        const clipmap = this._findClipmap(mesh, scene);
+        // Until a block finds its clipmap, the terrain's heights are the best guess. A wrong one costs a second build.
+        const key = !clipmap || clipmap === Rings.Of(mesh)?.heights ? "heights" : clipmap;
+        const kind = clipmap?.source.kind ?? "heights";
+        const binding = this._share(code, key, () => new StackBinding(code.freeName("clipmapData"), kind));
+        return { stack: binding.declare(this, code, readsTexels), hasHeights: kind === "heights" };
+    }
+
+    /** @internal Gives the writer in which `$` is the rings of the terrain being drawn. */
+    protected _useRings(code: BlockCode): BlockCode {
+        const { prefix } = this._share(code, "rings", () => ({
+            prefix: "clipmapRings",
+            check: (mesh) => !!Rings.Of(mesh) || this._describeMissing(mesh),
+            bind: (effect, mesh) => Rings.Of(mesh)?.bind(effect, "clipmapRingsState"),
+        }));
+        const rings = code.withPrefix(prefix);
+        rings.declareState(ringStateLength);
+        return rings;
+    }
+}

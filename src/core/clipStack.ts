@@ -1,0 +1,220 @@
+import { Box } from "./box.js";
+import { HeightBounds, type HeightRange } from "./heightBounds.js";
+import { LevelFade } from "./levelFade.js";
+import { LevelLoader, type IStackOutput } from "./levelLoader.js";
+import type { Source } from "./source.js";
+import { filterMargin, type StackLayout } from "./stackLayout.js";
+import { Staging, stagingCapacity } from "./staging.js";
+import { StretchedLevel } from "./stretchedLevel.js";
+import { ToroidalWindow } from "./toroidalWindow.js";
+
+/** Tiles are requested for where the focus will be this many frames from now. */
+const prefetchFrames = 45;
+/** A level that is switched off starts to load this much of a level before it shows. */
+const preload = 0.3;
+
+const corner = new Float64Array(2);
+const box = new Box();
+const nothing = new Box();
+
+/** Moves `value` towards `target` by one step of a fade; faster when many levels lie between them. */
+function approach(value: number, target: number, step: number): number {
+    const gap = Math.abs(target - value);
+    const move = step * Math.min(Math.max(1, gap), 4);
+    return gap <= move || step >= 1 ? target : value + Math.sign(target - value) * move;
+}
+
+/** What a texture clipmap holds and shows at each level, around one focus. Knows nothing of any GPU. */
+export class ClipStack {
+    /** In samples of level 0. */
+    public readonly focus = new Float64Array(2);
+    /** Every level, the stack's and then the pyramid's. */
+    public readonly levels: LevelLoader[] = [];
+    /** One for each level of the stack. */
+    public readonly fades: LevelFade[] = [];
+    /** Levels below this one are switched off; a fraction is a level on its way out. */
+    public finestLevel = 0;
+    /** What `finestLevel` moves towards. */
+    public wantedLevel = 0;
+    /** The finest level of the pyramid that shows, with a fraction while it fades in. */
+    public finestPyramidLevel: number;
+    public isSettled = false;
+
+    private readonly staging: Staging;
+    private readonly extents: Box[] = [];
+    /** In samples of level 0 a frame. */
+    private readonly velocity = new Float64Array(2);
+    /** The coarsest level that may still have work in this frame. */
+    private cursor = -1;
+    private finestLoading = 0;
+    /** The finest level from which the whole pyramid has arrived. */
+    private finestResident: number;
+
+    public constructor(
+        source: Source,
+        public readonly layout: StackLayout,
+        output: IStackOutput,
+    ) {
+        this.staging = new Staging(source.kind);
+        this.finestPyramidLevel = this.finestResident = layout.levelCount;
+        for (let level = 0; level < layout.levelCount; level++) {
+            const isInStack = level < layout.depth;
+            const size = layout.windowSize(level);
+            const extent = layout.extent(level);
+            const window = new ToroidalWindow(2, size, isInStack ? size / 2 : 0, extent);
+            const bounds = source.kind === "heights" ? new HeightBounds(size) : null;
+            const samples = source.wraps && !isInStack ? new StretchedLevel(source, level, size) : source;
+            const loader = new LevelLoader(level, window, bounds, samples, this.staging, output);
+            this.levels.push(loader);
+            this.extents.push(extent);
+            if (isInStack) {
+                this.fades.push(new LevelFade());
+            } else {
+                window.moveTo([0, 0]);
+            }
+        }
+        for (let level = layout.levelCount - 1; level >= layout.depth; level--) {
+            this.levels[level].request(this.levels[level].window.box);
+        }
+    }
+
+    /** Whether there is anything to draw. */
+    public get hasPicture(): boolean {
+        const { isEndless, depth, levelCount } = this.layout;
+        return isEndless ? !this.fades[depth - 1].to.isEmpty : this.finestPyramidLevel < levelCount;
+    }
+
+    /** The level that `load` would work on, or -1 when this frame has nothing left to try. */
+    public get nextLevel(): number {
+        while (this.cursor >= this.finestLoading && this.levels[this.cursor].isComplete) {
+            this.cursor--;
+        }
+        return this.cursor >= this.finestLoading ? this.cursor : -1;
+    }
+
+    /** The share of the wanted samples that are on the GPU. */
+    public get progress(): number {
+        let wanted = 0;
+        let valid = 0;
+        for (const { window } of this.levels.slice(this.finestLoading)) {
+            wanted += window.box.cellCount;
+            valid += window.valid.cellCount;
+        }
+        return wanted ? valid / wanted : 0;
+    }
+
+    /** Starts a frame: moves every window of the stack to `focus`. */
+    public moveTo(focus: ArrayLike<number>): void {
+        const { size, snap, depth, levelCount } = this.layout;
+        for (let axis = 0; axis < 2; axis++) {
+            const moved = focus[axis] - this.focus[axis];
+            const isTravel = Math.abs(moved) < size * 2 ** Math.floor(this.finestLevel);
+            this.velocity[axis] = isTravel ? 0.8 * this.velocity[axis] + 0.2 * moved : 0;
+            this.focus[axis] = focus[axis];
+        }
+        const finestNeeded = Math.floor(Math.min(this.finestLevel, this.wantedLevel) - preload);
+        this.finestLoading = Math.min(Math.max(0, finestNeeded), depth);
+        for (let level = depth - 1; level >= 0; level--) {
+            const loader = this.levels[level];
+            if (level < this.finestLoading) {
+                loader.window.valid.clear();
+                loader.request(nothing);
+                continue;
+            }
+            const scale = 1 / (1 << level);
+            for (let axis = 0; axis < 2; axis++) {
+                loader.focus[axis] = focus[axis] * scale;
+                corner[axis] = Math.round((loader.focus[axis] - size / 2) / snap) * snap;
+                const lead = Math.trunc(this.velocity[axis] * scale * prefetchFrames);
+                box.min[axis] = corner[axis] + Math.max(-size / 4, Math.min(0, lead));
+                box.max[axis] = corner[axis] + size + Math.min(size / 4, Math.max(0, lead));
+            }
+            loader.window.moveTo(corner);
+            loader.request(box.intersectInPlace(this.extents[level]));
+        }
+        this.cursor = levelCount - 1;
+    }
+
+    /** Uploads one chunk of `nextLevel`, and returns its bytes. A level that has to wait is passed over. */
+    public load(byteLimit: number): number {
+        const { bytesPerSample } = this.staging;
+        const samples = this.levels[this.cursor].load(Math.min(stagingCapacity, byteLimit / bytesPerSample) | 0);
+        if (samples === 0) {
+            this.cursor--;
+        }
+        return samples * bytesPerSample;
+    }
+
+    /** Ends a frame: lets readers see more of what has arrived. `step` is the part of a fade that one frame takes. */
+    public present(step: number): void {
+        const { depth, isEndless, levelCount } = this.layout;
+        while (this.finestResident > depth && this.levels[this.finestResident - 1].window.isComplete) {
+            this.finestResident--;
+        }
+        // The coarsest level has nothing to fade from.
+        const shown = Math.min(this.finestPyramidLevel, Math.max(this.finestResident, levelCount - 1));
+        this.finestPyramidLevel = approach(shown, this.finestResident, step);
+        this.finestLevel = approach(this.finestLevel, this.wantedLevel, step);
+
+        let isSettled = this.finestPyramidLevel === depth && this.finestLevel === this.wantedLevel;
+        for (let level = 0; level < depth; level++) {
+            const loader = this.levels[level];
+            const fade = this.fades[level];
+            fade.update(readablePart(loader.window), isEndless && level === depth - 1 ? 1 : step);
+            const isNeeded = level + 1 > this.wantedLevel;
+            isSettled &&= !isNeeded || (level >= this.finestLoading && loader.isComplete && fade.isDone);
+        }
+        for (let level = depth; level < levelCount; level++) {
+            isSettled &&= this.levels[level].isComplete;
+        }
+        this.isSettled = isSettled;
+    }
+
+    /** Widens `range` to the heights that `level` holds over `area`, which is in samples of level 0. */
+    public widenRange(level: number, area: Box, range: HeightRange): void {
+        const { window, bounds } = this.levels[level];
+        const scale = 2 ** -level;
+        for (let axis = 0; axis < 2; axis++) {
+            box.min[axis] = Math.floor(area.min[axis] * scale);
+            box.max[axis] = Math.ceil(area.max[axis] * scale) + 1;
+        }
+        if (!box.intersectInPlace(window.valid).isEmpty) {
+            bounds?.widen(box, range);
+        }
+    }
+
+    /** Whether a level hides all coarser ones, out to its blend band. */
+    public isOpaque(level: number): boolean {
+        const hasArrived =
+            level < this.layout.depth
+                ? this.levels[level].window.isComplete && this.fades[level].isDone
+                : level >= this.finestPyramidLevel;
+        return hasArrived && level >= this.finestLevel;
+    }
+
+    /** Forgets all that was uploaded, after the GPU has lost it. */
+    public clear(): void {
+        for (const { window } of this.levels) {
+            window.valid.clear();
+        }
+        this.finestPyramidLevel = this.finestResident = this.layout.levelCount;
+    }
+
+    public dispose(): void {
+        for (const loader of this.levels) {
+            loader.dispose();
+        }
+    }
+}
+
+/** Where a filter finds only valid samples. A side that lacks nothing is left open. */
+function readablePart({ valid, box: wanted }: ToroidalWindow): Box {
+    if (valid.isEmpty) {
+        return nothing;
+    }
+    for (let axis = 0; axis < 2; axis++) {
+        box.min[axis] = valid.min[axis] > wanted.min[axis] ? valid.min[axis] + filterMargin : -Infinity;
+        box.max[axis] = valid.max[axis] < wanted.max[axis] ? valid.max[axis] - filterMargin : Infinity;
+    }
+    return box;
+}

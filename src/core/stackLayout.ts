@@ -1,0 +1,77 @@
+import { Box } from "./box.js";
+import { check, checkInteger } from "./checks.js";
+import { levelSize, type Source } from "./source.js";
+
+/** Shaders keep room for the state of this many stack levels. */
+export const maxDepth = 22;
+
+/** How far, in samples, a filter reads from the point that it is asked for. */
+export const filterMargin = 2;
+
+/** The sizes that follow from a source and a stack size, and never change. */
+export class StackLayout {
+    public readonly isEndless: boolean;
+    /** Levels in the stack. The pyramid's come after them. */
+    public readonly depth: number;
+    public readonly levelCount: number;
+    /** Samples in one unit of uv. For an endless source, that is the width of the coarsest window. */
+    public readonly virtualSize: readonly [number, number];
+    /** Windows move in steps of this many samples: fewer and larger uploads, of the same bytes in all. */
+    public readonly snap: number;
+    /** How far from the focus a level can be read, in its samples, wherever its window has snapped to. */
+    public readonly reach: number;
+    /** The width of the band in which a level blends into the next, in its samples. */
+    public readonly band: number;
+
+    /** @param endlessDepth the number of levels, if the source has no size to derive it from */
+    public constructor(
+        private readonly source: Source,
+        public readonly size: number,
+        endlessDepth: number,
+    ) {
+        const isPowerOfTwo = Number.isInteger(size) && Number.isInteger(Math.log2(size));
+        check(isPowerOfTwo && size >= 16 && size <= 4096, "stackSize", "a power of two from 16 to 4096", size);
+        const longest = Math.max(source.width, source.height);
+        this.isEndless = longest === Infinity;
+        if (this.isEndless) {
+            checkInteger("levels", endlessDepth, 1, maxDepth);
+            this.depth = this.levelCount = endlessDepth;
+            const coarsestWindow = size * 2 ** (this.depth - 1);
+            this.virtualSize = [coarsestWindow, coarsestWindow];
+        } else {
+            this.depth = Math.max(1, Math.ceil(Math.log2(longest / size)));
+            const needed = `at least ${size * 2 ** (this.depth - maxDepth)} for a source ${longest} samples wide`;
+            check(this.depth <= maxDepth, "stackSize", needed, size);
+            // Heights stop at 4 × 4: fewer points than that no longer span the source.
+            this.levelCount = this.depth + Math.log2(size) + (source.kind === "heights" ? -1 : 1);
+            this.virtualSize = [source.width, source.height];
+        }
+        this.snap = Math.max(2, size / 64);
+        this.reach = size / 2 - this.snap / 2 - filterMargin;
+        this.band = size / 8;
+    }
+
+    /** The fraction of a layer, at each edge, in which a read is not of that level alone. */
+    public get margin(): number {
+        return 0.5 - (this.reach - this.band) / this.size;
+    }
+
+    /** The side of a level's layer or mip. */
+    public windowSize(level: number): number {
+        return this.size >> Math.max(0, level - this.depth);
+    }
+
+    /** The samples that a level has. In the pyramid, an axis that wraps is stretched to fill its mip. */
+    public extent(level: number): Box {
+        const { kind, width, height, wraps } = this.source;
+        const extent = new Box().set(-Infinity, -Infinity, Infinity, Infinity);
+        if (!this.isEndless) {
+            extent.set(0, 0, levelSize(kind, width, level), levelSize(kind, height, level));
+        }
+        if (wraps) {
+            extent.min[0] = -Infinity;
+            extent.max[0] = Infinity;
+        }
+        return extent;
+    }
+}

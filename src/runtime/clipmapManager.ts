@@ -1,0 +1,250 @@
+import { Logger } from "@babylonjs/core/Misc/logger.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { check } from "../core/checks.js";
+import type { StreamedObject } from "./streamedObject.js";
+
+/** What all of a scene's clipmaps together may spend on a frame. However small, each frame uploads at least a row. */
+export interface IClipmapBudget {
+    /** Main-thread time. */
+    milliseconds: number;
+    /** Bytes sent to the GPU. */
+    bytes: number;
+}
+
+export interface IClipmapStats {
+    /** Bytes of samples sent to the GPU in the last frame. */
+    readonly uploadedBytes: number;
+    readonly totalUploadedBytes: number;
+    /** GPU memory, which is fixed at construction. */
+    readonly gpuBytes: number;
+    /** Tiles that have been asked for and have not arrived. */
+    readonly pendingTiles: number;
+    /** The share, from 0 to 1, of what the focus needs that is on the GPU. */
+    readonly progress: number;
+}
+
+export interface IClipmapManagerStats extends IClipmapStats {
+    /** Main-thread time of the last update. */
+    readonly milliseconds: number;
+}
+
+const fadeMilliseconds = 300;
+/** A fade takes at least this many frames, so that it is no pop on a slow machine, and at most this many. */
+const [fewestFadeFrames, mostFadeFrames] = [10, 60];
+/** With no frame for this long, whoever waits is served by a timer, and with this budget. */
+const idleMilliseconds = 100;
+const idleBudget: IClipmapBudget = { milliseconds: 30, bytes: Infinity };
+/** Enough for the strips of steady flight, whatever the measured speed. */
+const smallestChunk = 8192;
+
+const managers = new WeakMap<Scene, ClipmapManager>();
+
+/** Adds up the stats of several clipmaps. */
+export function sumStats(all: readonly IClipmapStats[]): IClipmapStats {
+    const sum = (key: keyof IClipmapStats): number => all.reduce((total, stats) => total + stats[key], 0);
+    return {
+        uploadedBytes: sum("uploadedBytes"),
+        totalUploadedBytes: sum("totalUploadedBytes"),
+        gpuBytes: sum("gpuBytes"),
+        pendingTiles: sum("pendingTiles"),
+        progress: all.length ? sum("progress") / all.length : 1,
+    };
+}
+
+/** Updates all of a scene's clipmaps before each frame, coarse levels first, within one budget. */
+export class ClipmapManager {
+    /** Hears of failed tiles and other faults, which never stop the frame loop. With no observer they are logged. */
+    public readonly onErrorObservable = new Observable<Error>();
+
+    /** @internal */
+    public readonly _objects: StreamedObject[] = [];
+
+    private limits: IClipmapBudget = { milliseconds: 1.5, bytes: 4 << 20 };
+    private readonly time = { lastFrame: -Infinity, lastUpdate: 0, spent: 0 };
+    private frameId = -1;
+    private timer: ReturnType<typeof setTimeout> | undefined;
+    private detach: (() => void) | null = null;
+    /** Objects that a frame has shown. The others have no picture to fade from. */
+    private readonly shown = new Set<StreamedObject>();
+
+    private constructor(private readonly scene: Scene) {}
+
+    /** The scene's manager. */
+    public static Get(scene: Scene): ClipmapManager {
+        let manager = managers.get(scene);
+        if (!manager) {
+            manager = new ClipmapManager(scene);
+            managers.set(scene, manager);
+        }
+        return manager;
+    }
+
+    /** 1.5 ms and 4 MB by default. Change its members, or assign some or all of them at once. */
+    public get budget(): IClipmapBudget {
+        return this.limits;
+    }
+
+    public set budget(budget: Partial<IClipmapBudget>) {
+        const limits = { ...this.limits, ...budget };
+        for (const key of ["milliseconds", "bytes"] as const) {
+            check(typeof limits[key] === "number" && limits[key] >= 0, `budget.${key}`, "0 or more", limits[key]);
+        }
+        this.limits = limits;
+    }
+
+    /** A snapshot of all the scene's clipmaps together. */
+    public get stats(): IClipmapManagerStats {
+        return { ...sumStats(this._objects.map((object) => object.stats)), milliseconds: this.time.spent };
+    }
+
+    public getClassName(): string {
+        return "ClipmapManager";
+    }
+
+    /** @internal */
+    public _add(object: StreamedObject): void {
+        this._objects.push(object);
+        this.detach ??= this.attach();
+    }
+
+    /** @internal */
+    public _remove(object: StreamedObject): void {
+        this._objects.splice(this._objects.indexOf(object), 1);
+        this.shown.delete(object);
+        if (this._objects.length === 0) {
+            this.detach?.();
+            this.detach = null;
+        }
+    }
+
+    /** @internal The newest clipmap of a class that has a name. */
+    public _find<T extends StreamedObject>(type: abstract new (...args: never[]) => T, name: string): T | undefined {
+        for (let index = this._objects.length - 1; index >= 0; index--) {
+            const object = this._objects[index];
+            if (object.name === name && object instanceof type) {
+                return object;
+            }
+        }
+        return undefined;
+    }
+
+    /** @internal */
+    public _report(error: Error): void {
+        if (this.onErrorObservable.hasObservers()) {
+            this.onErrorObservable.notifyObservers(error);
+        } else {
+            Logger.Error(error.message);
+        }
+    }
+
+    /** @internal Keeps updates coming for as long as anyone waits, with or without frames. */
+    public _keepUpdating(): void {
+        this.timer ??= setTimeout(() => {
+            this.timer = undefined;
+            this.updateIfIdle();
+            if (this._objects.some((object) => object._isAwaited)) {
+                this._keepUpdating();
+            }
+        }, 4);
+    }
+
+    private attach(): () => void {
+        const { scene } = this;
+        const readyCheck = {
+            isReady: (): boolean => {
+                this.updateIfIdle();
+                return this._objects.every((object) => object._isReady);
+            },
+        };
+        scene.addIsReadyCheck(readyCheck);
+        const observers = [
+            // This comes after every `onBeforeRenderObservable` observer, any of which may move the camera.
+            scene.onBeforeRenderTargetsRenderObservable.add(() => this.updateForFrame()),
+            // A frame graph renders without the one above.
+            scene.onBeforeRenderObservable.add(() => scene.customRenderFunction && this.updateForFrame()),
+            scene.getEngine().onContextRestoredObservable.add(() => {
+                this.shown.clear();
+                this._objects.forEach((object) => object._restore());
+            }),
+            scene.onDisposeObservable.add(() => [...this._objects].forEach((object) => object.dispose())),
+        ];
+        return () => {
+            scene.removeIsReadyCheck(readyCheck);
+            observers.forEach((observer) => observer.remove(true));
+            clearTimeout(this.timer);
+            this.timer = undefined;
+        };
+    }
+
+    private updateForFrame(): void {
+        if (this.frameId === this.scene.getFrameId()) {
+            return;
+        }
+        this.frameId = this.scene.getFrameId();
+        this.update(this.limits);
+        this.time.lastFrame = this.time.lastUpdate;
+        if (this.shown.size < this._objects.length) {
+            this._objects.forEach((object) => this.shown.add(object));
+        }
+    }
+
+    private updateIfIdle(): void {
+        if (performance.now() - this.time.lastFrame > idleMilliseconds) {
+            this.update(idleBudget);
+        }
+    }
+
+    private update(budget: IClipmapBudget): void {
+        const { _objects: objects, time } = this;
+        const start = performance.now();
+        for (let index = 0; index < objects.length; index++) {
+            objects[index]._beginFrame();
+        }
+        this.load(budget, start);
+        const elapsed = (start - time.lastUpdate) / fadeMilliseconds;
+        const fadeStep = Math.min(Math.max(elapsed, 1 / mostFadeFrames), 1 / fewestFadeFrames);
+        for (let index = 0; index < objects.length; index++) {
+            objects[index]._endFrame(this.shown.has(objects[index]) ? fadeStep : 1);
+        }
+        time.lastUpdate = start;
+        time.spent = performance.now() - start;
+    }
+
+    private load(budget: IClipmapBudget, start: number): void {
+        let now = start;
+        let sent = 0;
+        for (let object = this.coarsest(); object; object = this.coarsest()) {
+            const timeLeft = budget.milliseconds - (now - start);
+            if (sent > 0 && !(timeLeft > 0 && sent + smallestChunk <= budget.bytes)) {
+                return;
+            }
+            const speed = object._speed;
+            const affordable = Math.max((timeLeft * speed.bytes) / speed.milliseconds || 0, smallestChunk);
+            const bytes = object._load(Math.min(affordable, budget.bytes - sent, 1 << 24) | 0);
+            if (bytes > 0) {
+                const then = now;
+                now = performance.now();
+                // Averaged over many chunks, because browsers blur their clocks.
+                speed.bytes = 0.9 * speed.bytes + bytes;
+                speed.milliseconds = 0.9 * speed.milliseconds + (now - then) + 0.001;
+                object._uploadedBytes += bytes;
+                sent += bytes;
+            }
+        }
+    }
+
+    /** The object whose next piece of work is the coarsest. */
+    private coarsest(): StreamedObject | null {
+        let best: StreamedObject | null = null;
+        let bestSize = 0;
+        for (let index = 0; index < this._objects.length; index++) {
+            const size = this._objects[index]._nextCellSize;
+            if (size > bestSize) {
+                best = this._objects[index];
+                bestSize = size;
+            }
+        }
+        return best;
+    }
+}

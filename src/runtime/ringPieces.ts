@@ -1,0 +1,101 @@
+import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { Box } from "../core/box.js";
+import { HeightRange } from "../core/heightBounds.js";
+import { widenToDrawn } from "../core/ringDetail.js";
+import { isInHole, maxPieces, piecesPerSide, type RingLayout } from "../core/ringLayout.js";
+import { encodePiece } from "../shaders/rings.js";
+import type { TextureClipmap } from "./textureClipmap.js";
+
+const focusCell = new Float64Array(2);
+const area = new Box();
+const range = new HeightRange();
+
+/** The pieces of a terrain's rings, finest first, each with the box in the world that it stays inside. */
+export class RingPieces {
+    /** How far a graph may move vertices, in world units, without their being culled too soon. */
+    public margin = 0;
+    public rings = 0;
+    /** Pieces that the last pass drew. */
+    public drawn = 0;
+
+    private count = 0;
+    private readonly codes = new Int32Array(maxPieces);
+    /** Each piece's centre, then its half size. */
+    private readonly boxes = new Float64Array(6 * maxPieces);
+
+    public constructor(
+        private readonly heights: TextureClipmap,
+        private readonly layout: RingLayout,
+    ) {}
+
+    /** Lays out rings `finest` to `end` − 1, as far as they lie in `extent`. */
+    public place(finest: number, end: number, extent: Box): void {
+        const { layout } = this;
+        const { focus } = this.heights._stack;
+        this.count = 0;
+        this.rings = Math.max(0, end - finest);
+        for (let level = finest; level < end; level++) {
+            const cell = 1 << level;
+            focusCell[0] = Math.floor(focus[0] / cell);
+            focusCell[1] = Math.floor(focus[1] / cell);
+            const shiftX = layout.holeShift(focusCell[0]);
+            const shiftY = layout.holeShift(focusCell[1]);
+            for (let row = 0; row < piecesPerSide; row++) {
+                for (let column = 0; column < piecesPerSide; column++) {
+                    if (level > finest && isInHole(column, row)) {
+                        continue;
+                    }
+                    layout.pieceToRef(column, row, focusCell, area);
+                    for (let axis = 0; axis < 2; axis++) {
+                        // Odd vertices slide down by up to a cell.
+                        area.min[axis] = (area.min[axis] - 1) * cell;
+                        area.max[axis] *= cell;
+                    }
+                    if (!area.intersectInPlace(extent).isEmpty) {
+                        this.add(encodePiece(level, column, row, shiftX, shiftY), level);
+                    }
+                }
+            }
+        }
+    }
+
+    /** Writes the codes of the pieces in the current pass's view into `target`, and returns their number. */
+    public cull(scene: Scene, target: Float32Array, start: number): number {
+        const planes = scene.skipFrustumClipping ? null : scene.frustumPlanes;
+        this.drawn = 0;
+        for (let piece = 0; piece < this.count; piece++) {
+            if (!planes || this.isInView(6 * piece, planes)) {
+                target[start + this.drawn++] = this.codes[piece];
+            }
+        }
+        return this.drawn;
+    }
+
+    private add(code: number, level: number): void {
+        const { origin, unit } = this.heights._frame;
+        widenToDrawn(this.heights._stack, level, area, range.clear());
+        const at = 6 * this.count;
+        for (let axis = 0; axis < 3; axis++) {
+            const min = axis === 1 ? range.min : area.min[axis >> 1];
+            const max = axis === 1 ? range.max : area.max[axis >> 1];
+            this.boxes[at + axis] = origin[axis] + 0.5 * (min + max) * unit[axis];
+            this.boxes[at + 3 + axis] = 0.5 * (max - min) * Math.abs(unit[axis]) + this.margin;
+        }
+        this.codes[this.count++] = code;
+    }
+
+    private isInView(at: number, planes: readonly Plane[]): boolean {
+        const { boxes } = this;
+        // The near plane is left out: the sides cull nearly as much, and a shadow pass draws what lies before it.
+        for (let index = planes.length - 1; index > 0; index--) {
+            const { normal, d } = planes[index];
+            const { x, y, z } = normal;
+            const centre = x * boxes[at] + y * boxes[at + 1] + z * boxes[at + 2] + d;
+            if (centre + Math.abs(x) * boxes[at + 3] + Math.abs(y) * boxes[at + 4] + Math.abs(z) * boxes[at + 5] < 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+}

@@ -1,0 +1,147 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { Box } from "../core/box.js";
+import { levelForAltitude, type IViewer } from "../core/ringDetail.js";
+import { maxRings, type RingLayout } from "../core/ringLayout.js";
+import { ringIndex, ringStateLength } from "../shaders/rings.js";
+import { stateIndex } from "../shaders/stackState.js";
+import { RingPieces } from "./ringPieces.js";
+import type { TextureClipmap } from "./textureClipmap.js";
+
+const ringsOfMesh = new WeakMap<AbstractMesh, Rings>();
+const focus = new Float64Array(2);
+
+/** The rings that a mesh draws, and the state that the ring blocks read. */
+export class Rings {
+    /** Clipmaps that lie over these heights, by the names that blocks find them under. */
+    public readonly maps = new Map<string, TextureClipmap>();
+    public readonly pieces: RingPieces;
+
+    private readonly values = new Float32Array(4 * ringStateLength);
+    /** `values`, cut after each number of vectors, so that a pass sends no more than it uses. */
+    private readonly views: Float32Array[] = [];
+    /** The ground that is drawn, in samples of level 0, with `max` included. */
+    private readonly extent = new Box();
+    private readonly viewer: IViewer = { focus: new Float64Array(2).fill(Infinity), height: 0, cellsPerHeight: 1 };
+
+    /** @param limit the most rings; a bounded source uses only those that it needs */
+    public constructor(
+        private readonly mesh: Mesh,
+        public readonly heights: TextureClipmap,
+        public readonly layout: RingLayout,
+        private readonly limit: number,
+    ) {
+        this.pieces = new RingPieces(heights, layout);
+        ringsOfMesh.set(mesh, this);
+        heights._onFollow = (position) => this.chooseDetail(position);
+        heights._onPresent = () => this.place();
+    }
+
+    public static Of(mesh: AbstractMesh | null | undefined): Rings | undefined {
+        return mesh ? ringsOfMesh.get(mesh) : undefined;
+    }
+
+    /** Culls for the pass that is being drawn. The pieces travel as uniforms, of which each pass has its own. */
+    public bind(effect: Effect, name: string): void {
+        const { values, heights } = this;
+        const scene = this.mesh.getScene();
+        const { origin, unit } = heights._frame;
+        const { anchor } = heights._uniforms;
+        const offset = scene.floatingOriginOffset;
+        const pixelsPerUnit = 0.5 * scene.getEngine().getRenderHeight() * Math.abs(scene.getProjectionMatrix().m[5]);
+        const at = 4 * ringIndex.anchor;
+        values[at] = origin[0] + anchor[0] * unit[0] - offset.x;
+        values[at + 1] = origin[1] - offset.y;
+        values[at + 2] = origin[2] + anchor[1] * unit[2] - offset.z;
+        values[at + 3] = Math.log2(1 / (pixelsPerUnit * Math.min(Math.abs(unit[0]), Math.abs(unit[2]))));
+
+        const count = this.pieces.cull(scene, values, 4 * ringIndex.pieces);
+        // Babylon takes 0 for "not instanced". A patch of size 0 has no area.
+        this.mesh.forcedInstanceCount = Math.max(count, 1);
+        values[4 * ringIndex.layout + 2] = count > 0 ? this.layout.patchSize : 0;
+        const vectors = ringIndex.pieces + ((count + 3) >> 2);
+        effect.setFloatArray4(name, (this.views[vectors] ??= values.subarray(0, 4 * vectors)));
+    }
+
+    private chooseDetail(position: Vector3): void {
+        const { viewer, layout } = this;
+        const { _frame: frame, _stack: stack } = this.heights;
+        const height = (position.y - frame.origin[1]) / frame.unit[1];
+        frame.toSamples(position.x, position.z, focus);
+        viewer.cellsPerHeight = Math.abs(frame.unit[1]) / Math.max(Math.abs(frame.unit[0]), Math.abs(frame.unit[2]));
+        const climbed = Math.abs(height - viewer.height) * viewer.cellsPerHeight;
+        const moved = Math.max(Math.abs(focus[0] - viewer.focus[0]), Math.abs(focus[1] - viewer.focus[1]), climbed);
+        viewer.focus[0] = focus[0];
+        viewer.focus[1] = focus[1];
+        viewer.height = height;
+        stack.wantedLevel = levelForAltitude(stack, viewer, layout.radius, this.limit);
+        if (moved > layout.radius * 2 ** stack.finestLevel) {
+            // A teleport has no picture to stay close to.
+            stack.finestLevel = stack.wantedLevel;
+        }
+    }
+
+    private place(): void {
+        const { values, layout, extent, heights } = this;
+        const { _frame: frame, _stack: stack, _uniforms: uniforms } = heights;
+        const finest = Math.floor(stack.finestLevel);
+        const count = this.findExtent(finest);
+        for (let axis = 0; axis < 2; axis++) {
+            const anchor = uniforms.anchor[axis];
+            values[4 * ringIndex.layout + axis] = stack.focus[axis] - anchor;
+            values[4 * ringIndex.extent + axis] = extent.min[axis] - anchor;
+            values[4 * ringIndex.extent + 2 + axis] = extent.max[axis] - anchor;
+            for (let level = finest; level < count; level++) {
+                const cell = 1 << level;
+                const anchorCell = Math.floor(anchor / cell);
+                const at = 4 * (ringIndex.corners + level) + axis;
+                values[at] = layout.corner(Math.floor(stack.focus[axis] / cell)) - anchorCell;
+                values[at + 2] = anchorCell * cell - anchor;
+            }
+        }
+        for (let index = 0; index < 4; index++) {
+            values[4 * ringIndex.uv + index] = uniforms.values[4 * stateIndex.uv + index];
+            values[4 * ringIndex.scale + index] = index < 3 ? frame.unit[index] : 0;
+        }
+        values[4 * ringIndex.layout + 3] = layout.radius;
+        this.pieces.place(finest, stack.hasPicture && !extent.isEmpty ? count : 0, extent);
+
+        const isClockwise = this.mesh.getScene().useRightHandedSystem !== frame.isMirrored;
+        this.mesh.sideOrientation = isClockwise
+            ? Constants.MATERIAL_ClockWiseSideOrientation
+            : Constants.MATERIAL_CounterClockWiseSideOrientation;
+    }
+
+    /** Finds the ground to draw, and returns the number of rings that reach over it. */
+    private findExtent(finest: number): number {
+        const { extent, layout } = this;
+        const { _stack: stack, source } = this.heights;
+        const { isEndless, depth } = stack.layout;
+        let farthest = 0;
+        for (let axis = 0; axis < 2; axis++) {
+            if (isEndless) {
+                const arrived = stack.fades[depth - 1].to;
+                extent.min[axis] = (arrived.min[axis] + 1) * (1 << (depth - 1));
+                extent.max[axis] = (arrived.max[axis] - 1) * (1 << (depth - 1));
+            } else {
+                extent.min[axis] = 0;
+                extent.max[axis] = (axis ? source.height : source.width) - 1;
+            }
+            farthest = Math.max(farthest, stack.focus[axis] - extent.min[axis], extent.max[axis] - stack.focus[axis]);
+        }
+        let count = finest + 1;
+        while (count < Math.min(this.limit, maxRings) && layout.radius * (1 << (count - 1)) < farthest) {
+            count++;
+        }
+        // The outermost ring snaps like any other, so its border is folded onto a line that moves smoothly.
+        const reach = layout.radius * (1 << (count - 1));
+        for (let axis = 0; axis < 2; axis++) {
+            extent.min[axis] = Math.max(extent.min[axis], stack.focus[axis] - reach);
+            extent.max[axis] = Math.min(extent.max[axis], stack.focus[axis] + reach);
+        }
+        return count;
+    }
+}

@@ -1,0 +1,185 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { abortError, check } from "../core/checks.js";
+import { ClipmapManager, type IClipmapStats } from "./clipmapManager.js";
+import { focusPosition, type Focus } from "./focus.js";
+
+/** Refuses arguments in the wrong order, before they fail somewhere deep. */
+export function checkScene(scene: Scene): void {
+    check(typeof scene?.getEngine === "function", "The second argument", "a Scene", scene);
+}
+
+/** What all kinds of clipmap share: they follow a focus, and the scene's manager fills them. */
+export abstract class StreamedObject {
+    /** What the finest detail surrounds. `null` follows the active camera. */
+    public focus: Focus = null;
+
+    /** @internal The last usable position of the focus. */
+    public readonly _position = new Vector3();
+    /** @internal How fast this object loads, for sizing its chunks. */
+    public readonly _speed = { bytes: 16384, milliseconds: 1 };
+    /** @internal In the current or last frame. */
+    public _uploadedBytes = 0;
+    /** @internal */
+    public _totalUploadedBytes = 0;
+
+    private readonly manager: ClipmapManager;
+    private waiters: { resolve(): void; reject(error: Error): void }[] = [];
+    /** A fault that keeps this object from settling. */
+    private failure: Error | null = null;
+    private hasBadFocus = false;
+    private settled = false;
+    private disposed = false;
+
+    protected constructor(
+        public name: string,
+        private readonly scene: Scene,
+    ) {
+        checkScene(scene);
+        this.manager = ClipmapManager.Get(scene);
+    }
+
+    /** Whether, as of the last frame, all that the focus needs is on the GPU and no fade is running. */
+    public get isSettled(): boolean {
+        return this.settled;
+    }
+
+    public get isDisposed(): boolean {
+        return this.disposed;
+    }
+
+    /** A snapshot of this object's memory and traffic. */
+    public get stats(): IClipmapStats {
+        return {
+            uploadedBytes: this._uploadedBytes,
+            totalUploadedBytes: this._totalUploadedBytes,
+            gpuBytes: this._gpuBytes,
+            pendingTiles: this._pendingTiles,
+            progress: this._progress,
+        };
+    }
+
+    public abstract getClassName(): string;
+
+    public getScene(): Scene {
+        return this.scene;
+    }
+
+    /**
+     * Resolves when `isSettled` is true for the present focus. Needs no render loop. Rejects if a fault rules that out,
+     * and with an `AbortError` at disposal.
+     */
+    public whenSettledAsync(): Promise<void> {
+        if (this.disposed) {
+            return Promise.reject(abortError(this.label));
+        }
+        return new Promise((resolve, reject) => {
+            this.waiters.push({ resolve, reject });
+            this.manager._keepUpdating();
+        });
+    }
+
+    /** Frees the GPU memory. The source is left alone, as others may share it. */
+    public dispose(): void {
+        if (!this.disposed) {
+            this.disposed = true;
+            this.settled = false;
+            this.manager._remove(this);
+            this._release();
+            this.finishWaiting(abortError(this.label));
+        }
+    }
+
+    /** @internal */
+    public get _isAwaited(): boolean {
+        return this.waiters.length > 0;
+    }
+
+    /** @internal Whether `scene.whenReadyAsync()` need not wait for this object. */
+    public get _isReady(): boolean {
+        return this._hasPicture || !!this.failure;
+    }
+
+    /** @internal */
+    public _beginFrame(): void {
+        const position = focusPosition(this.focus, this.scene);
+        const isUsable = Number.isFinite(position.x + position.y + position.z);
+        if (isUsable) {
+            this._position.copyFrom(position);
+        } else if (!this.hasBadFocus) {
+            const received = `(${position.x}, ${position.y}, ${position.z})`;
+            this._report(new RangeError(`The focus of ${this.label} must be finite, but it is ${received}.`), false);
+        }
+        this.hasBadFocus = !isUsable;
+        this._uploadedBytes = 0;
+        this._follow(this._position);
+    }
+
+    /** @internal */
+    public _endFrame(fadeStep: number): void {
+        this._totalUploadedBytes += this._uploadedBytes;
+        this.settled = this._present(fadeStep);
+        if (this.settled) {
+            this.failure = null;
+            this.finishWaiting(null);
+        } else if (this.failure && this._nextCellSize === 0 && this._uploadedBytes + this._pendingTiles === 0) {
+            this.finishWaiting(this.failure);
+        }
+    }
+
+    /** @internal The world size of a cell of the coarsest level that may have work in this frame, or 0. */
+    public abstract readonly _nextCellSize: number;
+    /** @internal Does some of that level's work, and returns the bytes written: 0 if the level has to wait. */
+    public abstract _load(byteLimit: number): number;
+    /** @internal The GPU has lost all that was uploaded. */
+    public abstract _restore(): void;
+
+    /** @internal */
+    protected abstract readonly _hasPicture: boolean;
+    /** @internal */
+    protected abstract readonly _gpuBytes: number;
+    /** @internal */
+    protected abstract readonly _pendingTiles: number;
+    /** @internal */
+    protected abstract readonly _progress: number;
+    /** @internal Moves the windows. */
+    protected abstract _follow(position: Vector3): void;
+    /** @internal Advances the fades, prepares what shaders read, and says whether all is settled. */
+    protected abstract _present(fadeStep: number): boolean;
+    /** @internal */
+    protected abstract _release(): void;
+
+    /** @internal The last step of a constructor, so that one that throws leaves nothing behind. */
+    protected _start(): void {
+        this.manager._add(this);
+    }
+
+    /** @internal */
+    protected _report(error: Error, isFinal: boolean): void {
+        this.failure = isFinal ? error : this.failure;
+        this.manager._report(error);
+    }
+
+    /** @internal Reports a final fault, unless an earlier one still stands. */
+    protected _reportOnce(error: Error): void {
+        if (!this.failure) {
+            this._report(error, true);
+        }
+    }
+
+    private get label(): string {
+        return `${this.getClassName()} "${this.name}"`;
+    }
+
+    private finishWaiting(error: Error | null): void {
+        if (this.waiters.length > 0) {
+            for (const { resolve, reject } of this.waiters.splice(0)) {
+                if (error) {
+                    reject(error);
+                } else {
+                    resolve();
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,207 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import { Vector2, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { check, checkInteger } from "../core/checks.js";
+import { ClipStack } from "../core/clipStack.js";
+import { Source, type IClipmapSource } from "../core/source.js";
+import { StackLayout } from "../core/stackLayout.js";
+import { GpuTexture, hasDevice } from "./gpuTexture.js";
+import { StackUniforms } from "./stackUniforms.js";
+import { StreamedObject } from "./streamedObject.js";
+import { WorldFrame } from "./worldFrame.js";
+
+export interface ITextureClipmapOptions {
+    source: IClipmapSource;
+    /** The side of each layer of the stack: a power of two from 16 to 4096. 512 for heights, else 1024, by default. */
+    stackSize?: number;
+    /** The number of levels of an endless source; 10 by default. A bounded source's follow from its size. */
+    levels?: number;
+}
+
+/** @internal The names under which a shader knows one clipmap. */
+export interface IStackNames {
+    readonly state: string;
+    readonly stack: string;
+    readonly pyramid: string;
+}
+
+/** @internal */
+export function asSource(option: string, value: IClipmapSource): Source {
+    const hint = value instanceof Promise ? " (await it first)" : "";
+    check(value instanceof Source, option, `a source, such as OpenHeightsAsync gives${hint}`, value);
+    return value;
+}
+
+const focusInSamples = new Float64Array(2);
+
+/** Keeps a window of each level of a source on the GPU, around a focus, for the clipmap blocks to read. */
+export class TextureClipmap extends StreamedObject {
+    public readonly source: IClipmapSource;
+    /** The number of levels in the stack. */
+    public readonly depth: number;
+    /** The source's size over the stack's, along u and v. */
+    public readonly ratio: Readonly<Vector2>;
+
+    /** @internal */
+    public readonly _stack: ClipStack;
+    /** @internal */
+    public readonly _frame: WorldFrame;
+    /** @internal */
+    public readonly _uniforms: StackUniforms;
+    /** @internal Called once the focus is known, before the windows move. */
+    public _onFollow: ((position: Vector3) => void) | null = null;
+    /** @internal Called when a frame's state is final. */
+    public _onPresent: (() => void) | null = null;
+    /** @internal */
+    public _onRelease: (() => void) | null = null;
+
+    private readonly samples: Source;
+    private readonly stackTexture: GpuTexture;
+    private readonly pyramidTexture: GpuTexture;
+    private anisotropy = 4;
+
+    public constructor(name: string, scene: Scene, options: ITextureClipmapOptions) {
+        super(name, scene);
+        const source = (this.source = this.samples = asSource("source", options?.source));
+        const { stackSize = source.kind === "heights" ? 512 : 1024, levels = 10 } = options;
+        const layout = new StackLayout(source, stackSize, levels);
+        checkEngine(scene, stackSize);
+        const depth = (this.depth = layout.depth);
+        this.ratio = new Vector2(layout.virtualSize[0] / stackSize, layout.virtualSize[1] / stackSize);
+
+        const format = source.kind === "heights" ? "r32f" : "srgba8";
+        this.stackTexture = new GpuTexture(`${name} stack`, scene, { size: stackSize, format, layers: depth });
+        // Shaders name a pyramid even where there is none.
+        const pyramidSize = layout.isEndless ? 1 : stackSize;
+        this.pyramidTexture = new GpuTexture(`${name} pyramid`, scene, { size: pyramidSize, format });
+        this._stack = new ClipStack(source, layout, {
+            write: (level, x, y, width, height, samples) =>
+                level < depth
+                    ? this.stackTexture.write(level, x, y, width, height, samples)
+                    : this.pyramidTexture.write(level - depth, x, y, width, height, samples),
+            onError: (error, isFinal) => this._report(error, isFinal),
+            onThrow: (error) => this._reportOnce(error),
+        });
+        this._frame = new WorldFrame(source, scene);
+        this._uniforms = new StackUniforms(source, this._stack, this._frame);
+        this._uniforms.update(this.anisotropy);
+        this._start();
+    }
+
+    /** The array texture whose layers are levels 0 to `depth` − 1. Sample t of a level is at (t + size / 2) mod size. */
+    public get stack(): BaseTexture {
+        return this.stackTexture.texture;
+    }
+
+    /** The texture whose mips are the levels from `depth` up, or `null` for an endless source. */
+    public get pyramid(): BaseTexture | null {
+        return this._stack.layout.isEndless ? null : this.pyramidTexture.texture;
+    }
+
+    /** The focus in uv, as of the last frame. u grows eastward and v northward, as on Babylon's ground. */
+    public get center(): Vector2 {
+        const { focus, layout } = this._stack;
+        const shift = this.source.kind === "heights" ? 0.5 : 0;
+        return new Vector2((focus[0] + shift) / layout.virtualSize[0], (focus[1] + shift) / layout.virtualSize[1]);
+    }
+
+    /** The most taps that `ClipmapTextureBlock` takes along a slanted pixel: 1 to 16, and 4 by default. */
+    public get anisotropicFilteringLevel(): number {
+        return this.anisotropy;
+    }
+
+    public set anisotropicFilteringLevel(taps: number) {
+        checkInteger("anisotropicFilteringLevel", taps, 1, 16);
+        this.anisotropy = taps;
+    }
+
+    public getClassName(): string {
+        return "TextureClipmap";
+    }
+
+    /** @internal */
+    public _bind(effect: Effect, names: IStackNames): void {
+        this._uniforms.setFloatingOrigin(this.getScene().floatingOriginOffset);
+        effect.setFloatArray4(names.state, this._uniforms.values);
+        effect.setTexture(names.stack, this.stackTexture.texture);
+        effect.setTexture(names.pyramid, this.pyramidTexture.texture);
+    }
+
+    /** @internal */
+    public get _nextCellSize(): number {
+        const level = this._stack.nextLevel;
+        return level < 0 ? 0 : this.samples.spacing.x * (1 << level);
+    }
+
+    /** @internal */
+    public _load(byteLimit: number): number {
+        return this._stack.load(byteLimit);
+    }
+
+    /** @internal */
+    public _restore(): void {
+        this._stack.clear();
+    }
+
+    /** @internal */
+    protected get _hasPicture(): boolean {
+        return this._stack.hasPicture;
+    }
+
+    /** @internal */
+    protected get _gpuBytes(): number {
+        return this.stackTexture.bytes + this.pyramidTexture.bytes;
+    }
+
+    /** @internal */
+    protected get _pendingTiles(): number {
+        return this.samples.pendingTiles;
+    }
+
+    /** @internal */
+    protected get _progress(): number {
+        return this._stack.progress;
+    }
+
+    /** @internal */
+    protected _follow(position: Vector3): void {
+        this._frame.update();
+        const focus = this._frame.toSamples(position.x, position.z, focusInSamples);
+        if (this.samples.wraps) {
+            // Crossing the seam is a short step, so the centre is never brought back into the source's range.
+            const { width } = this.samples;
+            focus[0] -= width * Math.round((focus[0] - this._stack.focus[0]) / width);
+        }
+        this._onFollow?.(position);
+        this._stack.moveTo(focus);
+    }
+
+    /** @internal */
+    protected _present(fadeStep: number): boolean {
+        this._stack.present(fadeStep);
+        this._uniforms.update(this.anisotropy);
+        this._onPresent?.();
+        return this._stack.isSettled;
+    }
+
+    /** @internal */
+    protected _release(): void {
+        this._stack.dispose();
+        this.stackTexture.dispose();
+        this.pyramidTexture.dispose();
+        this._onRelease?.();
+    }
+}
+
+function checkEngine(scene: Scene, stackSize: number): void {
+    const engine = scene.getEngine();
+    if (!hasDevice(engine)) {
+        return;
+    }
+    const { texelFetch, maxTextureSize } = engine.getCaps();
+    if (!texelFetch) {
+        throw new Error("Clipmaps need WebGL2 or WebGPU, but this engine runs WebGL1.");
+    }
+    check(stackSize <= maxTextureSize, "stackSize", `at most ${maxTextureSize} on this device`, stackSize);
+}

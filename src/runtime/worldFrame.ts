@@ -1,0 +1,50 @@
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import type { Source } from "../core/source.js";
+
+/**
+ * Where a source's samples lie in a scene: world = origin + unit × (x, height, y), axis by axis.
+ * x and y count points for heights, and the edges of texels for imagery.
+ */
+export class WorldFrame {
+    public readonly origin = new Float64Array(3);
+    public readonly unit = new Float64Array(3);
+    /** The node whose position and scale the source follows. */
+    public node: TransformNode | null = null;
+
+    public constructor(
+        private readonly source: Source,
+        private readonly scene: Scene,
+    ) {
+        this.update();
+    }
+
+    /** A map's north is −z in a right-handed scene. */
+    public get isMirrored(): boolean {
+        return this.source.placement.isMap && this.scene.useRightHandedSystem;
+    }
+
+    public update(): void {
+        const { origin, unit } = this;
+        const { placement, spacing, kind } = this.source;
+        const north = this.isMirrored ? -1 : 1;
+        const toEdge = kind === "heights" ? 0 : 0.5;
+        origin[0] = placement.x - toEdge * spacing.x;
+        origin[1] = 0;
+        origin[2] = north * (placement.z - toEdge * spacing.z);
+        unit[0] = spacing.x;
+        unit[1] = 1;
+        unit[2] = north * spacing.z;
+        const matrix = this.node?.computeWorldMatrix().m;
+        for (let axis = 0; matrix && axis < 3; axis++) {
+            origin[axis] = origin[axis] * matrix[5 * axis] + matrix[12 + axis];
+            unit[axis] *= matrix[5 * axis];
+        }
+    }
+
+    public toSamples(x: number, z: number, result: Float64Array): Float64Array {
+        result[0] = (x - this.origin[0]) / this.unit[0];
+        result[1] = (z - this.origin[2]) / this.unit[2];
+        return result;
+    }
+}

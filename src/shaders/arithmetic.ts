@@ -1,0 +1,93 @@
+import type { IShaderFunction } from "./shaderFunction.js";
+
+// These four use no uniforms and no textures. src/core/arithmetic.ts is their twin on the CPU.
+
+export const unwrapUV: IShaderFunction = {
+    name: "clipmapUnwrapUV",
+    glsl: `
+vec2 clipmapUnwrapUV(vec2 point, vec2 center, vec2 wrap) {
+    return point - wrap * floor(point - center + 0.5);
+}`,
+    wgsl: `
+fn clipmapUnwrapUV(point: vec2f, center: vec2f, wrap: vec2f) -> vec2f {
+    return point - wrap * floor(point - center + 0.5);
+}`,
+};
+
+/** Reads ⌊log₂⌋ from the float's exponent: `log2` rounds up just below a power of two, and is undefined at 0. */
+export const level: IShaderFunction = {
+    name: "clipmapLevel",
+    glsl: `
+float clipmapLevel(vec2 point, vec2 center, vec2 ratio, float margin) {
+    vec2 layers = abs(point - center) * ratio;
+    int exponent = (floatBitsToInt(max(layers.x, layers.y) / (1.0 - 2.0 * margin)) >> 23) - 127;
+    return float(max(0, exponent + 2));
+}`,
+    wgsl: `
+fn clipmapLevel(point: vec2f, center: vec2f, ratio: vec2f, margin: f32) -> f32 {
+    let layers = abs(point - center) * ratio;
+    let exponent = (bitcast<i32>(max(layers.x, layers.y) / (1.0 - 2.0 * margin)) >> 23u) - 127;
+    return f32(max(0, exponent + 2));
+}`,
+};
+
+export const stackUV: IShaderFunction = {
+    name: "clipmapStackUV",
+    glsl: `
+vec2 clipmapStackUV(vec2 point, float level, vec2 ratio) {
+    return point * ratio * exp2(-level) + 0.5;
+}`,
+    wgsl: `
+fn clipmapStackUV(point: vec2f, level: f32, ratio: vec2f) -> vec2f {
+    return point * ratio * exp2(-level) + 0.5;
+}`,
+};
+
+/** The ends are decided by comparison, because a GPU's x / x need not be 1, and a border short of 1 is a crack. */
+export const morphFactor: IShaderFunction = {
+    name: "clipmapMorphFactor",
+    glsl: `
+float clipmapMorphFactor(vec2 point, vec2 center, float radius, float blendStart, float blendEnd) {
+    vec2 offset = abs(point - center);
+    float away = max(offset.x, offset.y);
+    float start = blendStart * radius;
+    float end = blendEnd * radius;
+    return away >= end ? 1.0 : clamp((away - start) / max(end - start, 1e-30), 0.0, 1.0);
+}`,
+    wgsl: `
+fn clipmapMorphFactor(point: vec2f, center: vec2f, radius: f32, blendStart: f32, blendEnd: f32) -> f32 {
+    let offset = abs(point - center);
+    let away = max(offset.x, offset.y);
+    let start = blendStart * radius;
+    let end = blendEnd * radius;
+    return select(clamp((away - start) / max(end - start, 1e-30), 0.0, 1.0), 1.0, away >= end);
+}`,
+};
+
+/** Written so that an even vertex stays, and an odd one lands, on exactly the coarse ring's vertex. */
+export const vertexMorph: IShaderFunction = {
+    name: "clipmapVertexMorph",
+    glsl: `
+vec2 clipmapVertexMorph(vec2 point, vec2 spacing, float factor) {
+    vec2 even = floor((point + 0.5 * spacing) / (2.0 * spacing)) * 2.0 * spacing;
+    return even + (point - even) * (1.0 - factor);
+}`,
+    wgsl: `
+fn clipmapVertexMorph(point: vec2f, spacing: vec2f, factor: f32) -> vec2f {
+    let even = floor((point + 0.5 * spacing) / (2.0 * spacing)) * 2.0 * spacing;
+    return even + (point - even) * (1.0 - factor);
+}`,
+};
+
+/** 2ⁿ, exactly. */
+export const powerOfTwo: IShaderFunction = {
+    name: "clipmapPow2",
+    glsl: `
+float clipmapPow2(int n) {
+    return intBitsToFloat((127 + n) << 23);
+}`,
+    wgsl: `
+fn clipmapPow2(n: i32) -> f32 {
+    return bitcast<f32>((127 + n) << 23u);
+}`,
+};

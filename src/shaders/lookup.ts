@@ -1,0 +1,67 @@
+import type { IShaderFunction } from "./shaderFunction.js";
+import { fromUV, shortestWay, state, toTexel } from "./stackState.js";
+
+/**
+ * The q that a stack UV stands for. `point`, the virtual uv, tells which repeat of the layer is meant.
+ * `shift` is ½ for heights, whose samples are points, and 0 for imagery.
+ */
+export const fromStackUV: IShaderFunction = {
+    name: "$FromStackUV",
+    needs: [fromUV, toTexel],
+    glsl: `
+vec2 $FromStackUV(vec2 stackUV, vec2 point, int level, float shift) {
+    vec2 q = $FromUV(point);
+    if (level >= int(${state.depth})) {
+        return q;
+    }
+    vec2 texel = stackUV * ${state.size} - shift * clipmapPow2(-level);
+    texel -= ${state.size} * floor((texel - $Texel(q, level)) / ${state.size} + 0.5);
+    // A uv that aims at a sample misses it by a rounding error.
+    vec2 nearest = floor(2.0 * texel + 0.5) * 0.5;
+    texel = mix(texel, nearest, lessThan(abs(texel - nearest), vec2(0.001)));
+    return (texel - ${state.levelEntry}.xy) * clipmapPow2(level);
+}`,
+    wgsl: `
+fn $FromStackUV(stackUV: vec2f, point: vec2f, level: i32, shift: f32) -> vec2f {
+    let q = $FromUV(point);
+    if (level >= i32(${state.depth})) {
+        return q;
+    }
+    var texel = stackUV * ${state.size} - shift * clipmapPow2(-level);
+    texel -= ${state.size} * floor((texel - $Texel(q, level)) / ${state.size} + 0.5);
+    // A uv that aims at a sample misses it by a rounding error.
+    let nearest = floor(2.0 * texel + 0.5) * 0.5;
+    texel = select(texel, nearest, abs(texel - nearest) < vec2f(0.001));
+    return (texel - ${state.levelEntry}.xy) * clipmapPow2(level);
+}`,
+};
+
+/** A pixel's footprint: its long axis in q (xy), the taps to take along it (z), and the level that suits them (w). */
+export const pixelFootprint: IShaderFunction = {
+    name: "$Footprint",
+    needs: [shortestWay],
+    glsl: `
+vec4 $Footprint(vec2 q) {
+    vec2 across = $ShortestWay(dFdx(q));
+    vec2 down = $ShortestWay(dFdy(q));
+    vec2 major = dot(across, across) > dot(down, down) ? across : down;
+    float majorLength = max(length(major), 1e-9);
+    float area = abs(across.x * down.y - across.y * down.x);
+    float width = max(max(area / majorLength, majorLength / ${state.anisotropy}), 1.0);
+    float stretch = max(majorLength / width, 1.0);
+    float taps = ceil(stretch - 0.01);
+    return vec4(major * (1.0 - 1.0 / stretch) * taps / max(taps - 1.0, 1.0), taps, log2(width));
+}`,
+    wgsl: `
+fn $Footprint(q: vec2f) -> vec4f {
+    let across = $ShortestWay(dpdx(q));
+    let down = $ShortestWay(dpdy(q));
+    let major = select(down, across, dot(across, across) > dot(down, down));
+    let majorLength = max(length(major), 1e-9);
+    let area = abs(across.x * down.y - across.y * down.x);
+    let width = max(max(area / majorLength, majorLength / ${state.anisotropy}), 1.0);
+    let stretch = max(majorLength / width, 1.0);
+    let taps = ceil(stretch - 0.01);
+    return vec4f(major * (1.0 - 1.0 / stretch) * taps / max(taps - 1.0, 1.0), taps, log2(width));
+}`,
+};

@@ -1,0 +1,146 @@
+import { maxPieces, maxRings } from "../core/ringLayout.js";
+import { powerOfTwo } from "./arithmetic.js";
+import type { IShaderFunction } from "./shaderFunction.js";
+
+/** The index of each vector in the rings' `$State` array. Positions are in q, as in stackState.ts. */
+export const ringIndex = {
+    /** The focus (xy), the patch's size in cells, and the rings' radius. */
+    layout: 0,
+    /** The lowest (xy) and highest (zw) q that is drawn. */
+    extent: 1,
+    /** The anchor's world position (xyz), and the level at which a sample covers two pixels at a depth of 1 (w). */
+    anchor: 2,
+    /** World units in a sample along x, in a unit of height, and in a sample along z. */
+    scale: 3,
+    /** Samples in a unit of uv (xy), and the anchor in those samples (zw). */
+    uv: 4,
+    /** Each ring's corner, as a multiple of its cell (xy) plus a rest (zw): either alone is exact in float32. */
+    corners: 5,
+    /** The pieces to draw, four to a vector, as `encodePiece` gives them. */
+    pieces: 5 + maxRings,
+} as const;
+
+export const ringStateLength = ringIndex.pieces + Math.ceil(maxPieces / 4);
+
+export function encodePiece(level: number, column: number, row: number, shiftX: number, shiftY: number): number {
+    return column | (row << 2) | (shiftX << 4) | (shiftY << 5) | (level << 6);
+}
+
+const vector = (name: keyof typeof ringIndex): string => `$State[${ringIndex[name]}]`;
+const cornerOfLevel = `$State[${ringIndex.corners} + level]`;
+
+export const ringRadius = `${vector("layout")}.w`;
+
+/** Where piece `index` starts; the twin of `RingLayout.cut`. */
+const cut: IShaderFunction = {
+    name: "clipmapRingCut",
+    glsl: `
+vec2 clipmapRingCut(vec2 index, vec2 holeShift, float size) {
+    vec2 inner = index * size - 1.0 + holeShift - step(3.0, index);
+    return mix(inner, vec2(4.0 * size - 2.0), step(4.0, index)) * step(1.0, index);
+}`,
+    wgsl: `
+fn clipmapRingCut(index: vec2f, holeShift: vec2f, size: f32) -> vec2f {
+    let inner = index * size - 1.0 + holeShift - step(vec2f(3.0), index);
+    return mix(inner, vec2f(4.0 * size - 2.0), step(vec2f(4.0), index)) * step(vec2f(1.0), index);
+}`,
+};
+
+/** This vertex's cell, counted from its ring's corner (xy), and its ring's level (z). */
+export const ringVertex: IShaderFunction = {
+    name: "$Vertex",
+    needs: [cut],
+    glsl: `
+vec3 $Vertex() {
+    int piece = int($State[${ringIndex.pieces} + (gl_InstanceID >> 2)][gl_InstanceID & 3]);
+    vec2 index = vec2(piece & 3, (piece >> 2) & 3);
+    vec2 holeShift = vec2((piece >> 4) & 1, (piece >> 5) & 1);
+    float size = ${vector("layout")}.z;
+    int side = int(size) + 1;
+    vec2 cell = clipmapRingCut(index, holeShift, size) + vec2(gl_VertexID % side, gl_VertexID / side);
+    return vec3(min(cell, clipmapRingCut(index + 1.0, holeShift, size)), piece >> 6);
+}`,
+    wgsl: `
+fn $Vertex() -> vec3f {
+    let instance = vertexInputs.instanceIndex;
+    let piece = u32($State[${ringIndex.pieces}u + (instance >> 2u)][instance & 3u]);
+    let index = vec2f(vec2u(piece & 3u, (piece >> 2u) & 3u));
+    let holeShift = vec2f(vec2u((piece >> 4u) & 1u, (piece >> 5u) & 1u));
+    let size = ${vector("layout")}.z;
+    let side = u32(size) + 1u;
+    let inPatch = vec2u(vertexInputs.vertexIndex % side, vertexInputs.vertexIndex / side);
+    let cell = clipmapRingCut(index, holeShift, size) + vec2f(inPatch);
+    return vec3f(min(cell, clipmapRingCut(index + 1.0, holeShift, size)), f32(piece >> 6u));
+}`,
+};
+
+/** The focus in a ring's cells. It is not snapped, so the morph never jumps. */
+export const ringCenter: IShaderFunction = {
+    name: "$Center",
+    needs: [powerOfTwo],
+    glsl: `
+vec2 $Center(float ring) {
+    int level = int(ring);
+    return (${vector("layout")}.xy - ${cornerOfLevel}.zw) * clipmapPow2(-level) - ${cornerOfLevel}.xy;
+}`,
+    wgsl: `
+fn $Center(ring: f32) -> vec2f {
+    let level = i32(ring);
+    return (${vector("layout")}.xy - ${cornerOfLevel}.zw) * clipmapPow2(-level) - ${cornerOfLevel}.xy;
+}`,
+};
+
+/** From a ring's cells to q. Vertices beyond the ground's edge fold onto it. */
+export const ringPoint: IShaderFunction = {
+    name: "$Point",
+    needs: [powerOfTwo],
+    glsl: `
+vec2 $Point(vec2 cell, float ring) {
+    int level = int(ring);
+    vec2 q = (cell + ${cornerOfLevel}.xy) * clipmapPow2(level) + ${cornerOfLevel}.zw;
+    return clamp(q, ${vector("extent")}.xy, ${vector("extent")}.zw);
+}`,
+    wgsl: `
+fn $Point(cell: vec2f, ring: f32) -> vec2f {
+    let level = i32(ring);
+    let q = (cell + ${cornerOfLevel}.xy) * clipmapPow2(level) + ${cornerOfLevel}.zw;
+    return clamp(q, ${vector("extent")}.xy, ${vector("extent")}.zw);
+}`,
+};
+
+export const ringUV: IShaderFunction = {
+    name: "$UV",
+    glsl: `
+vec2 $UV(vec2 q) {
+    return (q + ${vector("uv")}.zw) / ${vector("uv")}.xy;
+}`,
+    wgsl: `
+fn $UV(q: vec2f) -> vec2f {
+    return (q + ${vector("uv")}.zw) / ${vector("uv")}.xy;
+}`,
+};
+
+export const ringWorldPosition: IShaderFunction = {
+    name: "$WorldPosition",
+    glsl: `
+vec4 $WorldPosition(vec2 q, float height) {
+    return vec4(vec3(q.x, height, q.y) * ${vector("scale")}.xyz + ${vector("anchor")}.xyz, 1.0);
+}`,
+    wgsl: `
+fn $WorldPosition(q: vec2f, height: f32) -> vec4f {
+    return vec4f(vec3f(q.x, height, q.y) * ${vector("scale")}.xyz + ${vector("anchor")}.xyz, 1.0);
+}`,
+};
+
+/** The finest level that does not shimmer at this pixel. From depth, because derivatives jump between triangles. */
+export const ringPixelLevel: IShaderFunction = {
+    name: "$PixelLevel",
+    glsl: `
+float $PixelLevel() {
+    return ${vector("anchor")}.w - log2(gl_FragCoord.w);
+}`,
+    wgsl: `
+fn $PixelLevel() -> f32 {
+    return ${vector("anchor")}.w - log2(fragmentInputs.position.w);
+}`,
+};

@@ -1,0 +1,220 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { Box } from "../core/box.js";
+import { abortError, check, checkInteger } from "../core/checks.js";
+import { HeightQuery } from "../core/heightQuery.js";
+import { withBoxLoadedAsync } from "../core/loadBox.js";
+import { maxRings, RingLayout } from "../core/ringLayout.js";
+import type { IClipmapSource, Source } from "../core/source.js";
+import { maxDepth } from "../core/stackLayout.js";
+import { sumStats, type IClipmapStats } from "../runtime/clipmapManager.js";
+import type { Focus } from "../runtime/focus.js";
+import { Rings } from "../runtime/rings.js";
+import { checkScene } from "../runtime/streamedObject.js";
+import { asSource, TextureClipmap } from "../runtime/textureClipmap.js";
+import { createDefaultMaterial } from "./defaultMaterial.js";
+
+export interface IClipmapTerrainOptions {
+    heights: IClipmapSource;
+    /** Colour to drape over the ground. */
+    imagery?: IClipmapSource;
+    /** Vertices along a ring's side: one less than a power of two, at least 15. 255 by default. */
+    gridSize?: number;
+    /** The number of rings. By default, as many as a bounded source needs to show whole, and 9 for an endless one. */
+    levels?: number;
+    /** A node material that takes its position from the terrain's blocks. */
+    material?: Material;
+}
+
+export interface IClipmapTerrainStats extends IClipmapStats {
+    /** Rings that are switched on. */
+    readonly rings: number;
+    /** Pieces of rings that the last pass drew. */
+    readonly pieces: number;
+    readonly triangles: number;
+}
+
+/** Ground of any size, drawn as nested rings that follow the focus and morph into each other. */
+export class ClipmapTerrain {
+    /** What draws the terrain, for render lists and the like. */
+    public readonly meshes: readonly Mesh[];
+    public readonly gridSize: number;
+    /** The number of rings. */
+    public readonly levels: number;
+    public readonly heightClipmap: TextureClipmap;
+
+    private readonly mesh: Mesh;
+    private readonly rings: Rings;
+    private readonly heights: Source;
+    private readonly query: HeightQuery;
+    private readonly disposal = new AbortController();
+    private defaultMaterial: NodeMaterial | null = null;
+
+    public constructor(
+        public readonly name: string,
+        private readonly scene: Scene,
+        options: IClipmapTerrainOptions,
+    ) {
+        checkScene(scene);
+        const heights = (this.heights = asSource("heights", options?.heights));
+        check(heights.kind === "heights", "heights", "a source of heights", heights.kind);
+        const { gridSize = 255, levels, imagery, material = null } = options;
+        const layout = new RingLayout((this.gridSize = gridSize));
+        const isEndless = heights.width === Infinity;
+        this.levels = levels ?? (isEndless ? 9 : layout.ringsToCover(Math.max(heights.width, heights.height)));
+        checkInteger("levels", this.levels, 1, isEndless ? maxDepth - 1 : maxRings);
+        checkMaterial(material);
+        if (imagery) {
+            check(asSource("imagery", imagery).kind === "imagery", "imagery", "a source of imagery", imagery.kind);
+        }
+
+        // Twice the ring's size, so that data is there well before a ring needs it, and normals can be a level finer.
+        const stackSize = Math.max(64, 2 * (gridSize + 1));
+        // The outermost ring morphs into a level of its own.
+        const stackOptions = { source: heights, stackSize, levels: this.levels + 1 };
+        this.heightClipmap = new TextureClipmap(`${name} heights`, scene, stackOptions);
+        this.mesh = createPatch(name, scene, layout);
+        this.meshes = [this.mesh];
+        this.rings = new Rings(this.mesh, this.heightClipmap, layout, isEndless || levels ? this.levels : maxRings);
+        this.query = new HeightQuery(heights, this.heightClipmap._stack.layout.levelCount);
+        this.adopt("heights", this.heightClipmap);
+        if (imagery) {
+            this.adopt("imagery", new TextureClipmap(`${name} imagery`, scene, { source: imagery }));
+        }
+        this.material = material;
+        this.mesh.onDisposeObservable.add(() => this.dispose());
+        this.heightClipmap._onRelease = () => this.dispose();
+    }
+
+    /** What the finest detail surrounds. `null` follows the active camera. */
+    public get focus(): Focus {
+        return this.heightClipmap.focus;
+    }
+
+    public set focus(focus: Focus) {
+        this.rings.maps.forEach((clipmap) => (clipmap.focus = focus));
+    }
+
+    /** Assign `null` for the default material. */
+    public get material(): Material {
+        return this.mesh.material!;
+    }
+
+    public set material(material: Material | null) {
+        checkMaterial(material);
+        if (material || this.defaultMaterial) {
+            this.mesh.material = material ?? this.defaultMaterial;
+            return;
+        }
+        this.defaultMaterial = createDefaultMaterial(
+            `${this.name} material`,
+            this.scene,
+            this.rings.maps.has("imagery"),
+        );
+        this.mesh.material = this.defaultMaterial;
+        this.defaultMaterial.build();
+    }
+
+    /** How far, in world units, your graph moves vertices. Pieces that far outside the view are still drawn. */
+    public get cullingMargin(): number {
+        return this.rings.pieces.margin;
+    }
+
+    public set cullingMargin(margin: number) {
+        check(margin >= 0, "cullingMargin", "0 or more", margin);
+        this.rings.pieces.margin = Math.min(margin, 1e30);
+    }
+
+    /** Whether, as of the last frame, all that the focus needs is on the GPU and no fade is running. */
+    public get isSettled(): boolean {
+        return this.clipmaps.every((clipmap) => clipmap.isSettled);
+    }
+
+    public get isDisposed(): boolean {
+        return this.disposal.signal.aborted;
+    }
+
+    /** A snapshot of the terrain's memory, traffic and geometry. */
+    public get stats(): IClipmapTerrainStats {
+        const { pieces, layout } = this.rings;
+        const triangles = 2 * layout.patchSize ** 2 * pieces.drawn;
+        const stats = sumStats(this.clipmaps.map((clipmap) => clipmap.stats));
+        const indices = this.mesh.getTotalIndices() * (this.mesh.getTotalVertices() > 65535 ? 4 : 2);
+        const gpuBytes = stats.gpuBytes + indices + 12 * this.mesh.getTotalVertices();
+        return { ...stats, gpuBytes, rings: pieces.rings, pieces: pieces.drawn, triangles };
+    }
+
+    private get clipmaps(): TextureClipmap[] {
+        return [...this.rings.maps.values()];
+    }
+
+    public getClassName(): string {
+        return "ClipmapTerrain";
+    }
+
+    public getScene(): Scene {
+        return this.scene;
+    }
+
+    /** Resolves when `isSettled` is true for the present focus. Needs no render loop. */
+    public async whenSettledAsync(): Promise<void> {
+        await Promise.all(this.clipmaps.map((clipmap) => clipmap.whenSettledAsync()));
+    }
+
+    /**
+     * The ground's world y, on the triangles of the finest level that has arrived there.
+     * `null` outside the terrain, and where nothing has arrived yet.
+     */
+    public getHeightAtCoordinates(x: number, z: number): number | null {
+        const frame = this.heightClipmap._frame;
+        frame.toSamples(x, z, this.query.point);
+        return this.query.read() ? frame.origin[1] + this.query.height * frame.unit[1] : null;
+    }
+
+    /** The ground's world y at the finest level, which is fetched if need be. `null` outside the terrain. */
+    public async getHeightAtCoordinatesAsync(x: number, z: number): Promise<number | null> {
+        const { query, disposal } = this;
+        disposal.signal.throwIfAborted();
+        this.heightClipmap._frame.toSamples(x, z, query.point);
+        if (!query.isInside) {
+            return null;
+        }
+        const cell = query.cellToRef(0, new Box());
+        return withBoxLoadedAsync(this.heights, 0, cell, disposal.signal, () => this.getHeightAtCoordinates(x, z));
+    }
+
+    /** Frees the meshes, the clipmaps and the default material. Sources and your own materials are left alone. */
+    public dispose(): void {
+        if (!this.isDisposed) {
+            this.disposal.abort(abortError(`ClipmapTerrain "${this.name}"`));
+            this.clipmaps.forEach((clipmap) => clipmap.dispose());
+            this.mesh.dispose();
+            this.defaultMaterial?.dispose(true);
+        }
+    }
+
+    private adopt(name: string, clipmap: TextureClipmap): void {
+        clipmap._frame.node = this.mesh;
+        clipmap.focus = this.focus;
+        this.rings.maps.set(name, clipmap);
+    }
+}
+
+function checkMaterial(material: Material | null): void {
+    const type = material && (material.getClassName?.() ?? material);
+    check(!type || type === "NodeMaterial", "material", "a NodeMaterial that uses the terrain's blocks", type);
+}
+
+/** The one patch of vertices that draws every piece of every ring. */
+function createPatch(name: string, scene: Scene, layout: RingLayout): Mesh {
+    const mesh = new Mesh(name, scene);
+    // The blocks place a vertex by its index. With all positions 0, a pass that knows nothing of them draws nothing.
+    mesh.setVerticesData("position", new Float32Array(3 * (layout.patchSize + 1) ** 2));
+    mesh.setIndices(layout.patchIndices());
+    mesh.alwaysSelectAsActiveMesh = true;
+    mesh.isPickable = false;
+    mesh.doNotSerialize = true;
+    return mesh;
+}

@@ -1,0 +1,41 @@
+import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js";
+import { LightBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/lightBlock.js";
+import { FragmentOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.js";
+import { TransformBlock } from "@babylonjs/core/Materials/Node/Blocks/transformBlock.js";
+import { VertexOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Vertex/vertexOutputBlock.js";
+import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
+import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { ClipmapTerrainBlock } from "../blocks/clipmapTerrainBlock.js";
+import { ClipmapTextureBlock } from "../blocks/clipmapTextureBlock.js";
+import { systemValue, wire } from "./graph.js";
+import { groundColor } from "./groundColor.js";
+
+/** A graph of public blocks alone: the terrain, in its imagery or in natural colours, lit and fogged. Not yet built. */
+export function createDefaultMaterial(name: string, scene: Scene, hasImagery: boolean): NodeMaterial {
+    // GLSL on WebGPU would make Babylon download a compiler.
+    const shaderLanguage = scene.getEngine().isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL;
+    const material = new NodeMaterial(name, scene, { shaderLanguage });
+    const terrain = new ClipmapTerrainBlock("terrain");
+    const { worldPosition } = terrain;
+    const view = systemValue("view", NodeMaterialSystemValues.View);
+
+    const transform = systemValue("viewProjection", NodeMaterialSystemValues.ViewProjection);
+    const onScreen = wire(new TransformBlock("on screen"), { vector: worldPosition, transform });
+    material.addOutputNode(wire(new VertexOutputBlock("vertex output"), { vector: onScreen.output }));
+
+    const lit = wire(new LightBlock("lights"), {
+        worldPosition,
+        worldNormal: terrain.normal,
+        cameraPosition: systemValue("cameraPosition", NodeMaterialSystemValues.CameraPosition),
+        diffuseColor: hasImagery
+            ? wire(new ClipmapTextureBlock("imagery"), { worldPosition }).rgb
+            : groundColor(terrain),
+        view,
+    });
+    const fogColor = systemValue("fogColor", NodeMaterialSystemValues.FogColor);
+    const fogged = wire(new FogBlock("fog"), { worldPosition, view, input: lit.diffuseOutput, fogColor });
+    material.addOutputNode(wire(new FragmentOutputBlock("fragment output"), { rgb: fogged.output }));
+    return material;
+}

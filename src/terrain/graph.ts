@@ -1,0 +1,25 @@
+import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
+import type { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
+import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
+import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
+
+/** Connects outputs to the inputs of a block that have those names, and returns the block. */
+export function wire<T extends NodeMaterialBlock>(block: T, inputs: Record<string, NodeMaterialConnectionPoint>): T {
+    for (const [name, output] of Object.entries(inputs)) {
+        output.connectTo(block.getInputByName(name)!);
+    }
+    return block;
+}
+
+/** A value that users can change, by its name in code or in the Inspector. */
+export function setting(name: string, value: number | Color3): NodeMaterialConnectionPoint {
+    const block = new InputBlock(name);
+    block.value = value;
+    block.visibleInInspector = true;
+    return block.output;
+}
+
+export function systemValue(name: string, value: NodeMaterialSystemValues): NodeMaterialConnectionPoint {
+    return new InputBlock(name).setAsSystemValue(value).output;
+}
