@@ -1,7 +1,7 @@
 import { check, checkInteger } from "../checks.js";
-import { BakedShape, layOut, type IBakedGrid, type IBakedShape } from "./bakedShape.js";
+import { BakedShape, type IBakedShape, type IGridPlan } from "./bakedShape.js";
 import { countInsideVotes } from "./insideVotes.js";
-import { triangleNormal, TriangleTree } from "./triangleTree.js";
+import { encloseTriangle, triangleNormal, TriangleTree } from "./triangleTree.js";
 
 /** Options for `BakeDistanceField`. */
 export interface IBakeOptions {
@@ -24,7 +24,15 @@ export function BakeDistanceField(
     indices: ArrayLike<number> | null,
     options: IBakeOptions = {},
 ): IBakedShape {
-    return new BakedShape(bakeGrid(gatherCorners(positions, indices), options));
+    const corners = gatherCorners(positions, indices);
+    const plan = planGrid(corners, options.resolution);
+    const baker = new GridBaker(corners, plan);
+    const shape = new BakedShape(plan);
+    for (let z = 0; z < plan.resolution; z++) {
+        baker.bakeLayer(z, shape.distances.subarray(z * plan.resolution ** 2));
+        options.onProgress?.((z + 1) / plan.resolution);
+    }
+    return shape;
 }
 
 /** Checks a mesh, and lists the nine coordinates of each triangle that has any area. */
@@ -60,41 +68,59 @@ export function gatherCorners(positions: ArrayLike<number>, indices: ArrayLike<n
     return corners.subarray(0, length);
 }
 
-export function bakeGrid(corners: Float64Array, { resolution = 32, onProgress }: IBakeOptions): IBakedGrid {
+/** Fits a grid around triangles. */
+export function planGrid(corners: Float64Array, resolution = 32): IGridPlan {
     checkInteger("resolution", resolution, 4, 256);
-    const tree = new TriangleTree(corners);
-    const center = [0, 1, 2].map((axis) => (tree.bounds[axis + 3] + tree.bounds[axis]) / 2);
-    const halfSize = [0, 1, 2].map((axis) => (tree.bounds[axis + 3] - tree.bounds[axis]) / 2);
-    let radius = 0;
+    const bounds = new Float64Array(6).fill(Infinity, 0, 3).fill(-Infinity, 3);
+    for (let at = 0; at < corners.length; at += 9) {
+        encloseTriangle(bounds, corners, at);
+    }
+    const center = [0, 1, 2].map((axis) => (bounds[axis + 3] + bounds[axis]) / 2);
+    const halfSize = [0, 1, 2].map((axis) => (bounds[axis + 3] - bounds[axis]) / 2);
+    let squared = 0;
     for (let at = 0; at < corners.length; at += 3) {
-        radius = Math.max(
-            radius,
-            Math.hypot(corners[at] - center[0], corners[at + 1] - center[1], corners[at + 2] - center[2]),
+        squared = Math.max(
+            squared,
+            (corners[at] - center[0]) ** 2 + (corners[at + 1] - center[1]) ** 2 + (corners[at + 2] - center[2]) ** 2,
         );
     }
     // One cell of the longest axis.
     const padding = (2 * Math.max(...halfSize)) / (resolution - 3);
-    const distances = new Float32Array(resolution ** 3);
-    const grid = { resolution, distances, center, halfSize, radius, padding };
+    const origin = center.map((value, axis) => value - halfSize[axis] - padding);
+    const spacing = halfSize.map((half) => (2 * (half + padding)) / (resolution - 1));
+    return { resolution, origin, spacing, center, halfSize, radius: Math.sqrt(squared), padding };
+}
 
-    const { origin, spacing } = layOut(grid);
-    const inCells = corners.map((value, index) => (value - origin[index % 3]) / spacing[index % 3]);
-    const votes = countInsideVotes(inCells, resolution);
-    for (let z = 0; z < resolution; z++) {
+/** Fills a grid one layer of z at a time, so that the work can be shared out. */
+export class GridBaker {
+    private readonly tree: TriangleTree;
+    private readonly votes: Uint8Array;
+
+    public constructor(
+        corners: Float64Array,
+        private readonly plan: IGridPlan,
+    ) {
+        const inCells = corners.map((value, index) => (value - plan.origin[index % 3]) / plan.spacing[index % 3]);
+        this.tree = new TriangleTree(corners);
+        this.votes = countInsideVotes(inCells, plan.resolution);
+    }
+
+    /** Writes layer `z` to the start of `target`. */
+    public bakeLayer(z: number, target: Float32Array): void {
+        const { resolution, origin, spacing } = this.plan;
+        const votes = this.votes.subarray(z * resolution ** 2);
         for (let y = 0; y < resolution; y++) {
             for (let step = 0; step < resolution; step++) {
                 // To and fro, so that each point is next to the last.
                 const x = y & 1 ? resolution - 1 - step : step;
-                const at = x + resolution * (y + resolution * z);
-                const distance = tree.distance(
+                const at = x + resolution * y;
+                const distance = this.tree.distance(
                     origin[0] + x * spacing[0],
                     origin[1] + y * spacing[1],
                     origin[2] + z * spacing[2],
                 );
-                distances[at] = votes[at] >= votesForInside ? -distance : distance;
+                target[at] = votes[at] >= votesForInside ? -distance : distance;
             }
         }
-        onProgress?.((z + 1) / resolution);
     }
-    return grid;
 }

@@ -15,10 +15,11 @@ export interface IBakedShape extends IDistanceShape {
     readonly maxError: number;
 }
 
-/** What a bake gives, as plain data that can leave a worker. */
-export interface IBakedGrid {
+/** Where a bake's grid lies around its mesh, as plain data that can go to a worker. */
+export interface IGridPlan {
     resolution: number;
-    distances: Float32Array;
+    origin: number[];
+    spacing: number[];
     /** The mesh's bounding box. */
     center: number[];
     halfSize: number[];
@@ -26,14 +27,6 @@ export interface IBakedGrid {
     radius: number;
     /** How far the grid reaches beyond the bounding box. */
     padding: number;
-}
-
-/** Where a grid's points lie. */
-export function layOut({ resolution, center, halfSize, padding }: IBakedGrid): { origin: number[]; spacing: number[] } {
-    return {
-        origin: center.map((value, axis) => value - halfSize[axis] - padding),
-        spacing: halfSize.map((half) => (2 * (half + padding)) / (resolution - 1)),
-    };
 }
 
 export class BakedShape extends Solid implements IBakedShape {
@@ -45,17 +38,17 @@ export class BakedShape extends Solid implements IBakedShape {
     /** Half the grid's size along each axis, then cells per unit along each. */
     private readonly frame: Float64Array;
 
-    public constructor(private readonly grid: IBakedGrid) {
-        const { origin, spacing } = layOut(grid);
+    public constructor(private readonly plan: IGridPlan) {
+        const { origin, spacing } = plan;
         // A mesh can have sheets, and interpolation lifts their distance by up to half a cell on each side.
-        super("mesh", grid.halfSize, -Math.max(...spacing), grid.center);
-        this.resolution = grid.resolution;
+        super("mesh", plan.halfSize, -Math.max(...spacing), plan.center);
+        this.resolution = plan.resolution;
         this.origin = origin;
         this.spacing = spacing;
-        this.distances = grid.distances;
+        this.distances = new Float32Array(plan.resolution ** 3);
         this.maxError = Math.hypot(...spacing) / 2;
         this.frame = Float64Array.of(
-            ...grid.halfSize.map((half) => half + grid.padding),
+            ...plan.halfSize.map((half) => half + plan.padding),
             ...spacing.map((step) => 1 / step),
         );
     }
@@ -83,9 +76,9 @@ export class BakedShape extends Solid implements IBakedShape {
         }
         // From outside at p, with q nearest on the grid, a point s of the mesh has
         // |p − s|² = |p − q|² + |q − s|² + 2 (p − q)·(q − s). Its box and its sphere each bound the last term from below.
-        const byBox = (beyondX + beyondY + beyondZ) * this.grid.padding;
+        const byBox = (beyondX + beyondY + beyondZ) * this.plan.padding;
         const bySphere =
-            beyondX * frame[0] + beyondY * frame[1] + beyondZ * frame[2] - Math.sqrt(squared) * this.grid.radius;
+            beyondX * frame[0] + beyondY * frame[1] + beyondZ * frame[2] - Math.sqrt(squared) * this.plan.radius;
         probe[3] = Math.sqrt(squared + distance * distance + 2 * (byBox + positive(bySphere - byBox)));
     }
 }

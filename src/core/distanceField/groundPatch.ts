@@ -2,6 +2,8 @@ import type { Box } from "../box.js";
 import { bilinear, clamp, positive } from "./arithmetic.js";
 import type { FieldLevel } from "./fieldLevel.js";
 
+const { abs, ceil, max, min, sqrt } = Math;
+
 /** The height of a column that has no ground. */
 export const noGround = -1e30;
 
@@ -25,11 +27,11 @@ export class GroundPatch {
 
     public constructor(band: number) {
         const radius = band + 1;
-        this.margin = Math.ceil(radius);
+        this.margin = ceil(radius);
         const offsets = [];
         for (let z = -this.margin; z <= this.margin; z++) {
             for (let x = -this.margin; x <= this.margin; x++) {
-                offsets.push([x, z, x * x + z * z, Math.sqrt(radius ** 2 - x * x - z * z)]);
+                offsets.push([x, z, x * x + z * z, sqrt(radius ** 2 - x * x - z * z)]);
             }
         }
         this.offsets = new Float64Array(
@@ -66,10 +68,10 @@ export class GroundPatch {
                 if (isCut) {
                     this.boundColumn(column);
                 }
-                const end = Math.min(this.top, part.max[1]);
+                const end = min(this.top, part.max[1]);
                 for (let y = part.min[1], at = start + i + size * size * k; y < end; y++, at += size) {
                     const distance = y <= this.bottom ? -limit : this.distanceAt(column, y) * cellSize;
-                    data[at] = Math.min(data[at], Math.max(distance, -limit));
+                    data[at] = min(data[at], max(distance, -limit));
                 }
             }
         }
@@ -79,8 +81,8 @@ export class GroundPatch {
         let lowest = Infinity;
         let highest = -Infinity;
         for (let column = 0; column < count; column++) {
-            lowest = Math.min(lowest, this.heights[column]);
-            highest = Math.max(highest, this.heights[column]);
+            lowest = min(lowest, this.heights[column]);
+            highest = max(highest, this.heights[column]);
         }
         this.bottom = lowest - this.margin;
         this.top = highest + this.margin;
@@ -114,23 +116,26 @@ export class GroundPatch {
             }
         }
 
-        // The surface between columns is nearer still. Try it where that column's tangent plane is nearest.
+        // The surface between columns is nearer still. On a cliff, try the lines from that column to its neighbours.
         const at = column + steps[nearest];
         const x = -offsets[4 * nearest];
         const z = -offsets[4 * nearest + 1];
+        const above = y - heights[at];
+        for (let index = 1; index <= 8; index++) {
+            const runX = offsets[4 * index];
+            const runZ = offsets[4 * index + 1];
+            const rise = heights[at + steps[index]] - heights[at];
+            const along = clamp((x * runX + above * rise + z * runZ) / (offsets[4 * index + 2] + rise * rise), 0, 1);
+            best = min(best, (x - along * runX) ** 2 + (above - along * rise) ** 2 + (z - along * runZ) ** 2);
+        }
+
+        // On a slope, try where that column's tangent plane is nearest.
         const slopeX = (heights[at + 1] - heights[at - 1]) / 2;
         const slopeZ = (heights[at + width] - heights[at - width]) / 2;
-        const lift = (y - heights[at] - slopeX * x - slopeZ * z) / (1 + slopeX * slopeX + slopeZ * slopeZ);
+        const lift = (above - slopeX * x - slopeZ * z) / (1 + slopeX * slopeX + slopeZ * slopeZ);
         const footX = clamp(x + lift * slopeX, -1, 1);
         const footZ = clamp(z + lift * slopeZ, -1, 1);
-        const footY = bilinear(
-            heights,
-            at,
-            footX < 0 ? -1 : 1,
-            footZ < 0 ? -width : width,
-            Math.abs(footX),
-            Math.abs(footZ),
-        );
-        return side * Math.sqrt(Math.min(best, (x - footX) ** 2 + (y - footY) ** 2 + (z - footZ) ** 2));
+        const footY = bilinear(heights, at, footX < 0 ? -1 : 1, footZ < 0 ? -width : width, abs(footX), abs(footZ));
+        return side * sqrt(min(best, (x - footX) ** 2 + (y - footY) ** 2 + (z - footZ) ** 2));
     }
 }

@@ -15,7 +15,7 @@ interface IClaim {
     lease: ILease;
     /** Cells that were composited from coarser heights, or from none, because theirs had not arrived. */
     makeshift: Box;
-    /** The source has given up on something in the claim, so nothing waits for it. */
+    /** The source has given up on something. It says so only once, so from then on no cell waits for it. */
     hasFailed: boolean;
 }
 
@@ -26,6 +26,7 @@ let samples = new Float32Array(0);
 /** A height source in a field. Each level reads the coarsest of the source's levels that is as fine as its cells. */
 export class HeightsInstance extends Instance<HeightsShape> {
     private readonly claims = new Map<FieldLevel, IClaim>();
+    private readonly reported = new WeakSet<Error>();
     private readonly patch: GroundPatch;
     /** For each of the source's two axes, its level-0 index as [0] × world x + [1] × world z + [2]. */
     private readonly toSource = [new Float64Array(3), new Float64Array(3)];
@@ -75,7 +76,7 @@ export class HeightsInstance extends Instance<HeightsShape> {
         }
     }
 
-    /** Moves the claims to the levels' windows, and says whether all that was composited had its heights. */
+    /** Moves the claims to the levels' windows, and says whether nothing more is expected to arrive. */
     public follow(): boolean {
         const { source } = this.shape;
         let isComplete = true;
@@ -88,11 +89,8 @@ export class HeightsInstance extends Instance<HeightsShape> {
             }
             const { min, max } = this.findSamples(level, level.window.box, sourceLevel);
             claim.lease.hold(needed, (min[0] + max[0]) / 2, (min[1] + max[1]) / 2);
-            if (needed.isEmpty || source.has(sourceLevel, needed)) {
-                claim.hasFailed = false;
-            } else {
-                isComplete &&= claim.hasFailed;
-            }
+            isComplete &&=
+                needed.isEmpty || source.has(sourceLevel, needed) || (claim.hasFailed && !source.pendingTiles);
         }
         return isComplete;
     }
@@ -136,7 +134,11 @@ export class HeightsInstance extends Instance<HeightsShape> {
             },
             onError: (error, isFinal) => {
                 claim.hasFailed ||= isFinal;
-                this.onError(error);
+                // Each level's lease hears of the same fault.
+                if (!this.reported.has(error)) {
+                    this.reported.add(error);
+                    this.onError(error);
+                }
             },
             onChange: (box) => builder.invalidateCells(this.findCells(builder.level, box, sourceLevel)),
         });

@@ -4,6 +4,8 @@ import type { FieldLevel } from "./fieldLevel.js";
 import { Instance } from "./instance.js";
 import type { Solid } from "./shapes.js";
 
+const { abs, max, min, sqrt } = Math;
+
 const probe = new Float64Array(4);
 
 export class SolidInstance extends Instance<Solid> {
@@ -14,16 +16,16 @@ export class SolidInstance extends Instance<Solid> {
 
     protected fitBounds(): void {
         const { shape, axes, scale, center, halfSize } = this;
-        this.leastScale = Math.min(Math.abs(scale[0]), Math.abs(scale[1]), Math.abs(scale[2]));
+        this.leastScale = min(abs(scale[0]), abs(scale[1]), abs(scale[2]));
         for (let axis = 0; axis < 3; axis++) {
-            halfSize[axis] = shape.halfSize[axis] * Math.abs(scale[axis]);
+            halfSize[axis] = shape.halfSize[axis] * abs(scale[axis]);
         }
         for (let axis = 0; axis < 3; axis++) {
             let reach = positive(-this.thickness / 2);
             center[axis] = this.position[axis];
             for (let own = 0; own < 3; own++) {
                 center[axis] += axes[3 * own + axis] * scale[own] * shape.center[own];
-                reach += Math.abs(axes[3 * own + axis]) * halfSize[own];
+                reach += abs(axes[3 * own + axis]) * halfSize[own];
             }
             this.min[axis] = center[axis] - reach;
             this.max[axis] = center[axis] + reach;
@@ -32,7 +34,7 @@ export class SolidInstance extends Instance<Solid> {
 
     private get thickness(): number {
         const { shape, halfSize } = this;
-        return shape.measure ? shape.thickness * this.leastScale : 2 * Math.min(halfSize[0], halfSize[1], halfSize[2]);
+        return shape.measure ? shape.thickness * this.leastScale : 2 * min(halfSize[0], halfSize[1], halfSize[2]);
     }
 
     // Each value comes from its cell's indices alone, never from the last cell's, so no bit depends on where a part begins.
@@ -44,7 +46,7 @@ export class SolidInstance extends Instance<Solid> {
         const halfY = halfSize[1];
         const halfZ = halfSize[2];
         // A little more than the radius around the box, so that a cell that it rules out is certain to stay as it is.
-        const radius = 1.001 * (Math.sqrt(halfX * halfX + halfY * halfY + halfZ * halfZ) + growth);
+        const radius = 1.001 * (sqrt(halfX * halfX + halfY * halfY + halfZ * halfZ) + growth);
         const unscaleX = 1 / scale[0];
         const unscaleY = 1 / scale[1];
         const unscaleZ = 1 / scale[2];
@@ -74,22 +76,22 @@ export class SolidInstance extends Instance<Solid> {
                     const x = axes[0] * dx + rowX;
                     const y = axes[3] * dx + rowY;
                     const z = axes[6] * dx + rowZ;
-                    const beyondX = Math.abs(x) - halfX;
-                    const beyondY = Math.abs(y) - halfY;
-                    const beyondZ = Math.abs(z) - halfZ;
+                    const beyondX = abs(x) - halfX;
+                    const beyondY = abs(y) - halfY;
+                    const beyondZ = abs(z) - halfZ;
                     const squared = positive(beyondX) ** 2 + positive(beyondY) ** 2 + positive(beyondZ) ** 2;
                     // The distance to the box is a lower bound too. It spares most cells the shape, and it is the
                     // better bound along an axis that is stretched.
-                    let distance = (squared > 0 ? Math.sqrt(squared) : Math.max(beyondX, beyondY, beyondZ)) - growth;
+                    let distance = (squared > 0 ? sqrt(squared) : max(beyondX, beyondY, beyondZ)) - growth;
                     if (distance < data[row + i]) {
                         if (shape.measure) {
                             probe[0] = x * unscaleX;
                             probe[1] = y * unscaleY;
                             probe[2] = z * unscaleZ;
                             shape.measure(probe);
-                            distance = Math.max(distance, probe[3] * leastScale - growth);
+                            distance = max(distance, probe[3] * leastScale - growth);
                         }
-                        data[row + i] = Math.min(data[row + i], Math.max(distance, -limit));
+                        data[row + i] = min(data[row + i], max(distance, -limit));
                     }
                 }
             }

@@ -6,21 +6,33 @@ const leafSize = 4;
 const edgeStride = 10;
 const triangleStride = 3 + 3 * edgeStride;
 
-/** The cross product of the two edges that leave the first corner, of the triangle whose nine numbers start `at`. */
-export function triangleNormal(corners: ArrayLike<number>, at: number): number[] {
-    const edge = (corner: number): number[] =>
-        [0, 1, 2].map((axis) => corners[at + 3 * corner + axis] - corners[at + axis]);
-    return cross(edge(1), edge(2));
+/** The cross product of two edges of the triangle whose nine numbers start `at`. */
+export function triangleNormal(corners: Float64Array, at: number): number[] {
+    return cross(edgeOf(corners, at, 0), edgeOf(corners, at, 1));
 }
 
-function cross([ax, ay, az]: number[], [bx, by, bz]: number[]): number[] {
-    return [ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx];
+/** Grows six numbers, lowest corner first, around a triangle. */
+export function encloseTriangle(box: Float64Array, corners: Float64Array, at: number): void {
+    for (let axis = 0; axis < 3; axis++, at++) {
+        box[axis] = Math.min(box[axis], corners[at], corners[at + 3], corners[at + 6]);
+        box[axis + 3] = Math.max(box[axis + 3], corners[at], corners[at + 3], corners[at + 6]);
+    }
+}
+
+function edgeOf(corners: Float64Array, at: number, edge: number): number[] {
+    const from = at + 3 * edge;
+    const to = at + 3 * ((edge + 1) % 3);
+    return [corners[to] - corners[from], corners[to + 1] - corners[from + 1], corners[to + 2] - corners[from + 2]];
+}
+
+function cross(a: number[], b: number[]): number[] {
+    return [a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]];
 }
 
 /** A bounding volume hierarchy that finds the exact distance to the nearest triangle. */
 export class TriangleTree {
     /** Six numbers a node, lowest corner first. A node's first child follows it, and node 0 is the root. */
-    public readonly bounds: Float64Array;
+    private readonly bounds: Float64Array;
     /** Two numbers a node: its second child and 0, or for a leaf the start and end of its triangles. */
     private readonly links: Int32Array;
     private readonly triangles: Float64Array;
@@ -130,11 +142,7 @@ export class TriangleTree {
             .fill(-Infinity, 3);
         const part = order.subarray(start, end);
         for (const at of part) {
-            for (let index = 0; index < 9; index++) {
-                const axis = index % 3;
-                box[axis] = Math.min(box[axis], corners[at + index]);
-                box[axis + 3] = Math.max(box[axis + 3], corners[at + index]);
-            }
+            encloseTriangle(box, corners, at);
         }
         if (end - start <= leafSize) {
             this.links.set([start, end], 2 * node);
@@ -153,12 +161,19 @@ export class TriangleTree {
     private prepare(corners: Float64Array, at: number, target: number): void {
         const normal = triangleNormal(corners, at);
         const length = Math.hypot(...normal);
-        const values = normal.map((value) => value / length);
-        for (let edge = 0; edge < 3; edge++) {
-            const start = [0, 1, 2].map((axis) => corners[at + 3 * edge + axis]);
-            const direction = start.map((value, axis) => corners[at + 3 * ((edge + 1) % 3) + axis] - value);
-            values.push(...start, ...direction, Math.hypot(...direction) ** -2, ...cross(normal, direction));
+        for (let axis = 0; axis < 3; axis++) {
+            this.triangles[target + axis] = normal[axis] / length;
         }
-        this.triangles.set(values, target);
+        for (let edge = 0; edge < 3; edge++) {
+            const to = target + 3 + edge * edgeStride;
+            const direction = edgeOf(corners, at, edge);
+            const inward = cross(normal, direction);
+            for (let axis = 0; axis < 3; axis++) {
+                this.triangles[to + axis] = corners[at + 3 * edge + axis];
+                this.triangles[to + 3 + axis] = direction[axis];
+                this.triangles[to + 7 + axis] = inward[axis];
+            }
+            this.triangles[to + 6] = 1 / (direction[0] ** 2 + direction[1] ** 2 + direction[2] ** 2);
+        }
     }
 }

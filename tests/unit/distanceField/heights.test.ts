@@ -1,9 +1,11 @@
+import { setTimeout } from "node:timers/promises";
 import { describe, expect, test } from "@jest/globals";
 import { Box } from "../../../src/core/box.js";
 import { CreateHeightsShape, CreateSphereShape, GlobalDistanceField } from "../../../src/core/index.js";
 import { CreateHeightsFromArray } from "../../../src/sources/arraySource.js";
 import { CreateHeightsFromFunction, CreateImageryFromFunction } from "../../../src/sources/functionSources.js";
-import { contents, filled, randomPoint, toSegment, toSphere } from "../../support/distances.js";
+import { CreateNoiseHeights } from "../../../src/sources/noise/noiseHeights.js";
+import { contents, filled, randomPoint, toSegment, toSphere, toTriangles } from "../../support/distances.js";
 import { seeded } from "../../support/random.js";
 
 const create = (options = {}) => new GlobalDistanceField({ levels: 2, resolution: 12, band: 3, ...options });
@@ -44,6 +46,20 @@ describe("the distance to heights", () => {
         expect(near).toBeLessThanOrEqual(0.5);
         expect(over).toBeLessThanOrEqual(Math.sqrt(3) / 2);
     });
+});
+
+test("spikes far steeper than a cell are not overstated by √3/2 of one", () => {
+    const spikes = (x, z) => Math.fround(20 * Math.sin(12.9 * x * x + 78.2 * z * z + x * z));
+    const field = filled(create({ levels: 1, resolution: 8 }), [[ground(spikes, 1)]]);
+    const corner = (x, z) => [x, spikes(x, z), z];
+    const random = seeded(3);
+    for (let turn = 0; turn < 150; turn++) {
+        const [x, y, z] = randomPoint(random, 3).map(Math.round);
+        const triangles = Array.from({ length: 36 }, (_, at) => [x - 3 + (at % 6), z - 3 + Math.floor(at / 6)]).flatMap(
+            ([u, v]) => [corner(u + 1, v), corner(u, v + 1)].map((side) => [corner(u, v), side, corner(u + 1, v + 1)]),
+        );
+        expect(Math.abs(field.sample(x, y, z)) - toTriangles([x, y, z], triangles)).toBeLessThan(Math.sqrt(3) / 2);
+    }
 });
 
 describe("a map", () => {
@@ -143,6 +159,25 @@ describe("heights that arrive late", () => {
         expect(field.stats.cells).toBe(2 * 12 ** 3);
     });
 
+    test("from a tiled source come to lie on its samples", async () => {
+        const source = CreateNoiseHeights({ seed: 1 });
+        const field = create({ cellSize: 4, resolution: 8 });
+        field.add(CreateHeightsShape(source));
+        const settleAsync = async (y) => {
+            while (!field.update(40, y, -80)) {
+                await setTimeout(1);
+            }
+        };
+        expect(field.update(40, 0, -80)).toBe(false);
+        await settleAsync(0);
+        const height = new Float32Array(1);
+        source.read(1, new Box().set(10, -20, 11, -19), height);
+        await settleAsync(height[0]);
+        expect(field.trace([40, height[0] + 20, -80], [0, -1, 0]).distance).toBeCloseTo(20, 0);
+        field.dispose();
+        source.dispose();
+    });
+
     test("are put into cells that were made without them", () => {
         const source = lateHeights(hills);
         const field = filled(create(), []);
@@ -153,14 +188,15 @@ describe("heights that arrive late", () => {
         expect(contents(field)).toEqual(rebuilt(hills));
     });
 
-    test("cost only detail when they fail, and the failure is reported", () => {
+    test("cost only detail when they fail, and the failure is reported once", () => {
         const source = lateHeights(hills);
         const errors = [];
         const field = filled(create({ onError: (error) => errors.push(error.message) }), [
             [CreateHeightsShape(source)],
         ]);
         source.arrived.add(1);
-        [...source.leases][0].listener.onError(new Error("No tile."), true);
+        const fault = new Error("No tile.");
+        source.leases.forEach(({ listener }) => listener.onError(fault, true));
         expect(field.update(0, 0, 0)).toBe(true);
         expect(errors).toEqual(["No tile."]);
         expect(field.grids[0].read(0, 1, 0)).toBeCloseTo(0, 1);
