@@ -13,8 +13,8 @@ export abstract class StackBlock extends BoundBlock {
     public _lastMesh: AbstractMesh | undefined;
 
     /** @internal */
-    public _findClipmap(mesh: AbstractMesh | undefined, _scene: Scene): TextureClipmap | undefined {
-        return Rings.Of(mesh)?.heights;
+    public _findClipmap(mesh: AbstractMesh | undefined, scene: Scene): TextureClipmap | undefined {
+        return mesh?.getScene() === scene ? Rings.Of(mesh)?.heights : undefined;
     }
 
     /** @internal */
