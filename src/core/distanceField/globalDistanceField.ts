@@ -74,7 +74,7 @@ export class GlobalDistanceField {
         checkInteger("levels", levels, 1, 12);
         checkInteger("resolution", resolution, 4, 256);
         checkPositive("cellSize", cellSize);
-        check(band >= 2 && band <= 64, "band", "from 2 to 64 cells", band);
+        check(Number.isFinite(band) && band >= 2 && band <= 64, "band", "from 2 to 64 cells", band);
         check(Number.isFinite(minThickness) && minThickness >= 0, "minThickness", "0 or more cells", minThickness);
         this.levels = levels;
         this.resolution = resolution;
@@ -158,7 +158,7 @@ export class GlobalDistanceField {
      */
     public update(x: number, y: number, z: number, maxCells = Infinity): boolean {
         const { builders, focus } = this;
-        check(maxCells >= 0, "maxCells", "0 or more", maxCells);
+        check(typeof maxCells === "number" && maxCells >= 0, "maxCells", "0 or more", maxCells);
         focus[0] = x;
         focus[1] = y;
         focus[2] = z;
@@ -209,7 +209,7 @@ export class GlobalDistanceField {
         checkVector("direction", direction);
         const length = Math.hypot(direction[0], direction[1], direction[2]);
         checkPositive("The length of direction", length);
-        check(maxDistance >= 0, "maxDistance", "0 or more", maxDistance);
+        check(typeof maxDistance === "number" && maxDistance >= 0, "maxDistance", "0 or more", maxDistance);
         return this.reader.trace(
             origin,
             [direction[0] / length, direction[1] / length, direction[2] / length],
