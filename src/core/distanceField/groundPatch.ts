@@ -20,7 +20,6 @@ export class GroundPatch {
     /** Cells beyond these two heights are out of reach of the surface. */
     private bottom = NaN;
     private top = NaN;
-
     /** The columns within reach, nearest first: x, z, their squared distance, and the height of the sphere there. */
     private readonly offsets: Float64Array;
     private readonly steps: Int32Array;

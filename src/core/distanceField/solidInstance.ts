@@ -37,7 +37,7 @@ export class SolidInstance extends Instance<Solid> {
         return shape.measure ? shape.thickness * this.leastScale : 2 * min(halfSize[0], halfSize[1], halfSize[2]);
     }
 
-    // Each value comes from its cell's indices alone, never from the last cell's, so no bit depends on where a part begins.
+    // Each value comes from its own cell's indices alone, so no bit depends on where a part begins.
     public composite(level: FieldLevel, part: Box): void {
         const { shape, axes, center, halfSize, scale, leastScale } = this;
         const { data, cellSize, window, limit } = level;
