@@ -8,6 +8,9 @@ export const limits = {
     bytes: 2 ** 29,
     /** Bytes of a GeoTIFF or PMTiles archive from a server that ignores `Range`. */
     bytesWithoutRange: 2 ** 25,
+    /** Pixels along one side of a map tile, and its bytes. */
+    tileSide: 4096,
+    tileBytes: 2 ** 25,
 };
 
 export const useBake = "Convert it to a Cloud-Optimized GeoTIFF with `babylon-clipmaps bake`.";

@@ -1,6 +1,6 @@
 import { Cache } from "../cache.js";
 import { bytesInMemory, openBytesAsync, type FileInput, type IBytes } from "../io/bytes.js";
-import type { INetworkOptions } from "../io/fetcher.js";
+import { Fetcher, type INetworkOptions } from "../io/fetcher.js";
 import { parseAscHeader } from "./asc.js";
 import { windowReader } from "./blocks.js";
 import { checkImageSize, decodeImageAsync, imageJobs, rephrase } from "./decode.js";
@@ -18,7 +18,11 @@ export interface IRasterOptions extends INetworkOptions, IRawOptions {
 
 /** Opens a file of any supported format, to read its own values. Errors do not name the file. */
 export async function openRasterAsync(input: FileInput, options: IRasterOptions = {}): Promise<IRaster> {
-    return rasterOfAsync(await openBytesAsync(input, options, options.signal), options, new Cache(options.cacheBytes));
+    return rasterOfAsync(
+        await openBytesAsync(input, new Fetcher(options), options.signal),
+        options,
+        new Cache(options.cacheBytes),
+    );
 }
 
 export async function rasterOfAsync(
@@ -42,7 +46,7 @@ export async function rasterOfAsync(
     }
     switch (format) {
         case "GeoTIFF":
-            return (await import("./tiff.js")).openTiffAsync(bytes, cache, signal);
+            return (await import(/* webpackChunkName: "tiff" */ "./tiff.js")).openTiffAsync(bytes, cache, signal);
         case "ESRI ASCII": {
             parseAscHeader(decodeText(bytes.head), maxBytes);
             const all = await bytes.readAllAsync(signal);

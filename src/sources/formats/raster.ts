@@ -13,7 +13,7 @@ export const arrayTypes = {
 export type SampleType = keyof typeof arrayTypes;
 
 /** A file's own values, in rows from the top, with the bands of a pixel side by side. */
-export type Pixels = InstanceType<(typeof arrayTypes)[SampleType]>;
+export type Pixels = (typeof arrayTypes)[SampleType]["prototype"];
 
 /** Where a raster lies on its map, as GDAL gives it. */
 export interface IRasterGeoreference {

@@ -50,7 +50,7 @@ export function toSamples({ pixels, width, mask, conversion }: IWindow): Samples
     const colors = palette ?? pixels;
     const isColor = Boolean(palette) || bands >= 3;
     const alphaAt = palette ? 3 : conversion.hasAlpha ? bands - 1 : 0;
-    const decode = conversion.encoding && isColor ? heightEncodings[conversion.encoding] : null;
+    const decode = conversion.encoding ? heightEncodings[conversion.encoding] : null;
     const isVoid = (value: number): boolean =>
         !(value > -largestValue && value < largestValue) || noData.includes(value);
 

@@ -2,7 +2,7 @@ import { check } from "../../core/checks.js";
 import { cached, type Cache } from "../cache.js";
 import { checkBytes, limits } from "../formats/limits.js";
 import { readsByRange } from "../formats/sniff.js";
-import { concatenate, Fetcher, type IDownload, type INetworkOptions, type IRange } from "./fetcher.js";
+import { concatenate, type Fetcher, type IDownload, type IRange } from "./fetcher.js";
 import { fileNameOf, resolveUrl } from "./urls.js";
 
 /** A file: a URL, or its contents. */
@@ -28,14 +28,10 @@ export function nameOf(input: FileInput): string {
         : ((input as File)?.name ?? "");
 }
 
-export async function openBytesAsync(
-    input: FileInput,
-    options: INetworkOptions,
-    signal?: AbortSignal,
-): Promise<IBytes> {
+export async function openBytesAsync(input: FileInput, fetcher: Fetcher, signal?: AbortSignal): Promise<IBytes> {
     if (typeof input === "string" || input instanceof URL) {
         check(String(input) !== "", "The input", "a URL, a Blob or a buffer", input);
-        return openUrlAsync(resolveUrl(String(input), !!options.fetch), new Fetcher(options), signal);
+        return openUrlAsync(resolveUrl(String(input), fetcher.isCustom), fetcher, signal);
     }
     if (ArrayBuffer.isView(input)) {
         return bytesInMemory("", new Uint8Array(input.buffer, input.byteOffset, input.byteLength));

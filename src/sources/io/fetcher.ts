@@ -38,6 +38,8 @@ const longestPause = 600_000;
 
 /** Makes a source's requests: a few at a time, with a time-out, and none while the server has asked for a pause. */
 export class Fetcher {
+    /** Whether the user makes the requests, and so decides what a URL means. */
+    public readonly isCustom: boolean;
     private readonly limiter: Limiter;
     private readonly fetch: NonNullable<INetworkOptions["fetch"]>;
     private readonly timeout: number;
@@ -47,6 +49,7 @@ export class Fetcher {
         check(typeof fetch === "function", "fetch", "a function", fetch);
         checkInteger("maxRequests", maxRequests, 1, 1024);
         checkPositive("timeout", timeout);
+        this.isCustom = fetch !== globalThis.fetch;
         this.limiter = new Limiter(maxRequests);
         this.fetch = (url, init) => fetch(url, init);
         this.timeout = Math.min(timeout, 2 ** 31 - 1);

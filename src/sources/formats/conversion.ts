@@ -1,0 +1,73 @@
+import { check } from "../../core/checks.js";
+import type { SourceKind } from "../../core/source.js";
+import type { IOpenHeightsOptions } from "../openOptions.js";
+import type { IPixelFormat } from "./raster.js";
+import { heightEncodings, type IConversion } from "./samples.js";
+
+/** What heights mean no data in files that forgot to say so. No ground on Earth has exactly these. */
+const commonNoData = [-9999, -32767, -32768, -99999, -999999];
+
+export function checkValueOptions({ encoding, noData, fill, minHeight, maxHeight }: IOpenHeightsOptions): void {
+    const encodings = '"terrarium", "terrain-rgb" or "luminance"';
+    check(encoding === undefined || Object.hasOwn(heightEncodings, encoding), "encoding", encodings, encoding);
+    check(noData === undefined || noData === null || typeof noData === "number", "noData", "a number or null", noData);
+    for (const [name, value] of Object.entries({ fill, minHeight, maxHeight })) {
+        check(value === undefined || Number.isFinite(value), name, "a number of metres", value);
+    }
+    check(
+        maxHeight === undefined || maxHeight > (minHeight ?? 0),
+        "maxHeight",
+        `above minHeight, ${minHeight ?? 0}`,
+        maxHeight,
+    );
+}
+
+/** How pixels of this format become samples. `hasUnits` says that floats are metres, not fractions of a range. */
+export function conversionOf(
+    kind: SourceKind,
+    format: IPixelFormat,
+    options: IOpenHeightsOptions,
+    hasUnits = false,
+): IConversion {
+    const { bands, hasAlpha, palette, sampleType } = format;
+    const { encoding, fill = NaN, minHeight, maxHeight } = options;
+    const isUnsigned = sampleType.startsWith("uint");
+    const fullValue = palette ? 255 : isUnsigned ? 2 ** format.bitDepth - 1 : 1;
+    const declared =
+        options.noData === null ? [] : [options.noData, format.noData].filter((value) => typeof value === "number");
+    const assumed = kind === "heights" && options.noData !== null && declared.every(Number.isNaN) ? commonNoData : [];
+    const noData = [...declared, ...assumed].map((value) => (sampleType === "float32" ? Math.fround(value) : value));
+    const colorKey = options.noData === undefined ? format.colorKey : undefined;
+    const common = { kind, bands, hasAlpha, palette, colorKey, noData, fill, flips: true };
+    const [fileScale, fileOffset] = [format.scale ?? 1, format.offset ?? 0];
+
+    if (kind === "imagery") {
+        if (!isUnsigned) {
+            throw new Error(
+                `Its values are ${sampleType}, and colours must be unsigned integers. For heights, use OpenHeightsAsync.`,
+            );
+        }
+        return { ...common, scale: 255 / fullValue, offset: 0 };
+    }
+    if (kind === "data") {
+        if (bands > 4) {
+            throw new Error(`It has ${bands} bands, and a data map has up to 4.`);
+        }
+        const isScaled = fileScale !== 1 || fileOffset !== 0;
+        return { ...common, scale: isScaled ? fileScale : 1 / fullValue, offset: fileOffset };
+    }
+    const isEncoded = encoding === "terrarium" || encoding === "terrain-rgb";
+    if (isEncoded && sampleType !== "uint8") {
+        throw new Error(
+            `The ${encoding} encoding is for 8-bit colour, but its values are ${sampleType}. Leave encoding out.`,
+        );
+    }
+    if (minHeight === undefined && maxHeight === undefined) {
+        return { ...common, encoding, scale: fileScale, offset: fileOffset };
+    }
+    if (isEncoded || sampleType.startsWith("int") || (hasUnits && !isUnsigned)) {
+        throw new Error("Its values are metres already. Leave minHeight and maxHeight out.");
+    }
+    const offset = minHeight ?? 0;
+    return { ...common, encoding, scale: maxHeight === undefined ? 1 : (maxHeight - offset) / fullValue, offset };
+}

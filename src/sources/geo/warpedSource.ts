@@ -1,0 +1,126 @@
+import { Box } from "../../core/box.js";
+import { createSamples, type Samples } from "../../core/source.js";
+import { TiledSource } from "../tiles/tiledSource.js";
+import { Cache } from "../cache.js";
+import type { MapSource } from "./align.js";
+import { edgesAround, edgesOf, mapMesh, overlap, type Edges } from "./edges.js";
+import { requireProjection } from "./georeference.js";
+
+type Mapping = (x: number, z: number) => number[];
+
+/** The projection is evaluated on a mesh of this many nodes a side in each tile, and interpolated between them. */
+const nodes = 9;
+/** Imagery much coarser than the terrain is magnified to this many texels, so that its gradients show. */
+const fewestTexels = 64;
+/** Where the projection stretches a tile over more texels than this, a coarser level is read. */
+const largestWindow = 2 ** 20;
+
+/** From the world of one source to the world of another. */
+function mappingOf({ georeference: from }: MapSource, { georeference: to }: MapSource): Mapping {
+    const [inverse, forward] = [from, to].map((each) => requireProjection(each));
+    return (x, z) => {
+        try {
+            const [mapX, mapY] = forward.forward(inverse.inverse(from.worldToMap(x, z)));
+            return Object.values(to.mapToWorld(mapX, mapY));
+        } catch {
+            return [NaN, NaN];
+        }
+    };
+}
+
+/** Redraws `source` in the map projection of `heights`, where the two overlap, at about its own resolution. */
+export function warpOnto(source: MapSource, heights: MapSource): TiledSource {
+    const [sourceEdges, heightEdges] = [edgesOf(source), edgesOf(heights)];
+    const toWorld = mappingOf(heights, source);
+    const toTexels: Mapping = (x, z) => {
+        const point = toWorld(x, z);
+        return [(point[0] - sourceEdges[0]) / source.spacing.x, (point[1] - sourceEdges[1]) / source.spacing.z];
+    };
+    // Only the smaller of the two is projected onto the other: far from home, a projection gives nonsense.
+    const span = ([left, bottom, right, top]: Edges): number => Math.hypot(right - left, top - bottom);
+    const edges =
+        span(sourceEdges) < span(heightEdges)
+            ? overlap(heightEdges, edgesAround(mapMesh(sourceEdges, nodes, mappingOf(source, heights))))
+            : overlap(sourceEdges, edgesAround(mapMesh(heightEdges, nodes, toWorld))) && heightEdges;
+    if (!edges) {
+        throw new Error("The source does not overlap the heights on the map. Check the projection option.");
+    }
+    const [left, bottom, right, top] = edges;
+    const [x, z] = [(left + right) / 2, (bottom + top) / 2];
+    const step = span(edges) / 1000;
+    const [here, east, north] = [toTexels(x, z), toTexels(x + step, z), toTexels(x, z + step)];
+    const texels = [east, north].map(
+        (there, axis) => (Math.hypot(there[0] - here[0], there[1] - here[1]) / step) * (edges[axis + 2] - edges[axis]),
+    );
+    const sizes = texels.map((count) => Math.min(2 ** 30, Math.max(fewestTexels, Math.round(count) || 0)));
+    const levelShift = Math.log2(Math.max(texels[0] / sizes[0], texels[1] / sizes[1])) || 0;
+    return new WarpedSource(source, edges, sizes, toTexels, levelShift);
+}
+
+class WarpedSource extends TiledSource {
+    /**
+     * @param toTexels From a point of this source's world to level 0 of `source`.
+     * @param levelShift What to add to a level of this source to get the level of `source` that is as sharp.
+     */
+    public constructor(
+        private readonly source: MapSource,
+        private readonly edges: Edges,
+        [width, height]: number[],
+        private readonly toTexels: Mapping,
+        private readonly levelShift: number,
+    ) {
+        const spacing = { x: (edges[2] - edges[0]) / width, z: (edges[3] - edges[1]) / height };
+        const placement = { x: edges[0] + spacing.x / 2, z: edges[1] + spacing.z / 2, isMap: true };
+        // Warped tiles are quickly made again from the other source's cache, so none is kept unused.
+        super({ kind: source.kind, width, height, spacing, placement, wraps: false, tileSize: 128 }, new Cache(0), 16);
+    }
+
+    protected async loadAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
+        const { source, edges, kind } = this;
+        const centres = [box.min[0] + 0.5, box.min[1] + 0.5, box.max[0] - 0.5, box.max[1] - 0.5];
+        // The last texel of a level can have its centre beyond the edge, where the projection may not hold.
+        const points = mapMesh(centres as Edges, nodes, (column, row) =>
+            this.toTexels(
+                Math.min(edges[0] + column * 2 ** level * this.spacing.x, edges[2]),
+                Math.min(edges[1] + row * 2 ** level * this.spacing.z, edges[3]),
+            ),
+        );
+        if (source.wraps) {
+            points.forEach(
+                (point, at) =>
+                    at &&
+                    (point[0] -=
+                        source.width *
+                        (Math.round((point[0] - points[at % nodes ? at - 1 : at - nodes][0]) / source.width) || 0)),
+            );
+        }
+        const around = edgesAround(points);
+        const window = new Box();
+        let from = Math.max(0, Math.round(level + this.levelShift)) - 1;
+        do {
+            const [left, bottom, right, top] = around.map((edge) => Math.floor(edge / 2 ** (from + 1) - 0.5));
+            window.set(left, bottom, right + 2, top + 2).intersectInPlace(source.levelBox(++from));
+        } while (window.cellCount > largestWindow);
+        if (window.isEmpty) {
+            return createSamples(kind, box.cellCount);
+        }
+
+        const inWindow = (value: number, at: number): number => value / 2 ** from - window.min[at % 2];
+        const coverage = [source.wraps ? -Infinity : 0, 0, source.wraps ? Infinity : source.width, source.height].map(
+            inWindow,
+        );
+        const mesh = Float64Array.from(points.flat(), inWindow);
+        const where = {
+            columns: box.size(0),
+            rows: box.size(1),
+            nodes,
+            mesh,
+            coverage,
+            width: window.size(0),
+            height: window.size(1),
+        };
+        const samples = await source.readAsync(from, window, signal);
+        const { gridJobs } = await import(/* webpackChunkName: "grid" */ "../levels/grid.js");
+        return gridJobs.runAsync("warp", { kind, window: samples, where }, { signal, transfer: [samples.buffer] });
+    }
+}

@@ -1,0 +1,49 @@
+import type { Box } from "../../core/box.js";
+import type { Samples } from "../../core/source.js";
+import type { Cache } from "../cache.js";
+import { rephrase } from "../formats/decode.js";
+import type { Georeference } from "../geo/georeference.js";
+import type { IFileSource } from "../openOptions.js";
+import { TiledSource, type ISourceShape } from "../tiles/tiledSource.js";
+import { HeightLevels } from "./heightLevels.js";
+import type { Pyramid } from "./pyramid.js";
+import { readWrappedAsync } from "./wrappedLevels.js";
+
+/** Smaller than a file's blocks, so that a window fetches few blocks that it does not show. */
+const tileSize = 128;
+/** Many tiles wait for the same block, so it takes this many to keep several requests running. */
+const maxLoads = 32;
+
+/** A source over a file or a tile service. */
+export class RasterSource extends TiledSource implements IFileSource {
+    private heights: HeightLevels | null;
+
+    /** @param name What errors call the file. */
+    public constructor(
+        shape: Omit<ISourceShape, "tileSize">,
+        public readonly georeference: Georeference | null,
+        private pyramid: Pyramid | null,
+        private readonly name: string,
+        cache: Cache,
+    ) {
+        super({ ...shape, tileSize }, cache, maxLoads);
+        this.heights = shape.kind === "heights" ? new HeightLevels(pyramid!, cache) : null;
+    }
+
+    public override dispose(): void {
+        super.dispose();
+        // They hold what is outside the cache: a decoded image, and the levels that were made whole.
+        this.pyramid = this.heights = null;
+    }
+
+    protected async loadAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
+        try {
+            const samples = await (this.wraps
+                ? readWrappedAsync(this.kind, this.pyramid!, level, box, signal)
+                : (this.heights ?? this.pyramid!).readAsync(level, box, signal));
+            return this.kind === "data" && samples.includes(NaN) ? samples.map((value) => value || 0) : samples;
+        } catch (error) {
+            throw rephrase(error, (message) => `Cannot read ${this.name}. ${message}`);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+import { check } from "../core/checks.js";
+import type { SourceKind } from "../core/source.js";
+import { abortable, backOff, sleepAsync, TransientError } from "./async.js";
+import { Cache } from "./cache.js";
+import { checkValueOptions, conversionOf } from "./formats/conversion.js";
+import { rephrase } from "./formats/decode.js";
+import { rasterOfAsync } from "./formats/openRaster.js";
+import type { IRaster } from "./formats/raster.js";
+import { needsEncoding, toSamples, type IConversion } from "./formats/samples.js";
+import { sniff } from "./formats/sniff.js";
+import { openTileSetAsync, tileService, type ITileSet } from "./formats/tileSet.js";
+import { checkMapOptions, place } from "./geo/place.js";
+import { nameOf, openBytesAsync, type FileInput } from "./io/bytes.js";
+import { Fetcher } from "./io/fetcher.js";
+import { Pyramid } from "./levels/pyramid.js";
+import { RasterSource } from "./levels/rasterSource.js";
+import type { IOpenHeightsOptions, IOpenImageryOptions } from "./openOptions.js";
+
+type Options = IOpenHeightsOptions & IOpenImageryOptions;
+
+/** Opening gives up after this many passing faults, so that a wrong address is soon reported. */
+const mostTries = 4;
+
+export async function openSourceAsync(kind: SourceKind, input: FileInput, options: Options): Promise<RasterSource> {
+    checkValueOptions(options);
+    checkMapOptions(options);
+    check(kind !== "heights" || !options.wrap, "wrap", "left out for heights", options.wrap);
+    const { signal } = options;
+    const fetcher = new Fetcher(options);
+    const cache = new Cache(options.cacheBytes);
+    const service = tileService(input, fetcher);
+    const name = service ? "the tile service" : nameOf(input) || "the file";
+
+    const openAsync = async (): Promise<RasterSource> => {
+        const opened = service ?? (await openFileAsync(input, options, fetcher, cache));
+        const { raster, conversion } =
+            "getAsync" in opened
+                ? await openTileSetAsync(kind, opened, options, cache)
+                : { raster: opened, conversion: await fileConversionAsync(kind, opened, options) };
+        const { width, height } = raster;
+        if (kind === "heights" && Math.min(width, height) < 2) {
+            throw new RangeError(`Heights need at least 2 × 2 samples, but it has ${width} × ${height}.`);
+        }
+        const { spacing, placement, georeference } = place(raster, options);
+        const flips = !raster.georeference || raster.georeference.pixelSize[1] < 0;
+        const pyramid = new Pyramid([raster, ...raster.overviews], { ...conversion, flips });
+        const shape = { kind, width, height, spacing, placement, wraps: Boolean(options.wrap) };
+        return new RasterSource(shape, georeference, pyramid, name, cache);
+    };
+    for (let tries = 1; ; tries++) {
+        try {
+            return await abortable(openAsync(), signal);
+        } catch (error) {
+            signal?.throwIfAborted();
+            if (!(error instanceof TransientError) || tries === mostTries) {
+                throw rephrase(error, (message) => `Cannot open ${name}. ${message}`);
+            }
+            await sleepAsync(backOff(tries, Infinity), signal);
+        }
+    }
+}
+
+async function openFileAsync(
+    input: FileInput,
+    options: Options,
+    fetcher: Fetcher,
+    cache: Cache,
+): Promise<IRaster | ITileSet> {
+    const bytes = await openBytesAsync(input, fetcher, options.signal);
+    return sniff(bytes.head) === "PMTiles"
+        ? (await import(/* webpackChunkName: "pmtiles" */ "./formats/pmtiles.js")).openPmTilesAsync(bytes)
+        : rasterOfAsync(bytes, options, cache);
+}
+
+async function fileConversionAsync(kind: SourceKind, raster: IRaster, options: Options): Promise<IConversion> {
+    const { georeference, isColored, bands, palette } = raster;
+    const hasUnits = Boolean(georeference && (georeference.epsg || !georeference.metresPerUnit));
+    const conversion = conversionOf(kind, raster, options, hasUnits);
+    if (kind === "heights" && !options.encoding && isColored) {
+        throw new Error(needsEncoding);
+    }
+    if (kind === "heights" && !options.encoding && isColored === undefined && (bands >= 3 || palette)) {
+        // Converting a sample of the file refuses most colour images now, rather than tile by tile.
+        const image = raster.overviews.at(-1) ?? raster;
+        const [width, height] = [Math.min(image.width, 128), Math.min(image.height, 128)];
+        const pixels = await image.readAsync(
+            (image.width - width) >> 1,
+            (image.height - height) >> 1,
+            width,
+            height,
+            options.signal,
+        );
+        toSamples({ pixels, width, conversion });
+    }
+    return conversion;
+}
