@@ -13,6 +13,13 @@ export default defineConfig(
         rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
     },
     {
+        // The globals of Babylon's playground.
+        files: ["playground/examples/**"],
+        languageOptions: {
+            globals: { BABYLON: "readonly", CLIPMAPS: "readonly", engine: "readonly", canvas: "readonly" },
+        },
+    },
+    {
         // These run in pages that load the UMD bundles.
         files: ["tests/**", "bench/**"],
         languageOptions: { globals: { BABYLON: "readonly", CLIPMAPS: "readonly", kit: "readonly" } },

@@ -17,3 +17,4 @@ export {
 export type { Focus } from "./runtime/focus.js";
 export { TextureClipmap, type ITextureClipmapOptions } from "./runtime/textureClipmap.js";
 export { ClipmapTerrain, type IClipmapTerrainOptions, type IClipmapTerrainStats } from "./terrain/clipmapTerrain.js";
+export type { TerrainDebugView } from "./terrain/terrainMaterials.js";

@@ -6,11 +6,11 @@ export const unwrapUV: IShaderFunction = {
     name: "clipmapUnwrapUV",
     glsl: `
 vec2 clipmapUnwrapUV(vec2 point, vec2 center, vec2 wrap) {
-    return point - wrap * floor(point - center + 0.5);
+    return point - wrap * round(point - center);
 }`,
     wgsl: `
 fn clipmapUnwrapUV(point: vec2f, center: vec2f, wrap: vec2f) -> vec2f {
-    return point - wrap * floor(point - center + 0.5);
+    return point - wrap * round(point - center);
 }`,
 };
 

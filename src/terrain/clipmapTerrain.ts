@@ -1,5 +1,4 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
-import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Box } from "../core/box.js";
@@ -14,7 +13,7 @@ import type { Focus } from "../runtime/focus.js";
 import { Rings } from "../runtime/rings.js";
 import { checkScene } from "../runtime/streamedObject.js";
 import { asSource, TextureClipmap } from "../runtime/textureClipmap.js";
-import { createDefaultMaterial } from "./defaultMaterial.js";
+import { checkMaterial, TerrainMaterials, type TerrainDebugView } from "./terrainMaterials.js";
 
 export interface IClipmapTerrainOptions {
     heights: IClipmapSource;
@@ -50,7 +49,7 @@ export class ClipmapTerrain {
     private readonly heights: Source;
     private readonly query: HeightQuery;
     private readonly disposal = new AbortController();
-    private defaultMaterial: NodeMaterial | null = null;
+    private readonly materials: TerrainMaterials;
 
     public constructor(
         public readonly name: string,
@@ -83,7 +82,7 @@ export class ClipmapTerrain {
         if (imagery) {
             this.adopt("imagery", new TextureClipmap(`${name} imagery`, scene, { source: imagery }));
         }
-        this.material = material;
+        this.materials = new TerrainMaterials(this.mesh, imagery ? "imagery" : "ground", material);
         this.mesh.onDisposeObservable.add(() => this.dispose());
         this.heightClipmap._onRelease = () => this.dispose();
     }
@@ -99,22 +98,20 @@ export class ClipmapTerrain {
 
     /** Assign `null` for the default material. */
     public get material(): Material {
-        return this.mesh.material!;
+        return this.materials.material;
     }
 
     public set material(material: Material | null) {
-        checkMaterial(material);
-        if (material || this.defaultMaterial) {
-            this.mesh.material = material ?? this.defaultMaterial;
-            return;
-        }
-        this.defaultMaterial = createDefaultMaterial(
-            `${this.name} material`,
-            this.scene,
-            this.rings.maps.has("imagery"),
-        );
-        this.mesh.material = this.defaultMaterial;
-        this.defaultMaterial.build();
+        this.materials.material = material;
+    }
+
+    /** Shows the triangles, the rings' levels or the morph factor, in place of the material. */
+    public get debugView(): TerrainDebugView {
+        return this.materials.debugView;
+    }
+
+    public set debugView(view: TerrainDebugView) {
+        this.materials.debugView = view;
     }
 
     /** How far, in world units, your graph moves vertices. Pieces that far outside the view are still drawn. */
@@ -191,7 +188,7 @@ export class ClipmapTerrain {
             this.disposal.abort(abortError(`ClipmapTerrain "${this.name}"`));
             this.clipmaps.forEach((clipmap) => clipmap.dispose());
             this.mesh.dispose();
-            this.defaultMaterial?.dispose(true);
+            this.materials.dispose();
         }
     }
 
@@ -200,11 +197,6 @@ export class ClipmapTerrain {
         clipmap.focus = this.focus;
         this.rings.maps.set(name, clipmap);
     }
-}
-
-function checkMaterial(material: Material | null): void {
-    const type = material && (material.getClassName?.() ?? material);
-    check(!type || type === "NodeMaterial", "material", "a NodeMaterial that uses the terrain's blocks", type);
 }
 
 /** The one patch of vertices that draws every piece of every ring. */

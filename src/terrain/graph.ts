@@ -1,8 +1,9 @@
+import { GradientBlock, GradientBlockColorStep } from "@babylonjs/core/Materials/Node/Blocks/gradientBlock.js";
 import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import type { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
-import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 
 /** Connects outputs to the inputs of a block that have those names, and returns the block. */
 export function wire<T extends NodeMaterialBlock>(block: T, inputs: Record<string, NodeMaterialConnectionPoint>): T {
@@ -22,4 +23,17 @@ export function setting(name: string, value: number | Color3): NodeMaterialConne
 
 export function systemValue(name: string, value: NodeMaterialSystemValues): NodeMaterialConnectionPoint {
     return new InputBlock(name).setAsSystemValue(value).output;
+}
+
+/** Blends between hex colours, each keyed by the value at which it is pure. */
+export function gradient(
+    name: string,
+    colors: Record<number, string>,
+    value: NodeMaterialConnectionPoint,
+): NodeMaterialConnectionPoint {
+    const block = wire(new GradientBlock(name), { gradient: value });
+    block.colorSteps = Object.entries(colors)
+        .map(([step, color]) => new GradientBlockColorStep(Number(step), Color3.FromHexString(color)))
+        .sort((a, b) => a.step - b.step);
+    return block.output;
 }

@@ -1,6 +1,5 @@
 import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.js";
 import { DivideBlock } from "@babylonjs/core/Materials/Node/Blocks/divideBlock.js";
-import { GradientBlock, GradientBlockColorStep } from "@babylonjs/core/Materials/Node/Blocks/gradientBlock.js";
 import { LerpBlock } from "@babylonjs/core/Materials/Node/Blocks/lerpBlock.js";
 import { MultiplyBlock } from "@babylonjs/core/Materials/Node/Blocks/multiplyBlock.js";
 import { SmoothStepBlock } from "@babylonjs/core/Materials/Node/Blocks/smoothStepBlock.js";
@@ -8,7 +7,7 @@ import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vecto
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { ClipmapTerrainBlock } from "../blocks/clipmapTerrainBlock.js";
-import { setting, wire } from "./graph.js";
+import { gradient, setting, wire } from "./graph.js";
 
 type Port = NodeMaterialConnectionPoint;
 
@@ -25,14 +24,6 @@ const strata = {
     0.76: "#968a79",
     1: "#7d7a78",
 };
-
-function gradient(name: string, colors: Record<number, string>, share: Port): Port {
-    const block = wire(new GradientBlock(name), { gradient: share });
-    block.colorSteps = Object.entries(colors)
-        .map(([step, color]) => new GradientBlockColorStep(Number(step), Color3.FromHexString(color)))
-        .sort((a, b) => a.step - b.step);
-    return block.output;
-}
 
 function ramp(name: string, value: Port, from: number, to: number): Port {
     const edges = { edge0: setting(`${name} from`, from), edge1: setting(`${name} to`, to) };

@@ -84,7 +84,7 @@ export function floatTarget({ scene, render }, size) {
         type: BABYLON.Constants.TEXTURETYPE_FLOAT,
         samplingMode: BABYLON.Constants.TEXTURE_NEAREST_NEAREST,
     });
-    target.renderList = null;
+    target.renderListPredicate = () => true;
     target.clearColor = new BABYLON.Color4(0, 0, 0, -1000);
     scene.customRenderTargets.push(target);
     return async () => {

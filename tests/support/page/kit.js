@@ -58,6 +58,22 @@ async function stageAsync({ width = 128, height = width, rightHanded = false, ..
             camera.position.fromArray(from);
             camera.setTarget(BABYLON.Vector3.FromArray(at));
         },
+        /** Loses the context or device, and waits until Babylon has restored it. */
+        async loseContextAsync() {
+            const restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
+            // Babylon warns of both events, which are no fault here.
+            BABYLON.Logger.LogLevels = BABYLON.Logger.ErrorLogLevel;
+            if (engine.isWebGPU) {
+                engine._device.destroy();
+            } else {
+                const extension = engine._gl.getExtension("WEBGL_lose_context");
+                engine.onContextLostObservable.addOnce(() => setTimeout(() => extension.restoreContext()));
+                extension.loseContext();
+            }
+            await restored;
+            BABYLON.Logger.LogLevels = BABYLON.Logger.AllLogLevel;
+            engine._gl?.getError();
+        },
         /** Waits until the shaders and all that `streamed` need are there, and captures a frame. */
         async settleAsync(...streamed) {
             await scene.whenReadyAsync();

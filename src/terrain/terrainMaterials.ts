@@ -1,0 +1,74 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { check } from "../core/checks.js";
+import { createTerrainMaterial, paints } from "./terrainGraph.js";
+
+const debugViews = ["none", "wireframe", "levels", "morph"] as const;
+export type TerrainDebugView = (typeof debugViews)[number];
+
+type Look = keyof typeof paints | "wireframe";
+
+export function checkMaterial(material: Material | null): void {
+    const type = material && (material.getClassName?.() ?? material);
+    check(!type || type === "NodeMaterial", "material", "a NodeMaterial that uses the terrain's blocks", type);
+}
+
+/** Decides what a terrain's mesh is drawn with, and owns the materials that the terrain makes for itself. */
+export class TerrainMaterials {
+    private readonly made = new Map<Look, NodeMaterial>();
+    private view: TerrainDebugView = "none";
+
+    public constructor(
+        private readonly mesh: Mesh,
+        private readonly defaultLook: Look,
+        private assigned: Material | null,
+    ) {
+        this.apply();
+    }
+
+    public get material(): Material {
+        return this.assigned ?? this.own(this.defaultLook);
+    }
+
+    public set material(material: Material | null) {
+        checkMaterial(material);
+        this.assigned = material;
+        this.apply();
+    }
+
+    public get debugView(): TerrainDebugView {
+        return this.view;
+    }
+
+    public set debugView(view: TerrainDebugView) {
+        check(debugViews.includes(view), "debugView", `one of ${debugViews.join(", ")}`, view);
+        this.view = view;
+        this.apply();
+    }
+
+    public dispose(): void {
+        this.made.forEach((material) => material.dispose(true));
+    }
+
+    private apply(): void {
+        this.mesh.material = this.view === "none" ? this.material : this.own(this.view);
+    }
+
+    private own(look: Look): NodeMaterial {
+        let material = this.made.get(look);
+        if (!material) {
+            const { mesh } = this;
+            const name = `${mesh.name} ${look === this.defaultLook ? "material" : look}`;
+            material = createTerrainMaterial(name, mesh.getScene(), paints[look === "wireframe" ? "levels" : look]);
+            material.wireframe = look === "wireframe";
+            this.made.set(look, material);
+            // On the mesh first, so that its blocks find the terrain's clipmaps in one build.
+            const current = mesh.material;
+            mesh.material = material;
+            material.build();
+            mesh.material = current;
+        }
+        return material;
+    }
+}
