@@ -7,6 +7,11 @@ import { heightEncodings, type IConversion } from "./samples.js";
 /** What heights mean no data in files that forgot to say so. No ground on Earth has exactly these. */
 const commonNoData = [-9999, -32767, -32768, -99999, -999999];
 
+/** The heights that are taken for no data, given those that are declared to be. */
+export function assumedNoData(declared: number[]): number[] {
+    return declared.every(Number.isNaN) ? commonNoData : [];
+}
+
 export function checkValueOptions({ encoding, noData, fill, minHeight, maxHeight }: IOpenHeightsOptions): void {
     const encodings = '"terrarium", "terrain-rgb" or "luminance"';
     check(encoding === undefined || Object.hasOwn(heightEncodings, encoding), "encoding", encodings, encoding);
@@ -35,7 +40,7 @@ export function conversionOf(
     const fullValue = palette ? 255 : isUnsigned ? 2 ** format.bitDepth - 1 : 1;
     const declared =
         options.noData === null ? [] : [options.noData, format.noData].filter((value) => typeof value === "number");
-    const assumed = kind === "heights" && options.noData !== null && declared.every(Number.isNaN) ? commonNoData : [];
+    const assumed = kind === "heights" && options.noData !== null ? assumedNoData(declared) : [];
     const noData = [...declared, ...assumed].map((value) => (sampleType === "float32" ? Math.fround(value) : value));
     const colorKey = options.noData === undefined ? format.colorKey : undefined;
     const common = { kind, bands, hasAlpha, palette, colorKey, noData, fill, flips: true };

@@ -26,6 +26,17 @@ export interface IRasterGeoreference {
     readonly metresPerUnit: number | null;
 }
 
+/** A GeoTIFF's own account of its coordinate system, for a copy of the file to keep. */
+export interface IGeoKeys {
+    readonly directory: number[];
+    readonly doubles?: number[];
+    readonly text?: string;
+    /** Whether the keys say that map positions are those of pixels' centres. */
+    readonly isPoint: boolean;
+    /** Metres in the unit of height that the keys name, which is part of `scale` and `offset`. */
+    readonly heightUnit: number;
+}
+
 /** What a raster's values are. */
 export interface IPixelFormat {
     readonly sampleType: SampleType;
@@ -69,6 +80,7 @@ export interface IRaster extends IImage, IPixelFormat {
     readonly blockWidth: number;
     readonly blockHeight: number;
     readonly georeference: IRasterGeoreference | null;
+    readonly geoKeys?: IGeoKeys;
     /** Finest first. */
     readonly overviews: readonly IOverview[];
     /** Whether the colour channels differ anywhere, where that is known without more reading. */

@@ -37,7 +37,7 @@ export interface IWindow {
 }
 
 /** Floats near their limit are how many tools spell no data, each with its own rounding. */
-const largestValue = 1e30;
+export const largestValue = 1e30;
 
 export function toSamples({ pixels, width, mask, conversion }: IWindow): Samples {
     if (!conversion) {

@@ -3,7 +3,7 @@ import type { Cache } from "../cache.js";
 import { pagedReader, type IBytes } from "../io/bytes.js";
 import type { IRange } from "../io/fetcher.js";
 import { orDamagedAsync } from "./decode.js";
-import type { IImage, IPixelFormat, IRaster, IRasterGeoreference } from "./raster.js";
+import type { IGeoKeys, IImage, IPixelFormat, IRaster, IRasterGeoreference } from "./raster.js";
 import { openTiffImageAsync, type ITiffFile } from "./tiffImage.js";
 
 /** More than any pyramid has, and an end to a damaged file whose directories form a loop. */
@@ -41,6 +41,7 @@ export async function openTiffAsync(bytes: IBytes, cache: Cache, signal?: AbortS
         bitDepth: main.getBitsPerSample() || 1,
         noData,
         georeference: georeferenceOf(main),
+        geoKeys: geoKeysOf(main),
         overviews,
     };
 }
@@ -83,6 +84,21 @@ async function meaningOfAsync(
         scale: Number(metadata?.SCALE ?? 1) * unit,
         offset: Number(metadata?.OFFSET ?? 0) * unit,
     };
+}
+
+function geoKeysOf(image: GeoTIFFImage): IGeoKeys | undefined {
+    const tags = image.fileDirectory;
+    const [directory, doubles] = [tags.getValue("GeoKeyDirectory"), tags.getValue("GeoDoubleParams")];
+    const keys = image.getGeoKeys() ?? {};
+    return (
+        directory && {
+            directory: [...directory],
+            doubles: typeof doubles === "number" ? [doubles] : doubles && [...doubles],
+            text: tags.getValue("GeoAsciiParams")?.replace(/\0$/, ""),
+            isPoint: keys.GTRasterTypeGeoKey === 2,
+            heightUnit: metresPer[keys.VerticalUnitsGeoKey] ?? 1,
+        }
+    );
 }
 
 function georeferenceOf(image: GeoTIFFImage): IRasterGeoreference | null {
