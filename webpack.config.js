@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 
 const root = import.meta.dirname;
@@ -38,4 +39,33 @@ export const umd = {
             : done(),
 };
 
-export default [umd];
+/** Each folder of playground/ that has a main.ts is a page. */
+const pages = fs
+    .readdirSync(path.join(root, "playground"))
+    .filter((page) => fs.existsSync(path.join(root, "playground", page, "main.ts")));
+
+export const playground = {
+    ...typescript,
+    name: "playground",
+    mode: "development",
+    devtool: false,
+    cache: { type: "filesystem", cacheDirectory: path.join(root, ".cache/webpack") },
+    entry: Object.fromEntries(pages.map((page) => [page, `./playground/${page}/main.ts`])),
+    output: { path: path.join(root, ".cache/playground"), publicPath: "/bundles/" },
+    module: { rules: [...typescript.module.rules, { test: /playground.examples.+\.js$/, type: "asset/source" }] },
+    resolve: {
+        ...typescript.resolve,
+        alias: {
+            "babylon-clipmaps$": path.join(root, "src/index.ts"),
+            "babylon-clipmaps/core": path.join(root, "src/core/index.ts"),
+            "babylon-clipmaps/editor": path.join(root, "src/editor/index.ts"),
+            "babylon-clipmaps/inspector": path.join(root, "src/editor/inspector/index.ts"),
+        },
+    },
+    experiments: {
+        // The editor and the Inspector take many times longer to bundle than all the rest, so they wait until opened.
+        lazyCompilation: { test: /playground.editor.main|inspector/i, backend: { listen: { host: "127.0.0.1" } } },
+    },
+};
+
+export default [umd, playground];

@@ -7,6 +7,21 @@ export {
     CreateImageryFromFunction,
     type IFunctionSourceOptions,
 } from "./sources/functionSources.js";
+export { CreateNoiseHeights, type INoiseOptions } from "./sources/noise/noiseHeights.js";
+export { OpenDataMapAsync, OpenHeightsAsync, OpenImageryAsync } from "./sources/open.js";
+export type {
+    IFileSource,
+    IGeoreference,
+    IOpenHeightsOptions,
+    IOpenImageryOptions,
+    IProjection,
+} from "./sources/openOptions.js";
+export {
+    CreateSourceFromTiles,
+    type ITileRequest,
+    type ITileSource,
+    type ITileSourceOptions,
+} from "./sources/tiles/userTiles.js";
 export * from "./blocks/index.js";
 export {
     ClipmapManager,

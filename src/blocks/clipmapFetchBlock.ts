@@ -22,10 +22,16 @@ export class ClipmapFetchBlock extends SamplerBlock {
 
     /** @internal */
     protected _emit(code: BlockCode): void {
-        const { stack, hasHeights } = this._useStack(code);
+        const { stack, kind } = this._useStack(code);
         const level = code.keep("clipmapLod", `max(floor(${code.expression(this.level)} + 0.5), 0.0)`, Type.Float);
-        const q = stack.call(fromStackUV, this.stackUV, this.uv, code.make(Type.Int, level), hasHeights ? 0.5 : 0);
-        this._emitSample(stack, hasHeights, q, level, code.make(Type.Vector3, 0, 0, 1));
+        const q = stack.call(
+            fromStackUV,
+            this.stackUV,
+            this.uv,
+            code.make(Type.Int, level),
+            kind === "heights" ? 0.5 : 0,
+        );
+        this._emitSample(stack, kind, q, level, code.make(Type.Vector3, 0, 0, 1));
     }
 }
 

@@ -32,7 +32,7 @@ export class ClipmapTextureBlock extends SamplerBlock {
             code.fail(`Block "${this.name}" needs exactly one of its inputs connected: uv or worldPosition.`);
             return;
         }
-        const { stack, hasHeights } = this._useStack(code);
+        const { stack, kind } = this._useStack(code);
         const point = this.uv.isConnected
             ? stack.call(fromUV, this.uv)
             : stack.call(fromWorld, `${code.expression(this.worldPosition)}.xz`);
@@ -40,11 +40,11 @@ export class ClipmapTextureBlock extends SamplerBlock {
         // A vertex has no footprint, and gets the finest level that covers it.
         const area = code.isFragment ? stack.call(pixelFootprint, q) : code.make(Type.Vector4, 0, 0, 1, 0);
         const footprint = code.keep("clipmapFootprint", area, Type.Vector4);
-        const sample = this._emitSample(stack, hasHeights, q, `${footprint}.w`, `${footprint}.xyz`);
+        const sample = this._emitSample(stack, kind, q, `${footprint}.w`, `${footprint}.xyz`);
         code.output(this.level, `${sample}.level`);
         if (this.normal.hasEndpoints) {
             const up = code.make(Type.Vector4, 0, 1, 0, 0);
-            code.output(this.normal, hasHeights ? stack.call(heightNormal, q, `${footprint}.w`) : up);
+            code.output(this.normal, kind === "heights" ? stack.call(heightNormal, q, `${footprint}.w`) : up);
         }
     }
 }

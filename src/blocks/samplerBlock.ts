@@ -1,19 +1,22 @@
+import type { SourceKind } from "../core/source.js";
 import { sampleHeight } from "../shaders/heights.js";
-import { sampleColor } from "../shaders/imagery.js";
+import { sampleColor, sampleData } from "../shaders/areas.js";
 import { Type, type BlockCode, type Operand } from "./blockCode.js";
 import { ReaderBlock } from "./readerBlock.js";
 
+const samplers = { heights: sampleHeight, imagery: sampleColor, data: sampleData };
+
 /** A block that gives a texture clipmap's value at a point. */
 export abstract class SamplerBlock extends ReaderBlock {
-    /** The height, or the red channel. */
+    /** The height, or the first channel. */
     public readonly value = this._output("value", Type.Float);
-    /** The colour, in sRGB as the stock texture block gives it. All 0 where no level has arrived. */
+    /** Imagery's colour, in sRGB as the stock texture block gives it, or data's four channels. All 0 where no level has arrived. */
     public readonly rgba = this._output("rgba", Type.Color4);
     public readonly rgb = this._output("rgb", Type.Color3);
 
     /** @internal Writes the value's outputs, and gives the variable that holds the whole sample. */
-    protected _emitSample(stack: BlockCode, hasHeights: boolean, q: string, lod: Operand, footprint: string): string {
-        const read = stack.call(hasHeights ? sampleHeight : sampleColor, q, lod, footprint);
+    protected _emitSample(stack: BlockCode, kind: SourceKind, q: string, lod: Operand, footprint: string): string {
+        const read = stack.call(samplers[kind], q, lod, footprint);
         const sample = stack.keep("clipmapRead", read, "ClipmapSample");
         stack.output(this.value, `${sample}.value.r`);
         stack.output(this.rgba, `${sample}.value`);

@@ -36,8 +36,8 @@ export class StackBinding implements IBinding {
         const code = block.withPrefix(this.prefix);
         code.declareState(stateLength);
         if (readsTexels) {
-            code.declareTexture("$Stack", "2d_array", this.kind !== "heights");
-            code.declareTexture("$Pyramid", "2d", this.kind !== "heights");
+            code.declareTexture("$Stack", "2d_array", this.kind === "imagery");
+            code.declareTexture("$Pyramid", "2d", this.kind === "imagery");
         }
         return code;
     }

@@ -1,5 +1,6 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import type { SourceKind } from "../core/source.js";
 import { Rings } from "../runtime/rings.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import { ringStateLength } from "../shaders/rings.js";
@@ -26,7 +27,7 @@ export abstract class StackBlock extends BoundBlock {
     }
 
     /** @internal Gives the writer in which `$` is this block's clipmap, and what that clipmap holds. */
-    protected _useStack(code: BlockCode, readsTexels = true): { stack: BlockCode; hasHeights: boolean } {
+    protected _useStack(code: BlockCode, readsTexels = true): { stack: BlockCode; kind: SourceKind } {
         const { nodeMaterial, scene } = code.state.sharedData;
         const mesh = this._lastMesh ?? nodeMaterial.getBindedMeshes()[0];
         const clipmap = this._findClipmap(mesh, scene);
@@ -34,7 +35,7 @@ export abstract class StackBlock extends BoundBlock {
         const key = !clipmap || clipmap === Rings.Of(mesh)?.heights ? "heights" : clipmap;
         const kind = clipmap?.source.kind ?? "heights";
         const binding = this._share(code, key, () => new StackBinding(code.freeName("clipmapData"), kind));
-        return { stack: binding.declare(this, code, readsTexels), hasHeights: kind === "heights" };
+        return { stack: binding.declare(this, code, readsTexels), kind };
     }
 
     /** @internal Gives the writer in which `$` is the rings of the terrain being drawn. */

@@ -16,6 +16,8 @@ export class StackLayout {
     public readonly levelCount: number;
     /** Samples in one unit of uv. For an endless source, that is the width of the coarsest window. */
     public readonly virtualSize: readonly [number, number];
+    /** Half a sample for heights, whose points lie at the centres of the cells that uv divides the source into. */
+    public readonly uvShift: number;
     /** Windows move in steps of this many samples: fewer and larger uploads, of the same bytes in all. */
     public readonly snap: number;
     /** How far from the focus a level can be read, in its samples, wherever its window has snapped to. */
@@ -46,6 +48,7 @@ export class StackLayout {
             this.levelCount = this.depth + Math.log2(size) + (source.kind === "heights" ? -1 : 1);
             this.virtualSize = [source.width, source.height];
         }
+        this.uvShift = source.kind === "heights" ? 0.5 : 0;
         this.snap = Math.max(2, size / 64);
         this.reach = size / 2 - this.snap / 2 - filterMargin;
         this.band = size / 8;

@@ -1,4 +1,4 @@
-import { channelCount, type Samples, type SourceKind } from "./source.js";
+import { channelCount, createSamples, type Samples, type SourceKind } from "./source.js";
 
 /** The most samples that one upload carries. */
 export const stagingCapacity = 65536;
@@ -13,7 +13,7 @@ export class Staging {
 
     public constructor(kind: SourceKind) {
         this.channels = channelCount(kind);
-        this.memory = new (kind === "heights" ? Float32Array : Uint8Array)(stagingCapacity * this.channels);
+        this.memory = createSamples(kind, stagingCapacity);
     }
 
     public get bytesPerSample(): number {

@@ -11,6 +11,7 @@ import type { Samples } from "../core/source.js";
 
 const formats = {
     r32f: { format: Constants.TEXTUREFORMAT_R, type: Constants.TEXTURETYPE_FLOAT, bytes: 4, isSrgb: false },
+    rgba32f: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_FLOAT, bytes: 16, isSrgb: false },
     srgba8: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_UNSIGNED_BYTE, bytes: 4, isSrgb: true },
 };
 

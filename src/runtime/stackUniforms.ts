@@ -29,7 +29,7 @@ export class StackUniforms {
 
     public update(anisotropy: number): void {
         const { values, anchor, source, stack } = this;
-        const { size, depth, virtualSize, isEndless } = stack.layout;
+        const { size, depth, virtualSize, uvShift, isEndless } = stack.layout;
         const hasPoints = source.kind === "heights";
         for (let axis = 0; axis < 2; axis++) {
             const wraps = source.wraps && axis === 0;
@@ -37,13 +37,13 @@ export class StackUniforms {
             const scale = wraps ? size / virtualSize[axis] : 1 / (1 << depth);
             anchor[axis] = Math.round(stack.focus[axis]);
             values[4 * stateIndex.uv + axis] = virtualSize[axis];
-            values[4 * stateIndex.uv + 2 + axis] = anchor[axis] + (hasPoints ? 0.5 : 0);
+            values[4 * stateIndex.uv + 2 + axis] = anchor[axis] + uvShift;
             values[4 * stateIndex.extent + axis] = hasEdges ? -anchor[axis] : -far;
             values[4 * stateIndex.extent + 2 + axis] = hasEdges ? virtualSize[axis] - +hasPoints - anchor[axis] : far;
             values[4 * stateIndex.pyramid + axis] = scale;
             values[4 * stateIndex.pyramid + 2 + axis] = anchor[axis] * scale;
             values[4 * stateIndex.world + 2 + axis] = 1 / this.frame.unit[2 * axis];
-            values[4 * stateIndex.center + axis] = (stack.focus[axis] + (hasPoints ? 0.5 : 0)) / virtualSize[axis];
+            values[4 * stateIndex.center + axis] = (stack.focus[axis] + uvShift) / virtualSize[axis];
             values[4 * stateIndex.center + 2 + axis] = +wraps;
         }
         values[4 * stateIndex.detail] = stack.finestLevel;

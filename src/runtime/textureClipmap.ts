@@ -13,7 +13,7 @@ import { WorldFrame } from "./worldFrame.js";
 
 export interface ITextureClipmapOptions {
     source: IClipmapSource;
-    /** The side of each layer of the stack: a power of two from 16 to 4096. 512 for heights, else 1024, by default. */
+    /** The side of each layer of the stack: a power of two from 16 to 4096. 1024 for imagery, else 512, by default. */
     stackSize?: number;
     /** The number of levels of an endless source; 10 by default. A bounded source's follow from its size. */
     levels?: number;
@@ -33,6 +33,12 @@ export function asSource(option: string, value: IClipmapSource): Source {
     return value;
 }
 
+const storage = {
+    heights: { format: "r32f", stackSize: 512 },
+    imagery: { format: "srgba8", stackSize: 1024 },
+    data: { format: "rgba32f", stackSize: 512 },
+} as const;
+
 const focusInSamples = new Float64Array(2);
 
 /** Keeps a window of each level of a source on the GPU, around a focus, for the clipmap blocks to read. */
@@ -42,6 +48,8 @@ export class TextureClipmap extends StreamedObject {
     public readonly depth: number;
     /** The source's size over the stack's, along u and v. */
     public readonly ratio: Readonly<Vector2>;
+    /** A point in uv to keep the detail around, in place of `focus`: for a globe, or any mesh that has its own uv. */
+    public uvFocus: Vector2 | null = null;
 
     /** @internal */
     public readonly _stack: ClipStack;
@@ -64,13 +72,13 @@ export class TextureClipmap extends StreamedObject {
     public constructor(name: string, scene: Scene, options: ITextureClipmapOptions) {
         super(name, scene);
         const source = (this.source = this.samples = asSource("source", options?.source));
-        const { stackSize = source.kind === "heights" ? 512 : 1024, levels = 10 } = options;
+        const { stackSize = storage[source.kind].stackSize, levels = 10 } = options;
         const layout = new StackLayout(source, stackSize, levels);
         checkEngine(scene, stackSize);
         const depth = (this.depth = layout.depth);
         this.ratio = new Vector2(layout.virtualSize[0] / stackSize, layout.virtualSize[1] / stackSize);
 
-        const format = source.kind === "heights" ? "r32f" : "srgba8";
+        const { format } = storage[source.kind];
         this.stackTexture = new GpuTexture(`${name} stack`, scene, { size: stackSize, format, layers: depth });
         // Shaders name a pyramid even where there is none.
         const pyramidSize = layout.isEndless ? 1 : stackSize;
@@ -102,7 +110,7 @@ export class TextureClipmap extends StreamedObject {
     /** The focus in uv, as of the last frame. u grows eastward and v northward, as on Babylon's ground. */
     public get center(): Vector2 {
         const { focus, layout } = this._stack;
-        const shift = this.source.kind === "heights" ? 0.5 : 0;
+        const shift = layout.uvShift;
         return new Vector2((focus[0] + shift) / layout.virtualSize[0], (focus[1] + shift) / layout.virtualSize[1]);
     }
 
@@ -168,6 +176,9 @@ export class TextureClipmap extends StreamedObject {
     protected _follow(position: Vector3): void {
         this._frame.update();
         const focus = this._frame.toSamples(position.x, position.z, focusInSamples);
+        if (this.uvFocus) {
+            this.fromUV(this.uvFocus, focus);
+        }
         if (this.samples.wraps) {
             // Crossing the seam is a short step, so the centre is never brought back into the source's range.
             const { width } = this.samples;
@@ -191,6 +202,14 @@ export class TextureClipmap extends StreamedObject {
         this.stackTexture.dispose();
         this.pyramidTexture.dispose();
         this._onRelease?.();
+    }
+
+    /** A point that is not finite leaves the windows where they are. */
+    private fromUV({ x, y }: Vector2, result: Float64Array): void {
+        const { focus, layout } = this._stack;
+        const isUsable = Number.isFinite(x + y);
+        result[0] = isUsable ? x * layout.virtualSize[0] - layout.uvShift : focus[0];
+        result[1] = isUsable ? y * layout.virtualSize[1] - layout.uvShift : focus[1];
     }
 }
 

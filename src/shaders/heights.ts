@@ -1,30 +1,8 @@
 import { blendLevels } from "./blendLevels.js";
 import type { IShaderFunction } from "./shaderFunction.js";
-import { levelExtent, state } from "./stackState.js";
+import { levelExtent, loadTexel, state } from "./stackState.js";
 
 // Heights are fetched texel by texel: that keeps every bit, and needs no filtering of float textures.
-
-const load: IShaderFunction = {
-    name: "$Load",
-    glsl: `
-float $Load(float x, float y, int level) {
-    int depth = int(${state.depth});
-    ivec2 cell = ivec2(x, y);
-    if (level < depth) {
-        return texelFetch($Stack, ivec3(cell & (int(${state.size}) - 1), level), 0).r;
-    }
-    return texelFetch($Pyramid, cell, level - depth).r;
-}`,
-    wgsl: `
-fn $Load(x: f32, y: f32, level: i32) -> f32 {
-    let depth = i32(${state.depth});
-    let cell = vec2i(vec2f(x, y));
-    if (level < depth) {
-        return textureLoad($Stack, cell & vec2i(i32(${state.size}) - 1), level, 0).r;
-    }
-    return textureLoad($Pyramid, cell, level - depth).r;
-}`,
-};
 
 /** The first and last sample of a level. A mip can be one sample short of the source's edge; its slope continues. */
 const sampleRange: IShaderFunction = {
@@ -50,16 +28,16 @@ fn $SampleRange(level: i32) -> vec4f {
  */
 const levelHeight: IShaderFunction = {
     name: "$LevelHeight",
-    needs: [load, sampleRange],
+    needs: [loadTexel, sampleRange],
     glsl: `
 vec4 $LevelHeight(vec2 texel, int level, vec3 footprint) {
     vec4 range = $SampleRange(level);
     vec2 cell = clamp(floor(texel), range.xy, range.zw - 1.0);
     vec2 part = texel - cell;
     float alongX = step(part.y, part.x);
-    float low = $Load(cell.x, cell.y, level);
-    float side = $Load(cell.x + alongX, cell.y + 1.0 - alongX, level);
-    float high = $Load(cell.x + 1.0, cell.y + 1.0, level);
+    float low = $Load(cell.x, cell.y, level).r;
+    float side = $Load(cell.x + alongX, cell.y + 1.0 - alongX, level).r;
+    float high = $Load(cell.x + 1.0, cell.y + 1.0, level).r;
     float height = low + max(part.x, part.y) * (side - low) + min(part.x, part.y) * (high - side);
     return vec4(vec3(height), 1.0);
 }`,
@@ -69,9 +47,9 @@ fn $LevelHeight(texel: vec2f, level: i32, footprint: vec3f) -> vec4f {
     let cell = clamp(floor(texel), range.xy, range.zw - 1.0);
     let part = texel - cell;
     let alongX = step(part.y, part.x);
-    let low = $Load(cell.x, cell.y, level);
-    let side = $Load(cell.x + alongX, cell.y + 1.0 - alongX, level);
-    let high = $Load(cell.x + 1.0, cell.y + 1.0, level);
+    let low = $Load(cell.x, cell.y, level).r;
+    let side = $Load(cell.x + alongX, cell.y + 1.0 - alongX, level).r;
+    let high = $Load(cell.x + 1.0, cell.y + 1.0, level).r;
     let height = low + max(part.x, part.y) * (side - low) + min(part.x, part.y) * (high - side);
     return vec4f(vec3f(height), 1.0);
 }`,
@@ -79,14 +57,14 @@ fn $LevelHeight(texel: vec2f, level: i32, footprint: vec3f) -> vec4f {
 
 const loadRow: IShaderFunction = {
     name: "$LoadRow",
-    needs: [load],
+    needs: [loadTexel],
     glsl: `
 vec3 $LoadRow(vec3 x, float y, int level) {
-    return vec3($Load(x.x, y, level), $Load(x.y, y, level), $Load(x.z, y, level));
+    return vec3($Load(x.x, y, level).r, $Load(x.y, y, level).r, $Load(x.z, y, level).r);
 }`,
     wgsl: `
 fn $LoadRow(x: vec3f, y: f32, level: i32) -> vec3f {
-    return vec3f($Load(x.x, y, level), $Load(x.y, y, level), $Load(x.z, y, level));
+    return vec3f($Load(x.x, y, level).r, $Load(x.y, y, level).r, $Load(x.z, y, level).r);
 }`,
 };
 

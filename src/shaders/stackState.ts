@@ -134,3 +134,26 @@ fn $Extent(level: i32) -> vec4f {
     return vec4f(floor($Texel(${state.lowest}, level) + 0.5), ceil($Texel(${state.highest}, level) - 0.001));
 }`,
 };
+
+/** One texel, unfiltered. Layers and mips both wrap around. */
+export const loadTexel: IShaderFunction = {
+    name: "$Load",
+    glsl: `
+vec4 $Load(float x, float y, int level) {
+    int mip = level - int(${state.depth});
+    ivec2 cell = ivec2(x, y) & ((int(${state.size}) >> max(mip, 0)) - 1);
+    if (mip < 0) {
+        return texelFetch($Stack, ivec3(cell, level), 0);
+    }
+    return texelFetch($Pyramid, cell, mip);
+}`,
+    wgsl: `
+fn $Load(x: f32, y: f32, level: i32) -> vec4f {
+    let mip = level - i32(${state.depth});
+    let cell = vec2i(vec2f(x, y)) & vec2i((i32(${state.size}) >> u32(max(mip, 0))) - 1);
+    if (mip < 0) {
+        return textureLoad($Stack, cell, level, 0);
+    }
+    return textureLoad($Pyramid, cell, mip);
+}`,
+};

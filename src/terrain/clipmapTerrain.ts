@@ -13,6 +13,7 @@ import type { Focus } from "../runtime/focus.js";
 import { Rings } from "../runtime/rings.js";
 import { checkScene } from "../runtime/streamedObject.js";
 import { asSource, TextureClipmap } from "../runtime/textureClipmap.js";
+import { alignSource } from "../sources/geo/align.js";
 import { checkMaterial, TerrainMaterials, type TerrainDebugView } from "./terrainMaterials.js";
 
 export interface IClipmapTerrainOptions {
@@ -65,9 +66,8 @@ export class ClipmapTerrain {
         this.levels = levels ?? (isEndless ? 9 : layout.ringsToCover(Math.max(heights.width, heights.height)));
         checkInteger("levels", this.levels, 1, isEndless ? maxDepth - 1 : maxRings);
         checkMaterial(material);
-        if (imagery) {
-            check(asSource("imagery", imagery).kind === "imagery", "imagery", "a source of imagery", imagery.kind);
-        }
+        const draped = imagery && this.align("imagery", imagery);
+        check(!imagery || imagery.kind === "imagery", "imagery", "a source of imagery", imagery?.kind);
 
         // Twice the ring's size, so that data is there well before a ring needs it, and normals can be a level finer.
         const stackSize = Math.max(64, 2 * (gridSize + 1));
@@ -79,8 +79,8 @@ export class ClipmapTerrain {
         this.rings = new Rings(this.mesh, this.heightClipmap, layout, isEndless || levels ? this.levels : maxRings);
         this.query = new HeightQuery(heights, this.heightClipmap._stack.layout.levelCount);
         this.adopt("heights", this.heightClipmap);
-        if (imagery) {
-            this.adopt("imagery", new TextureClipmap(`${name} imagery`, scene, { source: imagery }));
+        if (draped) {
+            this.drape("imagery", draped);
         }
         this.materials = new TerrainMaterials(this.mesh, imagery ? "imagery" : "ground", material);
         this.mesh.onDisposeObservable.add(() => this.dispose());
@@ -182,6 +182,21 @@ export class ClipmapTerrain {
         return withBoxLoadedAsync(this.heights, 0, cell, disposal.signal, () => this.getHeightAtCoordinates(x, z));
     }
 
+    /**
+     * Streams imagery or data over the ground: by georeference where both it and the heights have one, and otherwise
+     * stretched from edge to edge. In the terrain's material, a block that has this name reads it.
+     */
+    public addMap(name: string, source: IClipmapSource, options: { stackSize?: number } = {}): TextureClipmap {
+        this.disposal.signal.throwIfAborted();
+        check(!this.rings.maps.has(name), "name", "one that none of the terrain's maps has yet", name);
+        return this.drape(name, this.align("source", source), options.stackSize);
+    }
+
+    /** The map that `addMap` gave this name. The heights and the imagery are named "heights" and "imagery". */
+    public getMap(name: string): TextureClipmap | null {
+        return this.rings.maps.get(name) ?? null;
+    }
+
     /** Frees the meshes, the clipmaps and the default material. Sources and your own materials are left alone. */
     public dispose(): void {
         if (!this.isDisposed) {
@@ -190,6 +205,24 @@ export class ClipmapTerrain {
             this.mesh.dispose();
             this.materials.dispose();
         }
+    }
+
+    private align(option: string, source: IClipmapSource): Source {
+        check(asSource(option, source).kind !== "heights", option, "a source of imagery or data", source.kind);
+        return alignSource(source as Source, this.heights);
+    }
+
+    private drape(name: string, aligned: Source, stackSize?: number): TextureClipmap {
+        // An endless map needs enough levels to reach as far as the rings do.
+        const reach = (this.gridSize * 2 ** this.levels * this.heights.spacing.x) / aligned.spacing.x;
+        const levels = Math.min(Math.max(Math.ceil(Math.log2(reach / (stackSize ?? 512))) + 1, 1), maxDepth);
+        const clipmap = new TextureClipmap(`${this.name} ${name}`, this.scene, { source: aligned, stackSize, levels });
+        clipmap._onRelease = () => {
+            this.rings.maps.delete(name);
+            aligned.dispose();
+        };
+        this.adopt(name, clipmap);
+        return clipmap;
     }
 
     private adopt(name: string, clipmap: TextureClipmap): void {

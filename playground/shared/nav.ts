@@ -1,0 +1,22 @@
+const pages = { fly: "Fly", script: "Script", editor: "Editor" };
+
+/** The back end that the page's `engine` parameter asks for. */
+export const wantsWebGPU = new URLSearchParams(location.search).get("engine") === "webgpu";
+
+/** Fills the page's `nav` with links to the pages and the switch between back ends. */
+export function showNav(): void {
+    const title = Object.assign(document.createElement("strong"), { textContent: "babylon-clipmaps" });
+    const links = Object.entries(pages).map(([page, textContent]) => {
+        const link = Object.assign(document.createElement("a"), { textContent, href: `/${page}/${location.search}` });
+        link.ariaCurrent = link.pathname === location.pathname ? "page" : null;
+        return link;
+    });
+    const backEnd = Object.assign(document.createElement("select"), { id: "engine", ariaLabel: "Back end" });
+    backEnd.append(new Option("WebGL2", "webgl2"), new Option("WebGPU", "webgpu", false, wantsWebGPU));
+    backEnd.onchange = () => {
+        const url = new URL(location.href);
+        url.searchParams.set("engine", backEnd.value);
+        location.assign(url);
+    };
+    document.querySelector("nav")!.append(title, ...links, backEnd);
+}

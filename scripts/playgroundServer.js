@@ -1,0 +1,65 @@
+// Serves the playground on loopback, with the UMD bundles and at most one file of the user's.
+import path from "node:path";
+import express from "express";
+import webpack from "webpack";
+import devMiddleware from "webpack-dev-middleware";
+import DevServer from "webpack-dev-server";
+import { playground, umd } from "../webpack.config.js";
+
+const root = playground.context;
+
+/** Builds the UMD bundle when it is first asked for. Pages of any origin may load it, as Babylon's playground does. */
+function serveUmd(middlewares) {
+    const config = { ...umd, mode: "development", devtool: false };
+    const headers = { "Access-Control-Allow-Origin": "*" };
+    return (request, response, next) => {
+        middlewares.umd ??= devMiddleware(webpack(config), { publicPath: "/dist/", headers, stats: "errors-only" });
+        middlewares.umd(request, response, next);
+    };
+}
+
+/** @returns the first page's `url`, which shows `heights` (a file or a URL) if given, the `origin`, and `close` */
+export async function startPlayground({ heights, port = "auto", open = false, query = {} } = {}) {
+    const isFile = heights && !/^https?:\/\//.test(heights);
+    const fileUrl = isFile && `/heights/${encodeURIComponent(path.basename(heights))}`;
+    const search = new URLSearchParams({ ...(heights && { heights: fileUrl || heights }), ...query });
+    const firstPage = `/fly/${search.size ? `?${search}` : ""}`;
+    const lazy = {};
+    const server = new DevServer(
+        {
+            host: "127.0.0.1",
+            port,
+            open: open && firstPage,
+            static: { directory: path.join(root, "playground"), serveIndex: false },
+            compress: false,
+            client: { logging: "error", overlay: { runtimeErrors: false, warnings: false } },
+            setupExitSignals: false,
+            setupMiddlewares: (middlewares) => {
+                const own = express.Router();
+                own.get("/", (_, response) => response.redirect(firstPage));
+                own.use("/babylon", express.static(path.join(root, "node_modules/babylonjs")));
+                if (isFile) {
+                    own.get("/heights/:name", (request, response, next) =>
+                        request.params.name === path.basename(heights)
+                            ? response.sendFile(path.resolve(heights), { dotfiles: "allow" })
+                            : next(),
+                    );
+                }
+                return [{ path: "/dist", middleware: serveUmd(lazy) }, ...middlewares, { middleware: own }];
+            },
+        },
+        webpack({ ...playground, infrastructureLogging: { level: "error" } }),
+    );
+    await server.start();
+    await new Promise((resolve) => server.middleware.waitUntilValid(resolve));
+    const origin = `http://127.0.0.1:${server.server.address().port}`;
+    return {
+        origin,
+        url: origin + firstPage,
+        async close() {
+            await new Promise((resolve) => (lazy.umd ? lazy.umd.close(resolve) : resolve()));
+            await server.stop();
+            await new Promise((resolve) => server.compiler.close(resolve));
+        },
+    };
+}
