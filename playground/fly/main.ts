@@ -1,3 +1,4 @@
+import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import {
@@ -14,6 +15,9 @@ import { createFlyCamera } from "../shared/flyCamera.js";
 import { showNav } from "../shared/nav.js";
 import { findViewpointAsync } from "../shared/viewpoint.js";
 import { showStats } from "./statsPanel.js";
+
+/** Settings of the default material that suit the noise: grey rock, and snow lower down. */
+const alpineLook = { "palette top": 7000, "snow line": 1300 };
 
 const element = <T extends HTMLElement>(selector: string): T => document.querySelector<T>(selector)!;
 const query = new URLSearchParams(location.search);
@@ -61,7 +65,9 @@ async function startAsync(): Promise<void> {
             if (!input) {
                 const material = shown.material as NodeMaterial;
                 material.onBuildObservable.addOnce(() => {
-                    material.getInputBlockByPredicate(({ name }) => name === "snow line")!.value = 1700;
+                    for (const [name, value] of Object.entries(alpineLook)) {
+                        (material.getBlockByName(name) as InputBlock).value = value;
+                    }
                 });
             }
             const name = input instanceof File ? input.name : input?.replace(/[?#].*/, "").replace(/.*\//, "");

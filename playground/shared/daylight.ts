@@ -8,21 +8,23 @@ import { SkyMaterial } from "@babylonjs/materials/sky/skyMaterial.js";
 
 /** Adds an afternoon sun, the sky that goes with it, and haze in the colour of that sky's horizon. */
 export function addDaylight(scene: Scene): void {
-    const toSun = new Vector3(-0.75, 0.45, -0.4).normalize();
+    const toSun = new Vector3(-0.8, 0.45, -0.25).normalize();
     const sun = new DirectionalLight("sun", toSun.negate(), scene);
-    sun.diffuse = new Color3(1.15, 1.03, 0.86);
+    sun.diffuse = new Color3(1.1, 1.0, 0.85);
     const skylight = new HemisphericLight("skylight", Vector3.Up(), scene);
-    skylight.diffuse = new Color3(0.5, 0.58, 0.72);
+    skylight.diffuse = new Color3(0.44, 0.5, 0.62);
     skylight.groundColor = new Color3(0.3, 0.28, 0.28);
 
     const material = new SkyMaterial("sky", scene);
     Object.assign(material, { backFaceCulling: false, disableDepthWrite: true, fogEnabled: false });
-    Object.assign(material, { useSunPosition: true, sunPosition: toSun.scale(100), turbidity: 3, rayleigh: 1.2 });
+    Object.assign(material, { useSunPosition: true, sunPosition: toSun.scale(100), turbidity: 2, rayleigh: 2 });
+    // Lowers the brown band at the horizon, where the haze takes over.
+    Object.assign(material, { luminance: 0.5, cameraOffset: new Vector3(0, 600, 0) });
     // Drawn first and with no depth, so its size matters only to the near and far planes.
     const sky = CreateBox("sky", { size: 10_000 }, scene);
     Object.assign(sky, { material, infiniteDistance: true, isPickable: false, applyFog: false });
 
     scene.fogMode = Scene.FOGMODE_EXP;
-    scene.fogDensity = 3e-5;
-    scene.fogColor = new Color3(0.78, 0.85, 0.9);
+    scene.fogDensity = 2.5e-5;
+    scene.fogColor = new Color3(0.64, 0.76, 0.82);
 }

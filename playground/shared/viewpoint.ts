@@ -13,8 +13,8 @@ export async function findViewpointAsync(
     heights: IClipmapSource,
 ): Promise<void> {
     const isEndless = heights.width === Infinity;
-    const width = isEndless ? 12_000 * heights.spacing.x : (heights.width - 1) * heights.spacing.x;
-    const depth = isEndless ? 12_000 * heights.spacing.z : (heights.height - 1) * heights.spacing.z;
+    const width = isEndless ? 24_000 * heights.spacing.x : (heights.width - 1) * heights.spacing.x;
+    const depth = isEndless ? 24_000 * heights.spacing.z : (heights.height - 1) * heights.spacing.z;
     // From far above, only coarse levels are wanted, and they are enough to choose by.
     terrain.focus = isEndless ? new Vector3(0, width, 0) : new Vector3(0, 0, 100 * depth);
     await terrain.whenSettledAsync();
@@ -23,18 +23,18 @@ export async function findViewpointAsync(
         const [x, z] = [((column + 0.5) / probesPerSide - 0.5) * width, ((row + 0.5) / probesPerSide - 0.5) * depth];
         return new Vector3(x, terrain.getHeightAtCoordinates(x, z) ?? 0, z);
     };
-    let best = { relief: -1, rim: probe(0, 0), floor: probe(1, 1) };
+    let best = { relief: -1, rim: probe(0, 0), farRim: probe(1, 1) };
     for (let row = reach; row < probesPerSide - reach; row++) {
         for (let column = reach; column < probesPerSide - reach; column++) {
             const floor = probe(column, row);
             const [rim, farRim] = [probe(column, row - reach), probe(column, row + reach)];
             const relief = Math.min(rim.y, farRim.y) - floor.y;
-            best = relief > best.relief ? { relief, rim, floor } : best;
+            best = relief > best.relief ? { relief, rim, farRim } : best;
         }
     }
-    const { rim, floor } = best;
-    const distance = Vector3.Distance(rim, floor);
-    camera.position.set(rim.x, rim.y + 0.08 * distance, rim.z);
-    camera.setTarget(floor.add(new Vector3(0.4 * distance, 0.35 * (rim.y - floor.y), 0)));
+    const { rim, farRim } = best;
+    const across = farRim.z - rim.z;
+    camera.position.set(rim.x, Math.max(rim.y, farRim.y) + 0.04 * across, rim.z + 0.12 * across);
+    camera.rotation.set(0.17, 0.4, 0);
     terrain.focus = null;
 }

@@ -1,7 +1,6 @@
 import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.js";
 import { DivideBlock } from "@babylonjs/core/Materials/Node/Blocks/divideBlock.js";
 import { LerpBlock } from "@babylonjs/core/Materials/Node/Blocks/lerpBlock.js";
-import { MultiplyBlock } from "@babylonjs/core/Materials/Node/Blocks/multiplyBlock.js";
 import { SmoothStepBlock } from "@babylonjs/core/Materials/Node/Blocks/smoothStepBlock.js";
 import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
@@ -11,18 +10,19 @@ import { gradient, setting, wire } from "./graph.js";
 
 type Port = NodeMaterialConnectionPoint;
 
-// Colours by the share of the way from sea level to the snow line.
-const vegetation = { 0: "#5f7f3f", 0.25: "#4c6b37", 0.55: "#6b7444", 0.8: "#77734b", 1: "#6c7050" };
+// Colours by the share of the way from sea level to the top of the palette.
+const vegetation = { 0: "#55693a", 0.12: "#435735", 0.3: "#666b48", 0.5: "#6e6f4c", 0.72: "#5a6340", 1: "#4a5739" };
 const strata = {
-    0: "#7a7268",
-    0.28: "#5f5550",
-    0.36: "#8c7a62",
-    0.44: "#9a6a50",
-    0.52: "#a87c5c",
-    0.58: "#94634b",
-    0.66: "#b39c7c",
-    0.76: "#968a79",
-    1: "#7d7a78",
+    0: "#6f6a62",
+    0.26: "#5e5854",
+    0.36: "#7f705c",
+    0.43: "#8b634b",
+    0.5: "#977356",
+    0.54: "#855a43",
+    0.62: "#8f6248",
+    0.66: "#a38f72",
+    0.76: "#8c8270",
+    1: "#77746f",
 };
 
 function ramp(name: string, value: Port, from: number, to: number): Port {
@@ -32,18 +32,19 @@ function ramp(name: string, value: Port, from: number, to: number): Port {
 
 /** Grass where it is level, banded rock where it is steep, and snow on what is high and not too steep. */
 export function groundColor(terrain: ClipmapTerrainBlock): Port {
-    const share = wire(new DivideBlock("height share"), { left: terrain.height, right: setting("snow line", 3000) });
+    const share = wire(new DivideBlock("height share"), { left: terrain.height, right: setting("palette top", 3000) });
     const flatness = wire(new VectorSplitterBlock("flatness"), { xyzw: terrain.normal }).y;
     const ground = wire(new LerpBlock("rock or grass"), {
         left: gradient("rock", strata, share.output),
         right: gradient("grass", vegetation, share.output),
-        gradient: ramp("grass cover", flatness, 0.84, 0.97),
+        gradient: ramp("grass cover", flatness, 0.8, 0.99),
     });
-    const lift = wire(new MultiplyBlock("snow lift"), { left: flatness, right: setting("snow on flats", 0.8) });
-    const depth = wire(new AddBlock("snow depth"), { left: share.output, right: lift.output });
+    const overLine = wire(new DivideBlock("snow share"), { left: terrain.height, right: setting("snow line", 3000) });
+    // Adding the flatness keeps snow off cliffs until far above the snow line.
+    const depth = wire(new AddBlock("snow depth"), { left: overLine.output, right: flatness });
     return wire(new LerpBlock("snow"), {
         left: ground.output,
-        right: setting("snow color", Color3.FromHexString("#eef1f5")),
-        gradient: ramp("snow cover", depth.output, 1.74, 1.8),
+        right: setting("snow color", Color3.FromHexString("#c8ced6")),
+        gradient: ramp("snow cover", depth.output, 1.95, 2.0),
     }).output;
 }
