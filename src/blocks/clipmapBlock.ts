@@ -5,7 +5,8 @@ import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/node
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { BlockCode, Stage, Type } from "./blockCode.js";
-// A saved graph's input blocks lose their values unless these classes are registered.
+// A saved graph fails to load, or its input blocks lose their values, unless these classes are registered.
+import "@babylonjs/core/Materials/colorCurves.js";
 import "@babylonjs/core/Maths/math.color.js";
 import "@babylonjs/core/Maths/math.vector.js";
 

@@ -9,6 +9,8 @@ export interface IViewer {
     height: number;
     /** Cells of level 0 in one unit of height. */
     cellsPerHeight: number;
+    /** The highest ground last seen below, which stands in after a teleport until some data is there. */
+    ground: number;
 }
 
 const area = new Box();
@@ -52,7 +54,8 @@ export function levelForAltitude(stack: ClipStack, viewer: IViewer, radius: numb
             stack.widenRange(level + 1, area, ground.clear());
             highest = ground.min <= ground.max ? Math.min(highest, ground.max) : highest;
         }
-        const radii = ((viewer.height - highest) * viewer.cellsPerHeight) / reach;
+        viewer.ground = highest < Infinity ? highest : viewer.ground;
+        const radii = ((viewer.height - viewer.ground) * viewer.cellsPerHeight) / reach;
         if (radii > 1) {
             return level + Math.min(Math.log2(radii), 1);
         }

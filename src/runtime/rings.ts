@@ -25,7 +25,12 @@ export class Rings {
     private readonly views: Float32Array[] = [];
     /** The ground that is drawn, in samples of level 0, with `max` included. */
     private readonly extent = new Box();
-    private readonly viewer: IViewer = { focus: new Float64Array(2).fill(Infinity), height: 0, cellsPerHeight: 1 };
+    private readonly viewer: IViewer = {
+        focus: new Float64Array(2).fill(Infinity),
+        height: 0,
+        cellsPerHeight: 1,
+        ground: Infinity,
+    };
 
     /** @param limit the most rings; a bounded source uses only those that it needs */
     public constructor(

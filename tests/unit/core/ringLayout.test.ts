@@ -1,0 +1,38 @@
+import { expect, test } from "@jest/globals";
+import { ComputeMorphFactor } from "../../../src/core/arithmetic.js";
+import { Box } from "../../../src/core/box.js";
+import { isInHole, RingLayout } from "../../../src/core/ringLayout.js";
+import { seeded } from "../../support/random.js";
+
+const random = seeded(5);
+const focuses = [0, -1, 0.5, -0.5, 2 ** 30 + 0.25, ...Array.from({ length: 40 }, () => random.between(-300, 300))];
+
+test.each([15, 63, 255])("at gridSize %d a ring's pieces tile it, around exactly the ring inside", (gridSize) => {
+    const layout = new RingLayout(gridSize);
+    focuses.forEach((x, index) => {
+        const focus = [x, focuses.at(-index)];
+        const cell = focus.map(Math.floor);
+        const [whole, hole] = [new Box(), new Box()];
+        let cells = 0;
+        for (let piece = 0; piece < 16; piece++) {
+            const box = layout.pieceToRef(piece % 4, piece >> 2, cell, new Box());
+            expect(Math.max(box.size(0), box.size(1))).toBeLessThanOrEqual(layout.patchSize);
+            cells += box.cellCount;
+            whole.encloseInPlace(box);
+            hole.encloseInPlace(isInHole(piece % 4, piece >> 2) ? box : new Box());
+        }
+        const inner = focus.map((at) => layout.corner(Math.floor(2 * at)));
+        expect([cells, whole.cellCount]).toEqual([(gridSize - 1) ** 2, (gridSize - 1) ** 2]);
+        expect([...whole.min].map((at) => Math.abs(at % 2))).toEqual([0, 0]);
+        expect([...hole.min, ...hole.max]).toEqual(
+            [...inner, ...inner.map((at) => at + gridSize - 1)].map((at) => at / 2),
+        );
+
+        const factorAt = (x) => ComputeMorphFactor([x, focus[1]], focus, layout.radius);
+        expect([whole.min[0], hole.min[0], hole.max[0], whole.max[0]].map(factorAt)).toEqual([1, 0, 0, 1]);
+    });
+});
+
+test.each([7, 64, 100, 4095, NaN, "63"])("gridSize %p is refused", (gridSize) => {
+    expect(() => new RingLayout(gridSize)).toThrow(/gridSize must be one less than a power of two/);
+});

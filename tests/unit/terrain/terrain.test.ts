@@ -1,0 +1,199 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { expect, test } from "@jest/globals";
+import {
+    ClipmapManager,
+    ClipmapTerrain,
+    CreateHeightsFromArray,
+    CreateHeightsFromFunction,
+    CreateImageryFromFunction,
+    CreateSourceFromTiles,
+    TextureClipmap,
+} from "../../../src/index.js";
+import { nullScene } from "../../support/nullScene.js";
+
+const small = { gridSize: 15, levels: 3 };
+const ramp = () => CreateHeightsFromFunction((x, z) => x / 4 - z / 8, { spacing: 1 });
+const errorsOf = (scene) => {
+    const messages = [];
+    ClipmapManager.Get(scene).onErrorObservable.add(({ message }) => messages.push(message));
+    return messages;
+};
+
+test.each([false, true])("row 0 is north, and the map is centred (right-handed: %s)", (rightHanded) => {
+    const heights = CreateHeightsFromArray([1, 2, 3, 4, 5, 6], { width: 3, height: 2, spacing: { x: 10, z: 4 } });
+    const terrain = new ClipmapTerrain("terrain", nullScene({ rightHanded }), { heights, gridSize: 15 });
+    const north = rightHanded ? -2 : 2;
+    const at = ([x, z]) => terrain.getHeightAtCoordinates(x, z);
+    expect(
+        [
+            [-10, north],
+            [10, north],
+            [0, -north],
+            [5, -north],
+        ].map(at),
+    ).toEqual([1, 3, 5, 5.5]);
+    expect(
+        [
+            [10.01, 0],
+            [0, -2.01],
+            [NaN, 0],
+        ].map(at),
+    ).toEqual([null, null, null]);
+});
+
+test("a function's coordinates are the world's in a right-handed scene too", () => {
+    const terrain = new ClipmapTerrain("terrain", nullScene({ rightHanded: true }), { heights: ramp(), ...small });
+    expect(terrain.getHeightAtCoordinates(-1e6, 16.5)).toBe(-250_000 - 16.5 / 8);
+});
+
+test("the async query fetches the finest level anywhere, and the plain one answers from what is at hand", async () => {
+    const heights = CreateSourceFromTiles(({ level, size }) => new Float32Array(size * size).fill(level), {
+        tileSize: 16,
+    });
+    const terrain = new ClipmapTerrain("terrain", nullScene(), { heights, ...small });
+    expect(terrain.getHeightAtCoordinates(0, 0)).toBeNull();
+    await terrain.whenSettledAsync();
+    expect([0, 200, 1e5].map((x) => terrain.getHeightAtCoordinates(x, 0))).toEqual([0, 3, null]);
+    expect(await terrain.getHeightAtCoordinatesAsync(1e5, 0)).toBe(0);
+    heights.dispose();
+});
+
+test("the scene becomes ready with no render loop, but not before there is something to draw", async () => {
+    const scene = nullScene();
+    let open;
+    const gate = new Promise((resolve) => (open = resolve));
+    const source = CreateSourceFromTiles(({ size }) => gate.then(() => new Float32Array(size * size)), {
+        tileSize: 16,
+    });
+    const clipmap = new TextureClipmap("heights", scene, { source, stackSize: 16, levels: 2 });
+    expect(scene.isReady()).toBe(false);
+    open();
+    await scene.whenReadyAsync();
+    expect(clipmap.stats.totalUploadedBytes).toBeGreaterThan(0);
+    source.dispose();
+});
+
+test("all clipmaps share one budget of bytes, and their coarse levels go first", () => {
+    const scene = nullScene();
+    const manager = ClipmapManager.Get(scene);
+    manager.budget = { milliseconds: Infinity, bytes: 20_000 };
+    const spacings = [];
+    const clipmaps = [1, 3].map((spacing) => {
+        const source = CreateHeightsFromFunction((x, z, step) => (spacings.at(-1) === step || spacings.push(step), 0), {
+            spacing,
+        });
+        return new TextureClipmap("heights", scene, { source, stackSize: 64, levels: 3 });
+    });
+    while (!clipmaps.every(({ isSettled }) => isSettled)) {
+        scene.render();
+        expect(manager.stats.uploadedBytes).toBeLessThanOrEqual(20_000);
+    }
+    expect(spacings).toEqual([12, 6, 4, 3, 2, 1]);
+    expect(manager.stats).toMatchObject({ totalUploadedBytes: 6 * 64 * 64 * 4, uploadedBytes: 0, progress: 1 });
+});
+
+test("with no time to spend, a frame still uploads something, and stops", () => {
+    const scene = nullScene();
+    ClipmapManager.Get(scene).budget.milliseconds = 0;
+    const clipmap = new TextureClipmap("heights", scene, { source: ramp() });
+    scene.render();
+    expect(clipmap.stats.uploadedBytes).toBeGreaterThan(0);
+    expect(clipmap.stats.uploadedBytes).toBeLessThanOrEqual(8192);
+});
+
+test("the focus is the camera as the frame draws it, a node, or a point", () => {
+    const scene = nullScene();
+    const clipmap = new TextureClipmap("heights", scene, { source: ramp(), stackSize: 16, levels: 1 });
+    const focusX = () => (scene.render(), clipmap.center.x * 16 - 0.5);
+    scene.onBeforeRenderObservable.add(() => (scene.activeCamera.position.x = 5));
+    expect(focusX()).toBe(5);
+    clipmap.focus = new TransformNode("child", scene);
+    clipmap.focus.parent = Object.assign(new TransformNode("parent", scene), { position: new Vector3(-7, 0, 0) });
+    expect(focusX()).toBe(-7);
+    clipmap.focus = new Vector3(9, 0, 0);
+    expect(focusX()).toBe(9);
+});
+
+test("a focus that is not finite is reported once, and the last good one is kept", () => {
+    const scene = nullScene();
+    const errors = errorsOf(scene);
+    const clipmap = new TextureClipmap("heights", scene, { source: ramp(), stackSize: 16, levels: 1 });
+    for (const x of [7.5, NaN, Infinity]) {
+        clipmap.focus = new Vector3(x, 0, 0);
+        scene.render();
+    }
+    expect(errors).toEqual(['The focus of TextureClipmap "heights" must be finite, but it is (NaN, 0, 0).']);
+    expect(clipmap.center.x).toBe(0.5);
+});
+
+test("a function that throws is reported once, and whoever waits hears of it", async () => {
+    const scene = nullScene();
+    const errors = errorsOf(scene);
+    const heights = CreateHeightsFromFunction(() => JSON.parse("{"), { spacing: 1 });
+    const terrain = new ClipmapTerrain("terrain", scene, { heights, ...small });
+    await expect(terrain.whenSettledAsync()).rejects.toThrow(/JSON/);
+    scene.render();
+    expect(errors).toHaveLength(1);
+});
+
+test("fine rings are switched off, and not loaded, high above the ground", async () => {
+    const heights = CreateHeightsFromFunction(() => 2000, { spacing: 1 });
+    const terrain = new ClipmapTerrain("terrain", nullScene(), { heights, gridSize: 31, levels: 6 });
+    const ringsAtAsync = async (altitude) => {
+        terrain.focus = new Vector3(0, 2000 + altitude, 0);
+        await terrain.whenSettledAsync();
+        return terrain.stats.rings;
+    };
+    expect([await ringsAtAsync(2), await ringsAtAsync(60), await ringsAtAsync(1e6)]).toEqual([6, 4, 1]);
+    const { totalUploadedBytes } = terrain.stats;
+    terrain.focus.x = 1e5;
+    await terrain.whenSettledAsync();
+    expect(terrain.stats.totalUploadedBytes - totalUploadedBytes).toBe(3 * 64 * 64 * 4);
+});
+
+test("a terrain 2^26 samples wide needs less than 32 MB on the GPU", () => {
+    const heights = CreateSourceFromTiles(() => new Promise(() => {}), { width: 2 ** 26, height: 2 ** 26 });
+    expect(new ClipmapTerrain("terrain", nullScene(), { heights }).stats.gpuBytes).toBeLessThan(32e6);
+    heights.dispose();
+});
+
+test("disposal rejects what is pending, and leaves nothing in the scene", async () => {
+    const scene = nullScene();
+    const { onBeforeRenderObservable: before, onBeforeRenderTargetsRenderObservable: targets } = scene;
+    const census = () =>
+        [scene.meshes, scene.materials, scene.textures, before.observers, targets.observers].map(
+            ({ length }) => length,
+        );
+    const empty = census();
+    const heights = CreateSourceFromTiles(() => new Promise(() => {}));
+    const imagery = CreateImageryFromFunction(() => [0, 0, 0, 0], { spacing: 1 });
+    const terrain = new ClipmapTerrain("terrain", scene, { heights, imagery, ...small });
+    terrain.debugView = "levels";
+    const pending = Promise.allSettled([terrain.whenSettledAsync(), terrain.getHeightAtCoordinatesAsync(0, 0)]);
+    terrain.dispose();
+    expect((await pending).map(({ reason }) => reason.name)).toEqual(["AbortError", "AbortError"]);
+    await new Promise((resolve) => setTimeout(resolve, 5));
+    expect([census(), heights.pendingTiles]).toEqual([empty, 0]);
+});
+
+test("a terrain is disposed with its scene", () => {
+    const scene = nullScene();
+    const terrain = new ClipmapTerrain("terrain", scene, { heights: ramp(), ...small });
+    scene.dispose();
+    expect(terrain.isDisposed).toBe(true);
+});
+
+test.each([
+    [{ gridSize: 256 }, /gridSize must be one less than a power of two.*but it is 256/],
+    [{ levels: 0 }, /levels must be a whole number from 1 to 21, but it is 0/],
+    [{ heights: "canyon.tif" }, /heights must be a source, such as OpenHeightsAsync gives, but it is "canyon.tif"/],
+    [{ heights: Promise.resolve() }, /await it first/],
+    [{ heights: CreateImageryFromFunction(() => [], { spacing: 1 }) }, /heights must be a source of heights/],
+    [{ imagery: ramp() }, /imagery must be a source of imagery/],
+    [{ material: "grass" }, /material must be/],
+])("the option %p is refused, and nothing is left behind", (options, message) => {
+    const scene = nullScene();
+    expect(() => new ClipmapTerrain("terrain", scene, { heights: ramp(), ...options })).toThrow(message);
+    expect([...scene.meshes, ...scene.textures]).toEqual([]);
+});
