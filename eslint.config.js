@@ -22,6 +22,14 @@ export default defineConfig(
     {
         // These run in pages that load the UMD bundles.
         files: ["tests/**", "bench/**"],
-        languageOptions: { globals: { BABYLON: "readonly", CLIPMAPS: "readonly", kit: "readonly" } },
+        languageOptions: {
+            globals: {
+                BABYLON: "readonly",
+                CLIPMAPS: "readonly",
+                kit: "readonly",
+                meter: "readonly",
+                flights: "readonly",
+            },
+        },
     },
 );
