@@ -1,6 +1,7 @@
 import { getDecoder } from "geotiff";
 import lerc from "lerc";
 import { swapBytes, unpackBits } from "./blocks.js";
+import { decodeLzw } from "./lzw.js";
 import { arrayTypes, type Pixels, type SampleType } from "./raster.js";
 
 /** How the tiles or strips of one image are stored. */
@@ -53,8 +54,8 @@ async function decodePiece(coding: ITiffCoding, { bytes, rows }: ITiffPiece): Pr
     if (compression === 34887) {
         return decodeLerc(coding, await decodeWith(coding.outerCompression, 1, stored), width * rows);
     }
-    const plain = await decodeWith(compression, 1, stored);
     const expected = Math.ceil((width * bands * bitDepth) / 8) * rows;
+    const plain = compression === 5 ? decodeLzw(bytes, expected) : await decodeWith(compression, 1, stored);
     if (!(plain?.byteLength >= expected)) {
         throw new Error(`${plain?.byteLength ?? 0} bytes of ${expected}`);
     }
@@ -65,10 +66,25 @@ async function decodePiece(coding: ITiffCoding, { bytes, rows }: ITiffPiece): Pr
     if (coding.isBigEndian && coding.predictor !== 3) {
         swapBytes(new Uint8Array(plain), bitDepth / 8);
     }
-    const values = await decodeWith(1, coding.predictor, plain);
+    const values =
+        coding.predictor === 2 && bitDepth <= 32
+            ? addUpRows(new arrayTypes[`uint${bitDepth}` as SampleType](plain, 0, width * bands * rows), width, bands)
+            : await decodeWith(1, coding.predictor, plain);
     return bitDepth === 16 && coding.sampleType === "float32"
         ? Float32Array.from(new Uint16Array(values, 0, expected / 2), fromHalf)
         : new arrayTypes[coding.sampleType](values, 0, width * bands * rows);
+}
+
+/** Undoes predictor 2 in place, a few times faster than geotiff.js. */
+function addUpRows(values: Pixels, width: number, bands: number): ArrayBuffer {
+    for (let start = 0; start < values.length; start += width * bands) {
+        for (let band = 0; band < bands; band++) {
+            for (let at = start + band, end = start + width * bands, sum = 0; at < end; at += bands) {
+                values[at] = sum = (sum + values[at]) | 0;
+            }
+        }
+    }
+    return values.buffer as ArrayBuffer;
 }
 
 /** geotiff.js drops the mask, which would turn no-data into 0. */
