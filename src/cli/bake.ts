@@ -1,0 +1,65 @@
+import fs from "node:fs";
+import path from "node:path";
+import type { ISpacing } from "../core/source.js";
+import { limits } from "../sources/formats/limits.js";
+import type { IBakeOptions } from "./arguments.js";
+import { writeCogAsync } from "./cog/writeCog.js";
+import { listInputs } from "./files.js";
+import { aboutFile, progressMeter, warn } from "./messages.js";
+import { openPictureAsync } from "./openPicture.js";
+import { checkOutput, writeWholeAsync } from "./output.js";
+import type { IPicture } from "./picture.js";
+import { layoutAsync } from "./tiles/layout.js";
+import { mosaicOf } from "./tiles/mosaic.js";
+
+/** The writer holds about a thousand rows at a time. */
+const mostRowBytes = 2 ** 22;
+
+/** The `bake` command. Resolves to what it prints. */
+export async function bakeAsync(inputs: string[], options: IBakeOptions): Promise<string> {
+    const { output, force, quiet, spacing } = options;
+    const files = listInputs(inputs, output);
+    await aboutFile(output, () => {
+        if (files.some((file) => path.resolve(file) === path.resolve(output))) {
+            throw new Error("It is also an input. Write to another file.");
+        }
+        checkOutput(output, force);
+        fs.mkdirSync(path.dirname(output), { recursive: true });
+    });
+    const opened =
+        files.length === 1
+            ? await openPictureAsync(files[0], options)
+            : mosaicOf(await layoutAsync(files, options), options);
+    const picture = spacing ? withSpacing(opened, spacing) : opened;
+    const { width, height, bands, sampleType, bitDepth } = picture;
+    if ((width * bands * bitDepth) / 8 > mostRowBytes || height > limits.side) {
+        throw new Error(
+            `The size is ${width} × ${height}, and the limit is 4 MiB a row and 2^30 rows. Bake it in parts.`,
+        );
+    }
+
+    const onProgress = quiet ? undefined : progressMeter(`Baking ${width} × ${height}:`);
+    const overviews = await aboutFile(output, () =>
+        writeWholeAsync(output, force, (cogFiles) => writeCogAsync(picture, cogFiles, { onProgress })),
+    );
+    const megabytes = +(fs.statSync(output).size / 1e6).toPrecision(3);
+    const values = bands === 1 ? sampleType : `${bands} bands of ${sampleType}`;
+    const summary = `Wrote ${output}: ${width} × ${height}, ${values}, ${overviews} overviews, ${megabytes} MB.`;
+    const doubt = "\nIt was baked as a colour image. For heights pass --encoding, and for a data map --data.";
+    return quiet ? "" : summary + (picture.isColored ? doubt : "");
+}
+
+/** Centres the picture on a plain grid of metres, so that maps baked with different spacings line up. */
+function withSpacing(picture: IPicture, { x, z }: ISpacing): IPicture {
+    const { width, height, georeference } = picture;
+    if (georeference) {
+        warn("--spacing replaces the input's georeference.");
+    }
+    const stepY = georeference && georeference.pixelSize[1] > 0 ? z : -z;
+    const origin = [(-width * x) / 2, (-height * stepY) / 2] as const;
+    return {
+        ...picture,
+        geoKeys: undefined,
+        georeference: { origin, pixelSize: [x, stepY], epsg: null, metresPerUnit: 1 },
+    };
+}
