@@ -59,6 +59,8 @@ async function prepare() {
 /** Bytes a frame that the library's own functions allocate, by V8's sampling heap profiler. */
 async function measureAllocation(page, fly) {
     const frames = 4000;
+    await page.evaluate(() => globalThis.stopMeter());
+    await fly("clipmaps WebGL2", frames);
     const session = await page.context().newCDPSession(page);
     const collected = { includeObjectsCollectedByMinorGC: true, includeObjectsCollectedByMajorGC: true };
     await session.send("HeapProfiler.startSampling", { samplingInterval: 256, ...collected });

@@ -3,8 +3,12 @@
 globalThis.meter = { bytes: 0, texelBytes: 0, draws: 0 };
 
 {
+    const undo = [];
+    /** Stops counting bytes, which itself allocates. */
+    globalThis.stopMeter = () => undo.forEach((restore) => restore());
     const watch = (type, name, count) => {
         const original = type.prototype[name];
+        undo.push(() => (type.prototype[name] = original));
         type.prototype[name] = function (...args) {
             count(args);
             return original.apply(this, args);
