@@ -173,7 +173,7 @@ export class ClipStack {
     /** Widens `range` to the heights that `level` holds over `area`, which is in samples of level 0. */
     public widenRange(level: number, area: Box, range: HeightRange): void {
         const { window, bounds } = this.levels[level];
-        const scale = 2 ** -level;
+        const scale = 1 / (1 << level);
         for (let axis = 0; axis < 2; axis++) {
             box.min[axis] = Math.floor(area.min[axis] * scale);
             box.max[axis] = Math.ceil(area.max[axis] * scale) + 1;
