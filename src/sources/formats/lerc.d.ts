@@ -3,7 +3,7 @@ declare module "lerc" {
         decode(
             blob: ArrayBufferLike,
             options: { returnPixelInterleavedDims: boolean },
-        ): { pixels: (Uint8Array | Float32Array)[]; mask: Uint8Array | null };
+        ): { pixels: (Uint8Array | Float32Array)[]; mask: Uint8Array | null; dimCount: number };
     };
     export default lerc;
 }

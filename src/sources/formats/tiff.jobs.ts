@@ -89,14 +89,17 @@ function addUpRows(values: Pixels, width: number, bands: number): ArrayBuffer {
 
 /** geotiff.js drops the mask, which would turn no-data into 0. */
 function decodeLerc({ bands, empty, sampleType }: ITiffCoding, blob: ArrayBuffer, count: number): Pixels {
-    const { pixels, mask } = lerc.decode(blob, { returnPixelInterleavedDims: true });
-    const values = pixels[0] as Pixels;
-    if (values.length < count * bands) {
-        throw new Error(`${values.length} values of ${count * bands}`);
+    const { pixels, mask, dimCount } = lerc.decode(blob, { returnPixelInterleavedDims: true });
+    const [stored] = pixels;
+    // An alpha band that is only clear or opaque is stored as the mask.
+    const isMaskAlpha = sampleType === "uint8" && dimCount === bands - 1;
+    if (stored.length < count * dimCount || (dimCount !== bands && !isMaskAlpha)) {
+        throw new Error(`${stored.length} values in ${dimCount} bands, for ${count} pixels of ${bands}`);
     }
-    for (let pixel = 0; mask && pixel < count; pixel++) {
-        if (!mask[pixel]) {
-            values.fill(sampleType.startsWith("float") ? NaN : empty, pixel * bands, (pixel + 1) * bands);
+    const values = new arrayTypes[sampleType](count * bands).fill(sampleType.startsWith("float") ? NaN : empty);
+    for (let pixel = 0; pixel < count; pixel++) {
+        for (let band = 0; band < bands && mask?.[pixel] !== 0; band++) {
+            values[pixel * bands + band] = band < dimCount ? stored[pixel * dimCount + band] : 255;
         }
     }
     return values;

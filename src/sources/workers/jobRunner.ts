@@ -19,6 +19,7 @@ export class JobRunner<T extends Jobs> {
         Math.min(4, Math.max(1, (globalThis.navigator?.hardwareConcurrency ?? 2) - 1)),
     );
     private readonly idle: { worker: Worker; timer: ReturnType<typeof setTimeout> }[] = [];
+    private jobs: T | undefined;
     private canStartWorkers = typeof Worker === "function";
 
     /**
@@ -74,7 +75,7 @@ export class JobRunner<T extends Jobs> {
     }
 
     private async runHereAsync(name: keyof T, input: unknown, signal?: AbortSignal): Promise<unknown> {
-        const jobs = await importAsync(this.importJobs);
+        const jobs = (this.jobs ??= await importAsync(this.importJobs));
         if (typeof document === "object") {
             // Lets the page draw between two jobs.
             await sleepAsync(0, signal);

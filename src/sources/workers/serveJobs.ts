@@ -24,5 +24,7 @@ export function serveJobs(jobs: Jobs): void {
             postMessage({ error: toError(thrown) });
         }
     };
+    // Only an exception reaches the page, which would otherwise wait for ever.
+    onunhandledrejection = ({ reason }) => reportError(reason);
     postMessage({});
 }
