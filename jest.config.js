@@ -1,4 +1,4 @@
-const common = {
+export const common = {
     extensionsToTreatAsEsm: [".ts"],
     moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
     transform: { "\\.ts$": ["ts-jest", { useESM: true }] },
