@@ -104,6 +104,16 @@ globalThis.kit = {
     disposeAsync,
     /** Lets timers, workers and the network run. */
     pauseAsync: (milliseconds = 0) => new Promise((resolve) => setTimeout(resolve, milliseconds)),
+    /** An opaque PNG whose pixel (x, y), counted from the top left, is `color(x, y)`. */
+    pngAsync(width, height, color) {
+        const image = new ImageData(width, height);
+        for (let at = 0; at < width * height; at++) {
+            image.data.set([...color(at % width, Math.floor(at / width)), 255], 4 * at);
+        }
+        const canvas = new OffscreenCanvas(width, height);
+        canvas.getContext("2d").putImageData(image, 0, 0);
+        return canvas.convertToBlob();
+    },
     backgroundPixels(picture) {
         let count = 0;
         for (let at = 0; at < picture.length; at += 4) {
