@@ -68,6 +68,8 @@ export class ClipmapManager {
     /** Objects that a frame has shown. The others have no picture to fade from. */
     private readonly shown = new Set<StreamedObject>();
 
+    private readonly reported = new WeakSet<Error>();
+
     private constructor(private readonly scene: Scene) {}
 
     /** The scene's manager. */
@@ -129,8 +131,12 @@ export class ClipmapManager {
         return undefined;
     }
 
-    /** @internal */
+    /** @internal Every level that a fault touches brings the same error, which is passed on once. */
     public _report(error: Error): void {
+        if (this.reported.has(error)) {
+            return;
+        }
+        this.reported.add(error);
         if (this.onErrorObservable.hasObservers()) {
             this.onErrorObservable.notifyObservers(error);
         } else {

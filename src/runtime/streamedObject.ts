@@ -123,6 +123,7 @@ export abstract class StreamedObject {
             this.failure = null;
             this.finishWaiting(null);
         } else if (this.failure && this._nextCellSize === 0 && this._uploadedBytes + this._pendingTiles === 0) {
+            this.manager._report(this.failure);
             this.finishWaiting(this.failure);
         }
     }
@@ -157,7 +158,10 @@ export abstract class StreamedObject {
     /** @internal */
     protected _report(error: Error, isFinal: boolean): void {
         this.failure = isFinal ? error : this.failure;
-        this.manager._report(error);
+        // A source may be disposed just before its clipmap. That is only a fault once something goes missing.
+        if (error.name !== "AbortError") {
+            this.manager._report(error);
+        }
     }
 
     /** @internal Reports a final fault, unless an earlier one still stands. */
