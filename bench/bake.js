@@ -3,10 +3,11 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { ensureGdal } from "../scripts/gdal.js";
+import { dataFolder } from "./support/page.js";
 
 const side = Number(process.env.BAKE_SIDE ?? 16385);
 const command = path.resolve(import.meta.dirname, "../dist/cli/main.js");
-const dem = path.resolve(process.env.CLIPMAPS_TEST_DATA ?? "../shared/data", "dem/grand-canyon-N36W113.cog.tif");
+const dem = path.join(dataFolder, "dem/grand-canyon-N36W113.cog.tif");
 const reportMemory = "data:text/javascript,process.on('exit', () => console.log(process.resourceUsage().maxRSS))";
 
 /** The file that `bake` writes: the same method, level, predictor, tiles and overviews. */

@@ -66,6 +66,11 @@ export class Pyramid {
         return new Box().set(0, 0, x.count, y.count);
     }
 
+    /** Whether a level is coarser than every overview. Without overviews none is, as all of the file is read then. */
+    public isBeyondOverviews(level: number): boolean {
+        return this.stored.length > 1 && 2 ** (level - 0.5) > this.stored.at(-1)!.axes[0].step;
+    }
+
     public async readAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
         const match = this.stored.findLast(({ axes }) =>
             axes.every(({ step }) => Math.abs(step / 2 ** level - 1) < 0.3),

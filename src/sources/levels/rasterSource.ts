@@ -17,6 +17,7 @@ const maxLoads = 32;
 /** A source over a file or a tile service. */
 export class RasterSource extends TiledSource implements IFileSource {
     private heights: HeightLevels | null;
+    private coarsestLoad: Promise<unknown> | undefined;
 
     /** @param name What errors call the file. */
     public constructor(
@@ -36,7 +37,22 @@ export class RasterSource extends TiledSource implements IFileSource {
         this.pyramid = this.heights = null;
     }
 
+    /**
+     * The first picture needs the coarsest level, which is the end of a chain of halvings. Finer levels wait for it, or
+     * each link would stand in line behind their jobs, and a larger file would take longer to show.
+     */
     protected async loadAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
+        if (!this.pyramid!.isBeyondOverviews(level)) {
+            await this.coarsestLoad;
+            signal.throwIfAborted();
+            return this.makeAsync(level, box, signal);
+        }
+        const load = this.makeAsync(level, box, signal);
+        this.coarsestLoad ??= Promise.allSettled([load]);
+        return load;
+    }
+
+    private async makeAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
         try {
             const samples = await (this.wraps
                 ? readWrappedAsync(this.kind, this.pyramid!, level, box, signal)
