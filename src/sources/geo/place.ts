@@ -65,7 +65,10 @@ export function place(
     const onMap = raster.georeference ?? (options.bounds && georeferenceOfBounds(options.bounds, width, height));
     if (!onMap) {
         check(!options.origin, "origin", "left out where there is no georeference and no bounds", options.origin);
-        const spacing = toSpacing(options.spacing ?? 1);
+        // An SRTM tile that has lost its name is still one degree a side.
+        const spacing = toSpacing(
+            options.spacing ?? (raster.format === "SRTM" ? (earthRadius * radians) / (height - 1) : 1),
+        );
         return { spacing, placement: centred(width, height, spacing), georeference: null };
     }
     const [stepX, stepY] = [onMap.pixelSize[0], Math.abs(onMap.pixelSize[1])];

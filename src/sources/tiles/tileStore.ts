@@ -9,6 +9,9 @@ import type { TileLease } from "./tileLease.js";
 /** The longest waits between two tries, in milliseconds: through an outage, and for data that is damaged or refused. */
 const longestBackOff = { transient: 4000, lasting: 30_000 };
 
+/** Milliseconds between the starts of tiles that nobody reads yet, so that a row of them is not one frame's work. */
+const prefetchInterval = 16;
+
 /** Loads the tiles that are held, coarse and near ones first, tries failed ones again, and aborts abandoned ones. */
 export class TileStore {
     public readonly tiles = new TileTable();
@@ -20,6 +23,7 @@ export class TileStore {
     /** Next to load last, or null when it has to be sorted again. */
     private queue: Tile[] | null = [];
     private loading = 0;
+    private prefetchTimer: ReturnType<typeof setTimeout> | undefined;
     private isDisposed = false;
 
     public constructor(
@@ -88,6 +92,7 @@ export class TileStore {
 
     public dispose(): void {
         this.isDisposed = true;
+        clearTimeout(this.prefetchTimer);
         this.tiles.all().forEach((tile) => this.reset(tile));
         this.cache.dispose();
     }
@@ -104,11 +109,24 @@ export class TileStore {
     private pump(): void {
         this.queue ??= this.sorted();
         while (this.queue?.length && this.loading < this.maxLoads) {
+            if (this.queue.at(-1)!.readers === 0 && this.prefetchTimer) {
+                return;
+            }
             const tile = this.queue.pop()!;
             if (this.missing.has(tile) && !tile.load && !tile.retryTimer) {
                 this.start(tile);
+                if (tile.readers === 0) {
+                    this.pausePrefetch();
+                }
             }
         }
+    }
+
+    private pausePrefetch(): void {
+        this.prefetchTimer = setTimeout(() => {
+            this.prefetchTimer = undefined;
+            this.pump();
+        }, prefetchInterval);
     }
 
     private sorted(): Tile[] {

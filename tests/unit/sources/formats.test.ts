@@ -93,7 +93,9 @@ describe("an SRTM tile", () => {
     });
 
     it("is known with no name at all", async () => {
-        expect([...(await loadAsync(await OpenHeightsAsync(tile), 0, box(0, 0, 2, 1)))]).toEqual([300, 303]);
+        const source = await OpenHeightsAsync(tile);
+        expect([...(await loadAsync(source, 0, box(0, 0, 2, 1)))]).toEqual([300, 303]);
+        expect(source.spacing.z).toBeCloseTo(92.8, 1);
     });
 });
 

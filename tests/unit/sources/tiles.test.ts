@@ -125,6 +125,19 @@ describe("the tile queue", () => {
         source.dispose();
     });
 
+    it("spreads the tiles that it fetches ahead over time", async () => {
+        jest.useFakeTimers({ doNotFake: ["queueMicrotask"] });
+        const { source, requests } = manual({ maxRequests: 99 });
+        const watcher = watch(source, 0);
+        watcher.hold(box(0, 0, 8, 24));
+        watcher.hold(box(8, 0, 16, 24));
+        await jest.advanceTimersByTimeAsync(1);
+        expect(requests.length).toBe(3 + 1);
+        await jest.advanceTimersByTimeAsync(40);
+        expect(requests.length).toBe(3 + 3);
+        source.dispose();
+    });
+
     it("stays within its byte limit over a long flight, and keeps what is held", async () => {
         const source = CreateSourceFromTiles(ramp, { tileSize: 8, cacheBytes: 2560 });
         watch(source, 0).hold(box(0, 0, 8, 8));
