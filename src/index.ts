@@ -33,3 +33,5 @@ export type { Focus } from "./runtime/focus.js";
 export { TextureClipmap, type ITextureClipmapOptions } from "./runtime/textureClipmap.js";
 export { ClipmapTerrain, type IClipmapTerrainOptions, type IClipmapTerrainStats } from "./terrain/clipmapTerrain.js";
 export type { TerrainDebugView } from "./terrain/terrainMaterials.js";
+export type { ITerrainRetention } from "./terrain/retention.js";
+export type { ITerrainBrush, ITerrainRectangle, TerrainEdits } from "./terrain/terrainEdits.js";

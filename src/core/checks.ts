@@ -28,3 +28,7 @@ export function checkPositive(option: string, value: number): void {
 export function abortError(what: string): Error {
     return new DOMException(`${what} was disposed.`, "AbortError");
 }
+
+export function checkFinite(option: string, value: number): void {
+    check(Number.isFinite(value), option, "a finite number", value);
+}

@@ -135,6 +135,15 @@ export class ClipStack {
         this.cursor = levelCount - 1;
     }
 
+    /** Uploads edits, and returns their bytes. No budget applies: levels that disagree would show as a flicker. */
+    public refresh(): number {
+        let samples = 0;
+        for (let level = 0; level < this.levels.length; level++) {
+            samples += this.levels[level].refresh();
+        }
+        return samples * this.staging.bytesPerSample;
+    }
+
     /** Uploads one chunk of `nextLevel`, and returns its bytes. A level that has to wait is passed over. */
     public load(byteLimit: number): number {
         const { bytesPerSample } = this.staging;

@@ -1,7 +1,8 @@
 import { Box } from "./box.js";
+import { BoxList } from "./boxList.js";
 import type { HeightBounds } from "./heightBounds.js";
 import type { ILease, ILeaseListener, Samples, Source } from "./source.js";
-import type { Staging } from "./staging.js";
+import { stagingCapacity, type Staging } from "./staging.js";
 import type { ToroidalWindow } from "./toroidalWindow.js";
 
 /** Where a clip stack's samples and faults go. */
@@ -22,13 +23,15 @@ const filterReach = 3;
 
 const chunk = new Box();
 const part = new Box();
+const rest = new Box();
 
 /** Fills one level's window from a source, a chunk at a time, outward from the focus. */
 export class LevelLoader implements ILeaseListener {
     /** The focus, in this level's samples. */
     public readonly focus = new Float64Array(2);
     /** Valid samples that the source has changed since. */
-    private readonly stale = new Box();
+    private readonly stale = new BoxList(2);
+    private hasNewChanges = false;
     private readonly lease: ILease;
     private nextSide = 0;
     /** Set when a user's function has thrown, so that it is not called again until its window moves on. */
@@ -63,16 +66,24 @@ export class LevelLoader implements ILeaseListener {
         if (this.isComplete || (!this.failed.isEmpty && this.window.box.contains(this.failed))) {
             return 0;
         }
-        if (this.findStaleRows(limit)) {
-            const isSent = this.send();
-            this.stale.min[1] = isSent ? chunk.max[1] : chunk.min[1];
-            return isSent ? chunk.cellCount : 0;
+        if (this.sendStaleRows(limit)) {
+            return chunk.cellCount;
         }
         if ((this.window.valid.isEmpty ? this.findSeed(limit) : this.findSlab(limit)) && this.send()) {
             this.window.markFilled(chunk);
             return chunk.cellCount;
         }
         return 0;
+    }
+
+    /** Uploads all that is at hand of what has changed since the last call, and returns the number of samples. */
+    public refresh(): number {
+        let samples = 0;
+        while (this.hasNewChanges && this.sendStaleRows(stagingCapacity)) {
+            samples += chunk.cellCount;
+        }
+        this.hasNewChanges = false;
+        return samples;
     }
 
     public onArrival(): void {
@@ -90,7 +101,8 @@ export class LevelLoader implements ILeaseListener {
             changed.min[axis] = Math.floor(box.min[axis] / 2 ** this.level) - reach;
             changed.max[axis] = Math.ceil(box.max[axis] / 2 ** this.level) + reach;
         }
-        this.stale.encloseInPlace(changed.intersectInPlace(this.window.valid));
+        this.stale.add(changed.intersectInPlace(this.window.valid));
+        this.hasNewChanges = true;
         this.failed.clear();
     }
 
@@ -98,12 +110,16 @@ export class LevelLoader implements ILeaseListener {
         this.lease.release();
     }
 
-    private findStaleRows(limit: number): boolean {
-        if (chunk.copyFrom(this.stale).isEmpty) {
+    private sendStaleRows(limit: number): boolean {
+        if (!this.stale.takeToRef(rest)) {
             return false;
         }
+        chunk.copyFrom(rest);
         chunk.max[1] = Math.min(chunk.max[1], chunk.min[1] + Math.max(1, Math.floor(limit / chunk.size(0))));
-        return this.source.has(this.level, chunk);
+        const isSent = this.source.has(this.level, chunk) && this.send();
+        rest.min[1] = isSent ? chunk.max[1] : chunk.min[1];
+        this.stale.add(rest);
+        return isSent;
     }
 
     /** An empty window starts at the focus, with a square that lies in one tile. */

@@ -95,6 +95,9 @@ export abstract class Source implements IClipmapSource {
     public abstract read(level: number, box: Box, target: Samples): void;
 
     public abstract dispose(): void;
+
+    /** Whether the cell of level 0 that has this lowest corner is cut out of the ground. */
+    public isHole?(x: number, y: number): boolean;
 }
 
 /** Array elements in one sample. */

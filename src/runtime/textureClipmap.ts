@@ -186,6 +186,7 @@ export class TextureClipmap extends StreamedObject {
         }
         this._onFollow?.(position);
         this._stack.moveTo(focus);
+        this._uploadedBytes += this._stack.refresh();
     }
 
     /** @internal */

@@ -1,3 +1,4 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Source } from "../core/source.js";
@@ -11,6 +12,10 @@ export class WorldFrame {
     public readonly unit = new Float64Array(3);
     /** The node whose position and scale the source follows. */
     public node: TransformNode | null = null;
+
+    /** The node's position and scaling at the last `refresh`. */
+    private readonly position = new Vector3(NaN);
+    private readonly scaling = new Vector3();
 
     public constructor(
         private readonly source: Source,
@@ -40,6 +45,18 @@ export class WorldFrame {
             origin[axis] = origin[axis] * matrix[5 * axis] + matrix[12 + axis];
             unit[axis] *= matrix[5 * axis];
         }
+    }
+
+    /** Catches up with a node that has moved since the last frame, which on a server never comes. */
+    public refresh(): this {
+        const { node, position, scaling } = this;
+        if (node && (node.parent || !node.position.equals(position) || !node.scaling.equals(scaling))) {
+            position.copyFrom(node.position);
+            scaling.copyFrom(node.scaling);
+            node.computeWorldMatrix(true);
+            this.update();
+        }
+        return this;
     }
 
     public toSamples(x: number, z: number, result: Float64Array): Float64Array {

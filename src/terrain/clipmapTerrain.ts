@@ -1,10 +1,12 @@
+import type { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
+import type { Ray } from "@babylonjs/core/Culling/ray.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Node } from "@babylonjs/core/node.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { Box } from "../core/box.js";
 import { abortError, check, checkInteger } from "../core/checks.js";
-import { HeightQuery } from "../core/heightQuery.js";
-import { withBoxLoadedAsync } from "../core/loadBox.js";
+import { EditedHeights } from "../core/edits/editedHeights.js";
 import { maxRings, RingLayout } from "../core/ringLayout.js";
 import type { IClipmapSource, Source } from "../core/source.js";
 import { maxDepth } from "../core/stackLayout.js";
@@ -14,6 +16,10 @@ import { Rings } from "../runtime/rings.js";
 import { checkScene } from "../runtime/streamedObject.js";
 import { asSource, TextureClipmap } from "../runtime/textureClipmap.js";
 import { alignSource } from "../sources/geo/align.js";
+import { Ground } from "./ground.js";
+import { Picker } from "./picker.js";
+import { retain, type ITerrainRetention } from "./retention.js";
+import { TerrainEdits } from "./terrainEdits.js";
 import { checkMaterial, TerrainMaterials, type TerrainDebugView } from "./terrainMaterials.js";
 
 export interface IClipmapTerrainOptions {
@@ -44,11 +50,17 @@ export class ClipmapTerrain {
     /** The number of rings. */
     public readonly levels: number;
     public readonly heightClipmap: TextureClipmap;
+    /** Brushes, holes, undo and saving. */
+    public readonly edits: TerrainEdits;
+    /** The heights with the edits laid over them, for `CreateHeightsShape` and whatever else takes a source. */
+    public readonly surface: IClipmapSource;
+    /** @internal */
+    public readonly _ground: Ground;
 
     private readonly mesh: Mesh;
     private readonly rings: Rings;
     private readonly heights: Source;
-    private readonly query: HeightQuery;
+    private readonly picker: Picker;
     private readonly disposal = new AbortController();
     private readonly materials: TerrainMaterials;
 
@@ -71,13 +83,16 @@ export class ClipmapTerrain {
 
         // Twice the ring's size, so that data is there well before a ring needs it, and normals can be a level finer.
         const stackSize = Math.max(64, 2 * (gridSize + 1));
+        const surface = (this.surface = new EditedHeights(heights));
         // The outermost ring morphs into a level of its own.
-        const stackOptions = { source: heights, stackSize, levels: this.levels + 1 };
+        const stackOptions = { source: surface, stackSize, levels: this.levels + 1 };
         this.heightClipmap = new TextureClipmap(`${name} heights`, scene, stackOptions);
         this.mesh = createPatch(name, scene, layout);
         this.meshes = [this.mesh];
         this.rings = new Rings(this.mesh, this.heightClipmap, layout, isEndless || levels ? this.levels : maxRings);
-        this.query = new HeightQuery(heights, this.heightClipmap._stack.layout.levelCount);
+        this._ground = new Ground(surface, this.heightClipmap, this.disposal.signal);
+        this.picker = new Picker(this._ground, this.mesh, this.heightClipmap, layout.radius * 2 ** this.levels);
+        this.edits = new TerrainEdits(this._ground);
         this.adopt("heights", this.heightClipmap);
         if (draped) {
             this.drape("imagery", draped);
@@ -162,24 +177,40 @@ export class ClipmapTerrain {
 
     /**
      * The ground's world y, on the triangles of the finest level that has arrived there.
-     * `null` outside the terrain, and where nothing has arrived yet.
+     * `null` outside the terrain, in a hole, and where nothing has arrived yet.
      */
     public getHeightAtCoordinates(x: number, z: number): number | null {
-        const frame = this.heightClipmap._frame;
-        frame.toSamples(x, z, this.query.point);
-        return this.query.read() ? frame.origin[1] + this.query.height * frame.unit[1] : null;
+        return this._ground.heightAt(x, z);
     }
 
-    /** The ground's world y at the finest level, which is fetched if need be. `null` outside the terrain. */
-    public async getHeightAtCoordinatesAsync(x: number, z: number): Promise<number | null> {
-        const { query, disposal } = this;
-        disposal.signal.throwIfAborted();
-        this.heightClipmap._frame.toSamples(x, z, query.point);
-        if (!query.isInside) {
-            return null;
-        }
-        const cell = query.cellToRef(0, new Box());
-        return withBoxLoadedAsync(this.heights, 0, cell, disposal.signal, () => this.getHeightAtCoordinates(x, z));
+    /** The ground's world y at the finest level, which is fetched if need be. `null` outside and in a hole. */
+    public getHeightAtCoordinatesAsync(x: number, z: number): Promise<number | null> {
+        return this._ground.withPointAsync(x, z, () => this.getHeightAtCoordinates(x, z));
+    }
+
+    /** The upward normal of the triangle that `getHeightAtCoordinates` reads, written into `result` if there is one. */
+    public getNormalAtCoordinates(x: number, z: number, result?: Vector3): Vector3 | null {
+        return this._ground.heightAt(x, z) === null ? null : this._ground.normalToRef(result);
+    }
+
+    /** The normal at the finest level, which is fetched if need be. */
+    public getNormalAtCoordinatesAsync(x: number, z: number): Promise<Vector3 | null> {
+        return this._ground.withPointAsync(x, z, () => this.getNormalAtCoordinates(x, z));
+    }
+
+    /** The level that queries answer from at a point: 0 once the finest data is there, and `null` if they give `null`. */
+    public getLevelAtCoordinates(x: number, z: number): number | null {
+        return this._ground.heightAt(x, z) === null ? null : this._ground.query.level;
+    }
+
+    /** Loads the finest heights within `radius` of a point or a node, follows it, and keeps them until released. */
+    public retain(target: Vector3 | Node, radius: number): ITerrainRetention {
+        return retain(this._ground, target, radius);
+    }
+
+    /** Where a ray first meets the triangles that the queries read. */
+    public pickWithRay(ray: Ray): PickingInfo {
+        return this.picker.pickWithRay(ray);
     }
 
     /**
@@ -239,7 +270,6 @@ function createPatch(name: string, scene: Scene, layout: RingLayout): Mesh {
     mesh.setVerticesData("position", new Float32Array(3 * (layout.patchSize + 1) ** 2));
     mesh.setIndices(layout.patchIndices());
     mesh.alwaysSelectAsActiveMesh = true;
-    mesh.isPickable = false;
     mesh.doNotSerialize = true;
     return mesh;
 }

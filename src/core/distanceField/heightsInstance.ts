@@ -226,7 +226,8 @@ export class HeightsInstance extends Instance<HeightsShape> {
                 const freeV = rowV[0] * x + rowV[1] * z + rowV[2];
                 const u = clamp(freeU, first, source.width - 1);
                 const v = clamp(freeV, first, source.height - 1);
-                if (Math.abs(freeU - u) > slackU || Math.abs(freeV - v) > slackV) {
+                const isOutside = Math.abs(freeU - u) > slackU || Math.abs(freeV - v) > slackV;
+                if (isOutside || source.isHole?.(Math.floor(u), Math.floor(v))) {
                     patch.heights[column] = noGround;
                     continue;
                 }

@@ -1,5 +1,5 @@
 import { Box } from "../box.js";
-import { BoxList } from "./boxList.js";
+import { BoxList } from "../boxList.js";
 import type { FieldLevel } from "./fieldLevel.js";
 import type { Instance } from "./instance.js";
 import { touches, type IBounded, type LooseOctree } from "./looseOctree.js";

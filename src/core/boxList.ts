@@ -1,13 +1,18 @@
-import { Box } from "../box.js";
+import { Box } from "./box.js";
 
 const capacity = 32;
-const union = new Box(3);
 
-/** A few boxes that cover all the cells that were added, and as few others as they can. Allocates nothing. */
+/** A few boxes that cover all the cells that were added, and as few others as they can. Its boxes are reused. */
 export class BoxList {
-    private readonly boxes = Array.from({ length: capacity }, () => new Box(3));
-    private readonly added = new Box(3);
+    private readonly boxes: Box[] = [];
+    private readonly added: Box;
+    private readonly union: Box;
     private count = 0;
+
+    public constructor(dimensions = 3) {
+        this.added = new Box(dimensions);
+        this.union = new Box(dimensions);
+    }
 
     public get isEmpty(): boolean {
         return this.count === 0;
@@ -18,6 +23,7 @@ export class BoxList {
         if (box.isEmpty) {
             return;
         }
+        const { union } = this;
         const added = this.added.copyFrom(box);
         for (;;) {
             let partner = 0;
@@ -31,7 +37,7 @@ export class BoxList {
                 }
             }
             if (leastWaste > 0 && this.count < capacity) {
-                this.boxes[this.count++].copyFrom(added);
+                (this.boxes[this.count++] ??= new Box(added.dimensions)).copyFrom(added);
                 return;
             }
             added.encloseInPlace(this.removeAt(partner));

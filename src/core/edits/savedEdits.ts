@@ -1,0 +1,94 @@
+// The saved form, which docs/editing.md describes.
+import { check } from "../checks.js";
+import type { EditedHeights, IChange } from "./editedHeights.js";
+import { blockAt, blockSize } from "./sparseGrid.js";
+
+const signature = [..."CLIPEDIT"].map((letter) => letter.charCodeAt(0));
+const version = 1;
+const headerBytes = 16;
+const layers = ["offsets", "holes"] as const;
+const mostBlocks = 65536;
+/** A block's layer, column and row, and then its values. */
+const blockLength = 3 + blockSize ** 2;
+
+const gridOf = ({ width, height, spacing }: EditedHeights): number[] => [width, height, spacing.x, spacing.z];
+const describe = ([width, height, x, z]: number[]): string => `${width} × ${height} samples, ${x} × ${z} apart`;
+
+/** Swaps rows and columns. With like bytes of all the numbers together, they compress to far less. */
+function transpose(bytes: Uint8Array, columns: number): Uint8Array<ArrayBuffer> {
+    const result = new Uint8Array(bytes.length);
+    const rows = bytes.length / columns;
+    for (let row = 0, at = 0; row < rows; row++) {
+        for (let column = 0; column < columns; column++) {
+            result[column * rows + row] = bytes[at++];
+        }
+    }
+    return result;
+}
+
+/** All the edits, as changes to a source that has none. */
+export function listEdits(heights: EditedHeights): IChange[] {
+    const changes: IChange[] = [];
+    layers.forEach((layer) => heights[layer].forEachBlock((box, values) => changes.push({ layer, box, values })));
+    return changes;
+}
+
+export async function saveEditsAsync(heights: EditedHeights): Promise<Uint8Array<ArrayBuffer>> {
+    const changes = listEdits(heights);
+    check(changes.length <= mostBlocks, "The number of edited blocks", `at most ${mostBlocks}`, changes.length);
+    const numbers = new Float64Array(4 + changes.length * blockLength);
+    numbers.set(gridOf(heights));
+    changes.forEach(({ layer, box: { min }, values }, index) => {
+        numbers.set([layers.indexOf(layer), min[0] / blockSize, min[1] / blockSize], 4 + index * blockLength);
+        numbers.set(values, 7 + index * blockLength);
+    });
+    const planes = new Blob([transpose(new Uint8Array(numbers.buffer), 8)]);
+    const body = await new Response(planes.stream().pipeThrough(new CompressionStream("gzip"))).blob();
+    const file = new Blob([Uint8Array.from(signature), Uint32Array.of(version, changes.length), body]);
+    return new Uint8Array(await file.arrayBuffer());
+}
+
+/** Reads and checks a whole file, and changes nothing. */
+export async function parseEditsAsync(file: Blob, heights: EditedHeights): Promise<IChange[]> {
+    const header = await file.slice(0, headerBytes).arrayBuffer();
+    if (header.byteLength < headerBytes || signature.some((byte, at) => new Uint8Array(header)[at] !== byte)) {
+        throw new Error("This is not a file of terrain edits, such as saveAsync gives.");
+    }
+    const [saved, count] = new Uint32Array(header, signature.length);
+    if (saved > version) {
+        throw new Error(`These edits have version ${saved}, but only ${version} is known. Update babylon-clipmaps.`);
+    }
+    const damaged = new Error("These edits are damaged or cut short. Load another copy.");
+    const length = 4 + count * blockLength;
+    const planes = saved && count <= mostBlocks && (await inflateAsync(file.slice(headerBytes), 8 * length));
+    if (!planes) {
+        throw damaged;
+    }
+    const numbers = new Float64Array(transpose(planes, length).buffer);
+    const [theirs, ours] = [[...numbers.subarray(0, 4)], gridOf(heights)];
+    if (ours.some((value, at) => value !== theirs[at] && !(Math.abs(value / theirs[at] - 1) < 1e-9))) {
+        throw new Error(`These edits are for heights of ${describe(theirs)}, but these have ${describe(ours)}.`);
+    }
+    return Array.from({ length: count }, (_, index) => {
+        const block = numbers.subarray(4 + index * blockLength, 4 + (index + 1) * blockLength);
+        const [layer, column, row] = block;
+        const box = blockAt(column, row);
+        const isPlaced = layers[layer] && Number.isSafeInteger(box.min[0]) && Number.isSafeInteger(box.min[1]);
+        if (!isPlaced || heights.extent(0).intersectInPlace(box).isEmpty || !block.every(Number.isFinite)) {
+            throw damaged;
+        }
+        return { layer: layers[layer], box, values: block.subarray(3) };
+    });
+}
+
+/** `null` unless the checksum and the length are right. Stops at once where there is too much. */
+async function inflateAsync(body: Blob, length: number): Promise<Uint8Array | null> {
+    const bytes = new Uint8Array(length);
+    let at = 0;
+    const write = (chunk: Uint8Array): void => bytes.set(chunk, (at += chunk.length) - chunk.length);
+    const inflated = body.stream().pipeThrough(new DecompressionStream("gzip"));
+    return inflated.pipeTo(new WritableStream({ write })).then(
+        () => (at === length ? bytes : null),
+        () => null,
+    );
+}
