@@ -1,5 +1,7 @@
 import fs from "node:fs";
 import path from "node:path";
+import v8 from "node:v8";
+import vm from "node:vm";
 import type { ISpacing } from "../core/source.js";
 import { limits } from "../sources/formats/limits.js";
 import type { IBakeOptions } from "./arguments.js";
@@ -14,6 +16,9 @@ import { mosaicOf } from "./tiles/mosaic.js";
 
 /** The writer holds about a thousand rows at a time. */
 const mostRowBytes = 2 ** 22;
+
+/** Bytes of input between two garbage collections. */
+const sweepBytes = 2 ** 23;
 
 /** The `bake` command. Resolves to what it prints. */
 export async function bakeAsync(inputs: string[], options: IBakeOptions): Promise<string> {
@@ -38,7 +43,12 @@ export async function bakeAsync(inputs: string[], options: IBakeOptions): Promis
         );
     }
 
-    const onProgress = quiet ? undefined : progressMeter(`Baking ${width} × ${height}:`);
+    const show = quiet ? null : progressMeter(`Baking ${width} × ${height}:`);
+    const sweep = garbageSweeper((width * height * bands * bitDepth) / 8);
+    const onProgress = (share: number): void => {
+        show?.(share);
+        sweep(share);
+    };
     const overviews = await aboutFile(output, () =>
         writeWholeAsync(output, force, (cogFiles) => writeCogAsync(picture, cogFiles, { onProgress })),
     );
@@ -47,6 +57,19 @@ export async function bakeAsync(inputs: string[], options: IBakeOptions): Promis
     const summary = `Wrote ${output}: ${width} × ${height}, ${values}, ${overviews} overviews, ${megabytes} MB.`;
     const doubt = "\nIt was baked as a colour image. For heights pass --encoding, and for a data map --data.";
     return quiet ? "" : summary + (picture.isColored ? doubt : "");
+}
+
+/** V8 lets spent buffers pile up to 100 MB. The heap is tiny, so collecting them sooner costs next to nothing. */
+function garbageSweeper(totalBytes: number): (share: number) => void {
+    v8.setFlagsFromString("--expose-gc");
+    const collect = vm.runInNewContext("gc");
+    let swept = 0;
+    return (share) => {
+        if (share * totalBytes > swept + sweepBytes) {
+            swept += sweepBytes;
+            collect();
+        }
+    };
 }
 
 /** Centres the picture on a plain grid of metres, so that maps baked with different spacings line up. */
