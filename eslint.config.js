@@ -21,12 +21,16 @@ export default defineConfig(
     },
     {
         // These run in pages that load the UMD bundles.
-        files: ["tests/**", "bench/**"],
+        files: ["tests/**", "bench/**", "scripts/docsPictures.js"],
         languageOptions: {
             globals: {
                 BABYLON: "readonly",
                 CLIPMAPS: "readonly",
                 kit: "readonly",
+                editorKit: "readonly",
+                stage: "readonly",
+                scene: "readonly",
+                terrain: "readonly",
                 meter: "readonly",
                 flights: "readonly",
             },

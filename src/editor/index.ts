@@ -1,0 +1,1 @@
+export { InstallEditorBlocks } from "./install.js";

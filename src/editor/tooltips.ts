@@ -1,0 +1,21 @@
+import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
+
+const byName = ". Rename it to pick a clipmap";
+
+const tooltips: Record<string, string> = {
+    ClipmapLevelBlock: "The finest level whose window covers a point",
+    ClipmapStackUVBlock: "Where a point lies in one level's layer of the stack",
+    ClipmapMorphFactorBlock: "How far a vertex has turned into the next ring's, from 0 to 1",
+    ClipmapVertexMorphBlock: "Slides a grid's odd vertices onto their even neighbours",
+    ClipmapInfoBlock: `A clipmap's live center, ratio, depth, margin and wrap${byName}`,
+    ClipmapFetchBlock: `Reads one level of a clipmap${byName}`,
+    ClipmapTextureBlock: `Samples a clipmap as one huge texture${byName}`,
+    ClipmapRingBlock: "The terrain's vertex and its ring, in cells",
+    ClipmapRingPositionBlock: "Turns a ring's cells into uv and a world position",
+    ClipmapTerrainBlock: "The terrain's world position, normal, uv, level and morph factor",
+};
+
+/** What the palette says of a block. One that is not listed above is described by its outputs. */
+export function tooltipOf(block: NodeMaterialBlock): string {
+    return tooltips[block.getClassName()] ?? `Outputs ${block.outputs.map(({ name }) => name).join(", ")}`;
+}

@@ -1,0 +1,121 @@
+// What pages with the Node Material Editor call, as the global `editorKit`. It needs `kit`.
+const { wire, scale, merge, input } = kit;
+
+const trigonometry = (name, value) => {
+    const block = wire(new BABYLON.TrigonometryBlock(name), { input: value });
+    block.operation = BABYLON.TrigonometryBlockOperations[name];
+    return block.output;
+};
+const redGreen = (xy) => merge({ xyIn: trigonometry("Fract", xy), z: 0.4 }).xyzOut;
+
+function ramp(value) {
+    const block = wire(new BABYLON.GradientBlock("ramp"), { gradient: value });
+    block.colorSteps = ["#e6564b", "#f0a23c", "#e5dc55", "#5fbf66", "#4db8d6"].map(
+        (color, index) => new BABYLON.GradientBlockColorStep(index / 4, BABYLON.Color3.FromHexString(color)),
+    );
+    return block.output;
+}
+
+/** Turns a block's outputs into a colour. A block that is not listed shows its first output. */
+const views = {
+    ClipmapLevel: ({ level }) => ramp(scale(level, 0.25)),
+    ClipmapInfo({ center, ratio, margin, wrap }) {
+        const uv = kit.attribute("uv");
+        return views.ClipmapLevel(wire(new CLIPMAPS.ClipmapLevelBlock("level"), { uv, center, ratio, margin, wrap }));
+    },
+    ClipmapVertexMorph: ({ morphed }) => redGreen(scale(morphed, 2)),
+    ClipmapFetch: ({ rgb }) => rgb,
+    ClipmapTexture: ({ rgb }) => rgb,
+    ClipmapRing: ({ level }) => ramp(scale(level, 0.25)),
+    ClipmapRingPosition: ({ uv }) => redGreen(scale(uv, 4)),
+    ClipmapTerrain: ({ normal }) => kit.add(scale(kit.split({ xyzw: normal }).xyzOut, 0.5), 0.5),
+};
+
+function firstOutput({ outputs: [output] }) {
+    const { Float, Vector2 } = BABYLON.NodeMaterialBlockConnectionPointTypes;
+    return output.type === Float ? ramp(output) : output.type === Vector2 ? redGreen(output) : output;
+}
+
+const state = () => BABYLON.NodeEditor._CurrentState;
+
+globalThis.editorKit = {
+    /** A scene with a small terrain, or with a ground, in a grey material. */
+    async stageAsync(subject) {
+        const stage = await kit.stageAsync({ width: 96 });
+        const grey = input("grey", new BABYLON.Color3(0.5, 0.5, 0.5));
+        if (subject === "terrain") {
+            const material = kit.terrainMaterial(stage.scene, "the terrain block", () => grey);
+            const heights = CLIPMAPS.CreateHeightsFromArray(
+                Array.from({ length: 129 ** 2 }, (_, at) => kit.grounds.hills(at % 129, at / 129, 1)),
+                { width: 129, height: 129 },
+            );
+            stage.terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, { heights, gridSize: 31, material });
+            stage.material = material;
+        } else {
+            stage.material = kit.material(stage.scene, kit.meshWorldPosition(), grey);
+            BABYLON.CreateGround("ground", { width: 128, height: 128 }, stage.scene).material = stage.material;
+        }
+        stage.look([0, 110, -70], [0, 0, 0]);
+        return (globalThis.stage = stage);
+    },
+
+    /** The palette's blocks that belong in the graph of a "terrain", or of a "ground". */
+    blocksFor: (subject) =>
+        Object.keys(JSON.parse(localStorage["Custom-Frame-List"]))
+            .map((key) => key.replace(/Custom$/, ""))
+            .filter((name) => /^Clipmap(Ring|Terrain)/.test(name) === (subject === "terrain")),
+
+    /** Opens the editor over the whole page, with a preview that needs no network. */
+    show(nodeMaterial) {
+        Object.assign(localStorage, { PreviewType: 2, EnvType: 0 });
+        // Without a GPU, the preview's frames would take all the processor. `previewAsync` draws those that matter.
+        BABYLON.AbstractEngine.prototype.runRenderLoop = function (render) {
+            this.beginFrame();
+            render();
+            this.endFrame();
+        };
+        const hostElement = document.body.appendChild(document.createElement("div"));
+        hostElement.style.cssText = "position: fixed; inset: 0";
+        BABYLON.NodeEditor.Show({ nodeMaterial, hostElement });
+    },
+
+    /** Colours the edited material by its newest block of a name, and waits until the preview has that material. */
+    async viewAsync(name) {
+        const { nodeMaterial, onPreviewUpdatedObservable } = state();
+        const block = nodeMaterial.attachedBlocks.findLast((each) => each.name === name);
+        const { rgb } = nodeMaterial.getBlockByName("fragment");
+        rgb.connectedPoint.disconnectFrom(rgb);
+        (views[name] ?? firstOutput)(block).connectTo(rgb);
+        const color = rgb.sourceBlock;
+        color.name = `view ${color.uniqueId}`;
+        const updated = new Promise((resolve) => {
+            onPreviewUpdatedObservable.add((copy) => copy.getBlockByName(color.name) && resolve());
+        });
+        nodeMaterial.build();
+        await updated;
+    },
+
+    /** The preview, once it has settled: its number of colours, the share of it that is covered, and its picture. */
+    async previewAsync({ isFlat = false } = {}) {
+        const scene = state()._previewManager._scene;
+        const torus = scene.getMeshByName("dummy-torus");
+        if (isFlat && torus.isVisible) {
+            BABYLON.CreateGroundVertexData({ width: 2.5, height: 2.5 }).applyToMesh(torus);
+            Object.assign(scene.activeCamera, { alpha: -Math.PI / 2, beta: 0.01, radius: 3.2 });
+        }
+        await kit.pauseAsync();
+        await scene.whenReadyAsync();
+        const manager = CLIPMAPS.ClipmapManager.Get(scene);
+        await Promise.all(manager._objects.map((object) => object.whenSettledAsync()));
+        const engine = scene.getEngine();
+        engine.beginFrame();
+        scene.render();
+        engine.endFrame();
+        const { width, height } = engine.getRenderingCanvas();
+        const copy = Object.assign(document.createElement("canvas"), { width, height });
+        copy.getContext("2d").drawImage(engine.getRenderingCanvas(), 0, 0);
+        const pixels = new Uint32Array(copy.getContext("2d").getImageData(0, 0, width, height).data.buffer);
+        const drawn = pixels.filter((pixel) => pixel !== pixels[0]);
+        return { colors: new Set(drawn).size, covered: drawn.length / pixels.length, dataUrl: copy.toDataURL() };
+    },
+};
