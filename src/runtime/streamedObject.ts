@@ -14,6 +14,10 @@ export abstract class StreamedObject {
     /** What the finest detail surrounds. `null` follows the active camera. */
     public focus: Focus = null;
 
+    /** @internal The terrain that this belongs to, for the Inspector. */
+    public _owner: object | null = null;
+    /** @internal Set by the Inspector: the windows stay where they are, whatever the focus does. */
+    public _isFrozen = false;
     /** @internal The last usable position of the focus. */
     public readonly _position = new Vector3();
     /** @internal How fast this object loads, for sizing its chunks. */
@@ -102,7 +106,7 @@ export abstract class StreamedObject {
 
     /** @internal */
     public _beginFrame(): void {
-        const position = focusPosition(this.focus, this.scene);
+        const position = this._isFrozen ? this._position : focusPosition(this.focus, this.scene);
         const isUsable = Number.isFinite(position.x + position.y + position.z);
         if (isUsable) {
             this._position.copyFrom(position);

@@ -208,7 +208,7 @@ export class TextureClipmap extends StreamedObject {
     /** A point that is not finite leaves the windows where they are. */
     private fromUV({ x, y }: Vector2, result: Float64Array): void {
         const { focus, layout } = this._stack;
-        const isUsable = Number.isFinite(x + y);
+        const isUsable = Number.isFinite(x + y) && !this._isFrozen;
         result[0] = isUsable ? x * layout.virtualSize[0] - layout.uvShift : focus[0];
         result[1] = isUsable ? y * layout.virtualSize[1] - layout.uvShift : focus[1];
     }

@@ -257,6 +257,7 @@ export class ClipmapTerrain {
     }
 
     private adopt(name: string, clipmap: TextureClipmap): void {
+        clipmap._owner = this;
         clipmap._frame.node = this.mesh;
         clipmap.focus = this.focus;
         this.rings.maps.set(name, clipmap);

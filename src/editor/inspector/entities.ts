@@ -1,0 +1,26 @@
+import type { Scene } from "@babylonjs/core/scene.js";
+import { ClipmapManager } from "../../runtime/clipmapManager.js";
+import { Rings } from "../../runtime/rings.js";
+import { StreamedObject } from "../../runtime/streamedObject.js";
+import { ClipmapTerrain } from "../../terrain/clipmapTerrain.js";
+
+/** What the scene explorer lists under "Clipmaps". */
+export type Entity = ClipmapTerrain | StreamedObject;
+
+export function isEntity(value: unknown): value is Entity {
+    return value instanceof ClipmapTerrain || value instanceof StreamedObject;
+}
+
+/** The scene's terrains, and the clipmaps that belong to none. */
+export function rootsOf(scene: Scene): Entity[] {
+    return [...new Set(ClipmapManager.Get(scene)._objects.map((object) => (object._owner as Entity) ?? object))];
+}
+
+export function childrenOf(entity: Entity): StreamedObject[] {
+    return entity instanceof ClipmapTerrain ? [...Rings.Of(entity.meshes[0])!.maps.values()] : [];
+}
+
+/** The clipmaps that an entity stands for. */
+export function clipmapsOf(entity: Entity): StreamedObject[] {
+    return entity instanceof ClipmapTerrain ? childrenOf(entity) : [entity];
+}

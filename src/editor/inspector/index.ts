@@ -1,0 +1,1 @@
+export { ClipmapInspectorService, ShowClipmapInspector } from "./service.js";
