@@ -62,9 +62,14 @@ export const playground = {
             "babylon-clipmaps/inspector": path.join(root, "src/editor/inspector/index.ts"),
         },
     },
+    // Shared chunks would be cut anew for each part that is bundled late, which reloads every open page.
+    optimization: { splitChunks: false },
     experiments: {
         // The editor and the Inspector take many times longer to bundle than all the rest, so they wait until opened.
-        lazyCompilation: { test: /playground.editor.main|inspector/i, backend: { listen: { host: "127.0.0.1" } } },
+        lazyCompilation: {
+            test: /playground.editor.main|inspector|@babylonjs.(.+-editor|serializers|gui)/i,
+            backend: { listen: { host: "127.0.0.1" } },
+        },
     },
 };
 

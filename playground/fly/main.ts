@@ -1,43 +1,20 @@
-import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import {
-    ClipmapManager,
-    ClipmapTerrain,
-    CreateNoiseHeights,
-    OpenHeightsAsync,
-    type IClipmapSource,
-    type TerrainDebugView,
-} from "babylon-clipmaps";
+import { ClipmapManager, ClipmapTerrain, type TerrainDebugView } from "babylon-clipmaps";
 import { addDaylight } from "../shared/daylight.js";
 import { createEngineAsync } from "../shared/engine.js";
 import { createFlyCamera } from "../shared/flyCamera.js";
+import { openHeightsAsync, suitNoise } from "../shared/heights.js";
 import { showNav } from "../shared/nav.js";
+import { element, showError } from "../shared/page.js";
 import { findViewpointAsync } from "../shared/viewpoint.js";
+import { connectInspectorButton } from "./inspectorButton.js";
 import { showStats } from "./statsPanel.js";
 
-/** Settings of the default material that suit the noise: grey rock, and snow lower down. */
-const alpineLook = { "palette top": 7000, "snow line": 1300 };
-
-const element = <T extends HTMLElement>(selector: string): T => document.querySelector<T>(selector)!;
 const query = new URLSearchParams(location.search);
 const canvas = element<HTMLCanvasElement>("canvas");
 const view = element<HTMLSelectElement>("#view");
 const loading = element<HTMLProgressElement>("#loading");
-
-function showError(error: unknown): void {
-    if (!(error instanceof Error && error.name === "AbortError")) {
-        const textContent = error instanceof Error ? error.message : String(error);
-        Object.assign(element("#error"), { hidden: false, textContent });
-    }
-}
-
-/** The page's parameters may say what a file does not. */
-function openAsync(input: string | File): Promise<IClipmapSource> {
-    const numbers = ["spacing", "minHeight", "maxHeight"].filter((name) => query.has(name));
-    const options = Object.fromEntries(numbers.map((name) => [name, Number(query.get(name))]));
-    return OpenHeightsAsync(input, { ...options, encoding: (query.get("encoding") ?? undefined) as undefined });
-}
 
 async function startAsync(): Promise<void> {
     const engine = await createEngineAsync(canvas);
@@ -54,7 +31,7 @@ async function startAsync(): Promise<void> {
         const request = ++latestRequest;
         element("#error").hidden = isOpening = true;
         try {
-            const heights = input ? await openAsync(input) : CreateNoiseHeights({ seed: 1 });
+            const heights = await openHeightsAsync(input);
             if (request !== latestRequest) {
                 return heights.dispose();
             }
@@ -63,12 +40,7 @@ async function startAsync(): Promise<void> {
             const shown = (terrain = new ClipmapTerrain("terrain", scene, { heights }));
             shown.debugView = view.value as TerrainDebugView;
             if (!input) {
-                const material = shown.material as NodeMaterial;
-                material.onBuildObservable.addOnce(() => {
-                    for (const [name, value] of Object.entries(alpineLook)) {
-                        (material.getBlockByName(name) as InputBlock).value = value;
-                    }
-                });
+                (shown.material as NodeMaterial).onBuildObservable.addOnce(suitNoise);
             }
             const name = input instanceof File ? input.name : input?.replace(/[?#].*/, "").replace(/.*\//, "");
             element("#name").textContent = name ?? "Endless noise";
@@ -82,6 +54,7 @@ async function startAsync(): Promise<void> {
         }
     }
 
+    connectInspectorButton(element("#inspector"), scene);
     view.onchange = () => terrain && (terrain.debugView = view.value as TerrainDebugView);
     element("#controls").onsubmit = (event) => {
         event.preventDefault();

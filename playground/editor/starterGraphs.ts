@@ -1,0 +1,64 @@
+import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.js";
+import { LerpBlock } from "@babylonjs/core/Materials/Node/Blocks/lerpBlock.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import {
+    ClipmapFetchBlock,
+    ClipmapInfoBlock,
+    ClipmapMorphFactorBlock,
+    ClipmapRingBlock,
+    ClipmapRingPositionBlock,
+    ClipmapStackUVBlock,
+    ClipmapTextureBlock,
+    ClipmapVertexMorphBlock,
+} from "babylon-clipmaps";
+import { setting, wire } from "../../src/terrain/graph.js";
+import { createTerrainMaterial, paints } from "../../src/terrain/terrainGraph.js";
+
+type Port = NodeMaterialConnectionPoint;
+
+/** What `ClipmapTerrainBlock` gives, from the small blocks. Those that name no clipmap read the terrain's heights. */
+function surfaceByHand(): Record<string, Port> {
+    const { position, center, radius, level } = new ClipmapRingBlock("ring");
+    const { factor } = wire(new ClipmapMorphFactorBlock("morph factor"), { position, center, radius });
+    const one = setting("one", 1);
+    const { morphed } = wire(new ClipmapVertexMorphBlock("morph"), { position, spacing: one, factor });
+    const { uv } = wire(new ClipmapRingPositionBlock("flat position"), { position: morphed });
+    const { ratio } = new ClipmapInfoBlock("heights");
+    const heightAt = (name: string, level: Port): Port => {
+        const { stackUV } = wire(new ClipmapStackUVBlock(`${name} stack UV`), { uv, level, ratio });
+        return wire(new ClipmapFetchBlock(`${name} height`), { stackUV, uv, level }).value;
+    };
+    const height = wire(new LerpBlock("height"), {
+        left: heightAt("fine", level),
+        right: heightAt("coarse", wire(new AddBlock("next level"), { left: level, right: one }).output),
+        gradient: factor,
+    }).output;
+    const { worldPosition } = wire(new ClipmapRingPositionBlock("raised position"), { position: morphed, height });
+    const { normal } = wire(new ClipmapTextureBlock("normal map"), { worldPosition });
+    return { worldPosition, normal, height };
+}
+
+function wiredByHand(name: string, scene: Scene): NodeMaterial {
+    const surface = surfaceByHand();
+    let replaced: readonly Port[] = [];
+    const material = createTerrainMaterial(name, scene, (terrain) => {
+        replaced = terrain.outputs;
+        return paints.ground(terrain);
+    });
+    for (const output of replaced) {
+        for (const input of [...output.endpoints]) {
+            output.disconnectFrom(input);
+            surface[output.name].connectTo(input);
+        }
+    }
+    return material;
+}
+
+/** Each makes a material that is not yet built. */
+export const starterGraphs: Record<string, (name: string, scene: Scene) => NodeMaterial> = {
+    "Default terrain": (name, scene) => createTerrainMaterial(name, scene, paints.ground),
+    "Level colours": (name, scene) => createTerrainMaterial(name, scene, paints.levels),
+    "Wired by hand": wiredByHand,
+};
