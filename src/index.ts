@@ -35,3 +35,6 @@ export { ClipmapTerrain, type IClipmapTerrainOptions, type IClipmapTerrainStats 
 export type { TerrainDebugView } from "./terrain/terrainMaterials.js";
 export type { ITerrainRetention } from "./terrain/retention.js";
 export type { ITerrainBrush, ITerrainRectangle, TerrainEdits } from "./terrain/terrainEdits.js";
+export { GroundFollower, type IGroundFollowerOptions } from "./terrain/groundFollower.js";
+export type { ColliderTarget } from "./terrain/physics/rider.js";
+export { TerrainColliders, type ITerrainCollidersOptions } from "./terrain/physics/terrainColliders.js";

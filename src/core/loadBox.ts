@@ -1,6 +1,17 @@
 import type { Box } from "./box.js";
 import type { Source } from "./source.js";
 
+/** What waits on each signal. They share one listener, because Node warns of a leak from the eleventh. */
+const waiting = new WeakMap<AbortSignal, Set<() => void>>();
+
+function waitersOf(signal: AbortSignal): Set<() => void> {
+    if (!waiting.has(signal)) {
+        waiting.set(signal, new Set());
+        signal.addEventListener("abort", () => waiting.get(signal)!.forEach((wake) => wake()));
+    }
+    return waiting.get(signal)!;
+}
+
 /** Loads a box of one level, and calls `use` while the source is sure to have it. */
 export async function withBoxLoadedAsync<T>(
     source: Source,
@@ -21,7 +32,7 @@ export async function withBoxLoadedAsync<T>(
             wake();
         },
     });
-    signal.addEventListener("abort", onAbort);
+    waitersOf(signal).add(onAbort);
     try {
         lease.hold(box, box.min[0], box.min[1]);
         while (!source.has(level, box)) {
@@ -33,7 +44,7 @@ export async function withBoxLoadedAsync<T>(
         }
         return use();
     } finally {
-        signal.removeEventListener("abort", onAbort);
+        waitersOf(signal).delete(onAbort);
         lease.release();
     }
 }

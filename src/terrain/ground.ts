@@ -1,6 +1,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Box } from "../core/box.js";
+import { check } from "../core/checks.js";
 import type { EditedHeights } from "../core/edits/editedHeights.js";
 import { HeightQuery } from "../core/heightQuery.js";
 import { withBoxLoadedAsync } from "../core/loadBox.js";
@@ -64,7 +65,9 @@ export class Ground {
     }
 
     public withPointAsync<T>(x: number, z: number, use: () => T): Promise<T> {
-        return this.withBoxAsync(this.boxToRef(x, z, 0, new Box()), use);
+        const { frame, query } = this;
+        frame.toSamples(x, z, query.point);
+        return this.withBoxAsync(query.isInside ? query.cellToRef(0, new Box()) : new Box(), use);
     }
 
     /** Gives a function that calls `release` once: when it is called, or else when the terrain is disposed. */
@@ -73,4 +76,10 @@ export class Ground {
         this.owned.add(release);
         return () => void (this.owned.delete(release) && release());
     }
+}
+
+export function groundOf(terrain: { readonly _ground: Ground }): Ground {
+    check(terrain?._ground instanceof Ground, "The first argument", "a ClipmapTerrain", terrain);
+    terrain._ground.signal.throwIfAborted();
+    return terrain._ground;
 }
