@@ -38,3 +38,12 @@ export type { ITerrainBrush, ITerrainRectangle, TerrainEdits } from "./terrain/t
 export { GroundFollower, type IGroundFollowerOptions } from "./terrain/groundFollower.js";
 export type { ColliderTarget } from "./terrain/physics/rider.js";
 export { TerrainColliders, type ITerrainCollidersOptions } from "./terrain/physics/terrainColliders.js";
+export { CreateCaveGenerator, type ICaveGeneratorOptions } from "./runtime/voxel/caveGenerator.js";
+export type { IVoxelShaderGenerator, VoxelFunction, VoxelVector } from "./runtime/voxel/generator.js";
+export type { IVoxelPlacement, IVoxelShape, IVoxelShapeOptions } from "./runtime/voxel/shapes.js";
+export {
+    VoxelClipmap,
+    type IVoxelClipmapOptions,
+    type IVoxelClipmapStats,
+    type IVoxelSlab,
+} from "./runtime/voxel/voxelClipmap.js";

@@ -53,7 +53,7 @@ export class BlockCode {
         return operand.replaceAll("$State", this.isWgsl ? "uniforms.$State" : "$State").replaceAll("$", this.prefix);
     }
 
-    /** Declares a function, with all that it needs, and gives a call to it. */
+    /** Declares a function, and gives a call to it. */
     public call(shaderFunction: IShaderFunction, ...operands: Operand[]): string {
         this.declare(shaderFunction);
         return `${this.expression(shaderFunction.name)}(${this.list(operands)})`;
@@ -109,7 +109,8 @@ export class BlockCode {
         }
     }
 
-    private declare({ name, needs = [], glsl, wgsl }: IShaderFunction): void {
+    /** Declares a function, with all that it needs. */
+    public declare({ name, needs = [], glsl, wgsl }: IShaderFunction): void {
         needs.forEach((need) => this.declare(need));
         this.state._emitFunction(this.expression(name), this.expression(this.isWgsl ? wgsl : glsl), "");
     }

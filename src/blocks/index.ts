@@ -8,3 +8,5 @@ export { ClipmapStackUVBlock } from "./clipmapStackUVBlock.js";
 export { ClipmapTerrainBlock } from "./clipmapTerrainBlock.js";
 export { ClipmapTextureBlock } from "./clipmapTextureBlock.js";
 export { ClipmapVertexMorphBlock } from "./clipmapVertexMorphBlock.js";
+export { VoxelRayMarchBlock } from "./voxel/voxelRayMarchBlock.js";
+export { VoxelSampleBlock } from "./voxel/voxelSampleBlock.js";

@@ -49,6 +49,10 @@ export class BoxList {
         return !this.isEmpty && !box.copyFrom(this.removeAt(0)).isEmpty;
     }
 
+    public clear(): void {
+        this.count = 0;
+    }
+
     /** Forgets the cells outside `limits`. */
     public intersectInPlace(limits: Box): void {
         for (let index = this.count - 1; index >= 0; index--) {

@@ -1,6 +1,6 @@
 import { Box } from "./box.js";
 import { HeightBounds, type HeightRange } from "./heightBounds.js";
-import { LevelFade } from "./levelFade.js";
+import { LevelFade, readablePartToRef } from "./levelFade.js";
 import { LevelLoader, type IStackOutput } from "./levelLoader.js";
 import type { Source } from "./source.js";
 import { filterMargin, type StackLayout } from "./stackLayout.js";
@@ -169,7 +169,10 @@ export class ClipStack {
         for (let level = 0; level < depth; level++) {
             const loader = this.levels[level];
             const fade = this.fades[level];
-            fade.update(readablePart(loader.window), isEndless && level === depth - 1 ? 1 : step);
+            fade.update(
+                readablePartToRef(loader.window, filterMargin, box),
+                isEndless && level === depth - 1 ? 1 : step,
+            );
             const isNeeded = level + 1 > this.wantedLevel;
             isSettled &&= !isNeeded || (level >= this.finestLoading && loader.isComplete && fade.isDone);
         }
@@ -214,16 +217,4 @@ export class ClipStack {
             loader.dispose();
         }
     }
-}
-
-/** Where a filter finds only valid samples. A side that lacks nothing is left open. */
-function readablePart({ valid, box: wanted }: ToroidalWindow): Box {
-    if (valid.isEmpty) {
-        return nothing;
-    }
-    for (let axis = 0; axis < 2; axis++) {
-        box.min[axis] = valid.min[axis] > wanted.min[axis] ? valid.min[axis] + filterMargin : -Infinity;
-        box.max[axis] = valid.max[axis] < wanted.max[axis] ? valid.max[axis] - filterMargin : Infinity;
-    }
-    return box;
 }

@@ -7,11 +7,12 @@ import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { InternalTexture, InternalTextureSource } from "@babylonjs/core/Materials/Textures/internalTexture.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { Samples } from "../core/source.js";
 
 const formats = {
     r32f: { format: Constants.TEXTUREFORMAT_R, type: Constants.TEXTURETYPE_FLOAT, bytes: 4, isSrgb: false },
+    r16f: { format: Constants.TEXTUREFORMAT_R, type: Constants.TEXTURETYPE_HALF_FLOAT, bytes: 2, isSrgb: false },
     rgba32f: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_FLOAT, bytes: 16, isSrgb: false },
+    rgba8: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_UNSIGNED_BYTE, bytes: 4, isSrgb: false },
     srgba8: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_UNSIGNED_BYTE, bytes: 4, isSrgb: true },
 };
 
@@ -22,11 +23,32 @@ export interface IGpuTextureOptions {
     format: TextureFormat;
     /** Makes an array texture. Without it, the texture is 2D with mips. */
     layers?: number;
+    /** Makes the layers those of a 3D texture. */
+    is3D?: boolean;
+    /** Lets compute shaders write to it. */
+    isStorage?: boolean;
+    /** Filters linearly, as sRGB textures always do. */
+    isFiltered?: boolean;
 }
 
 /** `NullEngine` has no device, and none of the calls that need one. */
 export function hasDevice(engine: AbstractEngine): boolean {
     return engine.isWebGPU || !!(engine as ThinEngine)._gl;
+}
+
+/** Refuses WebGL1. */
+export function checkWebGL2(engine: AbstractEngine): void {
+    if (hasDevice(engine) && !engine.getCaps().texelFetch) {
+        throw new Error("Clipmaps need WebGL2 or WebGPU, but this engine runs WebGL1.");
+    }
+}
+
+export const deviceOf = (engine: AbstractEngine): GPUDevice => (engine as WebGPUEngine)._device;
+export const contextOf = (engine: AbstractEngine): WebGL2RenderingContext => (engine as ThinEngine)._gl;
+
+/** The `GPUTexture` or `WebGLTexture` behind a texture. */
+export function nativeOf<T extends GPUTexture | WebGLTexture>(texture: BaseTexture): T {
+    return texture.getInternalTexture()?._hardwareTexture?.underlyingResource as T;
 }
 
 /** A square texture that is allocated once and then written a rectangle at a time. */
@@ -37,8 +59,8 @@ export class GpuTexture {
     private readonly engine: AbstractEngine;
     private readonly internal: InternalTexture;
     private readonly destination = { texture: null as unknown, mipLevel: 0, origin: { x: 0, y: 0, z: 0 } };
-    private readonly dataLayout = { bytesPerRow: 0 };
-    private readonly extent = { width: 0, height: 0 };
+    private readonly dataLayout = { bytesPerRow: 0, rowsPerImage: 0 };
+    private readonly extent = { width: 0, height: 0, depthOrArrayLayers: 1 };
 
     public constructor(
         private readonly name: string,
@@ -53,11 +75,19 @@ export class GpuTexture {
         this.texture = new BaseTexture(scene, this.internal);
         this.texture.name = name;
         this.texture.anisotropicFilteringLevel = 1;
-        this.texture.wrapU = this.texture.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
+        this.texture.wrapU = this.texture.wrapV = this.texture.wrapR = Constants.TEXTURE_WRAP_ADDRESSMODE;
     }
 
-    /** @param slice the layer of an array texture, or the mip of a 2D one */
-    public write(slice: number, x: number, y: number, width: number, height: number, samples: Samples): void {
+    /** @param slice the first of `depth` layers, or the mip of a 2D texture */
+    public write(
+        slice: number,
+        x: number,
+        y: number,
+        width: number,
+        height: number,
+        samples: ArrayBufferView,
+        depth = 1,
+    ): void {
         const { engine, internal } = this;
         const isArray = !!this.options.layers;
         if (engine.isWebGPU) {
@@ -69,23 +99,33 @@ export class GpuTexture {
             destination.origin.z = isArray ? slice : 0;
             dataLayout.bytesPerRow = width * formats[this.options.format].bytes;
             extent.width = width;
-            extent.height = height;
-            const { queue } = (engine as WebGPUEngine)._device;
+            extent.height = dataLayout.rowsPerImage = height;
+            extent.depthOrArrayLayers = depth;
+            const { queue } = deviceOf(engine);
             queue.writeTexture(destination as GPUTexelCopyTextureInfo, samples as BufferSource, dataLayout, extent);
         } else if (hasDevice(engine)) {
             const webGL = engine as ThinEngine;
             const gl = webGL._gl;
-            const target = isArray ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D;
+            const target = internal.is3D ? gl.TEXTURE_3D : isArray ? gl.TEXTURE_2D_ARRAY : gl.TEXTURE_2D;
             const format = webGL._getInternalFormat(internal.format);
             const type = webGL._getWebGLTextureType(internal.type);
             webGL._bindTextureDirectly(target, internal, true);
             webGL._unpackFlipY(false);
+            if (this.options.format === "r16f") {
+                gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
+            }
             if (isArray) {
-                gl.texSubImage3D(target, 0, x, y, slice, width, height, 1, format, type, samples);
+                gl.texSubImage3D(target, 0, x, y, slice, width, height, depth, format, type, samples);
             } else {
                 gl.texSubImage2D(target, slice, x, y, width, height, format, type, samples);
             }
         }
+    }
+
+    /** Reads a layer as floats or bytes. A texel may come with more channels than its format has. */
+    public readLayerAsync(layer: number): Promise<Float32Array | Uint8Array> {
+        const { size } = this.options;
+        return this.engine._readTexturePixels(this.internal, size, size, layer) as Promise<Float32Array | Uint8Array>;
     }
 
     public dispose(): void {
@@ -94,17 +134,20 @@ export class GpuTexture {
 
     private allocate(): InternalTexture {
         const { engine } = this;
-        const { size, layers } = this.options;
+        const { size, layers, is3D, isStorage, isFiltered } = this.options;
         const { format, type, isSrgb } = formats[this.options.format];
         if (!hasDevice(engine)) {
             const placeholder = new InternalTexture(engine, InternalTextureSource.Unknown);
             return Object.assign(placeholder, { width: size, height: size, isReady: true });
         }
-        const samplingMode = isSrgb ? Constants.TEXTURE_TRILINEAR_SAMPLINGMODE : Constants.TEXTURE_NEAREST_NEAREST;
+        const withoutMips = isFiltered ? Constants.TEXTURE_BILINEAR_SAMPLINGMODE : Constants.TEXTURE_NEAREST_NEAREST;
+        const samplingMode = isSrgb ? Constants.TEXTURE_TRILINEAR_SAMPLINGMODE : withoutMips;
         // WebGL allocates mips by filtering, which float textures cannot count on, so there they are allocated below.
         const generateMipMaps = !layers && engine.isWebGPU;
         const options = { format, type, samplingMode, generateMipMaps, useSRGBBuffer: isSrgb, label: this.name };
-        const texture = engine._createInternalTexture({ width: size, height: size, layers }, options, false);
+        const creationFlags = isStorage ? Constants.TEXTURE_CREATIONFLAG_STORAGE : 0;
+        const extent = { width: size, height: size, [is3D ? "depth" : "layers"]: layers };
+        const texture = engine._createInternalTexture(extent, { ...options, creationFlags }, false);
         texture.useMipMaps = !layers;
         if (!layers && !engine.isWebGPU) {
             allocateMips(engine as ThinEngine, texture);

@@ -175,6 +175,11 @@ export abstract class StreamedObject {
         }
     }
 
+    /** @internal The cause of a final fault may have gone. */
+    protected _clearFailure(): void {
+        this.failure = null;
+    }
+
     private get label(): string {
         return `${this.getClassName()} "${this.name}"`;
     }

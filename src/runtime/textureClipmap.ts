@@ -6,7 +6,7 @@ import { check, checkInteger } from "../core/checks.js";
 import { ClipStack } from "../core/clipStack.js";
 import { Source, type IClipmapSource } from "../core/source.js";
 import { StackLayout } from "../core/stackLayout.js";
-import { GpuTexture, hasDevice } from "./gpuTexture.js";
+import { checkWebGL2, GpuTexture, hasDevice } from "./gpuTexture.js";
 import { StackUniforms } from "./stackUniforms.js";
 import { StreamedObject } from "./streamedObject.js";
 import { WorldFrame } from "./worldFrame.js";
@@ -219,9 +219,7 @@ function checkEngine(scene: Scene, stackSize: number): void {
     if (!hasDevice(engine)) {
         return;
     }
-    const { texelFetch, maxTextureSize } = engine.getCaps();
-    if (!texelFetch) {
-        throw new Error("Clipmaps need WebGL2 or WebGPU, but this engine runs WebGL1.");
-    }
+    checkWebGL2(engine);
+    const { maxTextureSize } = engine.getCaps();
     check(stackSize <= maxTextureSize, "stackSize", `at most ${maxTextureSize} on this device`, stackSize);
 }

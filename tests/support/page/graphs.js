@@ -28,7 +28,7 @@ export function meshWorldPosition() {
 }
 
 /** A built material that puts `worldPosition` on the screen in `color`, a 3- or 4-vector. */
-export function material(scene, worldPosition, color) {
+export function material(scene, worldPosition, color, otherOutputs = []) {
     const result = new BABYLON.NodeMaterial("test", scene, { shaderLanguage: scene.getEngine().isWebGPU ? 1 : 0 });
     const transform = system("ViewProjection");
     const onScreen = wire(new BABYLON.TransformBlock("on screen"), { vector: worldPosition, transform });
@@ -36,6 +36,7 @@ export function material(scene, worldPosition, color) {
     const port = [Vector4, Color4].includes(color.type) ? "rgba" : "rgb";
     result.addOutputNode(wire(new BABYLON.VertexOutputBlock("vertex"), { vector: onScreen.output }));
     result.addOutputNode(wire(new BABYLON.FragmentOutputBlock("fragment"), { [port]: color }));
+    otherOutputs.forEach((block) => result.addOutputNode(block));
     // The values are data: alpha must not blend.
     result.ignoreAlpha = true;
     result.build();

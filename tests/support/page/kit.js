@@ -1,6 +1,7 @@
 // What browser tests call, as the global `kit`, to make scenes and read their pictures.
 import * as graphs from "./graphs.js";
 import { grounds, hash } from "./grounds.js";
+import * as volumes from "./volumes.js";
 
 const engines = [];
 
@@ -98,6 +99,7 @@ async function disposeAsync() {
 globalThis.kit = {
     backEnd: "WebGL2",
     ...graphs,
+    ...volumes,
     grounds,
     hash,
     stageAsync,

@@ -1,0 +1,47 @@
+import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
+import { VoxelClipmap } from "../../runtime/voxel/voxelClipmap.js";
+import { nearestVoxel, sampleVoxels } from "../../shaders/voxel/sample.js";
+import { Type, type BlockCode } from "../blockCode.js";
+import { VolumeBlock } from "../volumeBlock.js";
+
+const channels = ["Red", "Green", "Blue", "Alpha"].map((label, value) => ({ label, value }));
+
+/** A block that gives a voxel clipmap's value at a point. */
+export abstract class VoxelBlock extends VolumeBlock<VoxelClipmap> {
+    /** All channels, filtered. The float formats have only red. */
+    public readonly rgba = this._output("rgba", Type.Color4);
+    /** All channels of the nearest voxel, unfiltered: for material ids. */
+    public readonly nearest = this._output("nearest", Type.Color4);
+    /** The level used, with a fraction where two are blended. */
+    public readonly level = this._output("level", Type.Float);
+
+    /** The channel of an RGBA8 volume that has the value, the gradient and the surface: from 0, red, to 3, alpha. */
+    @editableInPropertyPage("Channel", PropertyTypeForEdition.List, "PROPERTIES", {
+        options: channels,
+        notifiers: { rebuild: true },
+    })
+    public channel = 0;
+
+    /** @internal */
+    protected readonly _kind = [VoxelClipmap, "VoxelClipmap"] as const;
+
+    /** @internal A vector that picks the channel, times `sign`. */
+    protected _mask(code: BlockCode, channelCount: number, sign: number): string {
+        if (!channels.some(({ value }) => value === this.channel)) {
+            code.fail(`Block "${this.name}" needs a channel from 0 to 3, but it is ${this.channel}.`);
+        }
+        const channel = channelCount > 1 ? this.channel : 0;
+        return code.make(Type.Vector4, ...channels.map(({ value }) => (value === channel ? sign : 0)));
+    }
+
+    /** @internal Writes the outputs above, and gives the variable that holds the whole sample. */
+    protected _emitSample(code: BlockCode, q: string): string {
+        const sample = code.keep("clipmapVoxel", code.call(sampleVoxels, q), "ClipmapVoxel");
+        code.output(this.rgba, `${sample}.value`);
+        code.output(this.level, `${sample}.level`);
+        if (this.nearest.hasEndpoints) {
+            code.output(this.nearest, code.call(nearestVoxel, q, `${sample}.level`));
+        }
+        return sample;
+    }
+}

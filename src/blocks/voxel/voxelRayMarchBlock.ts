@@ -1,0 +1,64 @@
+import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
+import { marchVoxels, voxelGradient } from "../../shaders/voxel/sample.js";
+import { Type, type BlockCode } from "../blockCode.js";
+import { registerBlock } from "../clipmapBlock.js";
+import { emitRay } from "../rayPorts.js";
+import { orElse, stepRange } from "../volumeBlock.js";
+import { VoxelBlock } from "./voxelBlock.js";
+
+/** Marches a ray through a voxel clipmap to its first surface. A ray that starts inside the solid hits at once. */
+export class VoxelRayMarchBlock extends VoxelBlock {
+    /** In world space. */
+    public readonly origin = this._vectorInput("origin");
+    /** Of any length. */
+    public readonly direction = this._vectorInput("direction");
+    /** Without it, the ray ends at the coarsest level's edge. */
+    public readonly maxDistance = this._input("maxDistance", [Type.Float], true);
+    /** The value at the surface: by default 0 for a distance, and 0.5 for a density. */
+    public readonly threshold = this._input("threshold", [Type.Float], true);
+    /** Needed for `depth`. */
+    public readonly viewProjection = this._input("viewProjection", [Type.Matrix], true);
+
+    /** 1 if the ray met a surface, else 0. */
+    public readonly hit = this._output("hit", Type.Float);
+    /** How far the ray went. */
+    public readonly distance = this._output("distance", Type.Float);
+    /** Where it ended, in world space. */
+    public readonly position = this._output("position", Type.Vector4);
+    public readonly normal = this._output("normal", Type.Vector4);
+    /** For a `FragDepthBlock`, so that meshes and the volume hide each other. A miss is as far as can be. */
+    public readonly depth = this._output("depth", Type.Float);
+
+    /** Whether the solid is where a float volume is above the threshold, rather than a signed distance. RGBA8 always is. */
+    @editableInPropertyPage("Density", PropertyTypeForEdition.Boolean, "PROPERTIES", { notifiers: { rebuild: true } })
+    public isDensity = false;
+
+    /** A ray that takes more steps misses. */
+    @editableInPropertyPage("Max steps", PropertyTypeForEdition.Int, "PROPERTIES", stepRange)
+    public maxSteps = 512;
+
+    public constructor(name = "VoxelRayMarch") {
+        super(name);
+    }
+
+    public override getClassName(): string {
+        return "VoxelRayMarchBlock";
+    }
+
+    /** @internal */
+    protected _emit(block: BlockCode): void {
+        const { code, shape } = this._useVolume(block);
+        const isDensity = this.isDensity || shape.channels > 1;
+        const mask = this._mask(code, shape.channels, isDensity ? -1 : 1);
+        const surface = (isDensity ? "-" : "") + `(${code.expression(orElse(this.threshold, isDensity ? 0.5 : 0))})`;
+        const steps = this._steps(code, this.maxSteps);
+        emitRay(
+            code,
+            this,
+            (...ray) => code.call(marchVoxels, ...ray, mask, surface, isDensity ? 0 : 1, steps),
+            (q) => code.call(voxelGradient, q, `${this._emitSample(code, q)}.level`, mask),
+        );
+    }
+}
+
+registerBlock("VoxelRayMarchBlock", VoxelRayMarchBlock);
