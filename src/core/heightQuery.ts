@@ -1,5 +1,5 @@
 import { Box } from "./box.js";
-import type { Source } from "./source.js";
+import type { EditedHeights } from "./edits/editedHeights.js";
 
 /** Reads the ground from a source, along the same triangles as the rings. Positions are in samples of level 0. */
 export class HeightQuery {
@@ -21,7 +21,7 @@ export class HeightQuery {
     public readonly last: Float64Array;
 
     public constructor(
-        public readonly source: Source,
+        public readonly source: EditedHeights,
         public readonly levelCount: number,
     ) {
         this.last = Float64Array.of(source.width - 1, source.height - 1);
@@ -37,7 +37,7 @@ export class HeightQuery {
     }
 
     public get isInHole(): boolean {
-        return !!this.source.isHole?.(this.cellAlong(0, 1), this.cellAlong(1, 1));
+        return this.source.holes.blocks.size > 0 && this.source.isHole(this.cellAlong(0, 1), this.cellAlong(1, 1));
     }
 
     /** The samples at the corners of the cell that holds `point`, at one level. */
@@ -63,8 +63,7 @@ export class HeightQuery {
     public read(finest: number): boolean {
         const { source, cell } = this;
         for (let level = finest; level < this.levelCount; level++) {
-            if (source.has(level, this.cellToRef(level, cell))) {
-                source.read(level, cell, this.corners);
+            if (source.readCell(level, this.cellToRef(level, cell), this.corners)) {
                 this.level = level;
                 return true;
             }

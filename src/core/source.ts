@@ -96,6 +96,15 @@ export abstract class Source implements IClipmapSource {
 
     public abstract dispose(): void;
 
+    /** Reads the 2 × 2 heights of one cell if they are at hand, and says whether they were. */
+    public readCell(level: number, cell: Box, target: Float32Array): boolean {
+        const isAtHand = this.has(level, cell);
+        if (isAtHand) {
+            this.read(level, cell, target);
+        }
+        return isAtHand;
+    }
+
     /** Whether the cell of level 0 that has this lowest corner is cut out of the ground. */
     public isHole?(x: number, y: number): boolean;
 }

@@ -8,11 +8,15 @@ import { withBoxLoadedAsync } from "../core/loadBox.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import type { WorldFrame } from "../runtime/worldFrame.js";
 
+const noArguments = [] as const;
+
 /** A terrain's surface on the CPU, in world space: what queries, picks, brushes and colliders share. */
 export class Ground {
     public readonly query: HeightQuery;
     public readonly scene: Scene;
     private readonly lastFrame: WorldFrame;
+    private readonly spot = new Float64Array(3);
+    private readonly noHeight = null;
     private readonly owned = new Set<() => void>();
 
     /** @param signal aborted when the terrain is disposed */
@@ -34,9 +38,12 @@ export class Ground {
     }
 
     public heightAt(x: number, z: number): number | null {
-        const { frame, query } = this;
-        frame.toSamples(x, z, query.point);
-        return query.find() ? frame.origin[1] + query.height * frame.unit[1] : null;
+        // V8 boxes the numbers of any call that it does not inline. The spread keeps `drop` out of this method, which is
+        // then small enough to be inlined. A literal `null` would box the height even where it is never returned.
+        const { spot } = this;
+        spot[0] = x;
+        spot[2] = z;
+        return this.drop(...noArguments) ? spot[1] : this.noHeight;
     }
 
     /** The upward normal of the triangle that the query last found. */
@@ -75,6 +82,15 @@ export class Ground {
         this.signal.throwIfAborted();
         this.owned.add(release);
         return () => void (this.owned.delete(release) && release());
+    }
+
+    /** Puts `spot` on the ground, and says whether there is any. */
+    private drop(): boolean {
+        const { frame, query, spot } = this;
+        frame.toSamples(spot[0], spot[2], query.point);
+        const isFound = query.find();
+        spot[1] = frame.origin[1] + query.height * frame.unit[1];
+        return isFound;
     }
 }
 

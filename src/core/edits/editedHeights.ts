@@ -68,8 +68,16 @@ export class EditedHeights extends Source {
         }
     }
 
+    public override readCell(level: number, cell: Box, target: Float32Array): boolean {
+        const isAtHand = this.base.readCell(level, cell, target);
+        if (isAtHand && this.hasOffsets) {
+            this.level(level).addTo(cell, target);
+        }
+        return isAtHand;
+    }
+
     public override isHole(x: number, y: number): boolean {
-        return this.holes.blocks.size > 0 && this.holes.get(x, y) > 0;
+        return this.holes.get(x, y) > 0;
     }
 
     /** The source belongs to whoever opened it. */

@@ -105,6 +105,28 @@ export abstract class TiledSource extends Source {
         }
     }
 
+    /** Most queries need one tile of the finest level, which takes one look-up. */
+    public override readCell(level: number, cell: Box, target: Float32Array): boolean {
+        const size = this.tileSize;
+        const column = Math.floor(cell.min[0] / size);
+        const row = Math.floor(cell.min[1] / size);
+        const x = (cell.min[0] - column * size) | 0;
+        const y = (cell.min[1] - row * size) | 0;
+        if (level > 0 || x === size - 1 || y === size - 1) {
+            return super.readCell(level, cell, target);
+        }
+        const samples = this.store.tiles.get(0, column, row)?.samples;
+        if (samples) {
+            const stride = Math.min(size, this.width - column * size) | 0;
+            const at = y * stride + x;
+            target[0] = samples[at];
+            target[1] = samples[at + 1];
+            target[2] = samples[at + stride];
+            target[3] = samples[at + stride + 1];
+        }
+        return !!samples;
+    }
+
     /** Loads a box at once, without a lease and without retries, for a load that depends on it. */
     public async readAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
         const { min, max } = this.tilesUnder(box);
