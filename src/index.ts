@@ -38,6 +38,12 @@ export type { ITerrainBrush, ITerrainRectangle, TerrainEdits } from "./terrain/t
 export { GroundFollower, type IGroundFollowerOptions } from "./terrain/groundFollower.js";
 export type { ColliderTarget } from "./terrain/physics/rider.js";
 export { TerrainColliders, type ITerrainCollidersOptions } from "./terrain/physics/terrainColliders.js";
+export type { DistanceFieldTarget } from "./runtime/distanceField/fieldTargets.js";
+export {
+    GlobalDistanceFieldTexture,
+    type IDistanceFieldTextureStats,
+    type IGlobalDistanceFieldTextureOptions,
+} from "./runtime/distanceField/globalDistanceFieldTexture.js";
 export { CreateCaveGenerator, type ICaveGeneratorOptions } from "./runtime/voxel/caveGenerator.js";
 export type { IVoxelShaderGenerator, VoxelFunction, VoxelVector } from "./runtime/voxel/generator.js";
 export type { IVoxelPlacement, IVoxelShape, IVoxelShapeOptions } from "./runtime/voxel/shapes.js";

@@ -10,3 +10,7 @@ export { ClipmapTextureBlock } from "./clipmapTextureBlock.js";
 export { ClipmapVertexMorphBlock } from "./clipmapVertexMorphBlock.js";
 export { VoxelRayMarchBlock } from "./voxel/voxelRayMarchBlock.js";
 export { VoxelSampleBlock } from "./voxel/voxelSampleBlock.js";
+export { DistanceFieldOcclusionBlock } from "./distanceField/distanceFieldOcclusionBlock.js";
+export { DistanceFieldSampleBlock } from "./distanceField/distanceFieldSampleBlock.js";
+export { DistanceFieldShadowBlock } from "./distanceField/distanceFieldShadowBlock.js";
+export { DistanceFieldTraceBlock } from "./distanceField/distanceFieldTraceBlock.js";

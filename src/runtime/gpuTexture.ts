@@ -6,6 +6,7 @@ import type { ThinEngine } from "@babylonjs/core/Engines/thinEngine.js";
 import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { InternalTexture, InternalTextureSource } from "@babylonjs/core/Materials/Textures/internalTexture.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 
 const formats = {
@@ -50,6 +51,9 @@ export const contextOf = (engine: AbstractEngine): WebGL2RenderingContext => (en
 export function nativeOf<T extends GPUTexture | WebGLTexture>(texture: BaseTexture): T {
     return texture.getInternalTexture()?._hardwareTexture?.underlyingResource as T;
 }
+
+/** The buffer that a mesh's thin instances are drawn from. The public copy misses changes that are made to it in place. */
+export const thinMatricesOf = (mesh: Mesh): Float32Array | null => mesh._thinInstanceDataStorage.matrixData;
 
 /** A square texture that is allocated once and then written a rectangle at a time. */
 export class GpuTexture {
