@@ -39,6 +39,24 @@ export const umd = {
             : done(),
 };
 
+const notOnGlobal = /tslib|shaderImportLoader|ShadersInclude|floatingOrigin|thinMath/;
+
+/** The UMD bundle as the script page and the tests load it: quick to build, with Babylon's materials library beside it. */
+export const pageScripts = [
+    umd,
+    {
+        ...umd,
+        entry: "./playground/script/materials.ts",
+        output: { path: umd.output.path, filename: "materials.js", asyncChunks: false },
+        externalsType: "var",
+        externals: ({ context, request }, done) => {
+            const target = request.startsWith(".") ? path.join(context, request) : request;
+            const isOnGlobal = /@babylonjs.core/.test(target) && !notOnGlobal.test(target);
+            return isOnGlobal ? done(null, "BABYLON") : done();
+        },
+    },
+].map((config) => ({ ...config, devtool: false, optimization: { minimize: false } }));
+
 /** Each folder of playground/ that has a main.ts is a page. */
 const pages = fs
     .readdirSync(path.join(root, "playground"))

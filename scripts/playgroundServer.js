@@ -4,16 +4,22 @@ import express from "express";
 import webpack from "webpack";
 import devMiddleware from "webpack-dev-middleware";
 import DevServer from "webpack-dev-server";
-import { playground, umd } from "../webpack.config.js";
+import { pageScripts, playground } from "../webpack.config.js";
 
 const root = playground.context;
 
 /** Builds the UMD bundle when it is first asked for. Pages of any origin may load it, as Babylon's playground does. */
 function serveUmd(middlewares) {
-    const config = { ...umd, mode: "development", devtool: false };
     const headers = { "Access-Control-Allow-Origin": "*" };
     return (request, response, next) => {
-        middlewares.umd ??= devMiddleware(webpack(config), { publicPath: "/dist/", headers, stats: "errors-only" });
+        if (!request.url.startsWith("/dist/")) {
+            return next();
+        }
+        middlewares.umd ??= devMiddleware(webpack(pageScripts), {
+            publicPath: "/dist/",
+            headers,
+            stats: "errors-only",
+        });
         middlewares.umd(request, response, next);
     };
 }
@@ -45,7 +51,7 @@ export async function startPlayground({ heights, port = "auto", open = false, qu
                             : next(),
                     );
                 }
-                return [{ path: "/dist", middleware: serveUmd(lazy) }, ...middlewares, { middleware: own }];
+                return [{ middleware: serveUmd(lazy) }, ...middlewares, { middleware: own }];
             },
         },
         webpack({ ...playground, infrastructureLogging: { level: "error" } }),

@@ -27,7 +27,12 @@ async function startAsync(frame: IScriptWindow, code: string, onError: ErrorList
     const src = URL.createObjectURL(new Blob([code, handOver], { type: "text/javascript" }));
     const report = (error: Error | undefined, line: number | null = null): void => {
         const inScript = error?.stack?.split(`${src}:`)[1];
-        onError(error?.message ?? String(error), inScript ? parseInt(inScript, 10) : line);
+        // `LoadScriptAsync` rejects with the script element's event.
+        const url = (error as { target?: HTMLScriptElement } | undefined)?.target?.src;
+        onError(
+            url ? `Could not load ${url}` : (error?.message ?? String(error)),
+            inScript ? parseInt(inScript, 10) : line,
+        );
     };
     frame.addEventListener("error", (event) => report(event.error, event.filename === src ? event.lineno : null));
     frame.addEventListener("unhandledrejection", (event) => report(event.reason));

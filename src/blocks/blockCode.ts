@@ -4,7 +4,14 @@ import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/node
 import { NodeMaterialBlockConnectionPointTypes } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
 import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockTargets.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
-import type { IShaderFunction } from "../shaders/shaderFunction.js";
+import {
+    stateDeclaration,
+    textureDeclaration,
+    withNeeds,
+    withPrefix,
+    type IShaderFunction,
+    type TextureShape,
+} from "../shaders/shaderFunction.js";
 
 export const Type = NodeMaterialBlockConnectionPointTypes;
 export type Type = NodeMaterialBlockConnectionPointTypes;
@@ -35,6 +42,21 @@ export class BlockCode {
         return new BlockCode(this.state, prefix);
     }
 
+    /** The same writer for the fragment stage, which a block of the vertex stage can add functions and an ending to. */
+    public inFragment(): BlockCode {
+        return new BlockCode(this.state.sharedData.nodeMaterial["_fragmentCompilationState"], this.prefix);
+    }
+
+    /** Adds statements that come after those of every block. */
+    public atEnd(statements: string): void {
+        this.state._injectAtEnd += statements;
+    }
+
+    /** The variable of an output that may not have been built yet. */
+    public nameEarly(port: NodeMaterialConnectionPoint): string {
+        return (port.associatedVariableName ||= this.freeName(port.name));
+    }
+
     public freeName(name: string): string {
         return this.state._getFreeVariableName(name);
     }
@@ -50,7 +72,7 @@ export class BlockCode {
         if (typeof operand !== "string") {
             return operand.associatedVariableName;
         }
-        return operand.replaceAll("$State", this.isWgsl ? "uniforms.$State" : "$State").replaceAll("$", this.prefix);
+        return withPrefix(operand, this.prefix, this.isWgsl);
     }
 
     /** Declares a function, and gives a call to it. */
@@ -76,11 +98,11 @@ export class BlockCode {
         this.state.compilationString += `${this.state._declareOutput(port)} = ${this.expression(value)};\n`;
     }
 
-    /** Writes a varying in the vertex stage. In either stage, gives the expression that reads it. */
+    /** Declares a varying, writes it if there is a value, and gives the expression for it in this stage. */
     public varying(name: string, type: Type, value?: Operand): string {
         const variable = this.state._getVaryingName(name);
+        this.state._emitVaryingFromString(name, type);
         if (value !== undefined) {
-            this.state._emitVaryingFromString(name, type);
             this.state.compilationString += `${variable} = ${this.expression(value)};\n`;
         }
         return variable;
@@ -91,28 +113,27 @@ export class BlockCode {
         const name = `${this.prefix}State`;
         if (!this.state.uniforms.includes(name)) {
             this.state.uniforms.push(name);
-            this.state._uniformDeclaration += this.isWgsl
-                ? `uniform ${name}: array<vec4f, ${length}>;\n`
-                : `uniform vec4 ${name}[${length}];\n`;
+            this.state._uniformDeclaration += stateDeclaration(this.prefix, length, this.isWgsl);
         }
     }
 
-    /** Declares a texture. Babylon's own declarations are too coarse for heights, and always add a sampler. */
-    public declareTexture(texture: string, shape: "2d" | "2d_array" | "3d", hasSampler: boolean): void {
+    public declareUniform(name: string, type: Type): void {
+        this.state._emitUniformFromString(name, type);
+    }
+
+    public declareTexture(texture: string, shape: TextureShape, hasSampler: boolean): void {
         const name = this.expression(texture);
         if (!this.state.samplers.includes(name)) {
             this.state.samplers.push(name);
-            const glslType = { "2d": "sampler2D", "2d_array": "sampler2DArray", "3d": "sampler3D" }[shape];
-            this.state._samplerDeclaration += this.isWgsl
-                ? `${hasSampler ? `var ${name}Sampler: sampler;\n` : ""}var ${name}: texture_${shape}<f32>;\n`
-                : `uniform highp ${glslType} ${name};\n`;
+            this.state._samplerDeclaration += textureDeclaration(name, shape, hasSampler, this.isWgsl);
         }
     }
 
     /** Declares a function, with all that it needs. */
-    public declare({ name, needs = [], glsl, wgsl }: IShaderFunction): void {
-        needs.forEach((need) => this.declare(need));
-        this.state._emitFunction(this.expression(name), this.expression(this.isWgsl ? wgsl : glsl), "");
+    public declare(shaderFunction: IShaderFunction): void {
+        for (const { name, glsl, wgsl } of withNeeds(shaderFunction)) {
+            this.state._emitFunction(this.expression(name), this.expression(this.isWgsl ? wgsl : glsl), "");
+        }
     }
 
     private list(operands: Operand[]): string {

@@ -1,5 +1,5 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
@@ -12,6 +12,7 @@ export interface IBinding {
     /** True if the mesh can be drawn, a message if something is missing, and false if the shader no longer fits. */
     check(mesh: AbstractMesh | undefined, material: NodeMaterial): boolean | string;
     bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial): void;
+    prepareDefines?(defines: NodeMaterialDefines, mesh: AbstractMesh | undefined, material: NodeMaterial): void;
 }
 
 /** The bindings of each build of a material. */
@@ -40,6 +41,12 @@ export abstract class BoundBlock extends ClipmapBlock {
         return true;
     }
 
+    public override prepareDefines(defines: NodeMaterialDefines, material: NodeMaterial, mesh?: AbstractMesh): void {
+        for (let index = 0; index < this.bindings.length; index++) {
+            this.bindings[index].prepareDefines?.(defines, mesh, material);
+        }
+    }
+
     public override bind(effect: Effect, material: NodeMaterial, mesh?: Mesh): void {
         for (let index = 0; index < this.bindings.length; index++) {
             this.bindings[index].bind(effect, mesh, material);
@@ -56,6 +63,7 @@ export abstract class BoundBlock extends ClipmapBlock {
                 this.lastBuild = build;
                 this.bindings = [];
                 build.blockingBlocks.push(this);
+                build.blocksWithDefines.push(this);
                 // Forced, because two terrains can share a material, and each pass has its own pieces.
                 build.forcedBindableBlocks.push(this);
             }

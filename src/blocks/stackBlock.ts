@@ -6,6 +6,7 @@ import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import { ringStateLength } from "../shaders/rings.js";
 import type { BlockCode } from "./blockCode.js";
 import { BoundBlock } from "./boundBlock.js";
+import { PassBinding } from "./passBinding.js";
 import { StackBinding } from "./stackBinding.js";
 
 /** A block that reads the terrain being drawn: its rings, its heights, or both. */
@@ -47,6 +48,7 @@ export abstract class StackBlock extends BoundBlock {
         }));
         const rings = code.withPrefix(prefix);
         rings.declareState(ringStateLength);
+        this._share(code, "passes", () => new PassBinding(rings, (stage) => this._useStack(stage).stack));
         return rings;
     }
 }

@@ -25,7 +25,7 @@ export function widenToDrawn(stack: ClipStack, level: number, area: Box, range: 
     while (last < levelCount - 1 && (last === level || !stack.isOpaque(last))) {
         stack.widenRange(++last, area, range);
     }
-    if (last >= depth) {
+    if (last >= depth && stack.layout.isShort(last)) {
         // A mip that is one sample short of the edge continues its slope there.
         const spread = range.max - range.min;
         range.min -= spread;

@@ -64,6 +64,11 @@ export class StackLayout {
         return this.size >> Math.max(0, level - this.depth);
     }
 
+    /** Whether a mip of heights lacks room for the sample beyond the source's edge. */
+    public isShort(level: number): boolean {
+        return Math.max(this.source.width, this.source.height) - 1 > (this.windowSize(level) - 1) * (1 << level);
+    }
+
     /** The samples that a level has. In the pyramid, an axis that wraps is stretched to fill its mip. */
     public extent(level: number): Box {
         const { kind, width, height, wraps } = this.source;

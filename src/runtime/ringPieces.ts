@@ -1,4 +1,6 @@
 import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Box } from "../core/box.js";
 import { HeightRange } from "../core/heightBounds.js";
@@ -10,6 +12,8 @@ import type { TextureClipmap } from "./textureClipmap.js";
 const focusCell = new Float64Array(2);
 const area = new Box();
 const range = new HeightRange();
+const whole = new Box(3);
+const [low, high] = [new Vector3(), new Vector3()];
 
 /** The pieces of a terrain's rings, finest first, each with the box in the world that it stays inside. */
 export class RingPieces {
@@ -20,6 +24,8 @@ export class RingPieces {
     public drawn = 0;
 
     private count = 0;
+    /** The mesh's bounding box, in its own space. */
+    private readonly bounds = new Box(3);
     private readonly codes = new Int32Array(maxPieces);
     /** Each piece's centre, then its half size. */
     private readonly boxes = new Float64Array(6 * maxPieces);
@@ -70,6 +76,38 @@ export class RingPieces {
             }
         }
         return this.drawn;
+    }
+
+    /** Keeps the mesh's bounding box around all the pieces, for shadow generators to fit their depth range to. */
+    public enclose(mesh: Mesh): void {
+        const { boxes, bounds } = this;
+        const matrix = mesh.getWorldMatrix();
+        let hasChanged = false;
+        for (let axis = 0; axis < 3 && this.count > 0; axis++) {
+            let start = Infinity;
+            let end = -Infinity;
+            for (let at = axis; at < 6 * this.count; at += 6) {
+                start = Math.min(start, boxes[at] - boxes[at + 3]);
+                end = Math.max(end, boxes[at] + boxes[at + 3]);
+            }
+            const scale = 1 / matrix.m[5 * axis];
+            const middle = (0.5 * (start + end) - matrix.m[12 + axis]) * scale;
+            // In coarse steps, so that a shadow map that is fitted to it does not swim.
+            const half = 0.5 * (end - start) * Math.abs(scale);
+            const step = 2 ** Math.ceil(Math.log2(half + 1) - 4);
+            whole.min[axis] = Math.floor((middle - half) / step) * step;
+            whole.max[axis] = Math.ceil((middle + half) / step) * step;
+            hasChanged ||= whole.min[axis] !== bounds.min[axis] || whole.max[axis] !== bounds.max[axis];
+        }
+        if (hasChanged && Number.isFinite(whole.size(0) + whole.size(1) + whole.size(2))) {
+            bounds.copyFrom(whole);
+            const { min, max } = bounds;
+            mesh.getBoundingInfo().reConstruct(
+                low.set(min[0], min[1], min[2]),
+                high.set(max[0], max[1], max[2]),
+                matrix,
+            );
+        }
     }
 
     private add(code: number, level: number): void {

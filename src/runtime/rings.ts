@@ -8,6 +8,7 @@ import { levelForAltitude, type IViewer } from "../core/ringDetail.js";
 import { maxRings, type RingLayout } from "../core/ringLayout.js";
 import { ringIndex, ringStateLength } from "../shaders/rings.js";
 import { stateIndex } from "../shaders/stackState.js";
+import { Passes } from "./passes.js";
 import { RingPieces } from "./ringPieces.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
@@ -19,6 +20,7 @@ export class Rings {
     /** Clipmaps that lie over these heights, by the names that blocks find them under. */
     public readonly maps = new Map<string, TextureClipmap>();
     public readonly pieces: RingPieces;
+    public readonly passes: Passes;
 
     private readonly values = new Float32Array(4 * ringStateLength);
     /** `values`, cut after each number of vectors, so that a pass sends no more than it uses. */
@@ -40,6 +42,7 @@ export class Rings {
         private readonly limit: number,
     ) {
         this.pieces = new RingPieces(heights, layout);
+        this.passes = new Passes(mesh);
         ringsOfMesh.set(mesh, this);
         heights._onFollow = (position) => this.chooseDetail(position);
         heights._onPresent = () => this.place();
@@ -64,8 +67,9 @@ export class Rings {
         values[at + 3] = Math.log2(1 / (pixelsPerUnit * Math.min(Math.abs(unit[0]), Math.abs(unit[2]))));
 
         const count = this.pieces.cull(scene, values, 4 * ringIndex.pieces);
+        // Not `forcedInstanceCount`, for which Babylon expects a matrix for each instance.
         // Babylon takes 0 for "not instanced". A patch of size 0 has no area.
-        this.mesh.forcedInstanceCount = Math.max(count, 1);
+        this.mesh.overridenInstanceCount = Math.max(count, 1);
         values[4 * ringIndex.layout + 2] = count > 0 ? this.layout.patchSize : 0;
         const vectors = ringIndex.pieces + ((count + 3) >> 2);
         effect.setFloatArray4(name, (this.views[vectors] ??= values.subarray(0, 4 * vectors)));
@@ -113,6 +117,9 @@ export class Rings {
         }
         values[4 * ringIndex.layout + 3] = layout.radius;
         this.pieces.place(finest, stack.hasPicture && !extent.isEmpty ? count : 0, extent);
+
+        this.pieces.enclose(this.mesh);
+        this.passes.update();
 
         const isClockwise = this.mesh.getScene().useRightHandedSystem !== frame.isMirrored;
         this.mesh.sideOrientation = isClockwise

@@ -174,7 +174,7 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     protected _follow(position: Vector3): void {
-        this._frame.update();
+        this._frame.refresh().update();
         const focus = this._frame.toSamples(position.x, position.z, focusInSamples);
         if (this.uvFocus) {
             this.fromUV(this.uvFocus, focus);

@@ -40,7 +40,7 @@ export class WorldFrame {
         unit[0] = spacing.x;
         unit[1] = 1;
         unit[2] = north * spacing.z;
-        const matrix = this.node?.computeWorldMatrix().m;
+        const matrix = this.node?.getWorldMatrix().m;
         for (let axis = 0; matrix && axis < 3; axis++) {
             origin[axis] = origin[axis] * matrix[5 * axis] + matrix[12 + axis];
             unit[axis] *= matrix[5 * axis];

@@ -1,9 +1,11 @@
 import type { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import type { Ray } from "@babylonjs/core/Culling/ray.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { ShaderMaterial } from "@babylonjs/core/Materials/shaderMaterial.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Node } from "@babylonjs/core/node.js";
+import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { abortError, check, checkInteger } from "../core/checks.js";
 import { EditedHeights } from "../core/edits/editedHeights.js";
@@ -20,6 +22,7 @@ import { Ground } from "./ground.js";
 import { Picker } from "./picker.js";
 import { retain, type ITerrainRetention } from "./retention.js";
 import { TerrainEdits } from "./terrainEdits.js";
+import { forPicking } from "./pickingMaterial.js";
 import { checkMaterial, TerrainMaterials, type TerrainDebugView } from "./terrainMaterials.js";
 
 export interface IClipmapTerrainOptions {
@@ -30,7 +33,7 @@ export interface IClipmapTerrainOptions {
     gridSize?: number;
     /** The number of rings. By default, as many as a bounded source needs to show whole, and 9 for an endless one. */
     levels?: number;
-    /** A node material that takes its position from the terrain's blocks. */
+    /** A node material that takes its position from the terrain's blocks, a `StandardMaterial` or a `PBRMaterial`. */
     material?: Material;
 }
 
@@ -111,6 +114,29 @@ export class ClipmapTerrain {
         this.rings.maps.forEach((clipmap) => (clipmap.focus = focus));
     }
 
+    /** Moves the terrain and all its maps. */
+    public get position(): Vector3 {
+        return this.mesh.position;
+    }
+
+    public set position(position: Vector3) {
+        this.mesh.position = position;
+    }
+
+    /** Scales the terrain; y is the vertical exaggeration. A change uploads nothing. A terrain cannot be rotated. */
+    public get scaling(): Vector3 {
+        return this.mesh.scaling;
+    }
+
+    public set scaling(scaling: Vector3) {
+        this.mesh.scaling = scaling;
+    }
+
+    /** What to put in a `GPUPicker`'s list for this terrain. Take it again after a change of material. */
+    public get pickingEntry(): { mesh: Mesh; material: ShaderMaterial } {
+        return { mesh: this.mesh, material: forPicking(this.material) };
+    }
+
     /** Assign `null` for the default material. */
     public get material(): Material {
         return this.materials.material;
@@ -154,7 +180,7 @@ export class ClipmapTerrain {
         const triangles = 2 * layout.patchSize ** 2 * pieces.drawn;
         const stats = sumStats(this.clipmaps.map((clipmap) => clipmap.stats));
         const indices = this.mesh.getTotalIndices() * (this.mesh.getTotalVertices() > 65535 ? 4 : 2);
-        const gpuBytes = stats.gpuBytes + indices + 12 * this.mesh.getTotalVertices();
+        const gpuBytes = stats.gpuBytes + indices + 32 * this.mesh.getTotalVertices();
         return { ...stats, gpuBytes, rings: pieces.rings, pieces: pieces.drawn, triangles };
     }
 
@@ -223,6 +249,11 @@ export class ClipmapTerrain {
         return this.drape(name, this.align("source", source), options.stackSize);
     }
 
+    /** Draws the terrain in a depth renderer made with `new`. Those of `scene.enableDepthRenderer` need no call. */
+    public addToDepthRenderer(renderer: DepthRenderer): void {
+        this.rings.passes.addDepthRenderer(renderer);
+    }
+
     /** The map that `addMap` gave this name. The heights and the imagery are named "heights" and "imagery". */
     public getMap(name: string): TextureClipmap | null {
         return this.rings.maps.get(name) ?? null;
@@ -268,9 +299,14 @@ export class ClipmapTerrain {
 function createPatch(name: string, scene: Scene, layout: RingLayout): Mesh {
     const mesh = new Mesh(name, scene);
     // The blocks place a vertex by its index. With all positions 0, a pass that knows nothing of them draws nothing.
-    mesh.setVerticesData("position", new Float32Array(3 * (layout.patchSize + 1) ** 2));
+    const vertices = (layout.patchSize + 1) ** 2;
+    mesh.setVerticesData("position", new Float32Array(3 * vertices));
+    // Babylon applies a shadow's normal bias, and a material's textures, only to a mesh that has these.
+    mesh.setVerticesData("normal", new Float32Array(3 * vertices));
+    mesh.setVerticesData("uv", new Float32Array(2 * vertices));
     mesh.setIndices(layout.patchIndices());
     mesh.alwaysSelectAsActiveMesh = true;
+    mesh.receiveShadows = true;
     mesh.doNotSerialize = true;
     return mesh;
 }

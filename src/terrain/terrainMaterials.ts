@@ -2,7 +2,9 @@ import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { check } from "../core/checks.js";
+import { castShadowsWith } from "./shadowCaster.js";
 import { createTerrainMaterial, paints } from "./terrainGraph.js";
+import { TerrainPlugin } from "./terrainPlugin.js";
 
 const debugViews = ["none", "wireframe", "levels", "morph"] as const;
 export type TerrainDebugView = (typeof debugViews)[number];
@@ -11,7 +13,13 @@ type Look = keyof typeof paints | "wireframe";
 
 export function checkMaterial(material: Material | null): void {
     const type = material && (material.getClassName?.() ?? material);
-    check(!type || type === "NodeMaterial", "material", "a NodeMaterial that uses the terrain's blocks", type);
+    const isSupported = !type || /^(Node|Standard|Custom|PBR\w*)Material$/.test(String(type));
+    check(
+        isSupported,
+        "material",
+        "a NodeMaterial with the terrain's blocks, a StandardMaterial or a PBRMaterial",
+        type,
+    );
 }
 
 /** Decides what a terrain's mesh is drawn with, and owns the materials that the terrain makes for itself. */
@@ -52,7 +60,12 @@ export class TerrainMaterials {
     }
 
     private apply(): void {
-        this.mesh.material = this.view === "none" ? this.material : this.own(this.view);
+        const material = this.view === "none" ? this.material : this.own(this.view);
+        if (material.getClassName() !== "NodeMaterial") {
+            TerrainPlugin.AddTo(material);
+        }
+        castShadowsWith(material);
+        this.mesh.material = material;
     }
 
     private own(look: Look): NodeMaterial {

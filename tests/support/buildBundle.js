@@ -3,16 +3,14 @@ import path from "node:path";
 import { promisify } from "node:util";
 import webpack from "webpack";
 import { chromiumPath } from "../../scripts/chromium.js";
-import { umd } from "../../webpack.config.js";
+import { pageScripts } from "../../webpack.config.js";
 
 export default async function buildBundle() {
     chromiumPath();
-    const stats = await promisify(webpack)({
-        ...umd,
-        devtool: false,
-        optimization: { minimize: false },
-        output: { ...umd.output, path: path.join(umd.context, ".cache/umd") },
-    });
+    const folder = path.resolve(".cache/umd");
+    const stats = await promisify(webpack)(
+        pageScripts.map((config) => ({ ...config, output: { ...config.output, path: folder } })),
+    );
     if (stats.hasErrors()) {
         throw new Error(stats.toString("errors-only"));
     }

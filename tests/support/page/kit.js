@@ -1,6 +1,7 @@
 // What browser tests call, as the global `kit`, to make scenes and read their pictures.
 import * as graphs from "./graphs.js";
 import { grounds, hash } from "./grounds.js";
+import * as twins from "./twins.js";
 import * as volumes from "./volumes.js";
 
 const engines = [];
@@ -12,7 +13,7 @@ async function createEngineAsync(canvas, { floatFiltering = true, ...options }) 
             const getExtension = gl.getExtension.bind(gl);
             gl.getExtension = (name) => (name === "OES_texture_float_linear" ? null : getExtension(name));
         }
-        return new BABYLON.Engine(canvas, false, options);
+        return new BABYLON.Engine(canvas, false, { loseContextOnDispose: true, ...options });
     }
     const requiredFeatures = floatFiltering ? ["float32-filterable"] : [];
     const engine = new BABYLON.WebGPUEngine(canvas, {
@@ -99,6 +100,7 @@ async function disposeAsync() {
 globalThis.kit = {
     backEnd: "WebGL2",
     ...graphs,
+    ...twins,
     ...volumes,
     grounds,
     hash,

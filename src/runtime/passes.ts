@@ -1,0 +1,97 @@
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
+import { passIndex, passOutput, passStateLength } from "../shaders/passes.js";
+import { depthRenderersOf, depthStorage } from "./gpuTexture.js";
+
+const planeNames = ["clipPlane", "clipPlane2", "clipPlane3", "clipPlane4", "clipPlane5", "clipPlane6"] as const;
+
+/** The defines that fit a terrain's shader to the pass that is being drawn. */
+export interface IPassDefines {
+    CLIPMAP_OUTPUT: number;
+    CLIPMAP_PACKED: boolean;
+    CLIPMAP_CLIPPED: boolean;
+}
+
+/** The GPU picker keeps its target to itself, so it is known by its pass's name. */
+export function isPickingPass(engine: AbstractEngine): boolean {
+    return !!engine.getCurrentRenderPassName?.()?.startsWith("pickingTexture");
+}
+
+/** Tells a terrain's shader which of Babylon's passes it is drawing, and gives it what that pass needs. */
+export class Passes {
+    private readonly depthRenderers = new Map<number, DepthRenderer>();
+    private readonly defines: IPassDefines = { CLIPMAP_OUTPUT: 0, CLIPMAP_PACKED: false, CLIPMAP_CLIPPED: false };
+    private readonly values = new Float32Array(4 * passStateLength);
+
+    public constructor(private readonly mesh: Mesh) {}
+
+    public addDepthRenderer(renderer: DepthRenderer): void {
+        this.depthRenderers.set(renderer.getDepthMap().renderPassId, renderer);
+        this.useCurrentMaterial(renderer);
+    }
+
+    /** Called before each frame: finds the scene's depth renderers, and follows a change of material. */
+    public update(): void {
+        const found = depthRenderersOf(this.mesh.getScene());
+        for (const camera in found) {
+            this.addDepthRenderer(found[camera]);
+        }
+        if (this.depthRenderers.size > 0) {
+            this.depthRenderers.forEach(this.useCurrentMaterial, this);
+        }
+    }
+
+    /** The result is reused by the next call. */
+    public describe(material: Material): Readonly<IPassDefines> {
+        const { defines } = this;
+        const scene = this.mesh.getScene();
+        const engine = scene.getEngine();
+        const renderer = this.depthRenderers.get(engine.currentRenderPassId);
+        const isPicking = isPickingPass(engine);
+        defines.CLIPMAP_OUTPUT = passOutput[renderer ? depthStorage(renderer) : isPicking ? "pickingId" : "color"];
+        defines.CLIPMAP_PACKED = !!renderer?.isPacked;
+        defines.CLIPMAP_CLIPPED = false;
+        for (let index = 0; index < planeNames.length; index++) {
+            defines.CLIPMAP_CLIPPED ||= !!(material[planeNames[index]] ?? scene[planeNames[index]]);
+        }
+        return defines;
+    }
+
+    /** Shaders see positions less the floating origin, so planes and the view are moved to match. */
+    public bind(effect: Effect, material: Material, name: string): void {
+        const { values } = this;
+        const scene = this.mesh.getScene();
+        const { x, y, z } = scene.floatingOriginOffset;
+        for (let index = 0; index < planeNames.length; index++) {
+            const plane = material[planeNames[index]] ?? scene[planeNames[index]];
+            const at = 4 * (passIndex.clipPlanes + index);
+            values.fill(0, at, at + 4);
+            if (plane) {
+                plane.normal.toArray(values, at);
+                values[at + 3] = plane.d + plane.normal.x * x + plane.normal.y * y + plane.normal.z * z;
+            }
+        }
+        const view = scene.getViewMatrix().m;
+        const viewProjection = scene.getTransformMatrix().m;
+        for (let axis = 0; axis < 3; axis++) {
+            const at = 4 * (passIndex.view + axis);
+            for (let column = 0; column < 4; column++) {
+                values[at + column] = view[4 * column + axis];
+                values[4 * (passIndex.viewProjection + axis) + column] = viewProjection[4 * axis + column];
+            }
+            values[at + 3] = view[12 + axis] + view[axis] * x + view[4 + axis] * y + view[8 + axis] * z;
+        }
+        effect.setFloatArray4(name, values);
+    }
+
+    private useCurrentMaterial(renderer: DepthRenderer): void {
+        const { mesh } = this;
+        const { renderPassId } = renderer.getDepthMap();
+        if (mesh.material && mesh.getMaterialForRenderPass(renderPassId) !== mesh.material) {
+            mesh.setMaterialForRenderPass(renderPassId, mesh.material);
+        }
+    }
+}

@@ -1,0 +1,92 @@
+import { sampleColor } from "./areas.js";
+import { heightNormal, sampleHeight } from "./heights.js";
+import { pixelFootprint } from "./lookup.js";
+import { passColor, passStateLength, writePassColor } from "./passes.js";
+import { ringPixelLevel, ringStateLength, ringUV, ringWorldPosition } from "./rings.js";
+import { stateDeclaration, textureDeclaration, withNeeds, withPrefix, type IShaderFunction } from "./shaderFunction.js";
+import { fromWorld, stateLength } from "./stackState.js";
+import { morphedVertex } from "./terrain.js";
+
+const stackNames = (prefix: string): Record<"state" | "stack" | "pyramid", string> => ({
+    state: `${prefix}State`,
+    stack: `${prefix}Stack`,
+    pyramid: `${prefix}Pyramid`,
+});
+
+export const pluginNames = {
+    heights: stackNames("clipmapHeights"),
+    imagery: stackNames("clipmapImagery"),
+    rings: "clipmapRingsState",
+    pass: "clipmapPassState",
+};
+
+/** The blocks' functions, as text to put into one stage of Babylon's standard or PBR shader, by injection point. */
+export function pluginCode(isVertex: boolean, isWgsl: boolean): Record<string, string> {
+    const pick = (glsl: string, wgsl: string): string => (isWgsl ? wgsl : glsl);
+    const when = (define: string, code: string): string => `\n#ifdef CLIPMAP_${define}\n${code}\n#endif\n`;
+    const declared = new Set<string>();
+    const declare = (prefix: string, length: number, functions: IShaderFunction[]): string => {
+        const sources = functions
+            .flatMap(withNeeds)
+            .map((each) => withPrefix(pick(each.glsl, each.wgsl), prefix, isWgsl));
+        const fresh = sources.filter((source) => !declared.has(source) && declared.add(source));
+        return stateDeclaration(prefix, length, isWgsl) + fresh.join("\n") + "\n";
+    };
+    const declareStack = (prefix: string, isFiltered: boolean, functions: IShaderFunction[]): string =>
+        textureDeclaration(`${prefix}Stack`, "2d_array", isFiltered, isWgsl) +
+        textureDeclaration(`${prefix}Pyramid`, "2d", isFiltered, isWgsl) +
+        declare(prefix, stateLength, functions);
+
+    if (isVertex) {
+        const definitions =
+            declare("clipmapRings", ringStateLength, [morphedVertex, ringWorldPosition, ringUV]) +
+            declareStack("clipmapHeights", false, [sampleHeight, heightNormal]);
+        const [vec3, vec4, world] = [pick("vec3", "vec3f"), pick("vec4", "let"), pick("world", "mesh.world")];
+        const placement = `${vec4} clipmapVertex = clipmapRingsMorphedVertex();
+${pick("float", "let")} clipmapLod = clipmapVertex.z + clipmapVertex.w;
+${vec4} clipmapWorldPos = clipmapRingsWorldPosition(clipmapVertex.xy, clipmapHeightsSample(clipmapVertex.xy, clipmapLod, ${vec3}(0.0)).value.r);
+normalUpdated = clipmapHeightsNormal(clipmapVertex.xy, clipmapLod).xyz * ${vec3}(${world}[0].x, ${world}[1].y, ${world}[2].z);
+#ifdef UV1
+uvUpdated = clipmapRingsUV(clipmapVertex.xy);
+#endif`;
+        return {
+            CUSTOM_VERTEX_DEFINITIONS: when("TERRAIN", definitions),
+            CUSTOM_VERTEX_UPDATE_POSITION: when("TERRAIN", placement),
+            // A local position in float32 would lose its precision far from the origin, so the world position is replaced.
+            "!(worldPos(: vec4f)?=finalWorld\\* ?vec4f?\\(positionUpdated,1\\.0\\);)": `$1${when("TERRAIN", "worldPos = clipmapWorldPos;")}`,
+        };
+    }
+
+    const position = pick("vPositionW", "fragmentInputs.vPositionW");
+    const definitions =
+        pick(
+            "uniform vec2 depthValues;\nuniform float meshID;\n",
+            "uniform depthValues: vec2f;\nuniform meshID: f32;\n",
+        ) +
+        declare("clipmapPass", passStateLength, [passColor]) +
+        declare("clipmapRings", ringStateLength, [ringPixelLevel]) +
+        declareStack("clipmapHeights", false, [fromWorld, heightNormal]) +
+        when(
+            "IMAGERY",
+            declareStack("clipmapImagery", true, [fromWorld, pixelFootprint, sampleColor]) +
+                pick("vec3 clipmapPaint;", "var<private> clipmapPaint: vec3f;"),
+        );
+    const paint = `${pick("vec2", "let")} clipmapPoint = clipmapImageryFromWorld(${position}.xz);
+${pick("vec4", "let")} clipmapArea = clipmapImageryFootprint(clipmapPoint);
+clipmapPaint = clipmapImagerySample(clipmapPoint, clipmapArea.w, clipmapArea.xyz).value.rgb;`;
+    const normal = `normalW = clipmapHeightsNormal(clipmapHeightsFromWorld(${position}.xz), clipmapRingsPixelLevel()).xyz;`;
+    return {
+        CUSTOM_FRAGMENT_DEFINITIONS: when("TERRAIN", definitions),
+        CUSTOM_FRAGMENT_MAIN_BEGIN: when("IMAGERY", paint),
+        "!(normalW(: vec3f)?=normalize\\(\\w*\\.?vNormalW\\);)": `$1${when("TERRAIN", normal)}`,
+        CUSTOM_FRAGMENT_UPDATE_DIFFUSE: when("IMAGERY", "diffuseColor *= clipmapPaint;"),
+        CUSTOM_FRAGMENT_UPDATE_ALBEDO: when(
+            "IMAGERY",
+            `surfaceAlbedo *= toLinearSpace${pick("", "Vec3")}(clipmapPaint);`,
+        ),
+        CUSTOM_FRAGMENT_MAIN_END: writePassColor(
+            isWgsl,
+            `clipmapPassColor(${pick("vec4", "vec4f")}(${position}, 1.0))`,
+        ),
+    };
+}
