@@ -1,5 +1,4 @@
 import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
-import { PointerEventTypes } from "@babylonjs/core/Events/pointerEvents.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { ClipmapTerrain } from "babylon-clipmaps";
@@ -29,24 +28,30 @@ export function createFlyCamera(scene: Scene, getTerrain: () => ClipmapTerrain |
     const pointers = new Map<number, { x: number; y: number }>();
     let glide = 0;
 
-    scene.onKeyboardObservable.add(({ event }) => held[event.type === "keydown" ? "add" : "delete"](event.code));
-    scene.getEngine().onCanvasBlurObservable.add(() => held.clear());
-    scene.onPointerObservable.add(({ type, event }) => {
-        const { pointerId, clientX: x, clientY: y, deltaY } = event as PointerEvent & WheelEvent;
+    const canvas = scene.getEngine().getRenderingCanvas()!;
+    // Nothing here is picked, so the canvas's own events will do.
+    scene.detachControl();
+    canvas.onkeydown = ({ code }) => held.add(code);
+    canvas.onkeyup = ({ code }) => held.delete(code);
+    canvas.onblur = () => held.clear();
+    canvas.onwheel = (event) => {
+        event.preventDefault();
+        glide -= Math.sign(event.deltaY) * 0.15;
+    };
+    canvas.onpointerdown = ({ pointerId, x, y }) => {
+        canvas.setPointerCapture(pointerId);
+        pointers.set(pointerId, { x, y });
+    };
+    canvas.onpointerup = canvas.onpointercancel = ({ pointerId }) => pointers.delete(pointerId);
+    canvas.onpointermove = ({ pointerId, x, y }) => {
         const last = pointers.get(pointerId);
-        if (type === PointerEventTypes.POINTERWHEEL) {
-            glide -= Math.sign(deltaY) * 0.15;
-        } else if (type === PointerEventTypes.POINTERUP) {
-            pointers.delete(pointerId);
-        } else if (type === PointerEventTypes.POINTERDOWN) {
-            pointers.set(pointerId, { x, y });
-        } else if (type === PointerEventTypes.POINTERMOVE && last) {
+        if (last) {
             const turn = 0.003 / pointers.size;
             camera.rotation.y += (x - last.x) * turn;
             camera.rotation.x = Math.max(-1.55, Math.min(1.55, camera.rotation.x + (y - last.y) * turn));
             pointers.set(pointerId, { x, y });
         }
-    });
+    };
 
     const heading = new Vector3();
     scene.onBeforeRenderObservable.add(() => {

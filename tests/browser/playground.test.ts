@@ -1,0 +1,144 @@
+import fs from "node:fs";
+import { describe, expect, test } from "@jest/globals";
+import { encode } from "fast-png";
+import { usePlayground } from "../support/playground.js";
+import { dataFolder, describeWithData } from "../support/realData.js";
+
+const canyon = `${dataFolder}/dem/grand-canyon-N36W113.cog.tif`;
+const playground = usePlayground(...(fs.existsSync(canyon) ? [canyon] : []));
+const backEnds = ["webgl2", "webgpu"];
+const examples = fs.readdirSync("playground/examples").map((file) => file.replace(/\.js$/, ""));
+
+/** Runs in the page: stops its loop, lets every clipmap settle, and draws one frame. */
+async function settledFrame() {
+    const { scene, CLIPMAPS, terrain } = globalThis;
+    const engine = scene.getEngine();
+    const draw = () => (engine.beginFrame(), scene.render(), engine.endFrame());
+    engine.stopRenderLoop();
+    draw();
+    const streamed = CLIPMAPS?.ClipmapManager.Get(scene)._objects ?? [terrain];
+    await Promise.all([scene.whenReadyAsync(true), ...streamed.map((each) => each.whenSettledAsync())]);
+    draw();
+    const { width, height } = engine.getRenderingCanvas();
+    const copy = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
+    copy.drawImage(engine.getRenderingCanvas(), 0, 0);
+    const colors = new Set(new Uint32Array(copy.getImageData(0, height / 2, width, height / 2).data.buffer));
+    return { colors: colors.size, isWebGPU: engine.isWebGPU, picture: copy.canvas.toDataURL() };
+}
+
+async function expectPicture(frame, name, backEnd) {
+    const { picture, colors, isWebGPU } = await frame.evaluate(settledFrame);
+    fs.mkdirSync("tests/output", { recursive: true });
+    fs.writeFileSync(`tests/output/${name}-${backEnd}.png`, Buffer.from(picture.split(",")[1], "base64"));
+    expect(colors).toBeGreaterThan(200);
+    expect(isWebGPU).toBe(backEnd === "webgpu");
+    return picture;
+}
+
+async function openFlyPage(path, options = {}) {
+    const opened = await playground.open(path, { viewport: { width: 560, height: 300 }, ...options });
+    await opened.page.waitForFunction(() => globalThis.terrain?.meshes[0].isVisible);
+    return opened;
+}
+
+const resultFrame = async (page) => {
+    await page.waitForFunction(() => frames[0]?.scene || !document.querySelector("#error").hidden);
+    expect(await page.textContent("#error")).toBe("");
+    return page.frames()[1];
+};
+
+describeWithData("npm start with the Grand Canyon", () => {
+    test("streams it by range requests, and serves nothing beside it", async () => {
+        const { page } = await openFlyPage("/");
+        await expectPicture(page, "canyon", "webgl2");
+        expect(await page.textContent("#name")).toBe("grand-canyon-N36W113.cog.tif");
+        const statuses = ["grand-canyon-N36W113.cog.tif", "..%2Fexpected.json", "other.tif"].map(async (name) => {
+            return (await fetch(`${playground.origin}/heights/${name}`, { headers: { Range: "bytes=0-9" } })).status;
+        });
+        expect(await Promise.all(statuses)).toEqual([206, 404, 404]);
+    });
+});
+
+describe("the first page", () => {
+    test.each(backEnds)("shows noise mountains on %s, and each debug view", async (backEnd) => {
+        const { page } = await openFlyPage(`/fly/?engine=${backEnd}`);
+        const pictures = [await expectPicture(page, "noise", backEnd)];
+        for (const view of ["wireframe", "levels", "morph"]) {
+            await page.selectOption("#view", view);
+            pictures.push(await expectPicture(page, `noise-${view}`, backEnd));
+        }
+        expect(new Set(pictures).size).toBe(4);
+        await page.waitForSelector("#loading", { state: "hidden" });
+        expect(await page.textContent("#stats")).toMatch(/rings +9/);
+    });
+
+    test("shows a dropped file by its name, names a bad URL's fault, and flies by keys, mouse and touch", async () => {
+        const { page, problems } = await playground.open("/fly/?heights=/absent.tif", { hasTouch: true });
+        await page.waitForSelector("#error");
+        expect(await page.textContent("#error")).toMatch(/absent\.tif.*404/);
+        expect(problems.splice(0).join()).toMatch(/404/);
+
+        const png = encode({ width: 8, height: 8, channels: 1, depth: 16, data: new Uint16Array(64).fill(3) });
+        await page.evaluate(
+            (bytes) => {
+                const dataTransfer = new DataTransfer();
+                dataTransfer.items.add(new File([new Uint8Array(bytes)], "<b>hill</b>.png"));
+                document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
+            },
+            [...png],
+        );
+        await page.waitForFunction(() => globalThis.terrain?.meshes[0].isVisible);
+        expect([await page.textContent("#name"), await page.isVisible("#error")]).toEqual(["<b>hill</b>.png", false]);
+
+        const read = () =>
+            page.evaluate(() => ({
+                z: globalThis.scene.activeCamera.position.z,
+                turn: globalThis.scene.activeCamera.rotation.y,
+            }));
+        const untilBeyond = ({ z }) => page.waitForFunction((z) => globalThis.scene.activeCamera.position.z > z + 1, z);
+        const start = await read();
+        await page.mouse.move(300, 250);
+        await page.mouse.down();
+        await page.mouse.move(250, 250);
+        await page.mouse.up();
+        expect((await read()).turn).toBeCloseTo(start.turn - 0.15);
+        await page.keyboard.down("w");
+        await untilBeyond(start);
+        await page.keyboard.up("w");
+        const beforeTouch = await read();
+        const touchPoints = [
+            { x: 280, y: 250, id: 1 },
+            { x: 330, y: 250, id: 2 },
+        ];
+        await (
+            await page.context().newCDPSession(page)
+        ).send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+        await untilBeyond(beforeTouch);
+    });
+});
+
+describe("the script page", () => {
+    describe.each(backEnds)("on %s", (backEnd) => {
+        test.each(examples)("runs the example %s", async (name) => {
+            const { page } = await playground.open(`/script/?engine=${backEnd}#${name}`);
+            await expectPicture(await resultFrame(page), `example-${name}`, backEnd);
+        });
+    });
+
+    test("shows an error with its line", async () => {
+        const { page, problems } = await playground.open("/script/#huge-texture");
+        await resultFrame(page);
+        const scripts = {
+            "const createScene = () => {\n\nthrow new Error('<i>broken</i>');\n};": "Line 3: <i>broken</i>",
+            "\nlet let = 1;": /^Line 2: .*let/,
+            "const other = 1;": /must define a function createScene/,
+        };
+        for (const [code, message] of Object.entries(scripts)) {
+            await page.fill(".cm-content", code);
+            await page.click("#run");
+            await page.waitForSelector("#error");
+            expect(await page.textContent("#error")).toMatch(message);
+        }
+        expect(problems.splice(0).filter((problem) => !problem.includes("let"))).toEqual([]);
+    });
+});
