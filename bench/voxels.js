@@ -2,11 +2,11 @@
 import { median, withPage } from "./support/page.js";
 
 /** Runs in the page: makes `trials`, each of which gives milliseconds a step, in all and on the main thread. */
-async function prepare({ backEnd, resolution }) {
+async function prepare({ backEnd, resolution, hasCaves }) {
     await kit.disposeAsync();
     kit.backEnd = backEnd;
     const { engine, scene } = await kit.stageAsync({ width: 8 });
-    const generator = CLIPMAPS.CreateCaveGenerator();
+    const generator = hasCaves ? CLIPMAPS.CreateCaveGenerator() : null;
     const volume = new CLIPMAPS.VoxelClipmap("caves", scene, { levels: 4, resolution, generator });
     const focus = (volume.focus = new BABYLON.Vector3(0.5, 0.5, 0.5));
     const manager = CLIPMAPS.ClipmapManager.Get(scene);
@@ -55,9 +55,11 @@ async function prepare({ backEnd, resolution }) {
         }
         stock.update(data);
     };
-    fillOnCpu(0);
-    if ((await volume.readLevelAsync(0)).data.some((value, at) => Math.abs(value - data[at]) > 1e-3)) {
-        throw new Error("The CPU's caves differ from the GPU's.");
+    if (hasCaves) {
+        fillOnCpu(0);
+        if ((await volume.readLevelAsync(0)).data.some((value, at) => Math.abs(value - data[at]) > 1e-3)) {
+            throw new Error("The CPU's caves differ from the GPU's.");
+        }
     }
 
     globalThis.trials = {
@@ -75,14 +77,15 @@ async function measure(page, backEnd) {
     const trial = (...args) => page.evaluate(([name, ...rest]) => globalThis.trials[name](...rest), args);
     const target = backEnd === "WebGPU" ? "≥ 20" : undefined;
     const rows = [];
-    await page.evaluate(prepare, { backEnd, resolution: 64 });
+    await page.evaluate(prepare, { backEnd, resolution: 64, hasCaves: true });
     await trial("slabs", "x", 8);
     await trial("slabs", "z", 8);
+    // The levels that move repeat every 8 steps, so the slow contenders need no more than those. The stock route does
+    // the same work along any axis.
+    const stock = await trial("stock", "x", 8);
     for (const axis of "xyz") {
-        // The levels that move repeat every 8 steps, so the slow contenders need no more than those.
         const slabs = await trial("slabs", axis, 200);
         const regenerated = await trial("regenerated", axis, 8);
-        const stock = await trial("stock", axis, 8);
         const name = `${backEnd}, along ${axis}`;
         rows.push(
             { name: `${name}: a step`, value: slabs.total, unit: "ms" },
@@ -90,6 +93,7 @@ async function measure(page, backEnd) {
             { name: `${name}: faster than the stock route`, value: stock.total / slabs.total, unit: "×", target },
         );
     }
+    // The main thread does the same for any generator.
     for (const resolution of [32, 64, 128]) {
         await page.evaluate(prepare, { backEnd, resolution });
         const times = [];

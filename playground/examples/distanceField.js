@@ -54,8 +54,8 @@ export const createScene = async function () {
         const facing = node("Clamp", {
             value: node("Dot", { left: worldNormal, right: lightDirection.negate() }).output,
         });
-        const sun = scale(scale(color("#d8b888"), facing.output), shadow);
-        const light = node("Add", { left: sun, right: scale(color("#8090b0"), occlusion) }).output;
+        const sun = scale(scale(color("#c8a878"), facing.output), shadow);
+        const light = node("Add", { left: sun, right: scale(color("#90a0c0"), occlusion) }).output;
         const far = node("Length", { value: worldPosition }).output;
         const haze = node("SmoothStep", { value: far, edge0: 10, edge1: 110 }).output;
         return finish(
@@ -68,7 +68,7 @@ export const createScene = async function () {
         heights,
         gridSize: 127,
         levels: 4,
-        material: lit("#e8dcc0", worldPosition, normal),
+        material: lit("#dcc49c", worldPosition, normal),
     });
 
     const props = [

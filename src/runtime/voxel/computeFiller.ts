@@ -3,6 +3,7 @@ import { wrap } from "../../core/toroidalWindow.js";
 import type { VoxelShape } from "../../core/voxel/voxelShape.js";
 import { fillWgsl, slabWords, workgroupSize } from "../../shaders/voxel/fill.js";
 import { deviceOf, nativeOf } from "../gpuTexture.js";
+import { halfWords, rowWords } from "./deferredFiller.js";
 import { ShaderFiller, slabStride } from "./shaderFiller.js";
 
 // TypeScript's DOM library has the WebGPU types, but not these constants.
@@ -11,15 +12,12 @@ const computeStage = 4;
 /** In the order of Babylon's wrap modes. */
 const addressModes = ["clamp-to-edge", "repeat", "mirror-repeat"] as const;
 
-/** The words in a row of half floats. A copy to a texture wants rows of whole multiples of 256 bytes. */
-const rowWords = (width: number): number => 64 * Math.ceil(width / 128);
-
 const part = new Box(3);
 
 /** Fills slabs on WebGPU, each by an indirect dispatch whose arguments lie in one buffer with its other parameters. */
 export class ComputeFiller extends ShaderFiller {
     private readonly isHalf = this.storage.format === "r16f";
-    private readonly halfWords = Math.max(1 << 16, this.storage.resolution * rowWords(this.storage.resolution));
+    private readonly halfWords = halfWords(this.storage.resolution);
     private readonly uniforms = new Float32Array(4 * (this.plan.uniforms.length + 1));
     private device!: GPUDevice;
     private buffers: GPUBuffer[] = [];
@@ -28,10 +26,6 @@ export class ComputeFiller extends ShaderFiller {
     /** Which of the generator's textures the pipeline filters. */
     private filters = "";
     private groups: GPUBindGroup[] = [];
-
-    public override get bytes(): number {
-        return super.bytes + this.slabs.byteLength + this.uniforms.byteLength + (this.isHalf ? 4 * this.halfWords : 0);
-    }
 
     /** Half floats are copied from a buffer, so their boxes must fit it and must not cross a seam. */
     public override fill(level: number, box: Box, shapes: readonly VoxelShape[]): void {

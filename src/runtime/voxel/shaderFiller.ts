@@ -5,7 +5,7 @@ import { floatsPerShape, type VoxelShape } from "../../core/voxel/voxelShape.js"
 import { slabWords, type IFillPlan } from "../../shaders/voxel/fill.js";
 import { GpuTexture } from "../gpuTexture.js";
 import type { VolumeStorage } from "../volumeStorage.js";
-import type { IFiller } from "./filler.js";
+import { shapeColumns } from "./deferredFiller.js";
 import { dimensionOf, type ShaderGenerator } from "./generator.js";
 
 /** Slabs that wait for one flush. */
@@ -14,9 +14,7 @@ export const slabCapacity = 32;
 export const slabStride = 64;
 
 /** What the two back ends share: slabs and their shapes are queued, and then filled on the GPU in one go. */
-export abstract class ShaderFiller implements IFiller {
-    public readonly mostVoxels = 1 << 21;
-
+export abstract class ShaderFiller {
     protected readonly plan: IFillPlan;
     /** Each queued slab's parameters, followed by its level. */
     protected readonly slabs = new Int32Array(slabCapacity * slabStride);
@@ -38,7 +36,7 @@ export abstract class ShaderFiller implements IFiller {
         private readonly maxShapes: number,
     ) {
         const { scene, resolution, format } = storage;
-        const size = Math.ceil(Math.sqrt((maxShapes * floatsPerShape) / 4 + 1));
+        const size = shapeColumns(maxShapes);
         this.shapes = new Float32Array(4 * size * size);
         this.shapeTexture = new GpuTexture("voxel shapes", scene, { size, layers: 1, format: "rgba32f" });
         this.noLevel = new GpuTexture("no coarser level", scene, { size: 1, layers: 1, is3D: true, format });
@@ -50,10 +48,6 @@ export abstract class ShaderFiller implements IFiller {
             uniforms: [...generator.uniforms].map(([name, value]) => [name, value.length]),
             textures: [...generator.textures].map(([name, texture]) => [name, dimensionOf(texture)]),
         };
-    }
-
-    public get bytes(): number {
-        return this.shapeTexture.bytes + this.noLevel.bytes;
     }
 
     public isReady(): boolean {

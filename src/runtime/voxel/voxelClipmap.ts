@@ -5,14 +5,13 @@ import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkInteger, checkPositive } from "../../core/checks.js";
 import { VoxelVolume, type FillBox } from "../../core/voxel/voxelVolume.js";
-import { empty } from "../../shaders/voxel/fill.js";
+import { empty } from "../../shaders/voxel/empty.js";
 import type { IClipmapStats } from "../clipmapManager.js";
 import { hasDevice } from "../gpuTexture.js";
 import { StreamedObject } from "../streamedObject.js";
 import { maxVolumeSize, VolumeStorage, type IVolumeNames } from "../volumeStorage.js";
-import { ComputeFiller } from "./computeFiller.js";
+import { DeferredFiller } from "./deferredFiller.js";
 import type { IFiller } from "./filler.js";
-import { FragmentFiller } from "./fragmentFiller.js";
 import { FunctionFiller, isSeeded } from "./functionFiller.js";
 import {
     ShaderGenerator,
@@ -119,7 +118,7 @@ export class VoxelClipmap extends StreamedObject {
         // With no device, shaders cannot run and nothing can be read, so any values will do.
         this.filler =
             shader && hasDevice(engine)
-                ? new (isDrawn ? FragmentFiller : ComputeFiller)(storage, shader, voxelSize, maxShapes)
+                ? new DeferredFiller(storage, shader, voxelSize, maxShapes)
                 : new FunctionFiller(storage, isFunction ? generator : () => 0, voxelSize);
         this._start();
     }

@@ -43,7 +43,7 @@ float $Shadow(vec3 position, vec3 normal, vec3 lightDirection, float softness, f
         float gap = here.x / ${volume.cellSize};
         float radius = clamp(softness * t, 1e-3, scale.y);
         clearance = here.y < 0.0 ? clearance : min(clearance, gap / radius);
-        t += max(gap - 0.5 * radius, 0.25 * max(exp2(here.y), radius));
+        t += max(gap - radius, 0.25 * max(exp2(here.y), radius));
     }
     return mix(1.0, smoothstep(-1.0, 1.0, clearance), scale.z);
 }`,
@@ -61,7 +61,7 @@ fn $Shadow(position: vec3f, normal: vec3f, lightDirection: vec3f, softness: f32,
         let gap = here.x / ${volume.cellSize};
         let radius = clamp(softness * t, 1e-3, scale.y);
         clearance = select(min(clearance, gap / radius), clearance, here.y < 0.0);
-        t += max(gap - 0.5 * radius, 0.25 * max(exp2(here.y), radius));
+        t += max(gap - radius, 0.25 * max(exp2(here.y), radius));
     }
     return mix(1.0, smoothstep(-1.0, 1.0, clearance), scale.z);
 }`,
@@ -69,7 +69,7 @@ fn $Shadow(position: vec3f, normal: vec3f, lightDirection: vec3f, softness: f32,
 
 const taps = 5;
 
-/** How open a point is: at taps along the normal, the distance against what a lone flat surface would give. */
+/** How open a point is, from balls of growing size that rest on it. One whose centre touches a surface is half blocked. */
 export const fieldOcclusion: IShaderFunction = {
     name: "$Occlusion",
     needs: [toVolume, fieldDistance, fieldScale],
@@ -87,7 +87,7 @@ float $Occlusion(vec3 position, vec3 normal, float radius) {
         if (tap == 0) {
             surface = min(gap, 0.0);
         } else if (here.y >= 0.0) {
-            blocked += clamp(1.0 - (gap - surface) / height, 0.0, 1.0);
+            blocked += clamp(0.5 - 0.5 * (gap - surface) / height, 0.0, 1.0);
         }
     }
     return 1.0 - scale.z * blocked / ${taps}.0;
@@ -106,7 +106,7 @@ fn $Occlusion(position: vec3f, normal: vec3f, radius: f32) -> f32 {
         if (tap == 0) {
             surface = min(gap, 0.0);
         } else if (here.y >= 0.0) {
-            blocked += clamp(1.0 - (gap - surface) / height, 0.0, 1.0);
+            blocked += clamp(0.5 - 0.5 * (gap - surface) / height, 0.0, 1.0);
         }
     }
     return 1.0 - scale.z * blocked / ${taps}.0;

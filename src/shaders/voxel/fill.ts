@@ -27,15 +27,6 @@ const firstOwnLine = 100000;
 const largestHalf = "65504.0";
 const glslSamplers: Record<string, string> = { "2d": "2D", "2d-array": "2DArray", "3d": "3D", cube: "Cube" };
 
-/** The generator that clears a volume: to no occupancy, or to as far from a surface as shapes reach. */
-export function empty(holdsDistance: boolean): { glsl: string; wgsl: string } {
-    const value = holdsDistance ? `${shapeReach}.0 * voxelSize` : "0.0";
-    return {
-        glsl: `vec4 generate(ivec3 voxel, float voxelSize) { return vec4(${value}); }`,
-        wgsl: `fn generate(voxel: vec3i, voxelSize: f32) -> vec4f { return vec4f(${value}); }`,
-    };
-}
-
 /** A fragment shader that fills up to `layers` consecutive layers of a level at once, one for each draw buffer. */
 export function fillGlsl(plan: IFillPlan, layers: number): string {
     const { resolution, shapeColumns } = plan;
