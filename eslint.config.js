@@ -16,7 +16,13 @@ export default defineConfig(
         // The globals of Babylon's playground.
         files: ["playground/examples/**"],
         languageOptions: {
-            globals: { BABYLON: "readonly", CLIPMAPS: "readonly", engine: "readonly", canvas: "readonly" },
+            globals: {
+                BABYLON: "readonly",
+                CLIPMAPS: "readonly",
+                engine: "readonly",
+                canvas: "readonly",
+                HavokPhysics: "readonly",
+            },
         },
     },
     {
@@ -32,6 +38,7 @@ export default defineConfig(
                 scene: "readonly",
                 terrain: "readonly",
                 meter: "readonly",
+                HavokPhysics: "readonly",
                 flights: "readonly",
             },
         },

@@ -121,11 +121,12 @@ export class BlockCode {
         this.state._emitUniformFromString(name, type);
     }
 
-    public declareTexture(texture: string, shape: TextureShape, hasSampler: boolean): void {
+    public declareTexture(texture: string, shape: TextureShape, hasSampler: boolean, define?: string): void {
         const name = this.expression(texture);
         if (!this.state.samplers.includes(name)) {
             this.state.samplers.push(name);
-            this.state._samplerDeclaration += textureDeclaration(name, shape, hasSampler, this.isWgsl);
+            const declaration = textureDeclaration(name, shape, hasSampler, this.isWgsl);
+            this.state._samplerDeclaration += define ? `#ifdef ${define}\n${declaration}#endif\n` : declaration;
         }
     }
 

@@ -5,6 +5,7 @@ import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Rings } from "../runtime/rings.js";
 import { heightNormal } from "../shaders/heights.js";
+import { isHole } from "../shaders/holes.js";
 import {
     isClipped,
     passColor,
@@ -55,6 +56,8 @@ ${isWgsl ? "vertexOutputs.position" : "gl_Position"} += ${vertex.call(stepInClip
         const fragment = vertex.inFragment();
         const point = fragment.varying("v_clipmapWorldPos", Type.Vector4);
         fragment.atEnd(`#ifdef CLIPMAP_CLIPPED\nif (${fragment.call(isClipped, point)}) { discard; }\n#endif\n`);
+        fragment.declareTexture("$Holes", "2d_array", false, "CLIPMAP_HOLES");
+        fragment.atEnd(`#ifdef CLIPMAP_HOLES\nif (${fragment.call(isHole, `${point}.xz`)}) { discard; }\n#endif\n`);
         fragment.atEnd(writePassColor(isWgsl, fragment.call(passColor, point)));
         if (!has("PrePassOutputBlock")) {
             const heights = heightsIn(fragment);
@@ -84,6 +87,7 @@ ${isWgsl ? "vertexOutputs.position" : "gl_Position"} += ${vertex.call(stepInClip
         defines.setValue("CLIPMAP_OUTPUT", pass?.CLIPMAP_OUTPUT ?? 0, true);
         defines.setValue("CLIPMAP_PACKED", !!pass?.CLIPMAP_PACKED, true);
         defines.setValue("CLIPMAP_CLIPPED", !!pass?.CLIPMAP_CLIPPED, true);
+        defines.setValue("CLIPMAP_HOLES", !!pass?.CLIPMAP_HOLES, true);
     }
 
     public bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial): void {

@@ -5,6 +5,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import { passIndex, passOutput, passStateLength } from "../shaders/passes.js";
 import { depthRenderersOf, depthStorage } from "./gpuTexture.js";
+import type { HoleTexture } from "./holeTexture.js";
 
 const planeNames = ["clipPlane", "clipPlane2", "clipPlane3", "clipPlane4", "clipPlane5", "clipPlane6"] as const;
 
@@ -13,6 +14,7 @@ export interface IPassDefines {
     CLIPMAP_OUTPUT: number;
     CLIPMAP_PACKED: boolean;
     CLIPMAP_CLIPPED: boolean;
+    CLIPMAP_HOLES: boolean;
 }
 
 /** The GPU picker keeps its target to itself, so it is known by its pass's name. */
@@ -23,10 +25,18 @@ export function isPickingPass(engine: AbstractEngine): boolean {
 /** Tells a terrain's shader which of Babylon's passes it is drawing, and gives it what that pass needs. */
 export class Passes {
     private readonly depthRenderers = new Map<number, DepthRenderer>();
-    private readonly defines: IPassDefines = { CLIPMAP_OUTPUT: 0, CLIPMAP_PACKED: false, CLIPMAP_CLIPPED: false };
+    private readonly defines: IPassDefines = {
+        CLIPMAP_OUTPUT: 0,
+        CLIPMAP_PACKED: false,
+        CLIPMAP_CLIPPED: false,
+        CLIPMAP_HOLES: false,
+    };
     private readonly values = new Float32Array(4 * passStateLength);
 
-    public constructor(private readonly mesh: Mesh) {}
+    public constructor(
+        private readonly mesh: Mesh,
+        public readonly holes: HoleTexture,
+    ) {}
 
     public addDepthRenderer(renderer: DepthRenderer): void {
         this.depthRenderers.set(renderer.getDepthMap().renderPassId, renderer);
@@ -35,6 +45,7 @@ export class Passes {
 
     /** Called before each frame: finds the scene's depth renderers, and follows a change of material. */
     public update(): void {
+        this.holes.update();
         const found = depthRenderersOf(this.mesh.getScene());
         for (const camera in found) {
             this.addDepthRenderer(found[camera]);
@@ -53,6 +64,7 @@ export class Passes {
         const isPicking = isPickingPass(engine);
         defines.CLIPMAP_OUTPUT = passOutput[renderer ? depthStorage(renderer) : isPicking ? "pickingId" : "color"];
         defines.CLIPMAP_PACKED = !!renderer?.isPacked;
+        defines.CLIPMAP_HOLES = this.holes.hasHoles;
         defines.CLIPMAP_CLIPPED = false;
         for (let index = 0; index < planeNames.length; index++) {
             defines.CLIPMAP_CLIPPED ||= !!(material[planeNames[index]] ?? scene[planeNames[index]]);
@@ -84,6 +96,7 @@ export class Passes {
             }
             values[at + 3] = view[12 + axis] + view[axis] * x + view[4 + axis] * y + view[8 + axis] * z;
         }
+        this.holes.bind(effect, values);
         effect.setFloatArray4(name, values);
     }
 

@@ -8,6 +8,7 @@ import { levelForAltitude, type IViewer } from "../core/ringDetail.js";
 import { maxRings, type RingLayout } from "../core/ringLayout.js";
 import { ringIndex, ringStateLength } from "../shaders/rings.js";
 import { stateIndex } from "../shaders/stackState.js";
+import { HoleTexture } from "./holeTexture.js";
 import { Passes } from "./passes.js";
 import { RingPieces } from "./ringPieces.js";
 import type { TextureClipmap } from "./textureClipmap.js";
@@ -42,7 +43,7 @@ export class Rings {
         private readonly limit: number,
     ) {
         this.pieces = new RingPieces(heights, layout);
-        this.passes = new Passes(mesh);
+        this.passes = new Passes(mesh, new HoleTexture(mesh, heights));
         ringsOfMesh.set(mesh, this);
         heights._onFollow = (position) => this.chooseDetail(position);
         heights._onPresent = () => this.place();

@@ -14,9 +14,11 @@ export const passIndex = {
     view: 6,
     /** What a step along world x, y and z adds to a clip-space position. */
     viewProjection: 9,
+    /** The anchor's world x and z and the cells in a world unit; then its cell over 4096 (xy), and the rest (zw). */
+    holes: 12,
 } as const;
 
-export const passStateLength = 12;
+export const passStateLength = 14;
 
 export const toView: IShaderFunction = {
     name: "$ToView",

@@ -1,5 +1,6 @@
 import { sampleColor } from "./areas.js";
 import { heightNormal, sampleHeight } from "./heights.js";
+import { isHole } from "./holes.js";
 import { pixelFootprint } from "./lookup.js";
 import { passColor, passStateLength, writePassColor } from "./passes.js";
 import { ringPixelLevel, ringStateLength, ringUV, ringWorldPosition } from "./rings.js";
@@ -63,7 +64,8 @@ uvUpdated = clipmapRingsUV(clipmapVertex.xy);
             "uniform vec2 depthValues;\nuniform float meshID;\n",
             "uniform depthValues: vec2f;\nuniform meshID: f32;\n",
         ) +
-        declare("clipmapPass", passStateLength, [passColor]) +
+        when("HOLES", textureDeclaration("clipmapPassHoles", "2d_array", false, isWgsl)) +
+        declare("clipmapPass", passStateLength, [passColor, isHole]) +
         declare("clipmapRings", ringStateLength, [ringPixelLevel]) +
         declareStack("clipmapHeights", false, [fromWorld, heightNormal]) +
         when(
@@ -84,9 +86,8 @@ clipmapPaint = clipmapImagerySample(clipmapPoint, clipmapArea.w, clipmapArea.xyz
             "IMAGERY",
             `surfaceAlbedo *= toLinearSpace${pick("", "Vec3")}(clipmapPaint);`,
         ),
-        CUSTOM_FRAGMENT_MAIN_END: writePassColor(
-            isWgsl,
-            `clipmapPassColor(${pick("vec4", "vec4f")}(${position}, 1.0))`,
-        ),
+        CUSTOM_FRAGMENT_MAIN_END:
+            when("HOLES", `if (clipmapPassIsHole(${position}.xz)) { discard; }`) +
+            writePassColor(isWgsl, `clipmapPassColor(${pick("vec4", "vec4f")}(${position}, 1.0))`),
     };
 }

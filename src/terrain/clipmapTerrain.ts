@@ -180,7 +180,7 @@ export class ClipmapTerrain {
         const triangles = 2 * layout.patchSize ** 2 * pieces.drawn;
         const stats = sumStats(this.clipmaps.map((clipmap) => clipmap.stats));
         const indices = this.mesh.getTotalIndices() * (this.mesh.getTotalVertices() > 65535 ? 4 : 2);
-        const gpuBytes = stats.gpuBytes + indices + 32 * this.mesh.getTotalVertices();
+        const gpuBytes = stats.gpuBytes + this.rings.passes.holes.bytes + indices + 32 * this.mesh.getTotalVertices();
         return { ...stats, gpuBytes, rings: pieces.rings, pieces: pieces.drawn, triangles };
     }
 

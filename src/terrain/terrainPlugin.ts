@@ -5,11 +5,18 @@ import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { holeTextureName } from "../runtime/holeTexture.js";
 import { Rings } from "../runtime/rings.js";
 import { pluginCode, pluginNames } from "../shaders/plugin.js";
 
 const pluginName = "ClipmapTerrain";
-const initialDefines = { CLIPMAP_TERRAIN: false, CLIPMAP_IMAGERY: false, CLIPMAP_OUTPUT: 0, CLIPMAP_PACKED: false };
+const initialDefines = {
+    CLIPMAP_TERRAIN: false,
+    CLIPMAP_IMAGERY: false,
+    CLIPMAP_OUTPUT: 0,
+    CLIPMAP_PACKED: false,
+    CLIPMAP_HOLES: false,
+};
 
 /** Lets a standard or PBR material draw a terrain. On any other mesh, the material draws as it did before. */
 export class TerrainPlugin extends MaterialPluginBase {
@@ -43,11 +50,15 @@ export class TerrainPlugin extends MaterialPluginBase {
             CLIPMAP_IMAGERY: rings?.maps.get("imagery")?.source.kind === "imagery",
             CLIPMAP_OUTPUT: pass?.CLIPMAP_OUTPUT ?? 0,
             CLIPMAP_PACKED: !!pass?.CLIPMAP_PACKED,
+            CLIPMAP_HOLES: !!pass?.CLIPMAP_HOLES,
         });
     }
 
     public override getSamplers(samplers: string[]): void {
-        samplers.push(...[pluginNames.heights, pluginNames.imagery].flatMap(({ stack, pyramid }) => [stack, pyramid]));
+        samplers.push(
+            holeTextureName,
+            ...[pluginNames.heights, pluginNames.imagery].flatMap(({ stack, pyramid }) => [stack, pyramid]),
+        );
     }
 
     public override getUniforms(): { externalUniforms: string[] } {

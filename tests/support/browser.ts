@@ -37,6 +37,7 @@ export function useLibraryPage() {
     beforeAll(async () => {
         context.server = await serveFiles({
             "/babylon": "node_modules/babylonjs",
+            "/havok": "node_modules/@babylonjs/havok/lib/umd",
             "/umd": ".cache/umd",
             "/page": "tests/support/page",
             "/data": dataFolder,
