@@ -1,9 +1,11 @@
 import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
+import { NegateBlock } from "@babylonjs/core/Materials/Node/Blocks/negateBlock.js";
 import { TransformBlock } from "@babylonjs/core/Materials/Node/Blocks/transformBlock.js";
+import { ViewDirectionBlock } from "@babylonjs/core/Materials/Node/Blocks/viewDirectionBlock.js";
 import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
-import { Vector2 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Type } from "../blocks/blockCode.js";
 import { ClipmapInfoBlock } from "../blocks/clipmapInfoBlock.js";
 import { ClipmapRingBlock } from "../blocks/clipmapRingBlock.js";
@@ -29,6 +31,7 @@ const values: Record<string, number | number[]> = {
     radius: 0.5,
     spacing: 0.125,
     factor: 0.5,
+    lightDirection: [0.6, -0.7, 0.4],
 };
 
 /** A new block at (x, y), and after it the new blocks that feed it, which lie in columns to its left. */
@@ -69,6 +72,8 @@ function connectInputs(block: NodeMaterialBlock, graph: readonly NodeMaterialBlo
         const inputs = { vector: attribute(name), transform: systemValue("world", NodeMaterialSystemValues.World) };
         return Object.assign(wire(new TransformBlock(`world ${name}`), inputs), { complementW }).output;
     };
+    const worldPosition = ofTerrain("worldPosition") ?? inWorld("position", 1);
+    const camera = systemValue("cameraPosition", NodeMaterialSystemValues.CameraPosition);
     // On a terrain, morphing is done in the cells of a ring.
     const isInCells =
         block instanceof ClipmapRingPositionBlock || (/Morph/.test(block.getClassName()) && graph.some(needsTerrain));
@@ -84,21 +89,30 @@ function connectInputs(block: NodeMaterialBlock, graph: readonly NodeMaterialBlo
         if (/^(uv|position)$/.test(name) && type === Type.Vector2) {
             return ofTerrain("uv") ?? attribute("uv");
         }
-        if (/position|origin/i.test(name)) {
-            return ofTerrain("worldPosition") ?? inWorld("position", 1);
+        if (name === "origin") {
+            return camera;
         }
-        if (/normal/i.test(name)) {
+        if (name === "direction") {
+            const toCamera = wire(new ViewDirectionBlock("to camera"), { worldPosition, cameraPosition: camera });
+            return wire(new NegateBlock("from camera"), { value: toCamera.output }).output;
+        }
+        if (name === "worldPosition") {
+            return worldPosition;
+        }
+        if (name === "worldNormal") {
             return ofTerrain("normal") ?? inWorld("normal", 0);
         }
         const value = ring && name === "spacing" ? 1 : values[name];
         const input = new InputBlock(name, undefined, value === undefined ? type : undefined);
-        input.value = Array.isArray(value) ? Vector2.FromArray(value) : (value ?? input.value);
+        input.value = Array.isArray(value)
+            ? (value.length > 2 ? Vector3 : Vector2).FromArray(value)
+            : (value ?? input.value);
         return input.output;
     };
     const inputs =
         block instanceof ClipmapTextureBlock
             ? [ofTerrain("worldPosition") ? block.worldPosition : block.uv]
-            : block.inputs.filter((input) => !input.isOptional);
+            : block.inputs.filter((input) => !input.isOptional || input.name === "worldNormal");
     // Backwards, because a stack UV is made of the inputs after it.
     inputs.reverse().forEach((input) => choose(input).connectTo(input));
 }

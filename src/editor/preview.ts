@@ -7,10 +7,12 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { BoundBlock } from "../blocks/boundBlock.js";
 import { ReaderBlock } from "../blocks/readerBlock.js";
 import { StackBlock } from "../blocks/stackBlock.js";
+import { VolumeBlock } from "../blocks/volumeBlock.js";
 import { Rings } from "../runtime/rings.js";
 import { TextureClipmap } from "../runtime/textureClipmap.js";
 import { ClipmapTerrain } from "../terrain/clipmapTerrain.js";
 import { PreviewSource } from "./previewSource.js";
+import { previewVolume } from "./previewVolume.js";
 
 interface IStandIns {
     terrain: ClipmapTerrain;
@@ -59,6 +61,9 @@ async function showAsync(
         const real = block._findClipmap(original.getBindedMeshes()[0], original.getScene());
         const hasHeights = real ? real.source.kind === "heights" : isTerrain && block.name !== "imagery";
         block.clipmap = hasHeights ? terrain.heightClipmap : imagery;
+    }
+    for (const block of copy.attachedBlocks.filter((each) => each instanceof VolumeBlock)) {
+        block.clipmap = previewVolume(block, scene, radius);
     }
     if (isTerrain) {
         await compileAsync(ground);

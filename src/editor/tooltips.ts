@@ -13,6 +13,12 @@ const tooltips: Record<string, string> = {
     ClipmapRingBlock: "The terrain's vertex and its ring, in cells",
     ClipmapRingPositionBlock: "Turns a ring's cells into uv and a world position",
     ClipmapTerrainBlock: "The terrain's world position, normal, uv, level and morph factor",
+    VoxelSampleBlock: `A voxel clipmap's value and gradient at a point${byName}`,
+    VoxelRayMarchBlock: `The first surface along a ray through a voxel clipmap${byName}`,
+    DistanceFieldSampleBlock: "The distance to the nearest surface, and its gradient",
+    DistanceFieldTraceBlock: "The first surface along a ray through a distance field",
+    DistanceFieldShadowBlock: "A soft shadow from a distance field",
+    DistanceFieldOcclusionBlock: "Ambient occlusion from a distance field",
 };
 
 /** What the palette says of a block. One that is not listed above is described by its outputs. */

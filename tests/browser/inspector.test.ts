@@ -66,6 +66,21 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
         expect(await corners("Level 0")).toEqual(colors);
     });
 
+    test("a volume shows a slice of each level, and counts its shapes", async () => {
+        await page.evaluate(async () => {
+            // Solid above and to the east of the middle.
+            const generator = ([x, y]) => (x > 0 && y > 0 ? -1 : 1);
+            const volume = new CLIPMAPS.VoxelClipmap("caves", stage.scene, { generator, levels: 2, resolution: 16 });
+            volume.focus = BABYLON.Vector3.Zero();
+            volume.addSphere({ radius: 1, position: [500, 0, 0] });
+            await volume.whenSettledAsync();
+        });
+        await selectClipmap(page, "caves");
+        await page.getByText("z -8 to 7").first().waitFor();
+        expect((await corners("Level 1")).map(([red, , blue]) => red > blue)).toEqual([false, true, false, false]);
+        expect(await line("Shapes").innerText()).toMatch(/\s1$/);
+    });
+
     if (backEnd === "WebGL2") {
         test("the controls change the budget and the debug view, and freeze the focus", async () => {
             await selectClipmap(page, "hills");

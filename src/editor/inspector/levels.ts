@@ -1,5 +1,7 @@
 // What the panel shows of each kind of clipmap's levels. A new kind adds a case to `levelsOf`.
+import type { Volume } from "../../blocks/volumeBlock.js";
 import type { Box } from "../../core/box.js";
+import type { ToroidalWindow } from "../../core/toroidalWindow.js";
 import { TextureClipmap } from "../../runtime/textureClipmap.js";
 import { ClipmapTerrain } from "../../terrain/clipmapTerrain.js";
 import type { Entity } from "./entities.js";
@@ -15,7 +17,10 @@ export interface ILevelView {
 
 export function levelsOf(entity: Entity): ILevelView[] {
     const clipmap = entity instanceof ClipmapTerrain ? entity.heightClipmap : entity;
-    return clipmap instanceof TextureClipmap ? textureLevels(clipmap) : [];
+    if (clipmap instanceof TextureClipmap) {
+        return textureLevels(clipmap);
+    }
+    return "_storage" in clipmap ? volumeLevels(clipmap as Volume) : [];
 }
 
 function describeWindow({ min, max, dimensions, isEmpty }: Box): string[] {
@@ -24,6 +29,16 @@ function describeWindow({ min, max, dimensions, isEmpty }: Box): string[] {
 }
 
 const loading = (valid: number, wanted: number): string => `Loading, ${Math.floor((100 * valid) / wanted)} %`;
+
+/** A copy, because the window moves on while its samples are read. */
+function placeOf(window: ToroidalWindow): Pick<ISlice, "first" | "valid" | "storageIndex"> {
+    const { min, max, isEmpty } = window.valid;
+    return {
+        first: Array.from(window.box.min),
+        valid: isEmpty ? [0, 0, 0, 0] : [min[0], min[1], max[0], max[1]],
+        storageIndex: (cell) => window.storageIndex(cell),
+    };
+}
 
 /** Each layer of the stack, and then the pyramid by its finest mip. */
 function textureLevels(clipmap: TextureClipmap): ILevelView[] {
@@ -42,16 +57,29 @@ function textureLevels(clipmap: TextureClipmap): ILevelView[] {
             title: isLayer ? `Level ${level}` : `Pyramid, levels ${level} to ${levelCount - 1}`,
             facts: [states.find(([holds]) => holds)![1], `${spacing} m a sample`, ...describeWindow(window.box)],
             async readAsync() {
-                const [first, valid] = [window.box, window.valid].map(({ min, max }) => [
-                    min[0],
-                    min[1],
-                    max[0],
-                    max[1],
-                ]);
+                const place = placeOf(window);
                 const values = await (isLayer ? clipmap.stack.readPixels(level) : clipmap.pyramid!.readPixels());
                 const look = source.kind === "heights" ? "relief" : "color";
-                const storageIndex = (cell: number): number => window.storageIndex(cell);
-                return { values: values as Float32Array | Uint8Array, size, look, first, valid, storageIndex };
+                return { values: values as Float32Array | Uint8Array, size, look, ...place };
+            },
+        };
+    });
+}
+
+/** Each level of a voxel clipmap or a distance field, by the upright slice through its middle. */
+function volumeLevels({ _storage: storage }: Volume): ILevelView[] {
+    const { resolution: size, channels } = storage;
+    return storage.textures.map((texture, level) => {
+        const window = storage.windows[level];
+        const z = window.box.min[2] + (size >> 1);
+        const state = window.isComplete ? "Complete" : loading(window.valid.cellCount, window.box.cellCount);
+        return {
+            title: `Level ${level}`,
+            facts: [state, ...describeWindow(window.box), `Slice at z = ${z}`],
+            async readAsync() {
+                const place = placeOf(window);
+                const values = (await texture.readLayerAsync(window.storageIndex(z))) as Float32Array | Uint8Array;
+                return { values, size, look: channels > 1 ? "color" : "signed", ...place };
             },
         };
     });

@@ -3,7 +3,7 @@ export interface ISlice {
     /** One or four channels, lowest row first. */
     values: Float32Array | Uint8Array;
     size: number;
-    look: "relief" | "color";
+    look: "relief" | "color" | "signed";
     /** The window's lowest cell. */
     first: number[];
     /** The cells that have arrived: the lowest x and y, then the x and y after the highest. */
@@ -36,6 +36,12 @@ export function paintSlice(slice: ISlice, isUnwrapped: boolean): ImageData {
         if (slice.look === "relief") {
             const share = (values[start] - low) / (high - low || 1);
             return [30 + 225 * share, 50 + 200 * share, 70 + 150 * share];
+        }
+        if (slice.look === "signed") {
+            // Orange below 0 and blue above, each darker the further from it.
+            const value = values[start];
+            const light = 1 - 0.7 * Math.sqrt(value / ((value < 0 ? low : high) || 1));
+            return (value < 0 ? [255, 160, 60] : [120, 190, 255]).map((channel) => light * channel);
         }
         const scale = values instanceof Uint8Array ? 1 : 255 / Math.max(high, 1);
         return [0, 1, 2].map((channel) => scale * values[start + Math.min(channel, channels - 1)]);

@@ -69,6 +69,8 @@ function streamingLines(entity: Entity): ReactElement[] {
             "Uploaded last frame": size(stats.uploadedBytes),
             "Uploaded in all": size(stats.totalUploadedBytes),
             "Pending tiles": stats.pendingTiles,
+            ...("shapes" in stats && { Shapes: stats.shapes as number }),
+            ...("instances" in stats && { Instances: stats.instances as number }),
         }),
     ];
 }

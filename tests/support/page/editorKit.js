@@ -8,6 +8,8 @@ const trigonometry = (name, value) => {
 };
 const redGreen = (xy) => merge({ xyIn: trigonometry("Fract", xy), z: 0.4 }).xyzOut;
 
+const facing = ({ normal }) => kit.add(scale(kit.split({ xyzw: normal }).xyzOut, 0.5), 0.5);
+
 function ramp(value) {
     const block = wire(new BABYLON.GradientBlock("ramp"), { gradient: value });
     block.colorSteps = ["#e6564b", "#f0a23c", "#e5dc55", "#5fbf66", "#4db8d6"].map(
@@ -26,9 +28,14 @@ const views = {
     ClipmapVertexMorph: ({ morphed }) => redGreen(scale(morphed, 2)),
     ClipmapFetch: ({ rgb }) => rgb,
     ClipmapTexture: ({ rgb }) => rgb,
+    VoxelSample: ({ value }) => ramp(value),
+    VoxelRayMarch: facing,
+    DistanceFieldTrace: facing,
+    DistanceFieldShadow: ({ shadow }) => shadow,
+    DistanceFieldOcclusion: ({ occlusion }) => occlusion,
     ClipmapRing: ({ level }) => ramp(scale(level, 0.25)),
     ClipmapRingPosition: ({ uv }) => redGreen(scale(uv, 4)),
-    ClipmapTerrain: ({ normal }) => kit.add(scale(kit.split({ xyzw: normal }).xyzOut, 0.5), 0.5),
+    ClipmapTerrain: facing,
 };
 
 function firstOutput({ outputs: [output] }) {
