@@ -85,7 +85,7 @@ export const playground = {
     experiments: {
         // The editor and the Inspector take many times longer to bundle than all the rest, so they wait until opened.
         lazyCompilation: {
-            test: /playground.editor.main|inspector|@babylonjs.(.+-editor|serializers|gui)/i,
+            test: /playground.editor.main|editor.inspector.index|@babylonjs.(.+-editor|serializers|gui)/i,
             backend: { listen: { host: "127.0.0.1" } },
         },
     },

@@ -115,6 +115,7 @@ globalThis.editorKit = {
         const manager = CLIPMAPS.ClipmapManager.Get(scene);
         await Promise.all(manager._objects.map((object) => object.whenSettledAsync()));
         const engine = scene.getEngine();
+        engine.setSize(300, 220);
         engine.beginFrame();
         scene.render();
         engine.endFrame();
