@@ -37,6 +37,10 @@ export class PassBinding implements IBinding {
         vertex.declareState(passStateLength);
         vertex.declareUniform("depthValues", Type.Vector2);
         vertex.declareUniform("meshID", Type.Float);
+        if (vertex.isWgsl) {
+            // Babylon's WGSL for cascaded shadows reads this uniform, which a node material does not declare.
+            vertex.declareUniform("view", Type.Matrix);
+        }
         const port = findWorldPosition(nodeMaterial);
         const position = port
             ? vertex.make(Type.Vector4, `${vertex.nameEarly(port)}.xyz`, 1)
@@ -92,6 +96,7 @@ ${isWgsl ? "vertexOutputs.position" : "gl_Position"} += ${vertex.call(stepInClip
 
     public bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial): void {
         Rings.Of(mesh)?.passes.bind(effect, material, "clipmapPassState");
+        effect.setMatrix("view", material.getScene().getViewMatrix());
     }
 }
 
