@@ -20,6 +20,7 @@ async function startAsync(): Promise<void> {
     const engine = await createEngineAsync(canvas);
     const scene = new Scene(engine);
     let terrain: ClipmapTerrain | null = null;
+    let source: IClipmapSource | null = null;
     let latestRequest = 0;
     let isOpening = false;
     const camera = createFlyCamera(scene, () => terrain);
@@ -36,7 +37,8 @@ async function startAsync(): Promise<void> {
                 return heights.dispose();
             }
             terrain?.dispose();
-            terrain?.heightClipmap.source.dispose();
+            source?.dispose();
+            source = heights;
             const shown = (terrain = new ClipmapTerrain("terrain", scene, { heights }));
             shown.debugView = view.value as TerrainDebugView;
             if (!input) {

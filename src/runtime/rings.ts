@@ -9,6 +9,7 @@ import { maxRings, type RingLayout } from "../core/ringLayout.js";
 import { ringIndex, ringStateLength } from "../shaders/rings.js";
 import { stateIndex } from "../shaders/stackState.js";
 import { HoleTexture } from "./holeTexture.js";
+import { ClipmapManager } from "./clipmapManager.js";
 import { Passes } from "./passes.js";
 import { RingPieces } from "./ringPieces.js";
 import type { TextureClipmap } from "./textureClipmap.js";
@@ -23,6 +24,7 @@ export class Rings {
     public readonly pieces: RingPieces;
     public readonly passes: Passes;
 
+    private rotationError: Error | undefined;
     private readonly values = new Float32Array(4 * ringStateLength);
     /** `values`, cut after each number of vectors, so that a pass sends no more than it uses. */
     private readonly views: Float32Array[] = [];
@@ -119,6 +121,10 @@ export class Rings {
         values[4 * ringIndex.layout + 3] = layout.radius;
         this.pieces.place(finest, stack.hasPicture && !extent.isEmpty ? count : 0, extent);
 
+        if (frame.isRotated) {
+            this.rotationError ??= new Error(`The terrain "${this.mesh.name}" is rotated, which a terrain cannot be.`);
+            ClipmapManager.Get(this.mesh.getScene())._report(this.rotationError);
+        }
         this.pieces.enclose(this.mesh);
         this.passes.update();
 

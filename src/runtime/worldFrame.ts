@@ -29,6 +29,12 @@ export class WorldFrame {
         return this.source.placement.isMap && this.scene.useRightHandedSystem;
     }
 
+    /** Only the node's position and scale are followed. */
+    public get isRotated(): boolean {
+        const matrix = this.node?.getWorldMatrix().m;
+        return !!matrix && Math.abs(matrix[1]) + Math.abs(matrix[2]) + Math.abs(matrix[6]) > 1e-6 * Math.abs(matrix[0]);
+    }
+
     public update(): void {
         const { origin, unit } = this;
         const { placement, spacing, kind } = this.source;

@@ -177,6 +177,14 @@ test("disposal rejects what is pending, and leaves nothing in the scene", async 
     expect([census(), heights.pendingTiles]).toEqual([empty, 0]);
 });
 
+test("a rotated terrain is reported once", () => {
+    const scene = nullScene();
+    const errors = errorsOf(scene);
+    new ClipmapTerrain("terrain", scene, { heights: ramp(), ...small }).meshes[0].rotation.y = 1;
+    [1, 2, 3].forEach(() => scene.render());
+    expect(errors).toEqual(['The terrain "terrain" is rotated, which a terrain cannot be.']);
+});
+
 test("a terrain is disposed with its scene", () => {
     const scene = nullScene();
     const terrain = new ClipmapTerrain("terrain", scene, { heights: ramp(), ...small });
