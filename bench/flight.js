@@ -28,7 +28,7 @@ async function prepare() {
         empty() {},
     };
     globalThis.flights = {};
-    for (const name of ["DynamicTerrain WebGL2", "clipmaps WebGL2", "clipmaps WebGPU", "empty WebGL2"]) {
+    for (const name of Object.keys(contenders).flatMap((each) => [`${each} WebGL2`, `${each} WebGPU`])) {
         const [contender, backEnd] = name.split(" ");
         kit.backEnd = backEnd;
         const stage = await kit.stageAsync({ width: 64, height: 36 });
@@ -71,8 +71,6 @@ async function measureAllocation(page, fly) {
         // A built-in function has no URL, and counts for its caller.
         const url = callFrame.url || callerUrl;
         byOwner[url.includes("babylon-clipmaps") ? "library" : "others"] += selfSize / frames;
-        if (process.env.CLIPMAPS_UMD && url.includes("babylon-clipmaps") && selfSize > frames)
-            console.log(callFrame.functionName, callFrame.lineNumber, selfSize / frames);
         children.forEach((child) => visit(child, url));
     };
     visit(profile.head, "");
@@ -83,12 +81,12 @@ async function race(page) {
     await page.addScriptTag({ url: peerScript });
     await page.evaluate(prepare);
     const fly = (...args) => page.evaluate(([name, ...rest]) => flights[name](...rest), args);
-    const frames = {
-        "DynamicTerrain WebGL2": 20,
-        "clipmaps WebGL2": 1000,
-        "clipmaps WebGPU": 1000,
-        "empty WebGL2": 1000,
-    };
+    const backEnds = ["WebGL2", "WebGPU"];
+    const frames = Object.fromEntries(
+        Object.entries({ DynamicTerrain: 20, clipmaps: 1000, empty: 1000 }).flatMap(([contender, count]) =>
+            backEnds.map((backEnd) => [`${contender} ${backEnd}`, count]),
+        ),
+    );
     const runs = Object.fromEntries(Object.keys(frames).map((name) => [name, []]));
     // Interleaved, so that all meet the same load. The first two rounds warm the compiler.
     for (let round = 0; round < 9; round++) {
@@ -97,18 +95,18 @@ async function race(page) {
         }
     }
     const of = (name, key) => median(runs[name].slice(2).map((run) => run[key]));
-    const peer = "DynamicTerrain WebGL2";
     const rows = Object.keys(frames).map((name) => ({
         name: `${name}: main thread`,
         value: of(name, "milliseconds"),
         unit: "ms",
     }));
-    rows.push({ name: `${peer}: sent to the GPU`, value: of(peer, "bytes"), unit: "B" });
     // Each of the 8 windows of 512 samples moves half as fast as the one before.
     const entering = 4 * 512 * (1.5 + 1.2) * (2 - 2 ** -7);
-    for (const name of ["clipmaps WebGL2", "clipmaps WebGPU"]) {
+    for (const backEnd of backEnds) {
+        const [name, peer] = [`clipmaps ${backEnd}`, `DynamicTerrain ${backEnd}`];
         const ratio = (key) => of(peer, key) / of(name, key);
         rows.push(
+            { name: `${peer}: sent to the GPU`, value: of(peer, "bytes"), unit: "B" },
             { name: `${name}: sent to the GPU`, value: of(name, "bytes"), unit: "B" },
             { name: `${name}: less time than the peer`, value: ratio("milliseconds"), unit: "×", target: "≥ 50" },
             { name: `${name}: fewer bytes than the peer`, value: ratio("bytes"), unit: "×", target: "≥ 1,000" },

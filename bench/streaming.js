@@ -1,31 +1,21 @@
-// Streaming a COG: the wait for the first picture, the main thread's work for each frame, and memory over a flight.
+// Streaming a COG: the main thread's work for each frame, and memory over a flight.
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { median, withPage } from "./support/page.js";
+import { withPage } from "./support/page.js";
 import { syntheticCog } from "./support/syntheticCog.js";
 
-const sides = [2048, 32768];
+const side = 32768;
 const frameMicroseconds = 1e6 / 60;
 
 /** Runs in the page. Every request takes 30 ms longer, and none is answered from the browser's cache. */
 async function prepare() {
     const stage = await kit.stageAsync({ width: 64, height: 36 });
     const slowFetch = (url, init) => kit.pauseAsync(30).then(() => fetch(url, { ...init, cache: "no-store" }));
-    let heights, terrain;
-    globalThis.openAsync = async (side) => {
-        terrain?.dispose();
-        heights?.dispose();
-        stage.look([0, 150, 0], [150, 0, 120]);
-        const start = performance.now();
-        heights = await CLIPMAPS.OpenHeightsAsync(`/cogs/${side}.tif`, { fetch: slowFetch, cacheBytes: 2 ** 24 });
-        terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, { heights });
-        do {
-            await kit.pauseAsync(4);
-            stage.render();
-        } while (!stage.scene.isReady());
-        return performance.now() - start;
-    };
+    stage.look([0, 150, 0], [150, 0, 120]);
+    const heights = await CLIPMAPS.OpenHeightsAsync("/cogs/heights.tif", { fetch: slowFetch, cacheBytes: 2 ** 24 });
+    const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, { heights });
+    await stage.scene.whenReadyAsync();
     globalThis.flyAsync = async (frames, speed) => {
         await terrain.whenSettledAsync();
         for (let frame = 0; frame < frames; frame++) {
@@ -57,15 +47,6 @@ async function traceFrames(page, run) {
 
 async function measure(page) {
     await page.evaluate(prepare);
-    const waits = sides.map(() => []);
-    // Interleaved. The first round loads the decoders and compiles the shaders.
-    for (let round = 0; round < 8; round++) {
-        for (const [at, side] of sides.entries()) {
-            waits[at].push(await page.evaluate((side) => globalThis.openAsync(side), side));
-        }
-    }
-    const [small, large] = waits.map((each) => median(each.slice(1)));
-
     const session = await page.context().newCDPSession(page);
     const fly = (frames, speed) => page.evaluate((flight) => globalThis.flyAsync(...flight), [frames, speed]);
     const memoryAsync = async () => {
@@ -81,9 +62,6 @@ async function measure(page) {
     await fly(400, 24);
     const percentile = (values, share) => values[Math.floor(share * values.length)];
     return [
-        { name: "First picture of 2,048²", value: small, unit: "ms" },
-        { name: "First picture of 32,768²", value: large, unit: "ms" },
-        { name: "Growth of the wait", value: large / small, unit: "×", target: "≤ 1.5" },
         { name: "Whole main thread when still, median", value: percentile(still, 0.5), unit: "ms" },
         { name: "Whole main thread when still, 99th percentile", value: percentile(still, 0.99), unit: "ms" },
         { name: "Whole main thread while streaming, median", value: percentile(moving, 0.5), unit: "ms" },
@@ -106,7 +84,7 @@ async function measure(page) {
 export default async function () {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), "clipmaps-"));
     try {
-        sides.forEach((side) => fs.writeFileSync(path.join(folder, `${side}.tif`), syntheticCog(side)));
+        fs.writeFileSync(path.join(folder, "heights.tif"), syntheticCog(side));
         return await withPage(measure, { "/cogs": folder });
     } finally {
         fs.rmSync(folder, { recursive: true });

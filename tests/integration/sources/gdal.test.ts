@@ -2,9 +2,9 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { afterAll, describe, expect, it } from "@jest/globals";
+import { afterAll, expect, it } from "@jest/globals";
 import proj4 from "proj4";
-import { ensureGdal } from "../../../scripts/gdal.js";
+import { describeWithGdal } from "../../support/cli.js";
 import { openRasterAsync } from "../../../src/sources/formats/openRaster.js";
 import { alignSource } from "../../../src/sources/geo/align.js";
 import { edgesOf } from "../../../src/sources/geo/edges.js";
@@ -13,10 +13,6 @@ import { gridOf, pngOf, sendRange, serveAsync } from "../../support/fixtures.js"
 import { dataFolder, describeWithData } from "../../support/realData.js";
 import { box, largestDifference, loadAsync, untilAsync, watch, wholeLevel } from "../../support/sources.js";
 
-const hasGdal = ensureGdal();
-if (!hasGdal) {
-    process.stderr.write("SKIPPING the tests against GDAL. Install gdal-bin.\n");
-}
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "clipmaps-"));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
@@ -37,7 +33,7 @@ const valuesOf = (file) =>
     new Float64Array(new Uint8Array(fs.readFileSync(gdal(file, "-of ENVI -ot Float64 -co INTERLEAVE=BIP"))).buffer);
 const creation = (options) => options.replace(/\w+=\w+/g, "-co $&");
 
-(hasGdal ? describe : describe.skip)("against GDAL", () => {
+describeWithGdal("against GDAL", () => {
     const grey = save(pngOf(70, 400, (column, row) => (column * 37 + row * row) % 2000, 16));
     const color = save(pngOf(70, 50, (column, row) => [3 * column, 5 * row, 200 - column, column > 9 ? 255 : 0]));
     const ramp = save(pngOf(601, 523, (column, row) => 8 * column + 3 * row, 16));
