@@ -44,6 +44,7 @@ export async function startPlayground({ heights, port = "auto", open = false, qu
                 const own = express.Router();
                 own.get("/", (_, response) => response.redirect(firstPage));
                 own.use("/babylon", express.static(path.join(root, "node_modules/babylonjs")));
+                own.use("/havok", express.static(path.join(root, "node_modules/@babylonjs/havok/lib/umd")));
                 if (isFile) {
                     own.get("/heights/:name", (request, response, next) =>
                         request.params.name === path.basename(heights)

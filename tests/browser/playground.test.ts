@@ -125,6 +125,37 @@ describe("the script page", () => {
         });
     });
 
+    test("the sculpt example raises the ground by mouse, undoes that by key, and throws a ball", async () => {
+        const { page } = await playground.open("/script/#sculpt");
+        const frame = await resultFrame(page);
+        const groundAfter = (frames) =>
+            frame.evaluate((frames) => {
+                const engine = scene.getEngine();
+                engine.stopRenderLoop();
+                engine.getDeltaTime = () => 100;
+                scene.meshes.forEach((mesh) => (mesh.layerMask = 0));
+                scene.shadowsEnabled = false;
+                Array.from({ length: frames }, () => scene.render());
+                const { x, z } = (globalThis.aim ??= scene.pick(scene.pointerX, scene.pointerY).pickedPoint);
+                const down = new BABYLON.Ray(new BABYLON.Vector3(x, 500, z), BABYLON.Vector3.Down());
+                return scene.pickWithRay(down).pickedPoint.y;
+            }, frames);
+        const { x, y, width, height } = await frame.locator("canvas").boundingBox();
+        await page.mouse.move(x + width / 2, y + 0.6 * height);
+        const before = await groundAfter(1);
+        await page.mouse.down();
+        expect(await groundAfter(2)).toBeGreaterThan(before + 0.3);
+        await page.mouse.up();
+        await page.keyboard.press("z");
+        await page.keyboard.press("Space");
+        expect(await groundAfter(20)).toBe(before);
+        const clearance = await frame.evaluate(() => {
+            const { position } = scene.getMeshByName("ball");
+            return scene.pickWithRay(new BABYLON.Ray(position, BABYLON.Vector3.Down())).distance;
+        });
+        expect(clearance).toBeGreaterThan(0.35);
+    });
+
     test("shows an error with its line", async () => {
         const { page, problems } = await playground.open("/script/#huge-texture");
         await resultFrame(page);
