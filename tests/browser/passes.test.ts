@@ -72,9 +72,10 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                         const picker = new BABYLON.GPUPicker();
                         const box = BABYLON.CreateBox("box", { size: 0.001 }, scene);
                         picker.setPickingList([box, terrain?.pickingEntry ?? mesh]);
-                        const grid = Array.from({ length: 144 }, (_, at) => ({
-                            x: 8 * (at % 12) + 4,
-                            y: 8 * Math.floor(at / 12) + 4,
+                        // 64 pixels across: on WebGPU, Babylon fails to read back a rectangle of any other width.
+                        const grid = Array.from({ length: 96 }, (_, at) => ({
+                            x: 16 + 9 * (at % 8),
+                            y: 4 + 8 * (at >> 3),
                         }));
                         const picking = picker.multiPickAsync(grid, false, {
                             readbackStrategy: BABYLON.GPUMultiPickReadbackStrategy.Rectangle,
