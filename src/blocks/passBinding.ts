@@ -88,6 +88,9 @@ ${isWgsl ? "vertexOutputs.position" : "gl_Position"} += ${vertex.call(stepInClip
 
     public prepareDefines(defines: NodeMaterialDefines, mesh: AbstractMesh | undefined, material: NodeMaterial): void {
         const pass = Rings.Of(mesh)?.passes.describe(material);
+        if (Rings.Of(mesh)?.passes.hasOneTarget) {
+            defines.setValue("PREPASS", false, true);
+        }
         defines.setValue("CLIPMAP_OUTPUT", pass?.CLIPMAP_OUTPUT ?? 0, true);
         defines.setValue("CLIPMAP_PACKED", !!pass?.CLIPMAP_PACKED, true);
         defines.setValue("CLIPMAP_CLIPPED", !!pass?.CLIPMAP_CLIPPED, true);

@@ -24,6 +24,9 @@ export function isPickingPass(engine: AbstractEngine): boolean {
 
 /** Tells a terrain's shader which of Babylon's passes it is drawing, and gives it what that pass needs. */
 export class Passes {
+    /** Set while a shadow generator asks for the terrain's shader. */
+    public isCastingShadow = false;
+
     private readonly depthRenderers = new Map<number, DepthRenderer>();
     private readonly defines: IPassDefines = {
         CLIPMAP_OUTPUT: 0,
@@ -53,6 +56,14 @@ export class Passes {
         if (this.depthRenderers.size > 0) {
             this.depthRenderers.forEach(this.useCurrentMaterial, this);
         }
+    }
+
+    /**
+     * Whether the pass last described has one target, whatever the scene's pre-pass says. A readiness check asks for
+     * every pass's shader with the pre-pass on.
+     */
+    public get hasOneTarget(): boolean {
+        return this.isCastingShadow || this.defines.CLIPMAP_OUTPUT !== passOutput.color;
     }
 
     /** The result is reused by the next call. */

@@ -4,6 +4,7 @@ import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import { ShadowDepthWrapper } from "@babylonjs/core/Materials/shadowDepthWrapper.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
+import { Rings } from "../runtime/rings.js";
 
 /** Makes shadow generators draw a terrain with its own material's vertex code, unless the user has seen to that. */
 export function castShadowsWith(material: Material): void {
@@ -21,7 +22,10 @@ export function castShadowsWith(material: Material): void {
             const engine = material.getScene().getEngine();
             const writesColor = engine.getColorWrite();
             engine.setColorWrite(true);
+            const passes = Rings.Of(mesh)?.passes ?? { isCastingShadow: false };
+            passes.isCastingShadow = true;
             const isReady = material.isReadyForSubMesh(mesh, subMesh, useInstances);
+            passes.isCastingShadow = false;
             engine.setColorWrite(writesColor);
             return isReady && onEffectCreatedObservable.notifyObservers({ effect: subMesh.effect!, subMesh });
         },

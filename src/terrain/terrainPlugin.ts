@@ -45,7 +45,7 @@ export class TerrainPlugin extends MaterialPluginBase {
     public override prepareDefines(defines: MaterialDefines, _scene: Scene, mesh: AbstractMesh): void {
         const rings = Rings.Of(mesh);
         const pass = rings?.passes.describe(this._material);
-        Object.assign(defines, {
+        Object.assign(defines, rings?.passes.hasOneTarget && { PREPASS: false }, {
             CLIPMAP_TERRAIN: !!rings,
             CLIPMAP_IMAGERY: rings?.maps.get("imagery")?.source.kind === "imagery",
             CLIPMAP_OUTPUT: pass?.CLIPMAP_OUTPUT ?? 0,

@@ -84,6 +84,8 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                         seen.picked = (await picking).meshes.map((picked) => +(picked === mesh));
                         picker.dispose();
 
+                        // With shadows too, as their shaders are asked for while the pre-pass is on.
+                        new BABYLON.ShadowGenerator(32, stage.sun).addShadowCaster(mesh);
                         new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [camera]).samples = 1;
                         await stage.steadyAsync();
                         const prePass = scene.prePassRenderer;
