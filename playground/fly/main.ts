@@ -1,6 +1,6 @@
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import { ClipmapManager, ClipmapTerrain, type TerrainDebugView } from "babylon-clipmaps";
+import { ClipmapManager, ClipmapTerrain, type IClipmapSource, type TerrainDebugView } from "babylon-clipmaps";
 import { addDaylight } from "../shared/daylight.js";
 import { createEngineAsync } from "../shared/engine.js";
 import { createFlyCamera } from "../shared/flyCamera.js";
