@@ -8,6 +8,7 @@ import { openHeightsAsync, suitNoise } from "../shared/heights.js";
 import { showNav } from "../shared/nav.js";
 import { element, showError } from "../shared/page.js";
 import { findViewpointAsync } from "../shared/viewpoint.js";
+import { fitUnitlessAsync } from "./fitUnitless.js";
 import { connectInspectorButton } from "./inspectorButton.js";
 import { showStats } from "./statsPanel.js";
 
@@ -47,6 +48,9 @@ async function startAsync(): Promise<void> {
             const name = input instanceof File ? input.name : input?.replace(/[?#].*/, "").replace(/.*\//, "");
             element("#name").textContent = name ?? "Endless noise";
             shown.meshes[0].isVisible = false;
+            if (await fitUnitlessAsync(shown, heights)) {
+                element("#name").append(" (it has no units, so it is scaled to fit; see spacing and maxHeight)");
+            }
             await findViewpointAsync(camera, shown, heights);
             shown.meshes[0].isVisible = true;
         } catch (error) {

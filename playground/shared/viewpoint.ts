@@ -13,8 +13,8 @@ export async function findViewpointAsync(
     heights: IClipmapSource,
 ): Promise<void> {
     const isEndless = heights.width === Infinity;
-    const width = isEndless ? 24_000 * heights.spacing.x : (heights.width - 1) * heights.spacing.x;
-    const depth = isEndless ? 24_000 * heights.spacing.z : (heights.height - 1) * heights.spacing.z;
+    const width = (isEndless ? 24_000 : heights.width - 1) * heights.spacing.x * terrain.scaling.x;
+    const depth = (isEndless ? 24_000 : heights.height - 1) * heights.spacing.z * terrain.scaling.z;
     // From far above, only coarse levels are wanted, and they are enough to choose by.
     terrain.focus = isEndless ? new Vector3(0, width, 0) : new Vector3(0, 0, 100 * depth);
     await terrain.whenSettledAsync();

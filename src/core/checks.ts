@@ -3,6 +3,9 @@ export function show(value: unknown): string {
     if (typeof value === "string") {
         return JSON.stringify(value);
     }
+    if (Array.isArray(value)) {
+        return value.length > 4 ? `an array of ${value.length} items` : `[${value.map(show).join(", ")}]`;
+    }
     return typeof value === "object" && value
         ? `a value of type ${value.constructor?.name ?? "Object"}`
         : String(value);

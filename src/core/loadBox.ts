@@ -19,6 +19,7 @@ export async function withBoxLoadedAsync<T>(
     box: Box,
     signal: AbortSignal,
     use: () => T,
+    onRetriedError?: (error: Error) => void,
 ): Promise<T> {
     signal.throwIfAborted();
     let wake = (): void => {};
@@ -28,7 +29,11 @@ export async function withBoxLoadedAsync<T>(
         onArrival: () => wake(),
         onChange: () => wake(),
         onError: (error, isFinal) => {
-            failure = isFinal ? error : failure;
+            if (isFinal) {
+                failure = error;
+            } else {
+                onRetriedError?.(error);
+            }
             wake();
         },
     });

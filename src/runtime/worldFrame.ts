@@ -3,6 +3,9 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Source } from "../core/source.js";
 
+/** Stands in for a scale of 0, such as an exaggeration that starts from flat, so that it can be divided by. */
+export const smallestScale = 1e-12;
+
 /**
  * Where a source's samples lie in a scene: world = origin + unit × (x, height, y), axis by axis.
  * x and y count points for heights, and the edges of texels for imagery.
@@ -49,7 +52,7 @@ export class WorldFrame {
         const matrix = this.node?.getWorldMatrix().m;
         for (let axis = 0; matrix && axis < 3; axis++) {
             origin[axis] = origin[axis] * matrix[5 * axis] + matrix[12 + axis];
-            unit[axis] *= matrix[5 * axis];
+            unit[axis] *= matrix[5 * axis] || smallestScale;
         }
     }
 

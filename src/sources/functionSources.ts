@@ -19,10 +19,16 @@ abstract class FunctionSource<T> extends ResidentSource {
 
     public constructor(
         protected readonly sample: Sampler<T>,
-        { spacing = 1 }: IFunctionSourceOptions,
+        { spacing = 1, width }: IFunctionSourceOptions & { width?: number },
     ) {
         super();
         check(typeof sample === "function", "The first argument", "a function of (x, z, spacing)", sample);
+        check(
+            width === undefined,
+            "width",
+            "left out, as a function is endless (CreateSourceFromTiles takes one)",
+            width,
+        );
         this.spacing = toSpacing(spacing);
     }
 }

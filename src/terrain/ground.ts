@@ -5,6 +5,7 @@ import { check } from "../core/checks.js";
 import type { EditedHeights } from "../core/edits/editedHeights.js";
 import { HeightQuery } from "../core/heightQuery.js";
 import { withBoxLoadedAsync } from "../core/loadBox.js";
+import { ClipmapManager } from "../runtime/clipmapManager.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import type { WorldFrame } from "../runtime/worldFrame.js";
 
@@ -68,7 +69,9 @@ export class Ground {
 
     /** Calls `use` once a box of the finest level is at hand: at once, if it is now. */
     public withBoxAsync<T>(box: Box, use: () => T): Promise<T> {
-        return withBoxLoadedAsync(this.surface, 0, box, this.signal, use);
+        return withBoxLoadedAsync(this.surface, 0, box, this.signal, use, (error) =>
+            ClipmapManager.Get(this.scene)._report(error),
+        );
     }
 
     public withPointAsync<T>(x: number, z: number, use: () => T): Promise<T> {

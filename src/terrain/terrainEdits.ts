@@ -4,6 +4,7 @@ import { clamp } from "../core/distanceField/arithmetic.js";
 import type { IChange } from "../core/edits/editedHeights.js";
 import { History } from "../core/edits/history.js";
 import { listEdits, parseEditsAsync, saveEditsAsync } from "../core/edits/savedEdits.js";
+import { smallestScale } from "../runtime/worldFrame.js";
 import type { Ground } from "./ground.js";
 import { checkRadius } from "./retention.js";
 
@@ -156,6 +157,7 @@ export class TerrainEdits {
 
     /** From world units to the source's. */
     private toHeight(option: string, y: number, zero = this.ground.frame.origin[1]): number {
+        check(Math.abs(this.ground.frame.unit[1]) > smallestScale, "terrain.scaling.y", "other than 0 for an edit", 0);
         const height = (y - zero) / this.ground.frame.unit[1];
         check(typeof y === "number" && Math.abs(height) < 1e30, option, "a finite number", y);
         return height;

@@ -2,6 +2,7 @@ import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { check } from "../core/checks.js";
+import { ClipmapManager } from "../runtime/clipmapManager.js";
 import { castShadowsWith } from "./shadowCaster.js";
 import { createTerrainMaterial, paints } from "./terrainGraph.js";
 import { TerrainPlugin } from "./terrainPlugin.js";
@@ -20,6 +21,16 @@ export function checkMaterial(material: Material | null): void {
         "a NodeMaterial with the terrain's blocks, a StandardMaterial or a PBRMaterial",
         type,
     );
+}
+
+/** Such a graph would draw nothing, as the mesh's own positions are all 0. */
+function reportIfUnfit(material: NodeMaterial): void {
+    if (!material.attachedBlocks.some((block) => /^Clipmap(Terrain|RingPosition)Block$/.test(block.getClassName()))) {
+        const cure = "take its position from a ClipmapTerrainBlock or a ClipmapRingPositionBlock";
+        ClipmapManager.Get(material.getScene())._report(
+            new Error(`To draw a terrain, "${material.name}" must ${cure}.`),
+        );
+    }
 }
 
 /** Decides what a terrain's mesh is drawn with, and owns the materials that the terrain makes for itself. */
@@ -63,6 +74,10 @@ export class TerrainMaterials {
         const material = this.view === "none" ? this.material : this.own(this.view);
         if (material.getClassName() !== "NodeMaterial") {
             TerrainPlugin.AddTo(material);
+        } else if ((material as NodeMaterial).attachedBlocks.length > 0) {
+            reportIfUnfit(material as NodeMaterial);
+        } else {
+            (material as NodeMaterial).onBuildObservable.addOnce(reportIfUnfit);
         }
         castShadowsWith(material);
         this.mesh.material = material;

@@ -117,6 +117,25 @@ describe("the first page", () => {
     });
 });
 
+test("a 16-bit PNG with no units is scaled to look like ground, and the page says so", async () => {
+    const { page } = await playground.open(
+        "/fly/?heights=/hills.png",
+        { viewport: { width: 200, height: 200 } },
+        (page) => {
+            const data = Uint16Array.from({ length: 64 * 64 }, (_, at) => 1000 * (at % 64));
+            const body = Buffer.from(encode({ width: 64, height: 64, channels: 1, depth: 16, data }));
+            return page.route(
+                (url) => url.pathname === "/hills.png",
+                (route) => route.fulfill({ body }),
+            );
+        },
+    );
+    await page.waitForFunction(() => globalThis.terrain?.meshes[0].isVisible);
+    expect(await page.textContent("#name")).toMatch(/no units/);
+    const slope = await page.evaluate(() => globalThis.terrain.getNormalAtCoordinates(0, 0).y);
+    expect(slope).toBeGreaterThan(0.9);
+});
+
 describe("the script page", () => {
     describe.each(backEnds)("on %s", (backEnd) => {
         test.each(examples)("runs the example %s", async (name) => {

@@ -14,13 +14,14 @@ export function usePlayground(...args) {
     const context = {
         browser: null,
         origin: "",
-        async open(path, options = {}) {
+        async open(path, options = {}, prepare = () => {}) {
             const watched = await openWatchedPage(context.browser, {
                 viewport: { width: 640, height: 400 },
                 ...options,
             });
             opened.push(watched);
             watched.page.setDefaultTimeout(90_000);
+            await prepare(watched.page);
             await watched.page.goto(context.origin + path);
             return watched;
         },

@@ -195,11 +195,13 @@ export class GlobalDistanceField {
 
     /** The signed distance at a point. Far from every surface, or outside every level, it is a lower bound. */
     public sample(x: number, y: number, z: number): number {
+        check(typeof x === "number", "x", "a number, followed by y and z", x);
         return this.reader.sample(x, y, z);
     }
 
     /** The direction in which the distance grows, about 1 long near a surface and zero where no level knows one. */
     public gradient(x: number, y: number, z: number, result: number[] = [0, 0, 0]): number[] {
+        check(typeof x === "number", "x", "a number, followed by y and z", x);
         return this.reader.gradient(x, y, z, result);
     }
 

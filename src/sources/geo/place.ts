@@ -64,7 +64,12 @@ export function place(
     const { width, height } = raster;
     const onMap = raster.georeference ?? (options.bounds && georeferenceOfBounds(options.bounds, width, height));
     if (!onMap) {
-        check(!options.origin, "origin", "left out where there is no georeference and no bounds", options.origin);
+        check(
+            !options.origin,
+            "origin",
+            "left out where there is no georeference and no bounds",
+            options.origin && pairOf(options.origin),
+        );
         // An SRTM tile that has lost its name is still one degree a side.
         const spacing = toSpacing(
             options.spacing ?? (raster.format === "SRTM" ? (earthRadius * radians) / (height - 1) : 1),

@@ -192,6 +192,7 @@ test.each([
     [() => create().update(0, 0, 0, null), /maxCells must be 0 or more, but it is null/],
     [() => create().trace([0, 0, 0], [1, 0, 0], null), /maxDistance must be 0 or more, but it is null/],
     [() => create({ minThickness: NaN }), /minThickness must be/],
+    [() => create().sample([0, 0, 0]), /x must be a number, followed by y and z, but it is \[0, 0, 0\]/],
     [() => create().add(Promise.resolve(ball)), /shape must be .*, but it is a value of type Promise/],
     [() => create().add(ball, { position: { x: 1, y: 2, z: 3 } }), /position must be an array of 3 numbers/],
     [() => create().add(ball, { position: [0, NaN, 0] }), /position must be made of finite numbers, but it is NaN/],

@@ -1,3 +1,5 @@
+import { Ray } from "@babylonjs/core/Culling/ray.js";
+import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { expect, test } from "@jest/globals";
@@ -175,6 +177,40 @@ test("disposal rejects what is pending, and leaves nothing in the scene", async 
     expect((await pending).map(({ reason }) => reason.name)).toEqual(["AbortError", "AbortError"]);
     await new Promise((resolve) => setTimeout(resolve, 5));
     expect([census(), heights.pendingTiles]).toEqual([empty, 0]);
+});
+
+test("a graph with no terrain block is reported", () => {
+    const scene = nullScene();
+    const errors = errorsOf(scene);
+    new ClipmapTerrain("terrain", scene, {
+        heights: ramp(),
+        ...small,
+        material: NodeMaterial.CreateDefault("plain", scene),
+    });
+    expect(errors).toEqual([expect.stringMatching(/"plain" must take its position from a ClipmapTerrainBlock/)]);
+});
+
+test("a fault that keeps an async query waiting is reported, with no frames", async () => {
+    const scene = nullScene();
+    const reported = new Promise((resolve) => ClipmapManager.Get(scene).onErrorObservable.add(resolve));
+    const heights = CreateSourceFromTiles(() => Promise.reject(new Error("boom")));
+    const terrain = new ClipmapTerrain("terrain", scene, { heights, ...small });
+    const query = terrain.getHeightAtCoordinatesAsync(0, 0).catch(({ name }) => name);
+    expect((await reported).message).toMatch(/boom/);
+    terrain.dispose();
+    heights.dispose();
+    expect(await query).toBe("AbortError");
+});
+
+test("a terrain scaled flat can be picked, and says why it cannot be edited", () => {
+    const terrain = new ClipmapTerrain("terrain", nullScene(), { heights: ramp(), ...small });
+    terrain.scaling.y = 0;
+    expect(terrain.pickWithRay(new Ray(new Vector3(40, 5, 0), Vector3.Down())).distance).toBeCloseTo(5, 6);
+    expect(() => terrain.edits.raise({ x: 0, z: 0, radius: 3 }, 1)).toThrow("terrain.scaling.y must be other than 0");
+});
+
+test("a function cannot be given a size", () => {
+    expect(() => CreateHeightsFromFunction(() => 0, { width: 10, height: 10 })).toThrow("a function is endless");
 });
 
 test("a rotated terrain is reported once", () => {
