@@ -1,4 +1,4 @@
-// Regenerates docs/pictures: `npm run pictures`, or `npm run pictures -- blocks` (or editor, or inspector) for a part.
+// Regenerates docs/pictures: `npm run pictures`, or `npm run pictures -- blocks` (or canyon, editor or inspector) for a part.
 import fs from "node:fs";
 import buildBundle from "../tests/support/buildBundle.js";
 import { loadEditor, stubEditorAssets } from "../tests/support/editor.js";
@@ -37,11 +37,11 @@ async function screenshot(page, name, clip) {
     await save(page, name, `data:image/png;base64,${(await page.screenshot({ clip })).toString("base64")}`);
 }
 
-async function openPlayground(path, viewport) {
-    playground ??= await startPlayground();
+async function openPlayground(path, viewport, server) {
+    server ??= playground ??= await startPlayground();
     const page = await browser.newPage({ viewport, colorScheme: "dark" });
     page.setDefaultTimeout(300_000);
-    await page.goto(playground.origin + path);
+    await page.goto(server.origin + path);
     await page.waitForFunction(() => globalThis.terrain?.meshes[0].isVisible);
     await page.evaluate(() => scene.getEngine().stopRenderLoop());
     return page;
@@ -69,6 +69,16 @@ const parts = {
             }
             await page.close();
         }
+        await server.close();
+    },
+
+    async canyon() {
+        const heights = `${process.env.CLIPMAPS_TEST_DATA ?? "../shared/data"}/dem/grand-canyon-N36W113.cog.tif`;
+        const server = await startPlayground({ heights });
+        const page = await openPlayground("/", { width: 1280, height: 600 }, server);
+        await page.addStyleTag({ content: ".panel, progress { display: none }" });
+        await screenshot(page, "grand-canyon", await page.locator("canvas").boundingBox());
+        await page.close();
         await server.close();
     },
 

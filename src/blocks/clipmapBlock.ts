@@ -5,6 +5,7 @@ import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/node
 import { RegisterClass } from "@babylonjs/core/Misc/typeStore.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { BlockCode, Stage, Type } from "./blockCode.js";
+import { declareIsland } from "./islandCode.js";
 // A saved graph fails to load, or its input blocks lose their values, unless these classes are registered.
 import "@babylonjs/core/Materials/colorCurves.js";
 import "@babylonjs/core/Maths/math.color.js";
@@ -36,6 +37,11 @@ export abstract class ClipmapBlock extends NodeMaterialBlock {
         for (const [name, current] of Object.entries(this._savedProperties())) {
             Reflect.set(this, name, saved[name] ?? current);
         }
+    }
+
+    /** @internal */
+    public override _dumpCodeForOutputConnections(alreadyDumped: NodeMaterialBlock[]): string {
+        return declareIsland(this, alreadyDumped) + super._dumpCodeForOutputConnections(alreadyDumped);
     }
 
     protected override _dumpPropertiesCode(): string {

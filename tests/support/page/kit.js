@@ -4,6 +4,9 @@ import { grounds, hash } from "./grounds.js";
 import * as twins from "./twins.js";
 import * as volumes from "./volumes.js";
 
+// The first engine of a page fixes the precision of Babylon's scratch matrices, which later large-world tests share.
+BABYLON.PerformanceConfigurator.SetMatrixPrecision(true);
+
 const engines = [];
 
 async function createEngineAsync(canvas, { floatFiltering = true, ...options }) {

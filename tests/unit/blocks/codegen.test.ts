@@ -35,8 +35,6 @@ function materialOf(blocks, language, stage, scene = nullScene()) {
         const ports = { [Types.Float]: ["x", "z"], [Types.Vector2]: ["xyIn", "zwIn"], [Types.Vector4]: ["xyzwIn"] };
         output.connectTo(merger[ports[output.type][index]]);
     });
-    // Babylon exports only the blocks that it can reach from an input block.
-    input("w", 1).connectTo(merger.w);
     const [vertex, fragment] = [new VertexOutputBlock("vertex"), new FragmentOutputBlock("fragment")];
     const other = input("other", new Vector4());
     (stage === "vertex" ? merger.xyzw : other).connectTo(vertex.vector);
