@@ -21,6 +21,8 @@ export function usePlayground(...args) {
             });
             opened.push(watched);
             watched.page.setDefaultTimeout(90_000);
+            // A script's render loop would queue frames faster than a software renderer draws them. Tests draw by hand.
+            await watched.page.addInitScript(() => void (window !== top && (window.requestAnimationFrame = () => 0)));
             await prepare(watched.page);
             await watched.page.goto(context.origin + path);
             return watched;
