@@ -180,7 +180,7 @@ describe("the script page", () => {
         await resultFrame(page);
         const scripts = {
             "const createScene = () => {\n\nthrow new Error('<i>broken</i>');\n};": "Line 3: <i>broken</i>",
-            "\nlet let = 1;": /^Line 2: .*let/,
+            "\nlet let = 1;": /^Line 2: .*reserved word/,
             "const other = 1;": /must define a function createScene/,
         };
         for (const [code, message] of Object.entries(scripts)) {
@@ -189,6 +189,6 @@ describe("the script page", () => {
             await page.waitForSelector("#error");
             expect(await page.textContent("#error")).toMatch(message);
         }
-        expect(problems.splice(0).filter((problem) => !problem.includes("let"))).toEqual([]);
+        expect(problems.splice(0).filter((problem) => !problem.includes("reserved word"))).toEqual([]);
     });
 });

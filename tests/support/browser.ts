@@ -11,7 +11,7 @@ const scripts = ["/babylon/babylon.js", "/umd/babylon-clipmaps.umd.js"];
 export async function openWatchedPage(browser, options = {}) {
     const page = await browser.newPage(options);
     const problems = [];
-    page.on("pageerror", (error) => problems.push(error.stack ?? error.message));
+    page.on("pageerror", (error) => problems.push(error.stack || error.message));
     page.on("console", (message) => {
         // Reading a frame back is slow, which the driver points out; it is no fault.
         if (/error|warning/.test(message.type()) && !/GPU stall due to ReadPixels/.test(message.text())) {
