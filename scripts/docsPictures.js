@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import buildBundle from "../tests/support/buildBundle.js";
 import { loadEditor, stubEditorAssets } from "../tests/support/editor.js";
-import { dismissTips, selectClipmap } from "../tests/support/inspector.js";
+import { selectClipmap } from "../tests/support/inspector.js";
 import { launchChromium } from "./chromium.js";
 import { EditorDriver } from "./editorDriver.js";
 import { serveFiles } from "./fileServer.js";
@@ -100,7 +100,6 @@ const parts = {
     async inspector() {
         const page = await openPlayground("/fly/", { width: 1200, height: 1000 });
         await page.getByRole("button", { name: "Inspector" }).click();
-        await dismissTips(page);
         await selectClipmap(page, "terrain");
         for (const section of ["Pinned", "General"]) {
             await page.getByRole("button", { name: section }).click();

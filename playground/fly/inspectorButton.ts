@@ -14,7 +14,8 @@ export function connectInspectorButton(button: HTMLButtonElement, scene: Scene):
         sessionStorage.isOpeningInspector = true;
         try {
             const { ShowClipmapInspector } = await import("babylon-clipmaps/inspector");
-            inspector = ShowClipmapInspector(scene);
+            // Its tips for new users would cover the panel.
+            inspector = ShowClipmapInspector(scene, { disableTeachingMoments: true });
         } catch (error) {
             showError(error);
         }

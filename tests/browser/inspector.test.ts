@@ -36,7 +36,11 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
             look([0, 2, 0], [0, 0, 9]);
             const containerElement = document.body.appendChild(document.createElement("div"));
             containerElement.style.cssText = "position: fixed; inset: 0";
-            CLIPMAPS.ShowClipmapInspector(scene, { containerElement, autoResizeEngine: false });
+            CLIPMAPS.ShowClipmapInspector(scene, {
+                containerElement,
+                autoResizeEngine: false,
+                disableTeachingMoments: true,
+            });
         }, backEnd);
         await settle();
     });

@@ -1,6 +1,6 @@
 import { expect, test } from "@jest/globals";
 import { EditorDriver } from "../../scripts/editorDriver.js";
-import { dismissTips, propertyLine, selectClipmap } from "../support/inspector.js";
+import { propertyLine, selectClipmap } from "../support/inspector.js";
 import { usePlayground } from "../support/playground.js";
 
 const playground = usePlayground();
@@ -68,7 +68,6 @@ test("the first page's button opens the Inspector, which can change the terrain"
     await page.waitForFunction(() => globalThis.terrain);
     await stopDrawing(page);
     await page.getByRole("button", { name: "Inspector" }).click();
-    await dismissTips(page);
     await selectClipmap(page, "terrain");
     await propertyLine(page, "Debug view").getByRole("combobox").click();
     await page.getByRole("option", { name: "Wireframe" }).click();

@@ -39,9 +39,3 @@ export async function selectClipmap(page, ...path) {
 
 /** The line of the properties pane that has a label. */
 export const propertyLine = (page, label) => page.locator("div:has(> #property)", { hasText: label });
-
-/** Closes the tips that the Inspector shows a new user, whenever one is in the way. */
-export function dismissTips(page) {
-    const close = page.locator(".fui-TeachingPopoverHeader__dismissButton").first();
-    return page.addLocatorHandler(close, () => close.click(), { noWaitAfter: true });
-}
