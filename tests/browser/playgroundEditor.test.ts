@@ -70,7 +70,7 @@ test("the first page's button opens the Inspector, which can change the terrain"
     await page.getByRole("button", { name: "Inspector" }).click();
     await selectClipmap(page, "terrain");
     await propertyLine(page, "Debug view").getByRole("combobox").click();
-    await page.getByRole("option", { name: "Wireframe" }).click();
+    await page.getByRole("listbox").getByText("Wireframe").click();
     expect(await page.evaluate(() => terrain.debugView)).toBe("wireframe");
     // The Inspector's own style sheet earns this warning.
     expect(problems.splice(0).filter((problem) => !/slider-vertical/.test(problem))).toEqual([]);
