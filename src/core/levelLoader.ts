@@ -54,7 +54,8 @@ export class LevelLoader implements ILeaseListener {
 
     /** Asks the source for a box, which may reach beyond the window. */
     public request(box: Box): void {
-        this.lease.hold(box, this.focus[0], this.focus[1]);
+        // Whole numbers, because V8 allocates for each fraction that it passes.
+        this.lease.hold(box, Math.floor(this.focus[0]), Math.floor(this.focus[1]));
         this.stale.intersectInPlace(this.window.valid);
     }
 
