@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
+import MinimizerPlugin from "minimizer-webpack-plugin";
 
 const root = import.meta.dirname;
 
@@ -26,6 +27,8 @@ export const umd = {
     mode: "production",
     devtool: "source-map",
     entry: "./src/umd.ts",
+    // A function that is inlined at its only call becomes a closure, which each frame would then allocate.
+    optimization: { minimizer: [new MinimizerPlugin({ minimizerOptions: { compress: { reduce_funcs: false } } })] },
     output: {
         path: path.join(root, "dist"),
         filename: "babylon-clipmaps.umd.js",
