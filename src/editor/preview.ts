@@ -51,7 +51,7 @@ async function showAsync(
     const isTerrain = copy.attachedBlocks.some(
         (block) => needsTerrain(block) && block.outputs[0].associatedVariableName,
     );
-    const { terrain, imagery } = standInsOf(copy);
+    const { terrain, imagery } = standInsOf(scene);
     const [ground] = terrain.meshes;
     const others = scene.meshes.filter((mesh) => mesh !== ground && !mesh.infiniteDistance);
     // As large as the editor's mesh, to which the camera is fitted.
@@ -76,15 +76,14 @@ async function showAsync(
     return isTerrain;
 }
 
-function standInsOf(material: NodeMaterial): IStandIns {
-    const scene = material.getScene();
+function standInsOf(scene: Scene): IStandIns {
     const known = standIns.get(scene);
     // The editor disposes every mesh when it changes its own.
     if (known && !known.terrain.isDisposed) {
         return known;
     }
     const heights = new PreviewSource("heights");
-    const terrain = new ClipmapTerrain("preview", scene, { heights, gridSize: 31, material });
+    const terrain = new ClipmapTerrain("preview", scene, { heights, gridSize: 31 });
     terrain.meshes[0].isVisible = false;
     const source = new PreviewSource("imagery");
     const imagery = known?.imagery ?? new TextureClipmap("preview", scene, { source, stackSize: 64 });
