@@ -20,6 +20,18 @@ const typescript = {
     stats: "errors-warnings",
 };
 
+/** Bundles that somebody waits for take the quicker way from TypeScript, and reuse their last build. */
+const quick = (name, ...rules) => ({
+    name,
+    devtool: false,
+    module: { rules: [{ test: /\.ts$/, loader: path.join(root, "scripts/typescriptLoader.js") }, ...rules] },
+    cache: {
+        type: "filesystem",
+        cacheDirectory: path.join(root, ".cache/webpack"),
+        buildDependencies: { config: [import.meta.filename] },
+    },
+});
+
 /** The script for pages that have the global `BABYLON`. */
 export const umd = {
     ...typescript,
@@ -46,9 +58,10 @@ const notOnGlobal = /tslib|shaderImportLoader|ShadersInclude|floatingOrigin|thin
 
 /** The UMD bundle as the script page and the tests load it: quick to build, with Babylon's materials library beside it. */
 export const pageScripts = [
-    umd,
+    { ...umd, ...quick("library") },
     {
         ...umd,
+        ...quick("materials"),
         entry: "./playground/script/materials.ts",
         output: { path: umd.output.path, filename: "materials.js", asyncChunks: false },
         externalsType: "var",
@@ -58,7 +71,7 @@ export const pageScripts = [
             return isOnGlobal ? done(null, "BABYLON") : done();
         },
     },
-].map((config) => ({ ...config, devtool: false, optimization: { minimize: false } }));
+].map((config) => ({ ...config, optimization: { minimize: false } }));
 
 /** Each folder of playground/ that has a main.ts is a page. */
 const pages = fs
@@ -67,13 +80,10 @@ const pages = fs
 
 export const playground = {
     ...typescript,
-    name: "playground",
+    ...quick("playground", { test: /playground.examples.+\.js$/, type: "asset/source" }),
     mode: "development",
-    devtool: false,
-    cache: { type: "filesystem", cacheDirectory: path.join(root, ".cache/webpack") },
     entry: Object.fromEntries(pages.map((page) => [page, `./playground/${page}/main.ts`])),
     output: { path: path.join(root, ".cache/playground"), publicPath: "/bundles/" },
-    module: { rules: [...typescript.module.rules, { test: /playground.examples.+\.js$/, type: "asset/source" }] },
     resolve: {
         ...typescript.resolve,
         alias: {
