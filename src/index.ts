@@ -2,6 +2,7 @@ export * from "./core/index.js";
 export type { IClipmapSource, ISpacing, SourceKind } from "./core/source.js";
 export { CreateHeightsFromArray, type IArraySourceOptions } from "./sources/arraySource.js";
 export { BakeDistanceFieldAsync, type IAsyncBakeOptions } from "./sources/bake/bakeAsync.js";
+export { CreateDetailedHeights, type IDetailOptions } from "./sources/detail/detailedHeights.js";
 export {
     CreateHeightsFromFunction,
     CreateImageryFromFunction,

@@ -1,4 +1,5 @@
 import type { Box } from "./box.js";
+import { check } from "./checks.js";
 
 /** What a source's samples mean. "data" is up to four independent channels, such as splat weights or moisture. */
 export type SourceKind = "heights" | "imagery" | "data";
@@ -82,6 +83,8 @@ export abstract class Source implements IClipmapSource {
     public abstract readonly tileSize: number;
     /** Tiles that a lease holds and that have not arrived. */
     public abstract readonly pendingTiles: number;
+    /** Levels that are finer than the data. Defaults count them on top, so that detail does not shorten the view. */
+    public readonly addedLevels: number = 0;
 
     public abstract lease(level: number, listener: ILeaseListener): ILease;
 
@@ -107,6 +110,13 @@ export abstract class Source implements IClipmapSource {
 
     /** Whether the cell of level 0 that has this lowest corner is cut out of the ground. */
     public isHole?(x: number, y: number): boolean;
+}
+
+/** Refuses an option that is not one of the library's sources. */
+export function asSource(option: string, value: IClipmapSource): Source {
+    const hint = value instanceof Promise ? " (await it first)" : "";
+    check(value instanceof Source, option, `a source, such as OpenHeightsAsync gives${hint}`, value);
+    return value;
 }
 
 /** Array elements in one sample. */

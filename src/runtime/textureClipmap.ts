@@ -4,8 +4,8 @@ import { Vector2, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkInteger } from "../core/checks.js";
 import { ClipStack } from "../core/clipStack.js";
-import { Source, type IClipmapSource } from "../core/source.js";
-import { StackLayout } from "../core/stackLayout.js";
+import { asSource, type IClipmapSource, type Source } from "../core/source.js";
+import { maxDepth, StackLayout } from "../core/stackLayout.js";
 import { checkWebGL2, GpuTexture, hasDevice } from "./gpuTexture.js";
 import { StackUniforms } from "./stackUniforms.js";
 import { StreamedObject } from "./streamedObject.js";
@@ -15,7 +15,7 @@ export interface ITextureClipmapOptions {
     source: IClipmapSource;
     /** The side of each layer of the stack: a power of two from 16 to 4096. 1024 for imagery, else 512, by default. */
     stackSize?: number;
-    /** The number of levels of an endless source; 10 by default. A bounded source's follow from its size. */
+    /** The number of levels of an endless source: by default 10, and those of detail. A bounded one's follow from its size. */
     levels?: number;
 }
 
@@ -24,13 +24,6 @@ export interface IStackNames {
     readonly state: string;
     readonly stack: string;
     readonly pyramid: string;
-}
-
-/** @internal */
-export function asSource(option: string, value: IClipmapSource): Source {
-    const hint = value instanceof Promise ? " (await it first)" : "";
-    check(value instanceof Source, option, `a source, such as OpenHeightsAsync gives${hint}`, value);
-    return value;
 }
 
 const storage = {
@@ -72,7 +65,8 @@ export class TextureClipmap extends StreamedObject {
     public constructor(name: string, scene: Scene, options: ITextureClipmapOptions) {
         super(name, scene);
         const source = (this.source = this.samples = asSource("source", options?.source));
-        const { stackSize = storage[source.kind].stackSize, levels = 10 } = options;
+        const { stackSize = storage[source.kind].stackSize, levels = Math.min(10 + source.addedLevels, maxDepth) } =
+            options;
         const layout = new StackLayout(source, stackSize, levels);
         checkEngine(scene, stackSize);
         const depth = (this.depth = layout.depth);

@@ -10,13 +10,13 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { abortError, check, checkInteger } from "../core/checks.js";
 import { EditedHeights } from "../core/edits/editedHeights.js";
 import { maxRings, RingLayout } from "../core/ringLayout.js";
-import type { IClipmapSource, Source } from "../core/source.js";
+import { asSource, type IClipmapSource, type Source } from "../core/source.js";
 import { maxDepth } from "../core/stackLayout.js";
 import { sumStats, type IClipmapStats } from "../runtime/clipmapManager.js";
 import type { Focus } from "../runtime/focus.js";
 import { Rings } from "../runtime/rings.js";
 import { checkScene } from "../runtime/streamedObject.js";
-import { asSource, TextureClipmap } from "../runtime/textureClipmap.js";
+import { TextureClipmap } from "../runtime/textureClipmap.js";
 import { alignSource } from "../sources/geo/align.js";
 import { Ground } from "./ground.js";
 import { Picker } from "./picker.js";
@@ -31,8 +31,13 @@ export interface IClipmapTerrainOptions {
     imagery?: IClipmapSource;
     /** Vertices along a ring's side: one less than a power of two, at least 15. 255 by default. */
     gridSize?: number;
-    /** The number of rings. By default, as many as a bounded source needs to show whole, and 9 for an endless one. */
+    /**
+     * The number of rings. By default, as many as a bounded source needs to show whole. An endless one gets 9, and one
+     * more for each level that `CreateDetailedHeights` has added.
+     */
     levels?: number;
+    /** How many times finer than the triangles the shading normals can be: 1, 2 or 4. 2 by default. */
+    normalDetail?: number;
     /** A node material that takes its position from the terrain's blocks, a `StandardMaterial` or a `PBRMaterial`. */
     material?: Material;
 }
@@ -75,17 +80,21 @@ export class ClipmapTerrain {
         checkScene(scene);
         const heights = (this.heights = asSource("heights", options?.heights));
         check(heights.kind === "heights", "heights", "a source of heights", heights.kind);
-        const { gridSize = 255, levels, imagery, material = null } = options;
+        const { gridSize = 255, normalDetail = 2, levels, imagery, material = null } = options;
         const layout = new RingLayout((this.gridSize = gridSize));
         const isEndless = heights.width === Infinity;
-        this.levels = levels ?? (isEndless ? 9 : layout.ringsToCover(Math.max(heights.width, heights.height)));
+        const longest = Math.max(heights.width, heights.height);
+        this.levels =
+            levels ?? (isEndless ? Math.min(9 + heights.addedLevels, maxDepth - 1) : layout.ringsToCover(longest));
         checkInteger("levels", this.levels, 1, isEndless ? maxDepth - 1 : maxRings);
+        check([1, 2, 4].includes(normalDetail), "normalDetail", "1, 2 or 4", normalDetail);
+        check(normalDetail < 4 || gridSize < 2047, "normalDetail", "1 or 2 at a gridSize of 2047", normalDetail);
         checkMaterial(material);
         const draped = imagery && this.align("imagery", imagery);
         check(!imagery || imagery.kind === "imagery", "imagery", "a source of imagery", imagery?.kind);
 
-        // Twice the ring's size, so that data is there well before a ring needs it, and normals can be a level finer.
-        const stackSize = Math.max(64, 2 * (gridSize + 1));
+        // A pixel's normal comes from the finest level whose window covers it.
+        const stackSize = Math.max(64, normalDetail * (gridSize + 1));
         const surface = (this.surface = new EditedHeights(heights));
         // The outermost ring morphs into a level of its own.
         const stackOptions = { source: surface, stackSize, levels: this.levels + 1 };

@@ -91,6 +91,30 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         expect(result.errorAtTheEnd).toBeLessThan(0.01);
     });
 
+    test("normalDetail says how far out the normals of a level reach", async () => {
+        const reaches = await run(async () => {
+            const stage = await kit.stageAsync({ width: 8 });
+            // Only level 0 slopes.
+            const heights = CLIPMAPS.CreateHeightsFromFunction((x, z, spacing) => (spacing === 1 ? 0.01 * z : 0));
+            const readAsync = kit.floatTarget(stage, 256);
+            kit.lookDown(stage, [0, 0], 128);
+            const reaches = [];
+            for (const normalDetail of [1, 2, 4]) {
+                const material = kit.terrainMaterial(stage.scene, "the terrain block", kit.shades.normal);
+                const options = { heights, gridSize: 63, levels: 4, normalDetail, material };
+                const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, options);
+                terrain.focus = BABYLON.Vector3.Zero();
+                await terrain.whenSettledAsync();
+                const row = (await readAsync()).slice(128 * 256, 129 * 256);
+                reaches.push(row.filter((normal) => normal[2] < -0.005).length);
+                terrain.dispose();
+            }
+            return reaches;
+        });
+        expect(reaches[0]).toBeGreaterThan(20);
+        expect([reaches[1] / reaches[0], reaches[2] / reaches[1]].map(Math.round)).toEqual([2, 2]);
+    });
+
     test("the picture comes back after the context is lost", async () => {
         const { largest } = await run(async () => {
             const stage = await kit.stageAsync({ width: 64 });
@@ -106,72 +130,97 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         expect(largest).toBe(0);
     });
 
+    async function expectNoLeaksAsync({ views = 12, ...scenario }) {
+        const leaks = await run(
+            async ({ blocks, ground, gridSize, spacing, normalDetail, detail, views }) => {
+                const stage = await kit.stageAsync({ width: 400 });
+                const original = CLIPMAPS.CreateHeightsFromFunction(kit.grounds[ground], {
+                    spacing: spacing * 2 ** (detail?.levels ?? 0),
+                });
+                const heights = detail ? CLIPMAPS.CreateDetailedHeights(original, detail) : original;
+                const material = kit.terrainMaterial(stage.scene, blocks, kit.shades.plain);
+                const options = { heights, gridSize, normalDetail, levels: 6, material };
+                const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, options);
+                const reach = 2 * gridSize * spacing;
+                const leaks = [];
+                for (let view = 0; view < views; view++) {
+                    // Whole and half cells are where rings snap.
+                    const place = (seed) => (view < 4 ? (view - 2) / 2 : 80 * kit.hash(view, seed) - 40) * spacing;
+                    const [x, z] = [place(1), place(2)];
+                    terrain.focus = new BABYLON.Vector3(x, 0, z);
+                    const y = ground === "cliff" ? 5000 : 3 * reach;
+                    stage.camera.fov = (2 * reach) / y;
+                    stage.camera.minZ = y / 2;
+                    stage.look([x - 0.5 * reach, y, z + (kit.hash(view, 3) - 0.5) * reach], [x, 0, z]);
+                    leaks.push(kit.backgroundPixels(await stage.settleAsync(terrain)));
+                }
+                return leaks;
+            },
+            { views, ...scenario },
+        );
+        expect(leaks).toEqual(Array(views).fill(0));
+    }
+
+    async function expectNoPopsAsync({ ringsLost = 0, ...scenario }) {
+        const { changes, rings } = await run(
+            async ({ blocks, velocity, gridSize = 31, normalDetail, detail, frames = 70 }) => {
+                const stage = await kit.stageAsync({ width: 8 });
+                const original = CLIPMAPS.CreateHeightsFromFunction(kit.grounds.hills, {
+                    spacing: 2 ** (detail?.levels ?? 0),
+                });
+                const heights = detail ? CLIPMAPS.CreateDetailedHeights(original, detail) : original;
+                const material = kit.terrainMaterial(stage.scene, blocks, kit.shades.position);
+                const options = { heights, gridSize, normalDetail, levels: 5, material };
+                const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, options);
+                CLIPMAPS.ClipmapManager.Get(stage.scene).budget.milliseconds = Infinity;
+                const readAsync = kit.floatTarget(stage, 128);
+                kit.lookDown(stage, [3, 2], velocity[1] ? 16 : 100);
+                terrain.focus = new BABYLON.Vector3(-0.5, velocity[1] ? 26 : 0, -0.3);
+                await terrain.whenSettledAsync();
+                let before = await readAsync();
+                const rings = [terrain.stats.rings];
+                const changes = [];
+                for (let frame = 0; frame < frames && terrain.stats.rings === rings[0]; frame++) {
+                    terrain.focus.addInPlaceFromFloats(...velocity);
+                    const now = await readAsync();
+                    changes.push(Math.hypot(...now.map((pixel, at) => pixel[1] - before[at][1])));
+                    before = now;
+                }
+                return { changes, rings: [...rings, terrain.stats.rings] };
+            },
+            scenario,
+        );
+        const median = changes.toSorted((a, b) => a - b)[changes.length >> 1];
+        expect(median).toBeGreaterThan(0);
+        expect(Math.max(...changes) / median).toBeLessThanOrEqual(1.5);
+        expect(rings[0] - rings[1]).toBe(ringsLost);
+    }
+
     describe.each(["the terrain block", "the small blocks"])("with %s", (blocks) => {
         test.each([
             ["rough", 63, 1],
             ["rough", 15, 0.1],
             ["cliff", 31, 1],
-        ])("no background shows through %s ground (gridSize %d, spacing %d)", async (ground, gridSize, spacing) => {
-            const leaks = await run(
-                async ({ blocks, ground, gridSize, spacing }) => {
-                    const stage = await kit.stageAsync({ width: 400 });
-                    const heights = CLIPMAPS.CreateHeightsFromFunction(kit.grounds[ground], { spacing });
-                    const material = kit.terrainMaterial(stage.scene, blocks, kit.shades.plain);
-                    const options = { heights, gridSize, levels: 6, material };
-                    const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, options);
-                    const reach = 2 * gridSize * spacing;
-                    const leaks = [];
-                    for (let view = 0; view < 12; view++) {
-                        // Whole and half cells are where rings snap.
-                        const place = (seed) => (view < 4 ? (view - 2) / 2 : 80 * kit.hash(view, seed) - 40) * spacing;
-                        const [x, z] = [place(1), place(2)];
-                        terrain.focus = new BABYLON.Vector3(x, 0, z);
-                        const y = ground === "cliff" ? 5000 : 3 * reach;
-                        stage.camera.fov = (2 * reach) / y;
-                        stage.camera.minZ = y / 2;
-                        stage.look([x - 0.5 * reach, y, z + (kit.hash(view, 3) - 0.5) * reach], [x, 0, z]);
-                        leaks.push(kit.backgroundPixels(await stage.settleAsync(terrain)));
-                    }
-                    return leaks;
-                },
-                { blocks, ground, gridSize, spacing },
-            );
-            expect(leaks).toEqual(Array(12).fill(0));
-        });
+        ])("no background shows through %s ground (gridSize %d, spacing %d)", (ground, gridSize, spacing) =>
+            expectNoLeaksAsync({ blocks, ground, gridSize, spacing }),
+        );
 
         test.each([
             ["creeps", [0.11, 0, 0.07], 0],
             ["climbs until the finest ring is switched off", [0, 0.3, 0], 1],
-        ])("no frame pops while the focus %s", async (_, velocity, ringsLost) => {
-            const { changes, rings } = await run(
-                async ({ blocks, velocity }) => {
-                    const stage = await kit.stageAsync({ width: 8 });
-                    const heights = CLIPMAPS.CreateHeightsFromFunction(kit.grounds.hills, { spacing: 1 });
-                    const material = kit.terrainMaterial(stage.scene, blocks, kit.shades.position);
-                    const options = { heights, gridSize: 31, levels: 5, material };
-                    const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, options);
-                    CLIPMAPS.ClipmapManager.Get(stage.scene).budget.milliseconds = Infinity;
-                    const readAsync = kit.floatTarget(stage, 128);
-                    kit.lookDown(stage, [3, 2], velocity[1] ? 16 : 100);
-                    terrain.focus = new BABYLON.Vector3(-0.5, velocity[1] ? 26 : 0, -0.3);
-                    await terrain.whenSettledAsync();
-                    let before = await readAsync();
-                    const rings = [terrain.stats.rings];
-                    const changes = [];
-                    for (let frame = 0; frame < 70 && terrain.stats.rings === rings[0]; frame++) {
-                        terrain.focus.addInPlaceFromFloats(...velocity);
-                        const now = await readAsync();
-                        changes.push(Math.hypot(...now.map((pixel, at) => pixel[1] - before[at][1])));
-                        before = now;
-                    }
-                    return { changes, rings: [...rings, terrain.stats.rings] };
-                },
-                { blocks, velocity },
-            );
-            const median = changes.toSorted((a, b) => a - b)[changes.length >> 1];
-            expect(median).toBeGreaterThan(0);
-            expect(Math.max(...changes) / median).toBeLessThanOrEqual(1.5);
-            expect(rings[0] - rings[1]).toBe(ringsLost);
-        });
+        ])("no frame pops while the focus %s", (_, velocity, ringsLost) =>
+            expectNoPopsAsync({ blocks, velocity, ringsLost }),
+        );
+    });
+
+    describe.each([
+        ["synthesized detail", { gridSize: 31, detail: { levels: 2, strength: 3 } }],
+        ["normalDetail 1", { gridSize: 63, normalDetail: 1 }],
+        ["normalDetail 4", { gridSize: 31, normalDetail: 4 }],
+    ])("with %s", (_, options) => {
+        const blocks = "the terrain block";
+        test("no background shows through", () =>
+            expectNoLeaksAsync({ blocks, ground: "rough", spacing: 1, views: 5, ...options }));
+        test("no frame pops", () => expectNoPopsAsync({ blocks, velocity: [0.11, 0, 0.07], frames: 36, ...options }));
     });
 });

@@ -22,6 +22,7 @@ export class EditedHeights extends Source {
     public readonly spacing;
     public readonly placement;
     public readonly tileSize;
+    public override readonly addedLevels;
     public readonly offsets = new SparseGrid();
     public readonly holes = new SparseGrid();
     /** Counts the changes to the holes. */
@@ -38,6 +39,7 @@ export class EditedHeights extends Source {
         this.spacing = base.spacing;
         this.placement = base.placement;
         this.tileSize = base.tileSize;
+        this.addedLevels = base.addedLevels;
     }
 
     public get pendingTiles(): number {

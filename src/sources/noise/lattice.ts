@@ -1,4 +1,4 @@
-const { PI, cos, floor, imul, sqrt } = Math;
+const { PI, cos, floor, imul, max, min, sqrt } = Math;
 
 const directionCount = 256;
 const cosines = Float64Array.from({ length: directionCount }, (_, at) => cos((2 * PI * at) / directionCount));
@@ -9,6 +9,17 @@ export function hash(x: number, z: number, seed: number): number {
     bits = imul(bits ^ (bits >>> 15), 0x85ebca6b);
     bits = imul(bits ^ (bits >>> 13), 0xc2b2ae35);
     return bits ^ (bits >>> 16);
+}
+
+/** A user's seed as a small integer. All 64 bits count, so that 0.25 and 0.5 are different seeds. */
+export function seedBits(seed: number): number {
+    const [low, high] = new Int32Array(Float64Array.of(seed + 0).buffer);
+    return hash(low, high, 1) >> 2;
+}
+
+/** How much of a feature `size` across a level keeps: none of what it would alias. */
+export function kept(size: number, spacing: number): number {
+    return min(1, max(0, size / spacing / 2 - 1));
 }
 
 /** Where the noise functions leave their result: the value, and its slope along x and z. */

@@ -1,11 +1,6 @@
-import { furrows, gradientNoise, hash, out } from "./lattice.js";
+import { furrows, gradientNoise, kept, out, seedBits } from "./lattice.js";
 
-const { max, min, sqrt } = Math;
-
-/** How much of a feature `size` metres across a level keeps: none of what it would alias. */
-function kept(size: number, spacing: number): number {
-    return min(1, max(0, size / spacing / 2 - 1));
-}
+const { min, sqrt } = Math;
 
 /**
  * Ranges between winding valleys, then octaves of gullies. Each octave runs down the slope that the larger ones left,
@@ -65,9 +60,7 @@ export function mountains(tile: {
     spacing: number;
 }): Float32Array {
     const { column, row, size, spacing } = tile;
-    // All 64 bits count, so that 0.25 and 0.5 are different seeds.
-    const [low, high] = new Int32Array(Float64Array.of(tile.seed + 0).buffer);
-    const seed = hash(low, high, 1) >> 2;
+    const seed = seedBits(tile.seed);
     const heights = new Float32Array(size * size);
     for (let y = 0; y < size; y++) {
         for (let x = 0; x < size; x++) {

@@ -12,7 +12,7 @@ import { PhysicsShapeHeightField, PhysicsShapeSphere } from "@babylonjs/core/Phy
 import { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import HavokPhysics from "@babylonjs/havok";
 import { describe, expect, test } from "@jest/globals";
-import { CreateHeightsFromFunction, TerrainColliders } from "../../../src/index.js";
+import { CreateDetailedHeights, CreateHeightsFromFunction, TerrainColliders } from "../../../src/index.js";
 import { displace, gatedHeights, roughHeights, terrainOf } from "../../support/ground.js";
 import { seeded } from "../../support/random.js";
 
@@ -50,6 +50,16 @@ function world(heights, options) {
 }
 
 const heightOf = (body) => body.transformNode.position.y;
+
+test("colliders have a source's synthesized detail", async () => {
+    const ramp = CreateHeightsFromFunction((x) => x, { spacing: 8 });
+    const { terrain, castDown } = world(CreateDetailedHeights(ramp));
+    await new TerrainColliders(terrain, { follow: [Vector3.Zero()], radius: 8 }).whenReadyAsync();
+    const places = [-5.3, -2.1, 1.2, 3.7, 6.4];
+    const hits = places.map((x) => castDown(x, 3.3));
+    expect(hits).toEqual(places.map((x) => expect.closeTo(terrain.getHeightAtCoordinates(x, 3.3), 3)));
+    expect(Math.max(...places.map((x, at) => Math.abs(hits[at] - x)))).toBeGreaterThan(0.1);
+});
 
 describe.each([false, true])("right-handed: %s", (rightHanded) => {
     test.each([
