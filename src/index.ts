@@ -36,6 +36,10 @@ export { ClipmapTerrain, type IClipmapTerrainOptions, type IClipmapTerrainStats 
 export type { TerrainDebugView } from "./terrain/terrainMaterials.js";
 export type { ITerrainRetention } from "./terrain/retention.js";
 export type { ITerrainBrush, ITerrainRectangle, TerrainEdits } from "./terrain/terrainEdits.js";
+export type { ILayerRule } from "./core/layers/rules.js";
+export type { ILayerBitmap, ILayerImages, LayerImage } from "./terrain/layers/layerImages.js";
+export type { ISplatMap, ITerrainLayer, ITerrainLayersOptions } from "./terrain/layers/layerOptions.js";
+export { TerrainLayers } from "./terrain/layers/terrainLayers.js";
 export { GroundFollower, type IGroundFollowerOptions } from "./terrain/groundFollower.js";
 export type { ColliderTarget } from "./terrain/physics/rider.js";
 export { TerrainColliders, type ITerrainCollidersOptions } from "./terrain/physics/terrainColliders.js";

@@ -1,4 +1,5 @@
 // The one file that touches the internal members of Babylon's build state.
+import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import { NodeMaterialBlockConnectionPointTypes } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
@@ -12,6 +13,7 @@ import {
     type IShaderFunction,
     type TextureShape,
 } from "../shaders/shaderFunction.js";
+import { describeExcess, type TextureUse } from "./textureLimit.js";
 
 export const Type = NodeMaterialBlockConnectionPointTypes;
 export type Type = NodeMaterialBlockConnectionPointTypes;
@@ -21,11 +23,33 @@ export type Stage = NodeMaterialBlockTargets;
 /** An expression, a port's variable, or a float. */
 export type Operand = string | number | NodeMaterialConnectionPoint;
 
+const textureUses = new WeakMap<object, TextureUse>();
+
+/** What our blocks read in a pixel. The first call has it checked against the device's limit as the build ends. */
+function textureUseOf({ sharedData, samplers }: NodeMaterialBuildState): TextureUse {
+    if (!textureUses.has(sharedData)) {
+        const use: TextureUse = new Map();
+        textureUses.set(sharedData, use);
+        const emitErrors = sharedData.emitErrors.bind(sharedData);
+        sharedData.emitErrors = () => {
+            const excess = describeExcess(sharedData.nodeMaterial, use, sharedData.fragmentOutputNodes, samplers);
+            if (excess) {
+                sharedData.raiseBuildError(excess);
+            }
+            return emitErrors();
+        };
+    }
+    return textureUses.get(sharedData)!;
+}
+
 /** Writes one block's statements into one stage of a shader, in that shader's language. */
 export class BlockCode {
-    /** @param prefix what `$` stands for in functions and expressions */
+    /**
+     * @param prefix what `$` stands for in functions and expressions
+     */
     public constructor(
         public readonly state: NodeMaterialBuildState,
+        private readonly block: NodeMaterialBlock,
         private readonly prefix = "",
     ) {}
 
@@ -39,12 +63,12 @@ export class BlockCode {
 
     /** The same writer, for the functions and uniforms that have another prefix. */
     public withPrefix(prefix: string): BlockCode {
-        return new BlockCode(this.state, prefix);
+        return new BlockCode(this.state, this.block, prefix);
     }
 
     /** The same writer for the fragment stage, which a block of the vertex stage can add functions and an ending to. */
     public inFragment(): BlockCode {
-        return new BlockCode(this.state.sharedData.nodeMaterial["_fragmentCompilationState"], this.prefix);
+        return new BlockCode(this.state.sharedData.nodeMaterial["_fragmentCompilationState"], this.block, this.prefix);
     }
 
     /** Adds statements that come after those of every block. */
@@ -127,6 +151,10 @@ export class BlockCode {
             this.state.samplers.push(name);
             const declaration = textureDeclaration(name, shape, hasSampler, this.isWgsl);
             this.state._samplerDeclaration += define ? `#ifdef ${define}\n${declaration}#endif\n` : declaration;
+            if (this.isFragment && !define) {
+                const use = textureUseOf(this.state);
+                use.set(this.block, [...(use.get(this.block) ?? []), texture.slice(1).toLowerCase()]);
+            }
         }
     }
 

@@ -52,7 +52,7 @@ export abstract class ClipmapBlock extends NodeMaterialBlock {
     }
 
     protected override _buildBlock(state: NodeMaterialBuildState): this {
-        this._emit(new BlockCode(state));
+        this._emit(new BlockCode(state, this));
         return this;
     }
 

@@ -14,3 +14,5 @@ export { DistanceFieldOcclusionBlock } from "./distanceField/distanceFieldOcclus
 export { DistanceFieldSampleBlock } from "./distanceField/distanceFieldSampleBlock.js";
 export { DistanceFieldShadowBlock } from "./distanceField/distanceFieldShadowBlock.js";
 export { DistanceFieldTraceBlock } from "./distanceField/distanceFieldTraceBlock.js";
+export { TerrainLayerBlendBlock } from "./layers/terrainLayerBlendBlock.js";
+export { TerrainLayerWeightsBlock } from "./layers/terrainLayerWeightsBlock.js";

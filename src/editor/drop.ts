@@ -12,6 +12,8 @@ import { ClipmapRingBlock } from "../blocks/clipmapRingBlock.js";
 import { ClipmapRingPositionBlock } from "../blocks/clipmapRingPositionBlock.js";
 import { ClipmapStackUVBlock } from "../blocks/clipmapStackUVBlock.js";
 import { ClipmapTextureBlock } from "../blocks/clipmapTextureBlock.js";
+import { LayerBlock } from "../blocks/layers/layerBlock.js";
+import { TerrainLayerWeightsBlock } from "../blocks/layers/terrainLayerWeightsBlock.js";
 import { systemValue, wire } from "../terrain/graph.js";
 import { needsTerrain } from "./preview.js";
 
@@ -64,7 +66,7 @@ function connectInputs(block: NodeMaterialBlock, graph: readonly NodeMaterialBlo
     // A terrain's mesh has no attributes. The last block in the chain has the finished surface.
     const ofTerrain = (name: string): Port | undefined =>
         graph
-            .filter(needsTerrain)
+            .filter((each) => needsTerrain(each) && !(each instanceof LayerBlock))
             .map((each) => each.getOutputByName(name))
             .find((output) => output?.hasEndpoints || output?.ownerBlock.inputs.length === 0) ?? undefined;
     const attribute = (name: string): Port => new InputBlock(name).setAsAttribute(name).output;
@@ -73,6 +75,8 @@ function connectInputs(block: NodeMaterialBlock, graph: readonly NodeMaterialBlo
         return Object.assign(wire(new TransformBlock(`world ${name}`), inputs), { complementW }).output;
     };
     const worldPosition = ofTerrain("worldPosition") ?? inWorld("position", 1);
+    const worldNormal = ofTerrain("normal") ?? inWorld("normal", 0);
+    let chosen: NodeMaterialBlock | undefined = graph.find((each) => each instanceof TerrainLayerWeightsBlock);
     const camera = systemValue("cameraPosition", NodeMaterialSystemValues.CameraPosition);
     // On a terrain, morphing is done in the cells of a ring.
     const isInCells =
@@ -85,6 +89,10 @@ function connectInputs(block: NodeMaterialBlock, graph: readonly NodeMaterialBlo
         if (name === "stackUV") {
             const [uv, level] = ["uv", "level"].map((each) => block.getInputByName(each)!.connectedPoint!);
             return wire(new ClipmapStackUVBlock(), { uv, level, ratio: new ClipmapInfoBlock().ratio }).stackUV;
+        }
+        if (name === "weights" || name === "layers") {
+            chosen ??= wire(new TerrainLayerWeightsBlock(), { worldPosition, worldNormal });
+            return chosen.getOutputByName(name)!;
         }
         if (/^(uv|position)$/.test(name) && type === Type.Vector2) {
             return ofTerrain("uv") ?? attribute("uv");
@@ -100,7 +108,7 @@ function connectInputs(block: NodeMaterialBlock, graph: readonly NodeMaterialBlo
             return worldPosition;
         }
         if (name === "worldNormal") {
-            return ofTerrain("normal") ?? inWorld("normal", 0);
+            return worldNormal;
         }
         const value = ring && name === "spacing" ? 1 : values[name];
         const input = new InputBlock(name, undefined, value === undefined ? type : undefined);

@@ -5,12 +5,14 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { BoundBlock } from "../blocks/boundBlock.js";
+import { LayerBlock } from "../blocks/layers/layerBlock.js";
 import { ReaderBlock } from "../blocks/readerBlock.js";
 import { StackBlock } from "../blocks/stackBlock.js";
 import { VolumeBlock } from "../blocks/volumeBlock.js";
 import { Rings } from "../runtime/rings.js";
 import { TextureClipmap } from "../runtime/textureClipmap.js";
 import { ClipmapTerrain } from "../terrain/clipmapTerrain.js";
+import { addPreviewLayersAsync } from "./previewLayers.js";
 import { PreviewSource } from "./previewSource.js";
 import { previewVolume } from "./previewVolume.js";
 
@@ -64,6 +66,9 @@ async function showAsync(
     }
     for (const block of copy.attachedBlocks.filter((each) => each instanceof VolumeBlock)) {
         block.clipmap = previewVolume(block, scene, radius);
+    }
+    if (copy.attachedBlocks.some((block) => block instanceof LayerBlock)) {
+        await addPreviewLayersAsync(terrain);
     }
     if (isTerrain) {
         await compileAsync(ground);

@@ -13,6 +13,8 @@ const tooltips: Record<string, string> = {
     ClipmapRingBlock: "The terrain's vertex and its ring, in cells",
     ClipmapRingPositionBlock: "Turns a ring's cells into uv and a world position",
     ClipmapTerrainBlock: "The terrain's world position, normal, uv, level and morph factor",
+    TerrainLayerWeightsBlock: "Chooses the terrain's layers by paint, splat maps, height and slope",
+    TerrainLayerBlendBlock: "The albedo, normal and roughness of up to four of the terrain's layers",
     VoxelSampleBlock: `A voxel clipmap's value and gradient at a point${byName}`,
     VoxelRayMarchBlock: `The first surface along a ray through a voxel clipmap${byName}`,
     DistanceFieldSampleBlock: "The distance to the nearest surface, and its gradient",

@@ -30,7 +30,7 @@ fn clipmapInside(rectangle: vec4f, texel: vec2f, perBand: f32) -> f32 {
 };
 
 /** How much of a level shows at a texel: 0 wherever its data has not arrived, rising smoothly from there. */
-const opacity: IShaderFunction = {
+export const opacity: IShaderFunction = {
     name: "$Opacity",
     needs: [inside],
     glsl: `

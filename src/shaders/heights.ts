@@ -5,7 +5,7 @@ import { levelExtent, loadTexel, state } from "./stackState.js";
 // Heights are fetched texel by texel: that keeps every bit, and needs no filtering of float textures.
 
 /** The first and last sample of a level. A mip can be one sample short of the source's edge; its slope continues. */
-const sampleRange: IShaderFunction = {
+export const sampleRange: IShaderFunction = {
     name: "$SampleRange",
     needs: [levelExtent],
     glsl: `

@@ -64,13 +64,14 @@ export class ClipmapTerrain {
     public readonly surface: IClipmapSource;
     /** @internal */
     public readonly _ground: Ground;
+    /** @internal */
+    public readonly _materials: TerrainMaterials;
 
     private readonly mesh: Mesh;
     private readonly rings: Rings;
     private readonly heights: Source;
     private readonly picker: Picker;
     private readonly disposal = new AbortController();
-    private readonly materials: TerrainMaterials;
 
     public constructor(
         public readonly name: string,
@@ -105,11 +106,16 @@ export class ClipmapTerrain {
         this._ground = new Ground(surface, this.heightClipmap, this.disposal.signal);
         this.picker = new Picker(this._ground, this.mesh, this.heightClipmap, layout.radius * 2 ** this.levels);
         this.edits = new TerrainEdits(this._ground);
-        this.adopt("heights", this.heightClipmap);
+        this._adopt("heights", this.heightClipmap);
         if (draped) {
             this.drape("imagery", draped);
         }
-        this.materials = new TerrainMaterials(this.mesh, imagery ? "imagery" : "ground", material);
+        this._materials = new TerrainMaterials(
+            this.mesh,
+            imagery ? "imagery" : "ground",
+            material,
+            this.disposal.signal,
+        );
         this.mesh.onDisposeObservable.add(() => this.dispose());
         this.heightClipmap._onRelease = () => this.dispose();
     }
@@ -148,20 +154,20 @@ export class ClipmapTerrain {
 
     /** Assign `null` for the default material. */
     public get material(): Material {
-        return this.materials.material;
+        return this._materials.material;
     }
 
     public set material(material: Material | null) {
-        this.materials.material = material;
+        this._materials.material = material;
     }
 
     /** Shows the triangles, the rings' levels or the morph factor, in place of the material. */
     public get debugView(): TerrainDebugView {
-        return this.materials.debugView;
+        return this._materials.debugView;
     }
 
     public set debugView(view: TerrainDebugView) {
-        this.materials.debugView = view;
+        this._materials.debugView = view;
     }
 
     /** How far, in world units, your graph moves vertices. Pieces that far outside the view are still drawn. */
@@ -274,8 +280,20 @@ export class ClipmapTerrain {
             this.disposal.abort(abortError(`ClipmapTerrain "${this.name}"`));
             this.clipmaps.forEach((clipmap) => clipmap.dispose());
             this.mesh.dispose();
-            this.materials.dispose();
+            this._materials.dispose();
         }
+    }
+
+    /** @internal Makes a clipmap one of the terrain's maps, until it is disposed. */
+    public _adopt(name: string, clipmap: TextureClipmap, onRelease?: () => void): void {
+        clipmap._owner = this;
+        clipmap._frame.node = this.mesh;
+        clipmap.focus = this.focus;
+        clipmap._onRelease = () => {
+            this.rings.maps.delete(name);
+            onRelease?.();
+        };
+        this.rings.maps.set(name, clipmap);
     }
 
     private align(option: string, source: IClipmapSource): Source {
@@ -288,19 +306,8 @@ export class ClipmapTerrain {
         const reach = (this.gridSize * 2 ** this.levels * this.heights.spacing.x) / aligned.spacing.x;
         const levels = Math.min(Math.max(Math.ceil(Math.log2(reach / (stackSize ?? 512))) + 1, 1), maxDepth);
         const clipmap = new TextureClipmap(`${this.name} ${name}`, this.scene, { source: aligned, stackSize, levels });
-        clipmap._onRelease = () => {
-            this.rings.maps.delete(name);
-            aligned.dispose();
-        };
-        this.adopt(name, clipmap);
+        this._adopt(name, clipmap, () => aligned.dispose());
         return clipmap;
-    }
-
-    private adopt(name: string, clipmap: TextureClipmap): void {
-        clipmap._owner = this;
-        clipmap._frame.node = this.mesh;
-        clipmap.focus = this.focus;
-        this.rings.maps.set(name, clipmap);
     }
 }
 

@@ -4,6 +4,7 @@ import { Box } from "../core/box.js";
 import { check } from "../core/checks.js";
 import type { EditedHeights } from "../core/edits/editedHeights.js";
 import { HeightQuery } from "../core/heightQuery.js";
+import type { IGroundCover } from "../core/layers/cover.js";
 import { withBoxLoadedAsync } from "../core/loadBox.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
@@ -15,6 +16,7 @@ const noArguments = [] as const;
 export class Ground {
     public readonly query: HeightQuery;
     public readonly scene: Scene;
+    public cover: IGroundCover | null = null;
     private readonly lastFrame: WorldFrame;
     private readonly spot = new Float64Array(3);
     private readonly noHeight = null;

@@ -1,7 +1,7 @@
 import { Box } from "../core/box.js";
-import { check, checkFinite, checkInteger } from "../core/checks.js";
+import { check, checkFinite, checkInteger, show } from "../core/checks.js";
 import { clamp } from "../core/distanceField/arithmetic.js";
-import type { IChange } from "../core/edits/editedHeights.js";
+import { isPaint, paintOf, type EditLayer, type IChange } from "../core/edits/editedHeights.js";
 import { History } from "../core/edits/history.js";
 import { listEdits, parseEditsAsync, saveEditsAsync } from "../core/edits/savedEdits.js";
 import { smallestScale } from "../runtime/worldFrame.js";
@@ -36,7 +36,10 @@ interface IStamp {
     weights: Float64Array;
 }
 
+type NewValue = (old: number, at: number, x: number, y: number) => number;
+
 const mostCells = 1024;
+const faintestPaint = 1 / 256;
 
 /**
  * Changes to a terrain's ground, which lie over its source and never change it. An `Async` edit needs the finest heights
@@ -110,6 +113,19 @@ export class TerrainEdits {
     /** Puts back the cells that `cutHole` would remove. */
     public fillHole(brush: ITerrainBrush): void {
         this.setHoles(brush, 0);
+    }
+
+    /** Covers the ground with one of its `TerrainLayers`, by `strength` (0 to 1) of the way at the brush's centre. */
+    public paint(brush: ITerrainBrush, layer: string, strength = 1): void {
+        const names = this.ground.cover?.names ?? [];
+        const expected = names.length ? `one of ${names.map(show).join(", ")}` : "a layer of a TerrainLayers";
+        check(names.includes(layer), "layer", expected, layer);
+        this.repaint(this.stamp(brush, 0, strength), paintOf(layer));
+    }
+
+    /** Takes paint off, so that the splat maps and the rules show again. */
+    public erasePaint(brush: ITerrainBrush, strength = 1): void {
+        this.repaint(this.stamp(brush, 0, strength), null);
     }
 
     /** Makes all the edits until `endStroke` one step of undo. */
@@ -226,19 +242,32 @@ export class TerrainEdits {
         });
     }
 
-    private change(
-        layer: IChange["layer"],
-        box: Box,
-        compute: (old: number, at: number, x: number, y: number) => number,
-    ): void {
+    private repaint({ box, weights }: IStamp, wanted: EditLayer | null): void {
+        const layers = [...new Set([...this.ground.surface.layers.keys(), wanted])].filter(isPaint);
+        const changes = layers.flatMap((layer) =>
+            this.compute(layer, box, (old, at) => {
+                const share = Math.fround(old + weights[at] * (+(layer === wanted) - old));
+                // Traces that cannot be seen would keep their blocks in memory for ever.
+                return share < old && share < faintestPaint ? 0 : share;
+            }),
+        );
+        this.history.apply(changes);
+    }
+
+    private change(layer: EditLayer, box: Box, newValue: NewValue): void {
+        this.history.apply(this.compute(layer, box, newValue));
+    }
+
+    /** One change, or none if every value would stay as it is. */
+    private compute(layer: EditLayer, box: Box, newValue: NewValue): IChange[] {
         this.ground.signal.throwIfAborted();
-        const values = this.ground.surface[layer].read(box);
+        const values = this.ground.surface.grid(layer).read(box);
         let isChanged = false;
         forEachSample(box, (x, y, at) => {
             const old = values[at];
-            isChanged = (values[at] = compute(old, at, x, y)) !== old || isChanged;
+            isChanged = (values[at] = newValue(old, at, x, y)) !== old || isChanged;
         });
-        this.history.apply(isChanged ? [{ layer, box, values }] : []);
+        return isChanged ? [{ layer, box, values }] : [];
     }
 }
 

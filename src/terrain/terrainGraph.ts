@@ -15,6 +15,8 @@ import { gradient, setting, systemValue, wire } from "./graph.js";
 import { groundColor } from "./groundColor.js";
 
 type Paint = (terrain: ClipmapTerrainBlock) => NodeMaterialConnectionPoint;
+/** Gives a pixel's colour before fog. */
+export type Shade = (terrain: ClipmapTerrainBlock, view: NodeMaterialConnectionPoint) => NodeMaterialConnectionPoint;
 
 /** Where a terrain's material can take its colour from. */
 export const paints = {
@@ -29,8 +31,20 @@ export const paints = {
 
 const levelColors = ["#e6564b", "#f0a23c", "#e5dc55", "#5fbf66", "#4db8d6", "#7d76e0"];
 
-/** A graph of public blocks alone: the terrain in some paint, lit and fogged. Not yet built. */
-export function createTerrainMaterial(name: string, scene: Scene, paint: Paint): NodeMaterial {
+/** A paint under Babylon's light block. */
+export const lit =
+    (paint: Paint): Shade =>
+    (terrain, view) =>
+        wire(new LightBlock("lights"), {
+            worldPosition: terrain.worldPosition,
+            worldNormal: terrain.normal,
+            cameraPosition: systemValue("cameraPosition", NodeMaterialSystemValues.CameraPosition),
+            diffuseColor: paint(terrain),
+            view,
+        }).diffuseOutput;
+
+/** A graph of public blocks alone: the terrain, shaded and fogged. Not yet built. */
+export function createTerrainMaterial(name: string, scene: Scene, shade: Shade): NodeMaterial {
     // GLSL on WebGPU would make Babylon download a compiler.
     const shaderLanguage = scene.getEngine().isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL;
     const material = new NodeMaterial(name, scene, { shaderLanguage });
@@ -42,15 +56,8 @@ export function createTerrainMaterial(name: string, scene: Scene, paint: Paint):
     const onScreen = wire(new TransformBlock("on screen"), { vector: worldPosition, transform });
     material.addOutputNode(wire(new VertexOutputBlock("vertex output"), { vector: onScreen.output }));
 
-    const lit = wire(new LightBlock("lights"), {
-        worldPosition,
-        worldNormal: terrain.normal,
-        cameraPosition: systemValue("cameraPosition", NodeMaterialSystemValues.CameraPosition),
-        diffuseColor: paint(terrain),
-        view,
-    });
     const fogColor = systemValue("fogColor", NodeMaterialSystemValues.FogColor);
-    const fogged = wire(new FogBlock("fog"), { worldPosition, view, input: lit.diffuseOutput, fogColor });
+    const fogged = wire(new FogBlock("fog"), { worldPosition, view, input: shade(terrain, view), fogColor });
     material.addOutputNode(wire(new FragmentOutputBlock("fragment output"), { rgb: fogged.output }));
     return material;
 }

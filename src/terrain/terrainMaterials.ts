@@ -4,13 +4,13 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { check } from "../core/checks.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
 import { castShadowsWith } from "./shadowCaster.js";
-import { createTerrainMaterial, paints } from "./terrainGraph.js";
+import { createTerrainMaterial, lit, paints, type Shade } from "./terrainGraph.js";
 import { TerrainPlugin } from "./terrainPlugin.js";
 
 const debugViews = ["none", "wireframe", "levels", "morph"] as const;
 export type TerrainDebugView = (typeof debugViews)[number];
 
-type Look = keyof typeof paints | "wireframe";
+type Look = keyof typeof paints | "wireframe" | "layers";
 
 export function checkMaterial(material: Material | null): void {
     const type = material && (material.getClassName?.() ?? material);
@@ -37,17 +37,23 @@ function reportIfUnfit(material: NodeMaterial): void {
 export class TerrainMaterials {
     private readonly made = new Map<Look, NodeMaterial>();
     private view: TerrainDebugView = "none";
+    private layers: Shade | null = null;
 
     public constructor(
         private readonly mesh: Mesh,
         private readonly defaultLook: Look,
         private assigned: Material | null,
+        private readonly ended: AbortSignal,
     ) {
         this.apply();
     }
 
+    public get defaultMaterial(): NodeMaterial {
+        return this.own(this.layers ? "layers" : this.defaultLook);
+    }
+
     public get material(): Material {
-        return this.assigned ?? this.own(this.defaultLook);
+        return this.assigned ?? this.defaultMaterial;
     }
 
     public set material(material: Material | null) {
@@ -64,6 +70,18 @@ export class TerrainMaterials {
         check(debugViews.includes(view), "debugView", `one of ${debugViews.join(", ")}`, view);
         this.view = view;
         this.apply();
+    }
+
+    /** Makes the default material draw layers, or stop. The shade is handed in, so that only their users bundle it. */
+    public useLayers(shade: Shade | null): void {
+        const outdated = this.made.get("layers");
+        this.made.delete("layers");
+        this.layers = shade;
+        this.assigned = this.assigned === outdated ? null : this.assigned;
+        if (!this.ended.aborted) {
+            this.apply();
+        }
+        outdated?.dispose(true);
     }
 
     public dispose(): void {
@@ -88,7 +106,8 @@ export class TerrainMaterials {
         if (!material) {
             const { mesh } = this;
             const name = `${mesh.name} ${look === this.defaultLook ? "material" : look}`;
-            material = createTerrainMaterial(name, mesh.getScene(), paints[look === "wireframe" ? "levels" : look]);
+            const shade = look === "layers" ? this.layers! : lit(paints[look === "wireframe" ? "levels" : look]);
+            material = createTerrainMaterial(name, mesh.getScene(), shade);
             material.wireframe = look === "wireframe";
             this.made.set(look, material);
             // On the mesh first, so that its blocks find the terrain's clipmaps in one build.

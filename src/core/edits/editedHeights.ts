@@ -1,11 +1,17 @@
 import { Box } from "../box.js";
-import { halvePoints } from "../resample.js";
 import { levelSize, Source, type ILease, type ILeaseListener, type Samples } from "../source.js";
-import { SparseGrid } from "./sparseGrid.js";
+import type { SparseGrid } from "./sparseGrid.js";
+import { SparsePyramid } from "./sparsePyramid.js";
 
-/** New values for a box of level 0: what is added to the source's heights, or 1 for each cell that is a hole. */
+/** What is added to the source's heights, 1 for each cell that is a hole, or the share that one material is painted on. */
+export type EditLayer = "offsets" | "holes" | `paint ${string}`;
+
+export const paintOf = (name: string): EditLayer => `paint ${name}`;
+export const isPaint = (layer: unknown): layer is EditLayer => typeof layer === "string" && layer.startsWith("paint ");
+
+/** New values for a box of level 0. */
 export interface IChange {
-    readonly layer: "offsets" | "holes";
+    readonly layer: EditLayer;
     readonly box: Box;
     readonly values: Float64Array;
 }
@@ -23,12 +29,14 @@ export class EditedHeights extends Source {
     public readonly placement;
     public readonly tileSize;
     public override readonly addedLevels;
-    public readonly offsets = new SparseGrid();
-    public readonly holes = new SparseGrid();
+    public readonly layers = new Map<EditLayer, SparsePyramid>();
+    public readonly offsets = this.grid("offsets");
+    public readonly holes = this.grid("holes");
     /** Counts the changes to the holes. */
     public holesVersion = 0;
+    public onPaint: ((box: Box) => void) | null = null;
 
-    private readonly levels = [this.offsets];
+    private readonly offsetLevels = this.pyramid("offsets");
     private readonly listeners = new Map<ILease, ILeaseListener>();
     private hasOffsets = false;
 
@@ -66,14 +74,14 @@ export class EditedHeights extends Source {
     public read(level: number, box: Box, target: Samples): void {
         this.base.read(level, box, target);
         if (this.hasOffsets) {
-            this.level(level).addTo(box, target as Float32Array);
+            this.offsetLevels.level(level).addTo(box, target as Float32Array);
         }
     }
 
     public override readCell(level: number, cell: Box, target: Float32Array): boolean {
         const isAtHand = this.base.readCell(level, cell, target);
         if (isAtHand && this.hasOffsets) {
-            this.level(level).addTo(cell, target);
+            this.offsetLevels.level(level).addTo(cell, target);
         }
         return isAtHand;
     }
@@ -92,54 +100,29 @@ export class EditedHeights extends Source {
         return new Box().set(first, first, right, top);
     }
 
+    /** The values of level 0 that a change to a layer replaces. */
+    public grid(layer: EditLayer): SparseGrid {
+        return this.pyramid(layer).finest;
+    }
+
     /** Makes a change, and returns the one that takes it back. */
     public apply({ layer, box, values }: IChange): IChange {
-        const before = this[layer].read(box);
-        this[layer].write(box, values, box);
-        if (layer === "holes") {
-            this.holesVersion++;
+        const before = this.grid(layer).read(box);
+        this.pyramid(layer).write(box, values);
+        this.holesVersion += +(layer === "holes");
+        this.hasOffsets = this.offsets.blocks.size > 0;
+        if (isPaint(layer)) {
+            this.onPaint?.(box);
         } else {
-            this.hasOffsets = this.offsets.blocks.size > 0;
-            for (let level = 1, changed = box; level < this.levels.length; level++) {
-                changed = this.filter(level, changed);
-            }
+            this.listeners.forEach((listener) => listener.onChange(box));
         }
-        this.listeners.forEach((listener) => listener.onChange(box));
         return { layer, box, values: before };
     }
 
-    /** A level's offsets, which are made when it is first read. */
-    private level(level: number): SparseGrid {
-        if (!this.levels[level]) {
-            const finer = this.level(level - 1);
-            this.levels[level] = new SparseGrid();
-            finer.forEachBlock((box) => this.filter(level, box));
+    private pyramid(layer: EditLayer): SparsePyramid {
+        if (!this.layers.has(layer)) {
+            this.layers.set(layer, new SparsePyramid((level) => this.extent(level)));
         }
-        return this.levels[level];
-    }
-
-    /** Brings a level up to date with a box of the next finer one, and returns the samples that this has touched. */
-    private filter(level: number, { min, max }: Box): Box {
-        const { floor } = Math;
-        // One more than the filter reaches, for a last sample that continues the slope beyond the edge.
-        const changed = new Box().set(
-            floor(min[0] / 2),
-            floor(min[1] / 2),
-            floor(max[0] / 2) + 2,
-            floor(max[1] / 2) + 2,
-        );
-        changed.intersectInPlace(this.extent(level));
-        const finer = new Box()
-            .set(2 * changed.min[0] - 2, 2 * changed.min[1] - 2, 2 * changed.max[0], 2 * changed.max[1])
-            .intersectInPlace(this.extent(level - 1));
-        const [left, bottom, width, height] = [finer.min[0] / 2, finer.min[1] / 2, finer.size(0), finer.size(1)];
-        const halved = halvePoints(
-            this.levels[level - 1].addTo(finer, new Float32Array(width * height)),
-            width,
-            height,
-        );
-        const within = new Box().set(left, bottom, left + (width >> 1) + 1, bottom + (height >> 1) + 1);
-        this.levels[level].write(changed, halved, within);
-        return changed;
+        return this.layers.get(layer)!;
     }
 }

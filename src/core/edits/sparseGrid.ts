@@ -35,6 +35,18 @@ export class SparseGrid {
         return target;
     }
 
+    /** False if a box is sure to hold nothing but 0. */
+    public touches({ min, max }: Box): boolean {
+        for (let row = Math.floor(min[1] / blockSize); this.blocks.size > 0 && row * blockSize < max[1]; row++) {
+            for (let column = Math.floor(min[0] / blockSize); column * blockSize < max[0]; column++) {
+                if (this.blocks.get(column, row)) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
     public read(box: Box): Float64Array {
         return this.addTo(box, new Float64Array(box.cellCount));
     }

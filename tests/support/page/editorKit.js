@@ -36,6 +36,9 @@ const views = {
     ClipmapRing: ({ level }) => ramp(scale(level, 0.25)),
     ClipmapRingPosition: ({ uv }) => redGreen(scale(uv, 4)),
     ClipmapTerrain: facing,
+    TerrainLayerWeights({ layers, weights }) {
+        return ramp(scale(wire(new BABYLON.DotBlock("mean layer"), { left: layers, right: weights }).output, 1 / 3));
+    },
 };
 
 function firstOutput({ outputs: [output] }) {
@@ -70,7 +73,7 @@ globalThis.editorKit = {
     blocksFor: (subject) =>
         Object.keys(JSON.parse(localStorage["Custom-Frame-List"]))
             .map((key) => key.replace(/Custom$/, ""))
-            .filter((name) => /^Clipmap(Ring|Terrain)/.test(name) === (subject === "terrain")),
+            .filter((name) => /^(ClipmapRing|(Clipmap)?Terrain)/.test(name) === (subject === "terrain")),
 
     /** Opens the editor over the whole page, with a preview that needs no network. */
     show(nodeMaterial) {

@@ -1,6 +1,7 @@
 // What browser tests call, as the global `kit`, to make scenes and read their pictures.
 import * as graphs from "./graphs.js";
 import { grounds, hash } from "./grounds.js";
+import * as layers from "./layers.js";
 import * as twins from "./twins.js";
 import * as volumes from "./volumes.js";
 
@@ -103,6 +104,7 @@ async function disposeAsync() {
 globalThis.kit = {
     backEnd: "WebGL2",
     ...graphs,
+    ...layers,
     ...twins,
     ...volumes,
     grounds,

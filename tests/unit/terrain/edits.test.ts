@@ -201,7 +201,7 @@ describe("saved edits", () => {
     test.each([
         ["another file", (bytes) => bytes.fill(65, 0, 4), /not a file of terrain edits/],
         ["an empty file", (bytes) => bytes.slice(0, 0), /not a file of terrain edits/],
-        ["a newer version", (bytes) => bytes.fill(2, 8, 9), /version 2, but only 1 is known/],
+        ["a newer version", (bytes) => bytes.fill(3, 8, 9), /version 3, but the newest known is 2/],
         ["a wrong count", (bytes) => bytes.fill(1, 12, 13), /damaged/],
         ["a huge count", (bytes) => bytes.fill(255, 12, 16), /damaged/],
         ["a changed byte", (bytes) => ((bytes[bytes.length >> 1] ^= 4), bytes), /damaged/],

@@ -1,0 +1,46 @@
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import { LayerTextures } from "../../runtime/layerTextures.js";
+import type { TextureClipmap } from "../../runtime/textureClipmap.js";
+import { layerState } from "../../shaders/layers/state.js";
+import { coveringLayers, ruledLayers } from "../../shaders/layers/weights.js";
+import { pixelFootprint } from "../../shaders/lookup.js";
+import { fromWorld } from "../../shaders/stackState.js";
+import { Type, type BlockCode } from "../blockCode.js";
+import { registerBlock } from "../clipmapBlock.js";
+import { LayerBlock } from "./layerBlock.js";
+
+/** Chooses a pixel's layers: paint over splat maps over the rules on height and slope. */
+export class TerrainLayerWeightsBlock extends LayerBlock {
+    /** The indices of the four strongest layers, in no order. */
+    public readonly layers = this._output("layers", Type.Vector4);
+    /** Their shares, which add up to 1. */
+    public readonly weights = this._output("weights", Type.Vector4);
+
+    public constructor(name = "TerrainLayerWeights") {
+        super(name);
+    }
+
+    public override getClassName(): string {
+        return "TerrainLayerWeightsBlock";
+    }
+
+    /** @internal */
+    public override _findClipmap(mesh: AbstractMesh | undefined): TextureClipmap | undefined {
+        return LayerTextures.Of(mesh)?.cover;
+    }
+
+    /** @internal */
+    protected _emit(code: BlockCode): void {
+        const { layers, point, normal, noise } = this._useLayers(code);
+        const { stack } = this._useStack(code);
+        const q = code.keep("clipmapPoint", stack.call(fromWorld, `${point}.xz`), Type.Vector2);
+        const isInUse = layers.expression(`${layerState("cover")}.x`);
+        const covering = stack.call(coveringLayers, q, `${stack.call(pixelFootprint, q)}.w`, isInUse);
+        const all = layers.call(ruledLayers, covering, `${point}.y`, normal, noise);
+        const found = code.keep("clipmapFound", all, "ClipmapLayers");
+        code.output(this.layers, `${found}.ids`);
+        code.output(this.weights, `${found}.weights`);
+    }
+}
+
+registerBlock("TerrainLayerWeightsBlock", TerrainLayerWeightsBlock);

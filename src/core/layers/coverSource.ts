@@ -1,0 +1,216 @@
+import { Box } from "../box.js";
+import { paintOf, type EditedHeights, type EditLayer } from "../edits/editedHeights.js";
+import { Source, type ILease, type ILeaseListener, type Samples } from "../source.js";
+import { PaintInput, type SplatInput } from "./coverInput.js";
+import { maxLayers } from "./rules.js";
+
+/** A sample is two entries of 12 bits, the stronger lowest. An entry is a layer, and above it a share of 7 bits. */
+export const coverBits = { entry: 12, layer: 5, wholeShare: 127 } as const;
+
+const mostRefinement = 6;
+
+const channels = new Float64Array(4);
+const shares = new Float64Array(maxLayers);
+const paintShares = new Float64Array(maxLayers);
+/** The layers that have a share. */
+const present = new Int32Array(maxLayers);
+
+/**
+ * Paint laid over splat maps, reduced to the two strongest layers at each point. However many layers and maps there
+ * are, the GPU then reads one number. That number passes for a height, which keeps all its 24 bits.
+ */
+export class CoverSource extends Source {
+    public readonly kind = "heights";
+    public readonly wraps = false;
+    public readonly tileSize = 64;
+    public readonly width;
+    public readonly height;
+    public readonly spacing;
+    public readonly placement;
+    /** The levels that this has below the finest of the heights, for a splat map that is finer than they are. */
+    public readonly refinement: number;
+    /** Whether anything lies over the rules, or ever has. */
+    public isInUse: boolean;
+
+    private readonly paints: { layer: EditLayer; input: PaintInput }[];
+    private readonly listeners = new Set<ILeaseListener>();
+    private readonly loadedPaints: PaintInput[] = [];
+    private count = 0;
+
+    public constructor(
+        private readonly surface: EditedHeights,
+        names: readonly string[],
+        private readonly splats: readonly SplatInput[],
+    ) {
+        super();
+        this.refinement = Math.min(Math.max(0, ...splats.map((splat) => splat.levelFor(1))), mostRefinement);
+        const factor = 2 ** this.refinement;
+        this.width = (surface.width - 1) * factor + 1;
+        this.height = (surface.height - 1) * factor + 1;
+        this.spacing = { x: surface.spacing.x / factor, z: surface.spacing.z / factor };
+        this.placement = surface.placement;
+        this.paints = names.map((name, layer) => ({ layer: paintOf(name), input: new PaintInput(layer) }));
+        this.isInUse = splats.length > 0 || this.paints.some(({ layer }) => surface.layers.has(layer));
+    }
+
+    /** Hears that a box of the heights' samples has been painted. */
+    public readonly onPaint = (box: Box): void => {
+        this.isInUse = true;
+        this.listeners.forEach((listener) => listener.onChange(this.fromHeights(box)));
+    };
+
+    public get pendingTiles(): number {
+        let count = 0;
+        for (let index = 0; index < this.splats.length; index++) {
+            count += this.splats[index].source.pendingTiles;
+        }
+        return count;
+    }
+
+    public lease(level: number, listener: ILeaseListener): ILease {
+        const step = 2 ** (level - this.refinement);
+        const leases = this.splats.map((splat) =>
+            splat.source.lease(splat.levelFor(step), {
+                onArrival: () => listener.onArrival(),
+                onError: (error, isFinal) => listener.onError(error, isFinal),
+                onChange: (box) => listener.onChange(this.fromHeights(splat.toHeights(box))),
+            }),
+        );
+        this.listeners.add(listener);
+        return {
+            hold: (points) => {
+                for (let index = 0; index < leases.length; index++) {
+                    const box = this.splats[index].aim(step, points);
+                    const { min, max } = box;
+                    leases[index].hold(box, Math.floor((min[0] + max[0]) / 2), Math.floor((min[1] + max[1]) / 2));
+                }
+            },
+            release: () => {
+                this.listeners.delete(listener);
+                leases.forEach((lease) => lease.release());
+            },
+        };
+    }
+
+    public has(level: number, points: Box): boolean {
+        for (let index = 0; index < this.splats.length; index++) {
+            const splat = this.splats[index];
+            if (
+                !splat.aim(2 ** (level - this.refinement), points).isEmpty &&
+                !splat.source.has(splat.level, splat.box)
+            ) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    public read(level: number, points: Box, target: Samples): void {
+        if (!this.isInUse || !this.load(level - this.refinement, points)) {
+            target.fill(0, 0, points.cellCount);
+            return;
+        }
+        for (let y = points.min[1], at = 0; y < points.max[1]; y++) {
+            for (let x = points.min[0]; x < points.max[0]; x++) {
+                this.gather(x, y);
+                target[at++] = this.pack();
+            }
+        }
+    }
+
+    public dispose(): void {
+        this.splats.forEach(({ source }) => source.dispose());
+    }
+
+    /** Reads all that has a part in some points, and says whether there is any. */
+    private load(heightsLevel: number, points: Box): boolean {
+        this.loadedPaints.length = 0;
+        for (let index = 0; index < this.paints.length; index++) {
+            const { layer, input } = this.paints[index];
+            const grid = this.surface.layers.get(layer)?.level(Math.max(heightsLevel, 0));
+            if (grid && input.load(grid, 2 ** Math.min(heightsLevel, 0), points)) {
+                this.loadedPaints.push(input);
+            }
+        }
+        for (let index = 0; index < this.splats.length; index++) {
+            if (!this.splats[index].aim(2 ** heightsLevel, points).isEmpty) {
+                this.splats[index].load();
+            }
+        }
+        return this.loadedPaints.length + this.splats.length > 0;
+    }
+
+    /** Fills `shares` for one point. The maps share what the paint leaves, and together give at most all of that. */
+    private gather(x: number, y: number): void {
+        let mapped = 0;
+        for (let index = 0; index < this.splats.length; index++) {
+            const splat = this.splats[index];
+            const { min, max } = splat.covered;
+            if (x >= min[0] && x < max[0] && y >= min[1] && y < max[1]) {
+                splat.sample(x, y, channels);
+                for (let channel = 0; channel < 4; channel++) {
+                    mapped += this.add(splat.layers[channel], channels[channel]);
+                }
+            }
+        }
+        let painted = 0;
+        for (let index = 0; index < this.loadedPaints.length; index++) {
+            this.loadedPaints[index].sample(x, y, channels);
+            painted += paintShares[index] = Math.max(channels[0], 0);
+        }
+        const left = Math.max(1 - painted, 0) / Math.max(mapped, 1);
+        for (let index = 0; index < this.count; index++) {
+            shares[present[index]] *= left;
+        }
+        this.count = left > 0 ? this.count : 0;
+        for (let index = 0; index < this.loadedPaints.length; index++) {
+            this.add(this.loadedPaints[index].layers[0], paintShares[index]);
+        }
+    }
+
+    private add(layer: number, share: number): number {
+        if (layer < 0 || !(share > 0)) {
+            return 0;
+        }
+        if (shares[layer] === 0) {
+            present[this.count++] = layer;
+        }
+        shares[layer] += share;
+        return share;
+    }
+
+    /** Packs and clears `shares`. The two strongest layers take over the shares of the rest. */
+    private pack(): number {
+        let first = 0;
+        let second = 0;
+        let firstShare = 0;
+        let secondShare = 0;
+        let total = 0;
+        while (this.count > 0) {
+            const layer = present[--this.count];
+            const share = shares[layer];
+            shares[layer] = 0;
+            total += share;
+            if (share > firstShare) {
+                second = first;
+                secondShare = firstShare;
+                first = layer;
+                firstShare = share;
+            } else if (share > secondShare) {
+                second = layer;
+                secondShare = share;
+            }
+        }
+        const both = Math.round(Math.min(total, 1) * coverBits.wholeShare);
+        const weaker = both && Math.round((both * secondShare) / (firstShare + secondShare));
+        const entries =
+            first | ((both - weaker) << coverBits.layer) | ((second | (weaker << coverBits.layer)) << coverBits.entry);
+        return both && entries;
+    }
+
+    /** The points of level 0 that are interpolated from a box of the heights' samples. */
+    private fromHeights({ min, max }: Box): Box {
+        const factor = 2 ** this.refinement;
+        return new Box().set((min[0] - 1) * factor + 1, (min[1] - 1) * factor + 1, max[0] * factor, max[1] * factor);
+    }
+}

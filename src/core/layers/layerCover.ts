@@ -1,0 +1,100 @@
+import { Box } from "../box.js";
+import { levelSize, type ILease, type ILeaseListener } from "../source.js";
+import type { IGroundCover } from "./cover.js";
+import { coverBits, type CoverSource } from "./coverSource.js";
+import { groundNoiseToRef } from "./layerNoise.js";
+import { maxLayers, type LayerRules } from "./rules.js";
+
+const point = new Box();
+const points = new Box();
+const corners = new Float32Array(4);
+const spot = new Float64Array(3);
+const noise = new Float64Array(3);
+const shares = new Float64Array(maxLayers);
+
+/** The CPU's twin of the shader that weighs the layers. */
+export class LayerCover implements IGroundCover {
+    /** @param toPattern turns a sample's x, its height and its y into a point of the layers' pattern, in place */
+    public constructor(
+        public readonly names: readonly string[],
+        private readonly rules: LayerRules,
+        private readonly source: CoverSource,
+        private readonly toPattern: (point: Float64Array) => Float64Array,
+    ) {}
+
+    public lease(level: number, listener: ILeaseListener): ILease {
+        const factor = 2 ** this.source.refinement;
+        const lease = this.source.lease(level + this.source.refinement, {
+            onArrival: () => listener.onArrival(),
+            onError: (error, isFinal) => listener.onError(error, isFinal),
+            onChange: ({ min, max }) => {
+                const [left, bottom] = min.map((edge) => Math.floor(edge / factor));
+                listener.onChange(new Box().set(left, bottom, Math.ceil(max[0] / factor), Math.ceil(max[1] / factor)));
+            },
+        });
+        return { hold: (box) => lease.hold(this.around(level, box), 0, 0), release: () => lease.release() };
+    }
+
+    public has(level: number, box: Box): boolean {
+        return this.source.has(level + this.source.refinement, this.around(level, box));
+    }
+
+    public shareAt(level: number, x: number, y: number, height: number, slope: number, mask: number): number {
+        const all = this.sharesAt(level, x, y, height, slope);
+        let sum = 0;
+        for (let layer = 0; layer < this.names.length; layer++) {
+            sum += (mask >>> layer) & 1 ? all[layer] : 0;
+        }
+        return sum;
+    }
+
+    /** Whether `sharesAt` can answer at a level, which may be below 0 for a splat map that is finer than the heights. */
+    public hasPoint(level: number, x: number, y: number): boolean {
+        return this.has(level, point.set(x, y, x + 1, y + 1));
+    }
+
+    /** Each layer's share. The result is reused by the next call. */
+    public sharesAt(level: number, x: number, y: number, height: number, slope: number): Float64Array {
+        let uncovered = 1;
+        shares.fill(0);
+        if (this.source.isInUse) {
+            const { min } = this.around(level, point.set(x, y, x + 1, y + 1));
+            this.source.read(level + this.source.refinement, points, corners);
+            const right = x / 2 ** level - min[0];
+            const above = y / 2 ** level - min[1];
+            for (let corner = 0; corner < 4; corner++) {
+                const weight = (corner & 1 ? right : 1 - right) * (corner & 2 ? above : 1 - above);
+                for (let entries = corners[corner]; entries > 0; entries >>= coverBits.entry) {
+                    const share =
+                        (weight * ((entries >> coverBits.layer) & coverBits.wholeShare)) / coverBits.wholeShare;
+                    shares[entries & (maxLayers - 1)] += share;
+                    uncovered -= share;
+                }
+            }
+        }
+        spot[0] = x;
+        spot[1] = height;
+        spot[2] = y;
+        this.rules.addShares(
+            height,
+            slope,
+            groundNoiseToRef(this.toPattern(spot), noise),
+            Math.max(uncovered, 0),
+            shares,
+        );
+        return shares;
+    }
+
+    /** The corners of all the level's cells that the positions from `min` to `max` − 1 lie in. */
+    private around(level: number, box: Box): Box {
+        const { width, height, refinement } = this.source;
+        for (let axis = 0; axis < 2; axis++) {
+            const lastCell = levelSize("heights", axis ? height : width, level + refinement) - 2;
+            const firstCell = width < Infinity ? 0 : -Infinity;
+            points.min[axis] = Math.min(Math.max(Math.floor(box.min[axis] / 2 ** level), firstCell), lastCell);
+            const last = Math.floor((box.min[axis] + Math.round(box.size(axis)) - 1) / 2 ** level);
+            points.max[axis] = Math.min(Math.max(last, firstCell), lastCell) + 2;
+        }
+        return box.isEmpty ? points.clear() : points;
+    }
+}

@@ -1,0 +1,160 @@
+import { Constants } from "@babylonjs/core/Engines/constants.js";
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import { RawTexture2DArray } from "@babylonjs/core/Materials/Textures/rawTexture2DArray.js";
+import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { CoverSource } from "../core/layers/coverSource.js";
+import { layerNoise, noiseSize } from "../core/layers/layerNoise.js";
+import { ruleBins, type LayerRules } from "../core/layers/rules.js";
+import { layerIndex, layerStateLength, tableRow } from "../shaders/layers/state.js";
+import { hasDevice } from "./gpuTexture.js";
+import type { TextureClipmap } from "./textureClipmap.js";
+import type { WorldFrame } from "./worldFrame.js";
+
+/** All the layers' images, one square after another, bottom row first. */
+export interface ILayerPixels {
+    readonly size: number;
+    /** Albedo, and the height that layers are blended by. */
+    readonly color: Uint8Array;
+    /** The normal's x and y, and roughness. */
+    readonly relief: Uint8Array;
+}
+
+export interface ILayerLook {
+    /** World units along a tile's side. */
+    readonly size: number;
+    readonly variation: number;
+}
+
+const tableRows = Object.keys(tableRow).length;
+const { TEXTUREFORMAT_RGBA: rgba, TEXTURE_TRILINEAR_SAMPLINGMODE: trilinear } = Constants;
+
+const layersOfMesh = new WeakMap<AbstractMesh, LayerTextures>();
+
+/** A terrain's layers on the GPU, and the state that the layer blocks read. */
+export class LayerTextures {
+    /** By their names in a shader. There are none on a server. */
+    private readonly textures: [name: string, texture: Texture][] = [];
+    private readonly values = new Float32Array(4 * layerStateLength);
+    /** The distance after which the pattern repeats: far enough not to show, and near enough for float32. */
+    private readonly period: number;
+
+    public constructor(
+        private readonly mesh: AbstractMesh,
+        public readonly cover: TextureClipmap,
+        rules: LayerRules,
+        looks: readonly ILayerLook[],
+        pixels: ILayerPixels,
+    ) {
+        const sizes = looks.map(({ size }) => size);
+        this.period = 2 ** Math.ceil(Math.log2(Math.max(2048 * Math.min(...sizes), 256 * Math.max(...sizes))));
+        this.values[4 * layerIndex.pattern + 3] = 1 / this.period;
+        this.values.set([rules.heightBin.scale, rules.heightBin.offset], 4 * layerIndex.height + 2);
+        if (hasDevice(mesh.getEngine())) {
+            this.createTextures(pixels, looks.length, createTable(rules, looks, pixels, this.period));
+        }
+        layersOfMesh.set(mesh, this);
+    }
+
+    public static Of(mesh: AbstractMesh | null | undefined): LayerTextures | undefined {
+        return mesh ? layersOfMesh.get(mesh) : undefined;
+    }
+
+    public set anisotropy(taps: number) {
+        this.textures.forEach(([, texture]) => (texture.anisotropicFilteringLevel = texture.noMipmap ? 1 : taps));
+    }
+
+    /** Turns a point in samples and units of the heights into one of the pattern, as shaders do with a world position. */
+    public toPattern(point: Float64Array, heights: WorldFrame): Float64Array {
+        const place = this.mesh.getWorldMatrix().m;
+        for (let axis = 0; axis < 3; axis++) {
+            point[axis] = (heights.origin[axis] + point[axis] * heights.unit[axis] - place[12 + axis]) / this.period;
+        }
+        return point;
+    }
+
+    public bind(effect: Effect): void {
+        const { values, period } = this;
+        const scene = this.mesh.getScene();
+        const offset = scene.floatingOriginOffset;
+        const { origin, unit } = this.cover._frame;
+        const place = this.mesh.getWorldMatrix().m;
+        const eye = scene.activeCamera?.globalPosition ?? Vector3.ZeroReadOnly;
+        const [pattern, camera, height] = [4 * layerIndex.pattern, 4 * layerIndex.camera, 4 * layerIndex.height];
+        const east = offset.x - place[12];
+        const north = offset.z - place[14];
+        values[pattern] = east - period * Math.round(east / period);
+        values[pattern + 1] = offset.y - place[13];
+        values[pattern + 2] = north - period * Math.round(north / period);
+        values[camera] = eye.x - offset.x;
+        values[camera + 1] = eye.y - offset.y;
+        values[camera + 2] = eye.z - offset.z;
+        values[camera + 3] = 2 / (scene.getEngine().getRenderHeight() * Math.abs(scene.getProjectionMatrix().m[5]));
+        values[height] = 1 / unit[1];
+        values[height + 1] = (offset.y - origin[1]) / unit[1];
+        values[4 * layerIndex.cover] = +(this.cover.source as CoverSource).isInUse;
+        effect.setFloatArray4("clipmapLayersState", values);
+        for (let index = 0; index < this.textures.length; index++) {
+            effect.setTexture(this.textures[index][0], this.textures[index][1]);
+        }
+    }
+
+    public dispose(): void {
+        layersOfMesh.delete(this.mesh);
+        this.textures.forEach(([, texture]) => texture.dispose());
+    }
+
+    private createTextures({ size, color, relief }: ILayerPixels, count: number, table: Float32Array): void {
+        const scene = this.mesh.getScene();
+        const { TEXTURE_NEAREST_NEAREST: nearest, TEXTURETYPE_FLOAT: float } = Constants;
+        const textures = {
+            Color: new RawTexture2DArray(color, size, size, count, rgba, scene, true, false, trilinear),
+            Relief: new RawTexture2DArray(relief, size, size, count, rgba, scene, true, false, trilinear),
+            Noise: new RawTexture(layerNoise(), noiseSize, noiseSize, rgba, scene, true, false, trilinear),
+            Table: new RawTexture(table, ruleBins, tableRows, rgba, scene, false, false, nearest, float),
+        };
+        for (const [name, texture] of Object.entries(textures)) {
+            texture.name = `${this.mesh.name} layers ${name.toLowerCase()}`;
+            texture.wrapU = texture.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
+            this.textures.push([`clipmapLayers${name}`, texture]);
+        }
+    }
+}
+
+function createTable(
+    rules: LayerRules,
+    looks: readonly ILayerLook[],
+    pixels: ILayerPixels,
+    period: number,
+): Float32Array {
+    const table = new Float32Array(4 * ruleBins * tableRows);
+    const set = (row: number, column: number, values: readonly number[]): void =>
+        table.set(values, 4 * (row * ruleBins + column));
+    for (let bin = 0; bin < ruleBins; bin++) {
+        set(
+            tableRow.masks,
+            bin,
+            rules.masks(bin).flatMap((mask) => [mask & 0xffff, mask >>> 16]),
+        );
+    }
+    const bytes = 4 * pixels.size ** 2;
+    looks.forEach(({ size, variation }, layer) => {
+        const meanOf = (all: Uint8Array): number[] => means(all.subarray(layer * bytes, (layer + 1) * bytes));
+        set(tableRow.heightRamp, layer, rules.heights[layer]);
+        set(tableRow.slopeRamp, layer, rules.slopes[layer]);
+        set(tableRow.meanColor, layer, meanOf(pixels.color));
+        set(tableRow.look, layer, [Math.round(period / size), variation, meanOf(pixels.relief)[2]]);
+    });
+    return table;
+}
+
+/** Each channel's mean, from 0 to 1. */
+function means(pixels: Uint8Array): number[] {
+    const sums = [0, 0, 0, 0];
+    for (let at = 0; at < pixels.length; at++) {
+        sums[at & 3] += pixels[at];
+    }
+    return sums.map((sum) => (4 * sum) / pixels.length / 255);
+}

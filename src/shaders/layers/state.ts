@@ -1,0 +1,78 @@
+import { noiseLayout } from "../../core/layers/layerNoise.js";
+import type { IShaderFunction } from "../shaderFunction.js";
+
+// Layers are laid out in `pattern` space: the world, less the terrain's position, over a period in which every texture
+// repeats a whole number of times. The CPU takes whole periods off in float64, so nothing swims far from the origin.
+
+/** The index of each vector in the layers' `$State` array. */
+export const layerIndex = {
+    /** What to add to a world position before it is scaled to the pattern (xyz), and that scale (w). */
+    pattern: 0,
+    /** The camera's position (xyz), and the width of a pixel at a depth of 1 (w). */
+    camera: 1,
+    /** The scale and offset from world y to the source's height (xy), and from that to its bin (zw). */
+    height: 2,
+    /** Whether there is paint or a splat map (x). */
+    cover: 3,
+} as const;
+
+export const layerStateLength = 4;
+
+/** The rows of the table. A column is a bin in the first row, and a layer in the others. */
+export const tableRow = {
+    /** The rules that reach into a bin of heights (xy) and of slopes (zw), 16 bits to a number. */
+    masks: 0,
+    heightRamp: 1,
+    slopeRamp: 2,
+    /** The mean of the layer's albedo and height. */
+    meanColor: 3,
+    /** Its tiles in a period (x), its variation (y), and its mean roughness (z). */
+    look: 4,
+} as const;
+
+export const layerState = (name: keyof typeof layerIndex): string => `$State[${layerIndex[name]}]`;
+
+export const tableEntry: IShaderFunction = {
+    name: "$Entry",
+    glsl: `
+vec4 $Entry(int column, int row) {
+    return texelFetch($Table, ivec2(column, row), 0);
+}`,
+    wgsl: `
+fn $Entry(column: i32, row: i32) -> vec4f {
+    return textureLoad($Table, vec2i(column, row), 0);
+}`,
+};
+
+export const toPattern: IShaderFunction = {
+    name: "$Pattern",
+    glsl: `
+vec3 $Pattern(vec3 point) {
+    return (point + ${layerState("pattern")}.xyz) * ${layerState("pattern")}.w;
+}`,
+    wgsl: `
+fn $Pattern(point: vec3f) -> vec3f {
+    return (point + ${layerState("pattern")}.xyz) * ${layerState("pattern")}.w;
+}`,
+};
+
+const { broad, fine, shearX, shearZ } = noiseLayout;
+
+/** Three channels of noise, each from about −1 to 1, with features from a 2,000th of the period up to an eighth. */
+export const groundNoise: IShaderFunction = {
+    name: "$GroundNoise",
+    needs: [toPattern],
+    glsl: `
+vec3 $GroundNoise(vec3 point) {
+    vec3 pattern = $Pattern(point);
+    vec2 at = pattern.xz + vec2(${shearX}, ${shearZ}) * pattern.y;
+    return 2.0 * (texture($Noise, ${broad}.0 * at).rgb + texture($Noise, ${fine}.0 * at.yx).gbr - 1.0);
+}`,
+    wgsl: `
+fn $GroundNoise(point: vec3f) -> vec3f {
+    let pattern = $Pattern(point);
+    let at = pattern.xz + vec2f(${shearX}, ${shearZ}) * pattern.y;
+    let first = textureSample($Noise, $NoiseSampler, ${broad}.0 * at).rgb;
+    return 2.0 * (first + textureSample($Noise, $NoiseSampler, ${fine}.0 * at.yx).gbr - 1.0);
+}`,
+};
