@@ -1,11 +1,51 @@
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import type { StreamedObject } from "../runtime/streamedObject.js";
 import { normalOr, toDepth, volume } from "../shaders/volume.js";
 import { Type, type BlockCode, type Operand } from "./blockCode.js";
-import { keepPoint, orElse, xyz } from "./volumeBlock.js";
+import { keepPoint, orElse, xyz, type VolumeBlock } from "./volumeBlock.js";
 
-type Inputs = "origin" | "direction" | "maxDistance" | "viewProjection";
-type Outputs = "hit" | "distance" | "position" | "normal" | "depth";
-type RayBlock = Record<Inputs | Outputs, NodeMaterialConnectionPoint> & { name: string };
+/** The ports of a block that follows a ray through a volume. */
+export interface IRayPorts {
+    /** In world space. */
+    readonly origin: NodeMaterialConnectionPoint;
+    /** Of any length. */
+    readonly direction: NodeMaterialConnectionPoint;
+    /** Without it, the ray ends at the coarsest level's edge. */
+    readonly maxDistance: NodeMaterialConnectionPoint;
+    /** Needed for `depth`. */
+    readonly viewProjection: NodeMaterialConnectionPoint;
+
+    /** 1 if the ray met a surface, else 0. */
+    readonly hit: NodeMaterialConnectionPoint;
+    /** How far the ray went. */
+    readonly distance: NodeMaterialConnectionPoint;
+    /** Where it ended, in world space. */
+    readonly position: NodeMaterialConnectionPoint;
+    readonly normal: NodeMaterialConnectionPoint;
+    /** For a `FragDepthBlock`, so that meshes and the volume hide each other. A miss is as far as can be. */
+    readonly depth: NodeMaterialConnectionPoint;
+}
+
+type BlockClass<Block> = abstract new (name: string) => Block;
+
+/** Adds `IRayPorts` to a class of volume blocks. */
+export function withRayPorts<Block extends VolumeBlock<StreamedObject>>(
+    base: BlockClass<Block>,
+): BlockClass<Block & IRayPorts> {
+    abstract class RayBlock extends (base as unknown as typeof VolumeBlock<StreamedObject>) implements IRayPorts {
+        public readonly origin = this._vectorInput("origin");
+        public readonly direction = this._vectorInput("direction");
+        public readonly maxDistance = this._input("maxDistance", [Type.Float], true);
+        public readonly viewProjection = this._input("viewProjection", [Type.Matrix], true);
+
+        public readonly hit = this._output("hit", Type.Float);
+        public readonly distance = this._output("distance", Type.Float);
+        public readonly position = this._output("position", Type.Vector4);
+        public readonly normal = this._output("normal", Type.Vector4);
+        public readonly depth = this._output("depth", Type.Float);
+    }
+    return RayBlock as never;
+}
 
 /** Further than any ray goes, and safe to scale. */
 export const noLimit = 1e20;
@@ -17,7 +57,7 @@ export const noLimit = 1e20;
  */
 export function emitRay(
     code: BlockCode,
-    block: RayBlock,
+    block: IRayPorts & { name: string },
     trace: (q: string, direction: string, maxDistance: Operand) => string,
     gradientAt: (q: string) => string,
 ): void {

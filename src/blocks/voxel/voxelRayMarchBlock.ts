@@ -2,32 +2,14 @@ import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/
 import { marchVoxels, voxelGradient } from "../../shaders/voxel/sample.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
-import { emitRay } from "../rayPorts.js";
+import { emitRay, withRayPorts } from "../rayPorts.js";
 import { orElse, stepRange } from "../volumeBlock.js";
 import { VoxelBlock } from "./voxelBlock.js";
 
 /** Marches a ray through a voxel clipmap to its first surface. A ray that starts inside the solid hits at once. */
-export class VoxelRayMarchBlock extends VoxelBlock {
-    /** In world space. */
-    public readonly origin = this._vectorInput("origin");
-    /** Of any length. */
-    public readonly direction = this._vectorInput("direction");
-    /** Without it, the ray ends at the coarsest level's edge. */
-    public readonly maxDistance = this._input("maxDistance", [Type.Float], true);
+export class VoxelRayMarchBlock extends withRayPorts(VoxelBlock) {
     /** The value at the surface: by default 0 for a distance, and 0.5 for a density. */
     public readonly threshold = this._input("threshold", [Type.Float], true);
-    /** Needed for `depth`. */
-    public readonly viewProjection = this._input("viewProjection", [Type.Matrix], true);
-
-    /** 1 if the ray met a surface, else 0. */
-    public readonly hit = this._output("hit", Type.Float);
-    /** How far the ray went. */
-    public readonly distance = this._output("distance", Type.Float);
-    /** Where it ended, in world space. */
-    public readonly position = this._output("position", Type.Vector4);
-    public readonly normal = this._output("normal", Type.Vector4);
-    /** For a `FragDepthBlock`, so that meshes and the volume hide each other. A miss is as far as can be. */
-    public readonly depth = this._output("depth", Type.Float);
 
     /** Whether the solid is where a float volume is above the threshold, rather than a signed distance. RGBA8 always is. */
     @editableInPropertyPage("Density", PropertyTypeForEdition.Boolean, "PROPERTIES", { notifiers: { rebuild: true } })
