@@ -10,6 +10,11 @@ import type { VoxelFunction } from "./generator.js";
 /** Whether a function asks for the coarser level. */
 export const isSeeded = (generate: VoxelFunction): boolean => generate.length > 2;
 
+/** `readCoarser` for a function that takes it in a way that `length` does not count. */
+function refuseSeeding(): never {
+    throw new Error("it calls readCoarser, which must then be its third parameter, and none may have a default value");
+}
+
 /** Calls a JavaScript generator for each voxel, and uploads the box. */
 export class FunctionFiller implements IFiller {
     public readonly mostVoxels = stagingCapacity;
@@ -37,7 +42,7 @@ export class FunctionFiller implements IFiller {
         const { generate, storage } = this;
         const { channels } = storage;
         const size = this.voxelSize * 2 ** level;
-        const readCoarser = this.readerOf(this.copies[level + 1]);
+        const readCoarser = level + 1 < storage.levels ? this.readerOf(this.copies[level + 1]) : null;
         const copy = this.copies[level];
         const packed = shapes.map((shape) => {
             const floats = new Float32Array(floatsPerShape);
@@ -99,7 +104,7 @@ export class FunctionFiller implements IFiller {
             }
             return sum;
         };
-        return copy ? read : null;
+        return copy ? read : refuseSeeding;
     }
 }
 

@@ -17,8 +17,8 @@ export interface IVoxelShaderGenerator {
 }
 
 /**
- * Gives a voxel's value, or its four channels. The arrays that it is given are reused. Declaring `readCoarser` seeds
- * each level from the next; it is `null` at the coarsest.
+ * Gives a voxel's value, or its four channels. The arrays that it is given are reused. Declaring `readCoarser`, with no
+ * default value, seeds each level from the next; it is `null` at the coarsest.
  */
 export type VoxelFunction = (
     voxel: readonly number[],

@@ -130,6 +130,15 @@ describe("VoxelClipmap", () => {
         expect(errors).toHaveLength(1);
     });
 
+    test.each([
+        ["a default value", (voxel, _, readCoarser = null) => readCoarser?.(voxel) ?? 0],
+        ["a rest parameter", (voxel, ...rest) => rest[1]?.(voxel) ?? 0],
+    ])("a function that takes readCoarser with %s is told why it cannot be seeded", async (_, generator) => {
+        const volume = create({ generator });
+        ClipmapManager.Get(volume.getScene()).onErrorObservable.add(() => {});
+        await expect(volume.whenSettledAsync()).rejects.toThrow("must then be its third parameter");
+    });
+
     test("a focus beyond the reach of 32-bit voxels is refused until it returns", async () => {
         const volume = create();
         ClipmapManager.Get(volume.getScene()).onErrorObservable.add(() => {});
