@@ -13,9 +13,7 @@ export function openPictureAsync(file: string, options: IBakeOptions): Promise<I
     return aboutFile(file, async () => {
         const raster = await openFileAsync(file, options);
         const { encoding, noData, minHeight, maxHeight, data: isData = false } = options;
-        const { georeference } = raster;
-        const hasUnits = Boolean(georeference && (georeference.epsg || !georeference.metresPerUnit));
-        const conversion = conversionOf("heights", raster, { encoding, noData, minHeight, maxHeight }, hasUnits);
+        const conversion = conversionOf("heights", raster, { encoding, noData, minHeight, maxHeight });
         const isColored = !encoding && !isData && (await isColoredAsync(raster));
         if (isColored && (minHeight ?? maxHeight) !== undefined) {
             throw new Error(needsEncoding);

@@ -1,7 +1,7 @@
 import { Box } from "./box.js";
 import type { LevelSource } from "./levelLoader.js";
+import { createBlend } from "./resampleBlend.js";
 import type { ILease, ILeaseListener, Samples, Source } from "./source.js";
-import { linearToSrgb, srgbToLinear } from "./srgb.js";
 
 /** One level of wrapping imagery, stretched from west to east to fill a mip, so that the sampler can repeat it. */
 export class StretchedLevel implements LevelSource {
@@ -37,18 +37,16 @@ export class StretchedLevel implements LevelSource {
     public read(level: number, box: Box, target: Samples): void {
         const { row } = this;
         const line = this.unstretch(box);
+        const blend = createBlend("imagery", row, target);
         let written = 0;
         for (let y = box.min[1]; y < box.max[1]; y++) {
             this.source.read(level, line.set(line.min[0], y, line.max[0], y + 1), row);
             for (let x = box.min[0]; x < box.max[0]; x++) {
                 const position = this.position(x) - line.min[0];
-                const share = position % 1;
-                for (let channel = 0, at = 4 * Math.floor(position); channel < 4; channel++, at++) {
-                    target[written++] =
-                        channel === 3
-                            ? Math.round(row[at] + share * (row[at + 4] - row[at]))
-                            : linearToSrgb((1 - share) * srgbToLinear[row[at]] + share * srgbToLinear[row[at + 4]]);
-                }
+                const [left, share] = [Math.floor(position), position % 1];
+                blend.add(left, 1 - share);
+                blend.add(left + 1, share);
+                blend.write(written++);
             }
         }
     }

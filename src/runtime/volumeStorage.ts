@@ -119,22 +119,17 @@ export class VolumeStorage implements IVolumeLayout {
         }
     }
 
-    /** Reads `count` layers of a level's window from the GPU, from its layer `first` on: unwrapped, x fastest. */
-    public async readAsync(
-        level: number,
-        first: number,
-        count: number,
-    ): Promise<{ origin: number[]; data: Float32Array | Uint8Array }> {
+    /** Reads a level's window from the GPU: unwrapped, x fastest. */
+    public async readAsync(level: number): Promise<{ origin: number[]; data: Float32Array | Uint8Array }> {
         if (!hasDevice(this.scene.getEngine())) {
             throw new Error("A level can only be read from a WebGL2 or WebGPU engine.");
         }
         const { resolution: size, channels } = this;
         const origin = Array.from(this.windows[level].box.min);
-        origin[2] += first;
         const readLayer = (_: unknown, z: number): Promise<ArrayLike<number>> =>
             this.textures[level].readLayerAsync(wrap(origin[2] + z, size));
-        const layers = await Promise.all(Array.from({ length: count }, readLayer));
-        const data = new (channels > 1 ? Uint8Array : Float32Array)(count * size * size * channels);
+        const layers = await Promise.all(Array.from({ length: size }, readLayer));
+        const data = new (channels > 1 ? Uint8Array : Float32Array)(size ** 3 * channels);
         let at = 0;
         for (const layer of layers) {
             const stride = layer.length / (size * size);

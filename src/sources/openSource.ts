@@ -73,9 +73,8 @@ async function openFileAsync(
 }
 
 async function fileConversionAsync(kind: SourceKind, raster: IRaster, options: Options): Promise<IConversion> {
-    const { georeference, isColored, bands, palette } = raster;
-    const hasUnits = Boolean(georeference && (georeference.epsg || !georeference.metresPerUnit));
-    const conversion = conversionOf(kind, raster, options, hasUnits);
+    const { isColored, bands, palette } = raster;
+    const conversion = conversionOf(kind, raster, options);
     if (kind === "heights" && !options.encoding && isColored) {
         throw new Error(needsEncoding);
     }

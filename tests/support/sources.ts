@@ -1,5 +1,13 @@
 import { Box } from "../../src/core/box.js";
 import { channelCount, levelSize } from "../../src/core/source.js";
+import { Cache } from "../../src/sources/cache.js";
+import { rasterOfAsync } from "../../src/sources/formats/openRaster.js";
+import { openBytesAsync } from "../../src/sources/io/bytes.js";
+import { Fetcher } from "../../src/sources/io/fetcher.js";
+
+/** Opens a file to read its own values, with no conversion. */
+export const openRasterAsync = async (input) =>
+    rasterOfAsync(await openBytesAsync(input, new Fetcher({})), {}, new Cache());
 
 export const box = (minX, minY, maxX, maxY) => new Box().set(minX, minY, maxX, maxY);
 

@@ -136,10 +136,7 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
         this._storage.checkLevel(level);
         this.checkAlive();
         this.upload();
-        return this._storage.readAsync(level, 0, this.field.resolution) as Promise<{
-            origin: number[];
-            data: Float32Array;
-        }>;
+        return this._storage.readAsync(level) as Promise<{ origin: number[]; data: Float32Array }>;
     }
 
     /**

@@ -9,7 +9,7 @@ import { shapeColumns } from "./deferredFiller.js";
 import { dimensionOf, type ShaderGenerator } from "./generator.js";
 
 /** Slabs that wait for one flush. */
-export const slabCapacity = 32;
+const slabCapacity = 32;
 /** In words. WebGPU binds a uniform buffer at multiples of 256 bytes. */
 export const slabStride = 64;
 

@@ -208,7 +208,7 @@ export class VoxelClipmap extends StreamedObject {
         do {
             await this.whenSettledAsync();
         } while (!this.isSettled);
-        return this._storage.readAsync(level, 0, this.resolution);
+        return this._storage.readAsync(level);
     }
 
     /** @internal */

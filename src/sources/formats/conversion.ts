@@ -1,7 +1,7 @@
 import { check } from "../../core/checks.js";
 import type { SourceKind } from "../../core/source.js";
 import type { IOpenHeightsOptions } from "../openOptions.js";
-import type { IPixelFormat } from "./raster.js";
+import type { IPixelFormat, IRasterGeoreference } from "./raster.js";
 import { heightEncodings, type IConversion } from "./samples.js";
 
 /** What heights mean no data in files that forgot to say so. No ground on Earth has exactly these. */
@@ -27,14 +27,13 @@ export function checkValueOptions({ encoding, noData, fill, minHeight, maxHeight
     );
 }
 
-/** How pixels of this format become samples. `hasUnits` says that floats are metres, not fractions of a range. */
+/** How pixels of this format become samples. */
 export function conversionOf(
     kind: SourceKind,
-    format: IPixelFormat,
+    format: IPixelFormat & { georeference?: IRasterGeoreference | null },
     options: IOpenHeightsOptions,
-    hasUnits = false,
 ): IConversion {
-    const { bands, hasAlpha, palette, sampleType } = format;
+    const { bands, hasAlpha, palette, sampleType, georeference } = format;
     const { encoding, fill = NaN, minHeight, maxHeight } = options;
     const isUnsigned = sampleType.startsWith("uint");
     const fullValue = palette ? 255 : isUnsigned ? 2 ** format.bitDepth - 1 : 1;
@@ -70,6 +69,8 @@ export function conversionOf(
     if (minHeight === undefined && maxHeight === undefined) {
         return { ...common, encoding, scale: fileScale, offset: fileOffset };
     }
+    // On a known map, floats are metres and not fractions of a range.
+    const hasUnits = georeference && (georeference.epsg || !georeference.metresPerUnit);
     if (isEncoded || sampleType.startsWith("int") || (hasUnits && !isUnsigned)) {
         throw new Error("Its values are metres already. Leave minHeight and maxHeight out.");
     }

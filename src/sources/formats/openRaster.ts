@@ -1,6 +1,5 @@
-import { Cache } from "../cache.js";
-import { bytesInMemory, openBytesAsync, type FileInput, type IBytes } from "../io/bytes.js";
-import { Fetcher, type INetworkOptions } from "../io/fetcher.js";
+import type { Cache } from "../cache.js";
+import { bytesInMemory, type IBytes } from "../io/bytes.js";
 import { parseAscHeader } from "./asc.js";
 import { windowReader } from "./blocks.js";
 import { checkImageSize, decodeImageAsync, imageJobs, rephrase } from "./decode.js";
@@ -10,24 +9,10 @@ import type { IDecoded, IRaster } from "./raster.js";
 import { openRaw, type IRawOptions } from "./raw.js";
 import { decodeText, sniff } from "./sniff.js";
 
-export interface IRasterOptions extends INetworkOptions, IRawOptions {
-    /** Bytes of decoded blocks to keep. The default is 64 MiB. */
-    cacheBytes?: number;
-    signal?: AbortSignal;
-}
-
 /** Opens a file of any supported format, to read its own values. Errors do not name the file. */
-export async function openRasterAsync(input: FileInput, options: IRasterOptions = {}): Promise<IRaster> {
-    return rasterOfAsync(
-        await openBytesAsync(input, new Fetcher(options), options.signal),
-        options,
-        new Cache(options.cacheBytes),
-    );
-}
-
 export async function rasterOfAsync(
     bytes: IBytes,
-    options: IRasterOptions,
+    options: IRawOptions & { signal?: AbortSignal },
     cache: Cache,
     isUnpacked = false,
 ): Promise<IRaster> {

@@ -1,3 +1,4 @@
+import { GridMap } from "../../core/gridMap.js";
 import type { Samples } from "../../core/source.js";
 import type { ICached } from "../cache.js";
 
@@ -32,29 +33,25 @@ export class Tile implements ICached {
     }
 }
 
-/** Finds tiles without making a key, which would allocate. */
+/** The tiles of all levels. */
 export class TileTable {
-    private readonly levels: Map<number, Map<number, Tile>>[] = [];
+    private readonly levels: GridMap<Tile>[] = [];
 
     public get(level: number, x: number, y: number): Tile | undefined {
-        return this.levels[level]?.get(y)?.get(x);
+        return this.levels[level]?.get(x, y);
     }
 
     public create(level: number, x: number, y: number): Tile {
-        const tile = new Tile(level, x, y, this);
-        const rows = (this.levels[level] ??= new Map());
-        rows.set(y, (rows.get(y) ?? new Map()).set(x, tile));
-        return tile;
+        return (this.levels[level] ??= new GridMap()).set(x, y, new Tile(level, x, y, this));
     }
 
     public delete({ level, x, y }: Tile): void {
-        const row = this.levels[level].get(y);
-        if (row?.delete(x) && row.size === 0) {
-            this.levels[level].delete(y);
-        }
+        this.levels[level].delete(x, y);
     }
 
     public all(): Tile[] {
-        return this.levels.flatMap((rows) => [...rows.values()].flatMap((row) => [...row.values()]));
+        const tiles: Tile[] = [];
+        this.levels.forEach((level) => level.forEach((tile) => tiles.push(tile)));
+        return tiles;
     }
 }

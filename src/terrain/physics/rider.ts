@@ -47,7 +47,7 @@ export class Rider {
 }
 
 /** A body, or one of its thin instances. */
-export class BodyRider extends Rider {
+class BodyRider extends Rider {
     declare protected readonly target: PhysicsBody;
     private held: { gravity: number; linear: Vector3; angular: Vector3 } | null = null;
 
@@ -113,7 +113,7 @@ export class BodyRider extends Rider {
 }
 
 /** A character, which its owner moves between steps, and which is therefore held by putting it back. */
-export class CharacterRider extends Rider {
+class CharacterRider extends Rider {
     declare protected readonly target: PhysicsCharacterController;
     private heldAt: Vector3 | null = null;
 

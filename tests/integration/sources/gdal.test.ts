@@ -5,13 +5,20 @@ import path from "node:path";
 import { afterAll, expect, it } from "@jest/globals";
 import proj4 from "proj4";
 import { describeWithGdal } from "../../support/cli.js";
-import { openRasterAsync } from "../../../src/sources/formats/openRaster.js";
 import { alignSource } from "../../../src/sources/geo/align.js";
 import { edgesOf } from "../../../src/sources/geo/edges.js";
 import { OpenHeightsAsync, OpenImageryAsync } from "../../../src/sources/open.js";
 import { gridOf, pngOf, sendRange, serveAsync } from "../../support/fixtures.js";
 import { dataFolder, describeWithData } from "../../support/realData.js";
-import { box, largestDifference, loadAsync, untilAsync, watch, wholeLevel } from "../../support/sources.js";
+import {
+    box,
+    largestDifference,
+    loadAsync,
+    openRasterAsync,
+    untilAsync,
+    watch,
+    wholeLevel,
+} from "../../support/sources.js";
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "clipmaps-"));
 afterAll(() => fs.rmSync(folder, { recursive: true }));

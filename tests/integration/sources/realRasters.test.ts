@@ -2,9 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, it } from "@jest/globals";
-import { openRasterAsync } from "../../../src/sources/formats/openRaster.js";
 import { heightEncodings } from "../../../src/sources/formats/samples.js";
 import { dataFolder, describeWithData } from "../../support/realData.js";
+import { openRasterAsync } from "../../support/sources.js";
 
 const listing = path.join(dataFolder, "expected.json");
 const files = fs.existsSync(listing) ? JSON.parse(fs.readFileSync(listing, "utf8")) : { none: { width: 1 } };
