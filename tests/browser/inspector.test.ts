@@ -86,6 +86,19 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
     });
 
     if (backEnd === "WebGL2") {
+        test("a distance field counts its instances as they come", async () => {
+            await page.evaluate(() => {
+                stage.field = new CLIPMAPS.GlobalDistanceField({ levels: 1, resolution: 16, cellSize: 1 });
+                stage.addBall = () => void stage.field.add(CLIPMAPS.CreateSphereShape(2));
+                stage.addBall();
+                new CLIPMAPS.GlobalDistanceFieldTexture("field", stage.scene, { field: stage.field });
+            });
+            await selectClipmap(page, "field");
+            expect(await line("Instances").innerText()).toMatch(/\s1$/);
+            await page.evaluate(() => stage.addBall());
+            await line("Instances").getByText("2", { exact: true }).waitFor();
+        });
+
         test("the controls change the budget and the debug view, and freeze the focus", async () => {
             await selectClipmap(page, "hills");
             await line("Time a frame").locator("input").fill("3");
