@@ -6,6 +6,9 @@ export const common = {
 
 export default {
     testTimeout: 120_000,
+    // A browser that renders in software keeps little more than one core busy.
+    maxWorkers: 2,
+    testSequencer: "<rootDir>/tests/support/sequencer.js",
     projects: [
         { ...common, displayName: "unit", testMatch: ["<rootDir>/tests/unit/**/*.test.ts"] },
         { ...common, displayName: "integration", testMatch: ["<rootDir>/tests/integration/**/*.test.ts"] },

@@ -29,6 +29,8 @@ const quick = (name, ...rules) => ({
         type: "filesystem",
         cacheDirectory: path.join(root, ".cache/webpack"),
         buildDependencies: { config: [import.meta.filename] },
+        // By default, saving the editor or the Inspector would hold up the very page that asked for it.
+        idleTimeoutAfterLargeChanges: 30_000,
     },
 });
 

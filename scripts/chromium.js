@@ -8,6 +8,8 @@ const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-s
 
 // Without the last three, the WebGPU device is lost as soon as it draws to a canvas.
 const softwareRendering = [
+    // The page itself is painted many times faster by the processor than by an emulated GPU.
+    "--disable-gpu-rasterization",
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
     "--enable-features=Vulkan",
@@ -21,6 +23,19 @@ const offline = [
     "--no-first-run",
     "--disable-quic",
 ];
+// The address bar's pop-ups cost each new page a second. This list replaces Playwright's, whence the other two rows.
+const unwantedFeatures = [
+    ["WebUIOmniboxPopup", "WebUIOmniboxAimPopup"],
+    [
+        "AimEnabled",
+        "LensOverlay",
+        "MediaRouter",
+        "NetworkTimeServiceQuerying",
+        "OptimizationHints",
+        "PreconnectToSearch",
+    ],
+    ["DestroyProfileOnBrowserClose", "HttpsUpgrades", "PaintHolding"],
+].flat();
 
 function find() {
     const { CHROME_PATH, PATH = "" } = process.env;
@@ -50,6 +65,13 @@ export function chromiumPath() {
 export function launchChromium({ useGpu = false, args = [] } = {}) {
     return chromium.launch({
         executablePath: chromiumPath(),
-        args: ["--enable-unsafe-webgpu", ...(useGpu ? ["--enable-gpu"] : softwareRendering), ...offline, ...args],
+        args: [
+            "--enable-unsafe-webgpu",
+            ...(useGpu ? ["--enable-gpu"] : softwareRendering),
+            ...offline,
+            `--disable-features=${unwantedFeatures}`,
+            ...args,
+            ...(process.env.XF?.split(" ") ?? []),
+        ],
     });
 }

@@ -1,8 +1,9 @@
-import { execFileSync, spawnSync } from "node:child_process";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { afterEach, beforeAll, beforeEach, describe, expect } from "@jest/globals";
+import esbuild from "esbuild";
 import { ensureGdal } from "../../scripts/gdal.js";
 
 const hasGdal = ensureGdal();
@@ -17,8 +18,8 @@ if (!hasGdal) {
 /** `describe` for tests whose oracle is GDAL. */
 export const describeWithGdal = hasGdal ? describe : describe.skip;
 
-/** Two folders below the package's root, like the real one, so that it finds package.json. */
-export const command = path.resolve(".cache/cli/main.js");
+/** One for each worker. Two folders below the package's root, like the real one, so that it finds package.json. */
+export const command = path.resolve(`.cache/cli/main${process.env.JEST_WORKER_ID}.js`);
 
 const arrays = { Byte: Uint8Array, UInt16: Uint16Array, Int16: Int16Array, Int32: Int32Array, Float32: Float32Array };
 const enviTypes = { Byte: 1, Int16: 2, Int32: 3, Float32: 4, UInt16: 12 };
@@ -29,10 +30,8 @@ const toArguments = (parts) => parts.flatMap((part) => (Array.isArray(part) ? pa
 /** Builds the command line, and gives each test an empty folder to run it and GDAL in. */
 export function useCommandLine() {
     let folder;
-    beforeAll(() => {
-        const options = `--bundle --platform=node --format=esm --packages=external --log-level=error`;
-        execFileSync("npx", ["esbuild", "src/cli/main.ts", ...options.split(" "), `--outfile=${command}`]);
-    });
+    const options = { bundle: true, platform: "node", format: "esm", packages: "external", logLevel: "error" };
+    beforeAll(() => esbuild.build({ entryPoints: ["src/cli/main.ts"], outfile: command, ...options }));
     beforeEach(() => void (folder = fs.mkdtempSync(path.join(os.tmpdir(), "clipmaps-"))));
     afterEach(() => fs.rmSync(folder, { recursive: true }));
 

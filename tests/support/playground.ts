@@ -29,7 +29,9 @@ export function usePlayground(...args) {
         },
     };
     beforeAll(async () => {
-        server = spawn(process.execPath, ["scripts/start.js", ...args], { stdio: ["ignore", "pipe", "inherit"] });
+        server = spawn(process.execPath, ["scripts/start.js", "--port=0", ...args], {
+            stdio: ["ignore", "pipe", "inherit"],
+        });
         let output = "";
         context.origin = await new Promise((resolve, reject) => {
             server.on("exit", () => reject(new Error(`The playground stopped: ${output}`)));
