@@ -4,7 +4,7 @@ import globals from "globals";
 import typescript from "typescript-eslint";
 
 export default defineConfig(
-    { ignores: ["**/dist", ".cache", "**/generated", "tests/output"] },
+    { ignores: ["**/dist", ".cache", "**/generated", "tests/output", "docs/reference"] },
     js.configs.recommended,
     typescript.configs.recommended,
     { languageOptions: { globals: { ...globals.node, ...globals.browser } } },

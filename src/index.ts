@@ -1,3 +1,4 @@
+/** @module babylon-clipmaps */
 export * from "./core/index.js";
 export type { IClipmapSource, ISpacing, SourceKind } from "./core/source.js";
 export { CreateHeightsFromArray, type IArraySourceOptions } from "./sources/arraySource.js";

@@ -1,3 +1,4 @@
+/** @module babylon-clipmaps/core */
 export { BakeDistanceField, type IBakeOptions } from "./distanceField/bake.js";
 export type { IBakedShape } from "./distanceField/bakedShape.js";
 export type { IDistanceHit } from "./distanceField/fieldReader.js";

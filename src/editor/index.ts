@@ -1,1 +1,2 @@
+/** @module babylon-clipmaps/editor */
 export { InstallEditorBlocks } from "./install.js";

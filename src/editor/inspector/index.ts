@@ -1,1 +1,2 @@
+/** @module babylon-clipmaps/inspector */
 export { ClipmapInspectorService, ShowClipmapInspector } from "./service.js";
