@@ -12,8 +12,6 @@ declare global {
     const camera: core.FreeCamera;
     const player: core.Mesh;
     const rock: core.Mesh;
-    const uvInput: core.InputBlock;
-    const fragmentOutput: core.FragmentOutputBlock;
     const source: clipmaps.IClipmapSource;
     const heights: clipmaps.IClipmapSource;
     const imagery: clipmaps.IClipmapSource;
