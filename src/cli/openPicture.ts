@@ -1,5 +1,5 @@
 import { check } from "../core/checks.js";
-import { conversionOf } from "../sources/formats/conversion.js";
+import { checkFractions, conversionOf, stretchesFloats } from "../sources/formats/conversion.js";
 import { withColorCheck } from "../sources/formats/colors.js";
 import { arrayTypes, type IRaster, type Pixels } from "../sources/formats/raster.js";
 import { needsEncoding, toSamples } from "../sources/formats/samples.js";
@@ -17,6 +17,11 @@ export function openPictureAsync(file: string, options: IBakeOptions): Promise<I
         const isColored = !encoding && !isData && (await isColoredAsync(raster));
         if (isColored && (minHeight ?? maxHeight) !== undefined) {
             throw new Error(needsEncoding);
+        }
+        if (!isData && stretchesFloats(raster, conversion, maxHeight)) {
+            for await (const row of maskedRowsOf(raster)) {
+                checkFractions({ ...row, width: raster.width }, conversion);
+            }
         }
         const { scale, offset } = conversion;
         const picture = { ...raster, scale, offset, isColored, isData, rows: () => rowsOf(raster) };

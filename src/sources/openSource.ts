@@ -2,7 +2,7 @@ import { check } from "../core/checks.js";
 import type { SourceKind } from "../core/source.js";
 import { abortable, backOff, sleepAsync, TransientError } from "./async.js";
 import { Cache } from "./cache.js";
-import { checkValueOptions, conversionOf } from "./formats/conversion.js";
+import { checkFractions, checkValueOptions, conversionOf, stretchesFloats } from "./formats/conversion.js";
 import { rephrase } from "./formats/decode.js";
 import { rasterOfAsync } from "./formats/openRaster.js";
 import type { IRaster } from "./formats/raster.js";
@@ -78,18 +78,19 @@ async function fileConversionAsync(kind: SourceKind, raster: IRaster, options: O
     if (kind === "heights" && !options.encoding && isColored) {
         throw new Error(needsEncoding);
     }
-    if (kind === "heights" && !options.encoding && isColored === undefined && (bands >= 3 || palette)) {
-        // Converting a sample of the file refuses most colour images now, rather than tile by tile.
+    const mayBeColored = !options.encoding && isColored === undefined && (bands >= 3 || palette);
+    const mayBeMetres = stretchesFloats(raster, conversion, options.maxHeight);
+    if (kind === "heights" && (mayBeColored || mayBeMetres)) {
+        // Converting a sample of the file refuses most such files now, rather than tile by tile or never.
         const image = raster.overviews.at(-1) ?? raster;
         const [width, height] = [Math.min(image.width, 128), Math.min(image.height, 128)];
-        const pixels = await image.readAsync(
-            (image.width - width) >> 1,
-            (image.height - height) >> 1,
-            width,
-            height,
-            options.signal,
-        );
-        toSamples({ pixels, width, conversion });
+        const area = [(image.width - width) >> 1, (image.height - height) >> 1, width, height] as const;
+        const pixels = await image.readAsync(...area, options.signal);
+        if (mayBeMetres) {
+            checkFractions({ pixels, width, mask: await image.mask?.readAsync(...area, options.signal) }, conversion);
+        } else {
+            toSamples({ pixels, width, conversion });
+        }
     }
     return conversion;
 }

@@ -2,10 +2,15 @@ import { check } from "../../core/checks.js";
 import type { SourceKind } from "../../core/source.js";
 import type { IOpenHeightsOptions } from "../openOptions.js";
 import type { IPixelFormat, IRasterGeoreference } from "./raster.js";
-import { heightEncodings, type IConversion } from "./samples.js";
+import { heightEncodings, toSamples, type IConversion, type IWindow } from "./samples.js";
 
 /** What heights mean no data in files that forgot to say so. No ground on Earth has exactly these. */
 const commonNoData = [-9999, -32767, -32768, -99999, -999999];
+
+const alreadyMetres = "Its values are metres already. Leave minHeight and maxHeight out.";
+
+/** Floats beyond this are no fractions of a range. It leaves room for overshoot, and for heights in kilometres. */
+const largestFraction = 10;
 
 /** The heights that are taken for no data, given those that are declared to be. */
 export function assumedNoData(declared: number[]): number[] {
@@ -72,8 +77,21 @@ export function conversionOf(
     // On a known map, floats are metres and not fractions of a range.
     const hasUnits = georeference && (georeference.epsg || !georeference.metresPerUnit);
     if (isEncoded || sampleType.startsWith("int") || (hasUnits && !isUnsigned)) {
-        throw new Error("Its values are metres already. Leave minHeight and maxHeight out.");
+        throw new Error(alreadyMetres);
     }
     const offset = minHeight ?? 0;
     return { ...common, encoding, scale: maxHeight === undefined ? 1 : (maxHeight - offset) / fullValue, offset };
+}
+
+/** Whether floats are stretched to a range, which `checkFractions` has to allow. Shrinking them, as from feet, is safe. */
+export function stretchesFloats({ sampleType }: IPixelFormat, { scale }: IConversion, maxHeight?: number): boolean {
+    return sampleType.startsWith("float") && maxHeight !== undefined && scale > 1;
+}
+
+/** Refuses floats that are too large to be fractions of a height range. */
+export function checkFractions(window: IWindow, conversion: IConversion): void {
+    const values = toSamples({ ...window, conversion: { ...conversion, scale: 1, offset: 0, fill: NaN } });
+    if (values.some((value) => Math.abs(value) > largestFraction)) {
+        throw new Error(alreadyMetres);
+    }
 }

@@ -8,7 +8,7 @@ import { describeWithGdal, grid, hills, mismatch, useCommandLine } from "../../s
 import { dataFolder, describeWithData } from "../../support/realData.js";
 import { box, loadAsync } from "../../support/sources.js";
 
-const { at, bake, run, write, gdal, gdalInfo, gdalValues, gdalWrite } = useCommandLine();
+const { at, bake, run, refusal, write, gdal, gdalInfo, gdalValues, gdalWrite } = useCommandLine();
 const size = { width: 601, height: 523 };
 const bytes = (bands) => ({ width: 300, height: 4, bands, type: "Byte" });
 
@@ -118,6 +118,17 @@ describeWithGdal("bake", () => {
             const ramp = grid(Float32Array, 129, 129, (x, y) => -100 + 2 ** level * (0.4 * x + 0.2 * y));
             expect(mismatch(await loadAsync(heights, level, box(0, 0, 129, 129)), ramp)).toBeLessThan(0.03);
         }
+    });
+
+    it("refuses a height range for floats that are metres, and takes one for fractions", () => {
+        const floats = (last) => grid(Float32Array, 300, 300, (x, y) => (x + y === 598 ? last : x === 7 ? -9999 : 0.5));
+        write("metres.r32", floats(812));
+        expect(refusal("bake metres.r32 -qo out.tif --max-height 2600")).toContain(
+            "metres.r32: Its values are metres already. Leave --min-height and --max-height out.",
+        );
+        write("fractions.r32", floats(1.2));
+        bake("fractions.r32 --max-height 2600");
+        expect(gdalInfo("out.tif").bands[0].scale).toBe(2600);
     });
 
     it("warns that --spacing replaces a georeference", () => {

@@ -65,6 +65,10 @@ describe("a RAW file", () => {
         ]);
     });
 
+    it("can have floats in feet, which a range under 1 shrinks", async () => {
+        expect(await heightsOf(new Float32Array(4).fill(2500), { maxHeight: 0.3048 })).toEqual([762, 762, 762, 762]);
+    });
+
     it("needs a width if it is not square", async () => {
         const file = named("wide.r16", Uint16Array.of(0, 0, 0, 65535, 0, 0));
         await expect(OpenHeightsAsync(file)).rejects.toThrow(
@@ -148,6 +152,7 @@ describe("opening", () => {
         [png, { encoding: "mapbox" }, /encoding must be/],
         [png, { encoding: "terrarium" }, /for 8-bit colour/],
         [png, { minHeight: 5, maxHeight: 5 }, /maxHeight must be above minHeight/],
+        [Float32Array.of(812, 815, 820, 811), { maxHeight: 2600 }, /values are metres already/],
         [png, { origin: [1, 2] }, /origin must be left out/],
         [png, { bounds: [0, 0, 1, 1], origin: [36, -112] }, /latitude of origin/],
     ])("names the cause of failure %#", async (input, options, message) => {
