@@ -109,6 +109,12 @@ test("a user's Jest test builds a graph under NullEngine", async () => {
     expect(JSON.parse(report)).toMatchObject({ numPassedTests: 1, success: true });
 });
 
+test("its command line bakes a file and reads it back", async () => {
+    await run("npx --no babylon-clipmaps bake ../heights.tif -qo baked.tif", app);
+    const report = await run("npx --no babylon-clipmaps info --json baked.tif", app);
+    expect(JSON.parse(report)).toMatchObject({ width: 201, min: 42.5, max: 42.5 });
+});
+
 test("its types resolve, and check under strict TypeScript", async () => {
     await run(`npx attw "${tarball}" --profile esm-only`);
     const types = "node_modules/babylon-clipmaps/dist";

@@ -30,7 +30,9 @@ const toArguments = (parts) => parts.flatMap((part) => (Array.isArray(part) ? pa
 /** Builds the command line, and gives each test an empty folder to run it and GDAL in. */
 export function useCommandLine() {
     let folder;
-    const options = { bundle: true, platform: "node", format: "esm", packages: "external", logLevel: "error" };
+    // With its packages inside, it starts in half the time. Some of them are CommonJS.
+    const banner = { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' };
+    const options = { bundle: true, platform: "node", format: "esm", banner, logLevel: "error" };
     beforeAll(() => esbuild.build({ entryPoints: ["src/cli/main.ts"], outfile: command, ...options }));
     beforeEach(() => void (folder = fs.mkdtempSync(path.join(os.tmpdir(), "clipmaps-"))));
     afterEach(() => fs.rmSync(folder, { recursive: true }));
