@@ -1,5 +1,6 @@
 export const common = {
     extensionsToTreatAsEsm: [".ts"],
+    testEnvironment: "<rootDir>/tests/support/environment.js",
     moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
     transform: { "\\.ts$": ["ts-jest", { useESM: true }] },
 };
