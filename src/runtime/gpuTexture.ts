@@ -1,5 +1,5 @@
-// The one file that touches Babylon's internal texture members. Its public calls cannot make an sRGB array texture,
-// nor update part of a layer.
+// The one file of the runtime that touches Babylon's internal members. Its public calls cannot make an sRGB array
+// texture, nor update part of a layer.
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { ThinEngine } from "@babylonjs/core/Engines/thinEngine.js";
