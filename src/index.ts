@@ -44,6 +44,13 @@ export { TerrainLayers } from "./terrain/layers/terrainLayers.js";
 export { GroundFollower, type IGroundFollowerOptions } from "./terrain/groundFollower.js";
 export type { ColliderTarget } from "./terrain/physics/rider.js";
 export { TerrainColliders, type ITerrainCollidersOptions } from "./terrain/physics/terrainColliders.js";
+export type { IScatterRules } from "./core/scatter/rules.js";
+export {
+    TerrainScatter,
+    type IScatterInstance,
+    type ITerrainScatterOptions,
+    type ITerrainScatterStats,
+} from "./terrain/scatter/terrainScatter.js";
 export type { DistanceFieldTarget } from "./runtime/distanceField/fieldTargets.js";
 export {
     GlobalDistanceFieldTexture,

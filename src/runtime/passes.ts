@@ -1,6 +1,7 @@
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import { passIndex, passOutput, passStateLength } from "../shaders/passes.js";
@@ -8,6 +9,8 @@ import { depthRenderersOf, depthStorage } from "./gpuTexture.js";
 import type { HoleTexture } from "./holeTexture.js";
 
 const planeNames = ["clipPlane", "clipPlane2", "clipPlane3", "clipPlane4", "clipPlane5", "clipPlane6"] as const;
+
+const passesOfMesh = new WeakMap<AbstractMesh, Passes>();
 
 /** The defines that fit a terrain's shader to the pass that is being drawn. */
 export interface IPassDefines {
@@ -27,6 +30,7 @@ export class Passes {
     /** Set while a shadow generator asks for the terrain's shader. */
     public isCastingShadow = false;
 
+    private meshes: Mesh[] = [];
     private readonly depthRenderers = new Map<number, DepthRenderer>();
     private readonly defines: IPassDefines = {
         CLIPMAP_OUTPUT: 0,
@@ -39,7 +43,20 @@ export class Passes {
     public constructor(
         private readonly mesh: Mesh,
         public readonly holes: HoleTexture,
-    ) {}
+    ) {
+        this.share(mesh);
+    }
+
+    public static Of(mesh: AbstractMesh): Passes | undefined {
+        return passesOfMesh.get(mesh);
+    }
+
+    /** Serves one more mesh whose own material must draw it in every pass, until it is disposed. */
+    public share(mesh: Mesh): void {
+        passesOfMesh.set(mesh, this);
+        this.meshes.push(mesh);
+        mesh.onDisposeObservable.addOnce(() => (this.meshes = this.meshes.filter((each) => each !== mesh)));
+    }
 
     public addDepthRenderer(renderer: DepthRenderer): void {
         this.depthRenderers.set(renderer.getDepthMap().renderPassId, renderer);
@@ -112,10 +129,11 @@ export class Passes {
     }
 
     private useCurrentMaterial(renderer: DepthRenderer): void {
-        const { mesh } = this;
         const { renderPassId } = renderer.getDepthMap();
-        if (mesh.material && mesh.getMaterialForRenderPass(renderPassId) !== mesh.material) {
-            mesh.setMaterialForRenderPass(renderPassId, mesh.material);
+        for (const mesh of this.meshes) {
+            if (mesh.material && mesh.getMaterialForRenderPass(renderPassId) !== mesh.material) {
+                mesh.setMaterialForRenderPass(renderPassId, mesh.material);
+            }
         }
     }
 }

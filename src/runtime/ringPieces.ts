@@ -71,7 +71,7 @@ export class RingPieces {
         const planes = scene.skipFrustumClipping ? null : scene.frustumPlanes;
         this.drawn = 0;
         for (let piece = 0; piece < this.count; piece++) {
-            if (!planes || this.isInView(6 * piece, planes)) {
+            if (!planes || isBoxInView(this.boxes, 6 * piece, planes)) {
                 target[start + this.drawn++] = this.codes[piece];
             }
         }
@@ -122,18 +122,18 @@ export class RingPieces {
         }
         this.codes[this.count++] = code;
     }
+}
 
-    private isInView(at: number, planes: readonly Plane[]): boolean {
-        const { boxes } = this;
-        // The near plane is left out: the sides cull nearly as much, and a shadow pass draws what lies before it.
-        for (let index = planes.length - 1; index > 0; index--) {
-            const { normal, d } = planes[index];
-            const { x, y, z } = normal;
-            const centre = x * boxes[at] + y * boxes[at + 1] + z * boxes[at + 2] + d;
-            if (centre + Math.abs(x) * boxes[at + 3] + Math.abs(y) * boxes[at + 4] + Math.abs(z) * boxes[at + 5] < 0) {
-                return false;
-            }
+/** `boxes` holds a centre at `at`, and then a half size. */
+export function isBoxInView(boxes: Float64Array, at: number, planes: readonly Plane[]): boolean {
+    // The near plane is left out: the sides cull nearly as much, and a shadow pass draws what lies before it.
+    for (let index = planes.length - 1; index > 0; index--) {
+        const { normal, d } = planes[index];
+        const { x, y, z } = normal;
+        const centre = x * boxes[at] + y * boxes[at + 1] + z * boxes[at + 2] + d;
+        if (centre + Math.abs(x) * boxes[at + 3] + Math.abs(y) * boxes[at + 4] + Math.abs(z) * boxes[at + 5] < 0) {
+            return false;
         }
-        return true;
     }
+    return true;
 }

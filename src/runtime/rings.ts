@@ -57,6 +57,25 @@ export class Rings {
 
     /** Culls for the pass that is being drawn. The pieces travel as uniforms, of which each pass has its own. */
     public bind(effect: Effect, name: string): void {
+        const { values } = this;
+        const scene = this.mesh.getScene();
+        this.placeAnchor();
+        const count = this.pieces.cull(scene, values, 4 * ringIndex.pieces);
+        // Not `forcedInstanceCount`, for which Babylon expects a matrix for each instance.
+        // Babylon takes 0 for "not instanced". A patch of size 0 has no area.
+        this.mesh.overridenInstanceCount = Math.max(count, 1);
+        values[4 * ringIndex.layout + 2] = count > 0 ? this.layout.patchSize : 0;
+        const vectors = ringIndex.pieces + ((count + 3) >> 2);
+        effect.setFloatArray4(name, (this.views[vectors] ??= values.subarray(0, 4 * vectors)));
+    }
+
+    /** Sends all but the pieces, for what stands on the rings. */
+    public bindLayout(effect: Effect, name: string): void {
+        this.placeAnchor();
+        effect.setFloatArray4(name, (this.views[ringIndex.pieces] ??= this.values.subarray(0, 4 * ringIndex.pieces)));
+    }
+
+    private placeAnchor(): void {
         const { values, heights } = this;
         const scene = this.mesh.getScene();
         const { origin, unit } = heights._frame;
@@ -68,14 +87,6 @@ export class Rings {
         values[at + 1] = origin[1] - offset.y;
         values[at + 2] = origin[2] + anchor[1] * unit[2] - offset.z;
         values[at + 3] = Math.log2(1 / (pixelsPerUnit * Math.min(Math.abs(unit[0]), Math.abs(unit[2]))));
-
-        const count = this.pieces.cull(scene, values, 4 * ringIndex.pieces);
-        // Not `forcedInstanceCount`, for which Babylon expects a matrix for each instance.
-        // Babylon takes 0 for "not instanced". A patch of size 0 has no area.
-        this.mesh.overridenInstanceCount = Math.max(count, 1);
-        values[4 * ringIndex.layout + 2] = count > 0 ? this.layout.patchSize : 0;
-        const vectors = ringIndex.pieces + ((count + 3) >> 2);
-        effect.setFloatArray4(name, (this.views[vectors] ??= values.subarray(0, 4 * vectors)));
     }
 
     private chooseDetail(position: Vector3): void {

@@ -4,7 +4,7 @@ import { isHole } from "./holes.js";
 import { pixelFootprint } from "./lookup.js";
 import { passColor, passStateLength, writePassColor } from "./passes.js";
 import { ringPixelLevel, ringStateLength, ringUV, ringWorldPosition } from "./rings.js";
-import { stateDeclaration, textureDeclaration, withNeeds, withPrefix, type IShaderFunction } from "./shaderFunction.js";
+import { declarer, textureDeclaration, type IShaderFunction } from "./shaderFunction.js";
 import { fromWorld, stateLength } from "./stackState.js";
 import { morphedVertex } from "./terrain.js";
 
@@ -25,14 +25,7 @@ export const pluginNames = {
 export function pluginCode(isVertex: boolean, isWgsl: boolean): Record<string, string> {
     const pick = (glsl: string, wgsl: string): string => (isWgsl ? wgsl : glsl);
     const when = (define: string, code: string): string => `\n#ifdef CLIPMAP_${define}\n${code}\n#endif\n`;
-    const declared = new Set<string>();
-    const declare = (prefix: string, length: number, functions: IShaderFunction[]): string => {
-        const sources = functions
-            .flatMap(withNeeds)
-            .map((each) => withPrefix(pick(each.glsl, each.wgsl), prefix, isWgsl));
-        const fresh = sources.filter((source) => !declared.has(source) && declared.add(source));
-        return stateDeclaration(prefix, length, isWgsl) + fresh.join("\n") + "\n";
-    };
+    const declare = declarer(isWgsl);
     const declareStack = (prefix: string, isFiltered: boolean, functions: IShaderFunction[]): string =>
         textureDeclaration(`${prefix}Stack`, "2d_array", isFiltered, isWgsl) +
         textureDeclaration(`${prefix}Pyramid`, "2d", isFiltered, isWgsl) +
@@ -46,7 +39,9 @@ export function pluginCode(isVertex: boolean, isWgsl: boolean): Record<string, s
         const placement = `${vec4} clipmapVertex = clipmapRingsMorphedVertex();
 ${pick("float", "let")} clipmapLod = clipmapVertex.z + clipmapVertex.w;
 ${vec4} clipmapWorldPos = clipmapRingsWorldPosition(clipmapVertex.xy, clipmapHeightsSample(clipmapVertex.xy, clipmapLod, ${vec3}(0.0)).value.r);
+#ifdef NORMAL
 normalUpdated = clipmapHeightsNormal(clipmapVertex.xy, clipmapLod).xyz * ${vec3}(${world}[0].x, ${world}[1].y, ${world}[2].z);
+#endif
 #ifdef UV1
 uvUpdated = clipmapRingsUV(clipmapVertex.xy);
 #endif`;
@@ -88,6 +83,6 @@ clipmapPaint = clipmapImagerySample(clipmapPoint, clipmapArea.w, clipmapArea.xyz
         ),
         CUSTOM_FRAGMENT_MAIN_END:
             when("HOLES", `if (clipmapPassIsHole(${position}.xz)) { discard; }`) +
-            writePassColor(isWgsl, `clipmapPassColor(${pick("vec4", "vec4f")}(${position}, 1.0))`),
+            when("TERRAIN", writePassColor(isWgsl, `clipmapPassColor(${pick("vec4", "vec4f")}(${position}, 1.0))`)),
     };
 }

@@ -26,6 +26,18 @@ export function stateDeclaration(prefix: string, length: number, isWgsl: boolean
     return isWgsl ? `uniform ${prefix}State: array<vec4f, ${length}>;\n` : `uniform vec4 ${prefix}State[${length}];\n`;
 }
 
+/** Gives a function that declares one prefix's state and functions in a stage, less those that it has declared before. */
+export function declarer(isWgsl: boolean): (prefix: string, length: number, functions: IShaderFunction[]) => string {
+    const declared = new Set<string>();
+    return (prefix, length, functions) => {
+        const sources = functions
+            .flatMap(withNeeds)
+            .map((each) => withPrefix(isWgsl ? each.wgsl : each.glsl, prefix, isWgsl));
+        const fresh = sources.filter((source) => !declared.has(source) && declared.add(source));
+        return stateDeclaration(prefix, length, isWgsl) + fresh.join("\n") + "\n";
+    };
+}
+
 export type TextureShape = "2d" | "2d_array" | "3d";
 
 /** Babylon's own declarations are too coarse for heights, and always add a sampler. */

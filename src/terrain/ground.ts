@@ -16,6 +16,7 @@ const noArguments = [] as const;
 export class Ground {
     public readonly query: HeightQuery;
     public readonly scene: Scene;
+    /** The layers that cover the ground, if it has any. */
     public cover: IGroundCover | null = null;
     private readonly lastFrame: WorldFrame;
     private readonly spot = new Float64Array(3);
@@ -99,8 +100,8 @@ export class Ground {
     }
 }
 
-export function groundOf(terrain: { readonly _ground: Ground }): Ground {
-    check(terrain?._ground instanceof Ground, "The first argument", "a ClipmapTerrain", terrain);
+export function groundOf(terrain: { readonly _ground: Ground }, argument = "The first argument"): Ground {
+    check(terrain?._ground instanceof Ground, argument, "a ClipmapTerrain", terrain);
     terrain._ground.signal.throwIfAborted();
     return terrain._ground;
 }

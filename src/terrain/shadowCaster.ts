@@ -4,9 +4,9 @@ import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import { ShadowDepthWrapper } from "@babylonjs/core/Materials/shadowDepthWrapper.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
-import { Rings } from "../runtime/rings.js";
+import { Passes } from "../runtime/passes.js";
 
-/** Makes shadow generators draw a terrain with its own material's vertex code, unless the user has seen to that. */
+/** Makes shadow generators draw a terrain or a scatter with its own material's vertex code, unless the user has seen to that. */
 export function castShadowsWith(material: Material): void {
     if (material.shadowDepthWrapper) {
         return;
@@ -22,7 +22,7 @@ export function castShadowsWith(material: Material): void {
             const engine = material.getScene().getEngine();
             const writesColor = engine.getColorWrite();
             engine.setColorWrite(true);
-            const passes = Rings.Of(mesh)?.passes ?? { isCastingShadow: false };
+            const passes = Passes.Of(mesh) ?? { isCastingShadow: false };
             passes.isCastingShadow = true;
             const isReady = material.isReadyForSubMesh(mesh, subMesh, useInstances);
             passes.isCastingShadow = false;

@@ -1,0 +1,119 @@
+import { shrinkingShare, slotCount } from "../core/scatter/cell.js";
+import { cornerWeights, drawnTriangle } from "./drawnTriangle.js";
+import { sampleHeight } from "./heights.js";
+import { passColor, passStateLength, writePassColor } from "./passes.js";
+import { ringIndex, ringWorldPosition } from "./rings.js";
+import { declarer, textureDeclaration, type IShaderFunction } from "./shaderFunction.js";
+import { state, stateLength } from "./stackState.js";
+
+/** The index of each vector in a scatter's `$State` array. Positions are in q, as in stackState.ts. */
+export const scatterIndex = {
+    /** The focus's q (xz) and height (y). */
+    focus: 0,
+    /** Shares of the range in a sample along x, in a unit of height, and in a sample along y. */
+    scale: 1,
+    /** The matrix from one part of the user's mesh to an instance. */
+    part: 2,
+    /** For each slot: its cell's corner (xy), and how far its instances have grown (z). */
+    slots: 6,
+} as const;
+
+export const scatterStateLength = scatterIndex.slots + slotCount;
+
+// They differ from the terrain plugin's names, as one material can have both plugins.
+const [own, rings, heights, pass] = ["", "Rings", "Heights", "Pass"].map((part) => `clipmapScatter${part}`);
+
+export const scatterNames = {
+    state: `${own}State`,
+    rings: `${rings}State`,
+    pass: `${pass}State`,
+    heights: { state: `${heights}State`, stack: `${heights}Stack`, pyramid: `${heights}Pyramid` },
+};
+
+const finestRing: IShaderFunction = {
+    name: "$FinestRing",
+    glsl: `float $FinestRing() { return floor(${state.finest}); }`,
+    wgsl: `fn $FinestRing() -> f32 { return floor(${state.finest}); }`,
+};
+
+const extent = `$State[${ringIndex.extent}]`;
+
+const isDrawn: IShaderFunction = {
+    name: "$IsDrawn",
+    glsl: `bool $IsDrawn(vec2 q) { return q == clamp(q, ${extent}.xy, ${extent}.zw); }`,
+    wgsl: `fn $IsDrawn(q: vec2f) -> bool { return all(q >= ${extent}.xy) && all(q <= ${extent}.zw); }`,
+};
+
+const [focus, scale] = [scatterIndex.focus, scatterIndex.scale].map((index) => `$State[${index}].xyz`);
+const part = [0, 1, 2, 3].map((column) => `$State[${scatterIndex.part + column}]`).join(", ");
+
+/** An instance's world matrix, from the one that `matrixIndex` describes. A focus below it counts as level with it. */
+const instanceMatrix: IShaderFunction = {
+    name: "$Matrix",
+    needs: [cornerWeights],
+    glsl: `
+mat4 $Matrix(vec4 x, vec4 y, vec4 z, vec4 place) {
+    vec4 cell = $State[${scatterIndex.slots} + int(x.w)];
+    vec2 q = cell.xy + place.xz;
+    vec3 away = (${focus} - vec3(q.x, place.y, q.y)) * ${scale};
+    float room = y.w - length(vec3(away.x, max(away.y, 0.0), away.z));
+    float size = cell.z * smoothstep(0.0, ${shrinkingShare}, room);
+    if (size < 0.001 || !${rings}IsDrawn(q)) {
+        return mat4(vec4(0.0), vec4(0.0), vec4(0.0), vec4(0.0, 0.0, 0.0, 1.0));
+    }
+    mat3 corners = ${rings}Triangle(q, ${heights}FinestRing());
+    vec3 heights = vec3(0.0);
+    for (int index = 0; index < 3; index++) {
+        heights[index] = ${heights}Sample(corners[index].xy, corners[index].z, vec3(0.0)).value.r;
+    }
+    vec4 ground = ${rings}WorldPosition(q, dot(heights, clipmapCornerWeights(corners, q)));
+    return mat4(vec4(size * x.xyz, 0.0), vec4(size * y.xyz, 0.0), vec4(size * z.xyz, 0.0), ground) * mat4(${part});
+}`,
+    wgsl: `
+fn $Matrix(x: vec4f, y: vec4f, z: vec4f, place: vec4f) -> mat4x4f {
+    let cell = $State[${scatterIndex.slots} + i32(x.w)];
+    let q = cell.xy + place.xz;
+    let away = (${focus} - vec3f(q.x, place.y, q.y)) * ${scale};
+    let room = y.w - length(vec3f(away.x, max(away.y, 0.0), away.z));
+    let size = cell.z * smoothstep(0.0, ${shrinkingShare}, room);
+    if (size < 0.001 || !${rings}IsDrawn(q)) {
+        return mat4x4f(vec4f(0.0), vec4f(0.0), vec4f(0.0), vec4f(0.0, 0.0, 0.0, 1.0));
+    }
+    let corners = ${rings}Triangle(q, ${heights}FinestRing());
+    var heights = vec3f(0.0);
+    for (var index = 0; index < 3; index++) {
+        heights[index] = ${heights}Sample(corners[index].xy, corners[index].z, vec3f(0.0)).value.r;
+    }
+    let ground = ${rings}WorldPosition(q, dot(heights, clipmapCornerWeights(corners, q)));
+    return mat4x4f(vec4f(size * x.xyz, 0.0), vec4f(size * y.xyz, 0.0), vec4f(size * z.xyz, 0.0), ground) * mat4x4f(${part});
+}`,
+};
+
+/** What makes one stage of Babylon's standard or PBR shader draw a scatter, by injection point. */
+export function scatterCode(isVertex: boolean, isWgsl: boolean): Record<string, string> {
+    const declare = declarer(isWgsl);
+    const guarded = (code: string): string => `\n#ifdef CLIPMAP_SCATTER\n${code}\n#endif\n`;
+    if (!isVertex) {
+        const uniforms = isWgsl
+            ? "uniform depthValues: vec2f;\nuniform meshID: f32;\n"
+            : "uniform vec2 depthValues;\nuniform float meshID;\n";
+        const position = isWgsl ? "vec4f(fragmentInputs.vPositionW, 1.0)" : "vec4(vPositionW, 1.0)";
+        const definitions = `#if CLIPMAP_OUTPUT > 0\n${uniforms}${declare(pass, passStateLength, [passColor])}#endif`;
+        return {
+            CUSTOM_FRAGMENT_DEFINITIONS: guarded(definitions),
+            CUSTOM_FRAGMENT_MAIN_END: guarded(writePassColor(isWgsl, `${pass}Color(${position})`)),
+        };
+    }
+    const columns = [0, 1, 2, 3].map((column) => `${isWgsl ? "vertexInputs." : ""}world${column}`);
+    return {
+        CUSTOM_VERTEX_DEFINITIONS: guarded(
+            textureDeclaration(scatterNames.heights.stack, "2d_array", false, isWgsl) +
+                textureDeclaration(scatterNames.heights.pyramid, "2d", false, isWgsl) +
+                declare(heights, stateLength, [sampleHeight, finestRing]) +
+                declare(rings, ringIndex.pieces, [drawnTriangle, ringWorldPosition, isDrawn]) +
+                declare(own, scatterStateLength, [instanceMatrix]),
+        ),
+        "!(finalWorld=[\\w.]*world\\*finalWorld;)": `$1${guarded(`finalWorld = ${own}Matrix(${columns.join(", ")});`)}`,
+        "!(finalPreviousWorld=[\\w.]*previousWorld\\*finalPreviousWorld;)": `$1${guarded("finalPreviousWorld = finalWorld;")}`,
+    };
+}

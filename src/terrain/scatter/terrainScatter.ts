@@ -1,0 +1,207 @@
+import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
+import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { check, checkFinite } from "../../core/checks.js";
+import type { IGroundCover } from "../../core/layers/cover.js";
+import { matrixIndex, matrixLength } from "../../core/scatter/cell.js";
+import { ScatterField } from "../../core/scatter/field.js";
+import { completeRules, type IScatterRules } from "../../core/scatter/rules.js";
+import type { IClipmapStats } from "../../runtime/clipmapManager.js";
+import { Rings } from "../../runtime/rings.js";
+import { StreamedObject } from "../../runtime/streamedObject.js";
+import type { ClipmapTerrain } from "../clipmapTerrain.js";
+import { groundOf, type Ground } from "../ground.js";
+import { castShadowsWith } from "../shadowCaster.js";
+import { CellBuffers } from "./cellBuffers.js";
+import { partsOf } from "./parts.js";
+import { ScatterMesh } from "./scatterMesh.js";
+import { ScatterPlugin } from "./scatterPlugin.js";
+import { ScatterView } from "./scatterView.js";
+
+export interface ITerrainScatterOptions extends IScatterRules {
+    /**
+     * What to scatter, with all its children, as it is turned and scaled now. Its origin is put on the ground. Its
+     * triangles are copied and its materials shared, so hide it or dispose it if you have no other use for it.
+     */
+    mesh: TransformNode;
+    /** The name of the terrain's layer to stand on, or several. Instances thin out as other layers take over. */
+    layer?: string | readonly string[];
+    /** Raises the mesh's origin above the ground, in the mesh's units. Below 0 it sinks a trunk into a slope. */
+    lift?: number;
+}
+
+export interface ITerrainScatterStats extends IClipmapStats {
+    /** Instances in the cells that are in range. */
+    readonly instances: number;
+    /** Instances that the last pass drew. */
+    readonly drawnInstances: number;
+}
+
+/** One of a scatter's instances, in the world, at its full size. */
+export interface IScatterInstance {
+    /** Its foot, at the height that `getHeightAtCoordinates` gives. */
+    readonly position: Vector3;
+    readonly rotationQuaternion: Quaternion;
+    readonly scale: number;
+}
+
+/** Thin instances of a mesh, spread over a terrain around its focus. Its own `focus`, if set, takes the terrain's place. */
+export class TerrainScatter extends StreamedObject {
+    /** What draws the instances, one mesh for each part of yours: for shadow generators and other render lists. */
+    public readonly meshes: readonly Mesh[];
+
+    private readonly ground: Ground;
+    private readonly rings: Rings;
+    private readonly range: number;
+    private readonly layerNames: readonly string[];
+    private readonly field: ScatterField;
+    private readonly buffers: CellBuffers;
+    private readonly view: ScatterView;
+    private readonly disown: () => void;
+    private cover: IGroundCover | null = null;
+
+    public constructor(name: string, terrain: ClipmapTerrain, options: ITerrainScatterOptions) {
+        super(name, groundOf(terrain, "The second argument").scene);
+        const ground = (this.ground = groundOf(terrain));
+        const { scene } = ground;
+        const engine = scene.getEngine();
+        const replaysDraws = engine.isWebGPU && !(engine as WebGPUEngine).compatibilityMode;
+        check(!replaysDraws, "The engine's compatibilityMode", "true, its default, for a scatter", false);
+        const { mesh, layer, lift = 0 } = options ?? {};
+        checkFinite("lift", lift);
+        const parts = partsOf(mesh, scene, lift);
+        const rules = completeRules(name, options);
+        this.range = rules.range;
+        this.layerNames = layer === undefined ? [] : checkLayers(layer, ground.cover);
+
+        this.rings = Rings.Of(terrain.meshes[0])!;
+        this.field = new ScatterField(ground.surface, rules, ground.frame.unit, {
+            write: (cell, first, count) => this.buffers.write(cell, first, count),
+            onError: (error, isFinal) => (isFinal ? this._reportOnce(error) : this._report(error, false)),
+        });
+        this.buffers = new CellBuffers(engine, this.field.slots);
+        const radius = rules.scale[1] * Math.max(...parts.map((part) => part.radius));
+        this.view = new ScatterView(this.rings, this.field, rules.range, radius);
+        this.meshes = parts.map((part) => {
+            ScatterPlugin.AddTo(part.material);
+            castShadowsWith(part.material);
+            const copy = new ScatterMesh(`${name} ${part.mesh.name}`, scene, part, this.view, this.buffers);
+            this.rings.passes.share(copy);
+            copy.onDisposeObservable.add(() => this.dispose());
+            return copy;
+        });
+        this._owner = terrain;
+        this.disown = ground.own(() => this.dispose());
+        this._start();
+    }
+
+    public override get stats(): ITerrainScatterStats {
+        const instances = this.field.slots.reduce((sum, cell) => sum + (cell.isShown ? cell.count : 0), 0);
+        return { ...super.stats, instances, drawnInstances: (this.meshes[0] as ScatterMesh).drawn };
+    }
+
+    public getClassName(): string {
+        return "TerrainScatter";
+    }
+
+    /**
+     * The instances that have been placed within `radius` of a point, measured on the map. By default, all those in range
+     * of the focus as of the last frame.
+     */
+    public getInstances(center: Vector3 = this.focusPosition, radius = this.range): IScatterInstance[] {
+        const { origin, unit } = this.ground.frame;
+        const { side } = this.field.grid;
+        const matrix = new Matrix();
+        const instances: IScatterInstance[] = [];
+        for (const { isShown, count, matrices, column, row } of this.field.slots) {
+            for (let at = 0; isShown && at < count * matrixLength; at += matrixLength) {
+                const x = origin[0] + (column * side[0] + matrices[at + matrixIndex.x]) * unit[0];
+                const z = origin[2] + (row * side[1] + matrices[at + matrixIndex.y]) * unit[2];
+                if ((x - center.x) ** 2 + (z - center.z) ** 2 <= radius * radius) {
+                    const y = this.ground.heightAt(x, z) ?? origin[1] + matrices[at + matrixIndex.height] * unit[1];
+                    const scale = Math.hypot(matrices[at + 4], matrices[at + 5], matrices[at + 6]);
+                    Matrix.FromFloat32ArrayToRefScaled(matrices, at, 1 / (scale || 1), matrix);
+                    const rotationQuaternion = Quaternion.FromRotationMatrix(matrix);
+                    instances.push({ position: new Vector3(x, y, z), rotationQuaternion, scale });
+                }
+            }
+        }
+        return instances;
+    }
+
+    /** @internal */
+    public get _nextCellSize(): number {
+        return this.field.hasWork ? this.ground.surface.spacing.x * (1 << this.field.grid.level) : 0;
+    }
+
+    /** @internal */
+    public _load(byteLimit: number): number {
+        const bytes = this.field.step(byteLimit);
+        // The manager looks at its clock only after work that wrote something, so placing passes for one byte.
+        this._uploadedBytes -= +(bytes === 0);
+        return Math.max(bytes, 1);
+    }
+
+    /** @internal */
+    public _restore(): void {
+        this.buffers.restore();
+    }
+
+    /** @internal A scene is ready without its scatters. */
+    protected readonly _hasPicture = true;
+
+    /** @internal */
+    protected get _gpuBytes(): number {
+        return this.buffers.bytes;
+    }
+
+    /** @internal */
+    protected get _pendingTiles(): number {
+        return this.ground.surface.pendingTiles;
+    }
+
+    /** @internal */
+    protected get _progress(): number {
+        return this.field.progress;
+    }
+
+    /** @internal */
+    protected _follow(): void {
+        const { field, view, layerNames } = this;
+        const { cover } = this.ground;
+        if (cover && cover !== this.cover && layerNames.length > 0) {
+            const mask = cover.names.reduce((bits, name, index) => bits | (+layerNames.includes(name) << index), 0);
+            field.setLayers({ cover: (this.cover = cover), mask });
+        }
+        field.setUnit(this.rings.heights._frame.unit);
+        field.moveTo(view.focus, view.follow(this.focusPosition));
+    }
+
+    /** @internal */
+    protected _present(fadeStep: number): boolean {
+        const isSettled = this.field.present(fadeStep);
+        this.view.update(this.meshes);
+        return isSettled;
+    }
+
+    /** @internal */
+    protected _release(): void {
+        this.disown();
+        this.field.dispose();
+        this.meshes.forEach((mesh) => mesh.dispose());
+        this.buffers.dispose();
+    }
+
+    private get focusPosition(): Vector3 {
+        return this.focus ? this._position : this.rings.heights._position;
+    }
+}
+
+function checkLayers(layer: string | readonly string[], cover: IGroundCover | null): readonly string[] {
+    check(!!cover, "layer", "left out until the terrain has TerrainLayers", layer);
+    const names = [layer].flat();
+    const expected = `one or more of ${cover.names.map((name) => JSON.stringify(name)).join(", ")}`;
+    check(names.length > 0 && names.every((name) => cover.names.includes(name)), "layer", expected, layer);
+    return names;
+}
