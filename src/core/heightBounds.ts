@@ -22,6 +22,9 @@ const slotOf = (blockX: number, blockY: number): number =>
 
 /** The range of the heights in each block of a window, gathered as they pass on their way to the GPU. */
 export class HeightBounds {
+    /** Goes up with every record. */
+    public revision = 0;
+
     private readonly blockSize: number;
     /** For each slot: the x and y of the block that it holds, then that block's lowest and highest height. */
     private readonly slots = new Float64Array(4 * slotsPerSide ** 2).fill(NaN);
@@ -32,6 +35,7 @@ export class HeightBounds {
 
     public record(box: Box, heights: Samples): void {
         const { blockSize, slots } = this;
+        this.revision++;
         const width = box.size(0) | 0;
         const height = box.size(1) | 0;
         for (let blockY = Math.floor(box.min[1] / blockSize); blockY * blockSize < box.max[1]; blockY++) {

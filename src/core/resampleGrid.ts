@@ -16,6 +16,9 @@ export function resample(kind: SourceKind, window: Samples, width: number, x: IT
         return window;
     }
     const result = createSamples(kind, columns * rows);
+    if (kind === "heights" && sumTaps(window, width, x, y, result)) {
+        return result;
+    }
     const blend = createBlend(kind, window, result);
     for (let row = 0; row < rows; row++) {
         for (let column = 0; column < columns; column++) {
@@ -28,6 +31,35 @@ export function resample(kind: SourceKind, window: Samples, width: number, x: IT
         }
     }
     return result;
+}
+
+/** What a blend does to heights, to the same bits and several times faster. Gives up at the first one with no data. */
+function sumTaps(heights: Samples, width: number, x: ITaps, y: ITaps, result: Samples): boolean {
+    const [starts, indices, weights] = [
+        Int32Array.from(x.starts),
+        Int32Array.from(x.indices),
+        Float64Array.from(x.weights),
+    ];
+    const sums = new Float64Array(starts.length - 1);
+    for (let row = 0; row < y.starts.length - 1; row++) {
+        sums.fill(0);
+        for (let j = y.starts[row]; j < y.starts[row + 1]; j++) {
+            const rowStart = y.indices[j] * width;
+            const rowWeight = y.weights[j];
+            for (let column = 0, i = 0; column < sums.length; column++) {
+                let sum = sums[column];
+                for (const end = starts[column + 1]; i < end; i++) {
+                    sum += rowWeight * weights[i] * heights[rowStart + indices[i]];
+                }
+                if (sum !== sum) {
+                    return false;
+                }
+                sums[column] = sum;
+            }
+        }
+        result.set(sums, row * sums.length);
+    }
+    return true;
 }
 
 /** How far `fillHoles` looks, in samples. Nearer than this to a window's cut edge, its result depends on the window. */

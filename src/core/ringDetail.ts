@@ -1,6 +1,7 @@
 import { Box } from "./box.js";
 import type { ClipStack } from "./clipStack.js";
 import { HeightRange } from "./heightBounds.js";
+import { piecesPerSide } from "./ringLayout.js";
 
 /** A viewer in a source's own terms. */
 export interface IViewer {
@@ -30,6 +31,52 @@ export function widenToDrawn(stack: ClipStack, level: number, area: Box, range: 
         const spread = range.max - range.min;
         range.min -= spread;
         range.max += spread;
+    }
+}
+
+/** The range of heights that each piece of one ring can have, which is found anew only when its windows change. */
+export class PieceRanges {
+    private readonly ranges = Array.from({ length: piecesPerSide ** 2 }, () => new HeightRange());
+    /** The window's step along x and y, and the revision of the heights, that the ranges are for. */
+    private readonly stamp = new Float64Array(3);
+    /** A bit for each range that is up to date. */
+    private known = 0;
+
+    public constructor(
+        private readonly stack: ClipStack,
+        private readonly level: number,
+    ) {}
+
+    /** Called before each frame. */
+    public refresh(): void {
+        const { stack, level, stamp } = this;
+        const { levelCount, snap } = stack.layout;
+        const next = Math.min(level + 1, levelCount - 1);
+        const x = Math.round(stack.focus[0] / (snap * (1 << level)));
+        const y = Math.round(stack.focus[1] / (snap * (1 << level)));
+        const revision = stack.levels[Math.min(level, next)].bounds!.revision + stack.levels[next].bounds!.revision;
+        // While data is late, any coarser level may show.
+        if (x !== stamp[0] || y !== stamp[1] || revision !== stamp[2] || !stack.isOpaque(next)) {
+            this.known = 0;
+            stamp[0] = x;
+            stamp[1] = y;
+            stamp[2] = revision;
+        }
+    }
+
+    /** @param place where piece `index` lies now, in samples of level 0 */
+    public get(index: number, place: Box): Readonly<HeightRange> {
+        if (!(this.known & (1 << index))) {
+            this.known |= 1 << index;
+            // As far as the piece can move before the window takes its next step.
+            const slack = this.stack.layout.snap * (1 << this.level);
+            for (let axis = 0; axis < 2; axis++) {
+                area.min[axis] = place.min[axis] - slack;
+                area.max[axis] = place.max[axis] + slack;
+            }
+            widenToDrawn(this.stack, this.level, area, this.ranges[index].clear());
+        }
+        return this.ranges[index];
     }
 }
 

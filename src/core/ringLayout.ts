@@ -1,4 +1,3 @@
-import type { Box } from "./box.js";
 import { check } from "./checks.js";
 
 /** Shaders keep room for this many rings. */
@@ -45,18 +44,6 @@ export class RingLayout {
     public cut(index: number, holeShift: number): number {
         const inner = index * this.patchSize - 1 + holeShift - (index >= 3 ? 1 : 0);
         return index === 0 ? 0 : index === piecesPerSide ? this.cells : inner;
-    }
-
-    /** The cells of one piece, given the cell that holds the focus. */
-    public pieceToRef(column: number, row: number, focusCell: ArrayLike<number>, piece: Box): Box {
-        for (let axis = 0; axis < 2; axis++) {
-            const index = axis ? row : column;
-            const corner = this.corner(focusCell[axis]);
-            const shift = this.holeShift(focusCell[axis]);
-            piece.min[axis] = corner + this.cut(index, shift);
-            piece.max[axis] = corner + this.cut(index + 1, shift);
-        }
-        return piece;
     }
 
     /** The rings that reach from anywhere on a source this many samples wide to all the rest of it. */

@@ -3,15 +3,16 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Box } from "../core/box.js";
-import { HeightRange } from "../core/heightBounds.js";
-import { widenToDrawn } from "../core/ringDetail.js";
+import type { HeightRange } from "../core/heightBounds.js";
+import { PieceRanges } from "../core/ringDetail.js";
 import { isInHole, maxPieces, piecesPerSide, type RingLayout } from "../core/ringLayout.js";
 import { encodePiece } from "../shaders/rings.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
-const focusCell = new Float64Array(2);
+/** Where each column of a ring's pieces, and then each row, starts and ends, in samples of level 0. */
+const [starts, ends] = [new Float64Array(2 * piecesPerSide), new Float64Array(2 * piecesPerSide)];
+const shifts = new Int32Array(2);
 const area = new Box();
-const range = new HeightRange();
 const whole = new Box(3);
 const [low, high] = [new Vector3(), new Vector3()];
 
@@ -26,6 +27,7 @@ export class RingPieces {
     private count = 0;
     /** The mesh's bounding box, in its own space. */
     private readonly bounds = new Box(3);
+    private readonly ranges: PieceRanges[] = [];
     private readonly codes = new Int32Array(maxPieces);
     /** Each piece's centre, then its half size. */
     private readonly boxes = new Float64Array(6 * maxPieces);
@@ -37,29 +39,23 @@ export class RingPieces {
 
     /** Lays out rings `finest` to `end` − 1, as far as they lie in `extent`. */
     public place(finest: number, end: number, extent: Box): void {
-        const { layout } = this;
-        const { focus } = this.heights._stack;
         this.count = 0;
         this.rings = Math.max(0, end - finest);
         for (let level = finest; level < end; level++) {
-            const cell = 1 << level;
-            focusCell[0] = Math.floor(focus[0] / cell);
-            focusCell[1] = Math.floor(focus[1] / cell);
-            const shiftX = layout.holeShift(focusCell[0]);
-            const shiftY = layout.holeShift(focusCell[1]);
+            const ranges = (this.ranges[level] ??= new PieceRanges(this.heights._stack, level));
+            ranges.refresh();
+            const ring = this.cutRing(level, extent);
             for (let row = 0; row < piecesPerSide; row++) {
-                for (let column = 0; column < piecesPerSide; column++) {
-                    if (level > finest && isInHole(column, row)) {
-                        continue;
-                    }
-                    layout.pieceToRef(column, row, focusCell, area);
-                    for (let axis = 0; axis < 2; axis++) {
-                        // Odd vertices slide down by up to a cell.
-                        area.min[axis] = (area.min[axis] - 1) * cell;
-                        area.max[axis] *= cell;
-                    }
-                    if (!area.intersectInPlace(extent).isEmpty) {
-                        this.add(encodePiece(level, column, row, shiftX, shiftY), level);
+                area.min[1] = starts[piecesPerSide + row];
+                area.max[1] = ends[piecesPerSide + row];
+                for (let column = 0; column < piecesPerSide && area.min[1] < area.max[1]; column++) {
+                    area.min[0] = starts[column];
+                    area.max[0] = ends[column];
+                    if (area.min[0] < area.max[0] && (level === finest || !isInHole(column, row))) {
+                        this.add(
+                            ring | encodePiece(0, column, row, 0, 0),
+                            ranges.get(row * piecesPerSide + column, area),
+                        );
                     }
                 }
             }
@@ -110,9 +106,25 @@ export class RingPieces {
         }
     }
 
-    private add(code: number, level: number): void {
+    /** Fills `starts` and `ends`, and returns the part of a code that all of the ring's pieces share. */
+    private cutRing(level: number, extent: Box): number {
+        const { layout } = this;
+        const cell = 1 << level;
+        for (let axis = 0; axis < 2; axis++) {
+            const focusCell = Math.floor(this.heights._stack.focus[axis] / cell);
+            const corner = layout.corner(focusCell);
+            const shift = (shifts[axis] = layout.holeShift(focusCell));
+            for (let index = 0, at = axis * piecesPerSide; index < piecesPerSide; index++, at++) {
+                // Odd vertices slide down by up to a cell.
+                starts[at] = Math.max((corner + layout.cut(index, shift) - 1) * cell, extent.min[axis]);
+                ends[at] = Math.min((corner + layout.cut(index + 1, shift)) * cell, extent.max[axis]);
+            }
+        }
+        return encodePiece(level, 0, 0, shifts[0], shifts[1]);
+    }
+
+    private add(code: number, range: Readonly<HeightRange>): void {
         const { origin, unit } = this.heights._frame;
-        widenToDrawn(this.heights._stack, level, area, range.clear());
         const at = 6 * this.count;
         for (let axis = 0; axis < 3; axis++) {
             const min = axis === 1 ? range.min : area.min[axis >> 1];

@@ -24,7 +24,7 @@ fn $SampleRange(level: i32) -> vec4f {
 
 /**
  * Follows the two triangles of a cell, not a bilinear patch. A ring that reads a coarser level then lies exactly on that
- * level's own ring, so it can be switched off unseen.
+ * level's own ring, so it can be switched off unseen. Most vertices lie on a sample, and need only that one.
  */
 const levelHeight: IShaderFunction = {
     name: "$LevelHeight",
@@ -34,8 +34,11 @@ vec4 $LevelHeight(vec2 texel, int level, vec3 footprint) {
     vec4 range = $SampleRange(level);
     vec2 cell = clamp(floor(texel), range.xy, range.zw - 1.0);
     vec2 part = texel - cell;
-    float alongX = step(part.y, part.x);
     float low = $Load(cell.x, cell.y, level).r;
+    if (part == vec2(0.0)) {
+        return vec4(vec3(low), 1.0);
+    }
+    float alongX = step(part.y, part.x);
     float side = $Load(cell.x + alongX, cell.y + 1.0 - alongX, level).r;
     float high = $Load(cell.x + 1.0, cell.y + 1.0, level).r;
     float height = low + max(part.x, part.y) * (side - low) + min(part.x, part.y) * (high - side);
@@ -46,8 +49,11 @@ fn $LevelHeight(texel: vec2f, level: i32, footprint: vec3f) -> vec4f {
     let range = $SampleRange(level);
     let cell = clamp(floor(texel), range.xy, range.zw - 1.0);
     let part = texel - cell;
-    let alongX = step(part.y, part.x);
     let low = $Load(cell.x, cell.y, level).r;
+    if (all(part == vec2f(0.0))) {
+        return vec4f(vec3f(low), 1.0);
+    }
+    let alongX = step(part.y, part.x);
     let side = $Load(cell.x + alongX, cell.y + 1.0 - alongX, level).r;
     let high = $Load(cell.x + 1.0, cell.y + 1.0, level).r;
     let height = low + max(part.x, part.y) * (side - low) + min(part.x, part.y) * (high - side);

@@ -39,11 +39,44 @@ export interface IWindow {
 /** Floats near their limit are how many tools spell no data, each with its own rounding. */
 export const largestValue = 1e30;
 
+function voidTest(noData: readonly number[]): (value: number) => boolean {
+    // Most values lie outside this range, which spares them the search.
+    const [lowest, highest] = [Math.min, Math.max].map((pick) => pick(...noData.filter((value) => value === value)));
+    return (value) =>
+        !(value > -largestValue && value < largestValue) ||
+        (value >= lowest && value <= highest && noData.includes(value));
+}
+
+/** The short way for nearly all files of heights: one band, or an encoding, and no mask, palette or colour key. */
+function toPlainHeights(pixels: Pixels, width: number, conversion: IConversion): Samples {
+    const { bands, hasAlpha, encoding, scale, offset, fill } = conversion;
+    const heights = new Float32Array(pixels.length / bands);
+    const decode = encoding && heightEncodings[encoding];
+    const isVoid = voidTest(conversion.noData);
+    for (let start = 0, at = 0; start < heights.length; start += width) {
+        const first = conversion.flips ? heights.length - width - start : start;
+        for (let to = first; to < first + width; to++, at += bands) {
+            let value = pixels[at];
+            if (decode) {
+                const hasNoData =
+                    (hasAlpha && pixels[at + bands - 1] === 0) ||
+                    (isVoid(value) && isVoid(pixels[at + 1]) && isVoid(pixels[at + 2]));
+                value = hasNoData ? NaN : decode(value, pixels[at + 1], pixels[at + 2]);
+            }
+            heights[to] = isVoid(value) ? fill : value * scale + offset;
+        }
+    }
+    return heights;
+}
+
 export function toSamples({ pixels, width, mask, conversion }: IWindow): Samples {
     if (!conversion) {
         return pixels as Samples;
     }
     const { kind, bands, palette, colorKey, noData, scale, offset, fill } = conversion;
+    if (kind === "heights" && !(mask || palette || colorKey) && (conversion.encoding ? bands >= 3 : bands === 1)) {
+        return toPlainHeights(pixels, width, conversion);
+    }
     const height = pixels.length / bands / width;
     const channels = channelCount(kind);
     const samples = createSamples(kind, width * height);
@@ -51,8 +84,7 @@ export function toSamples({ pixels, width, mask, conversion }: IWindow): Samples
     const isColor = Boolean(palette) || bands >= 3;
     const alphaAt = palette ? 3 : conversion.hasAlpha ? bands - 1 : 0;
     const decode = conversion.encoding ? heightEncodings[conversion.encoding] : null;
-    const isVoid = (value: number): boolean =>
-        !(value > -largestValue && value < largestValue) || noData.includes(value);
+    const isVoid = voidTest(noData);
 
     for (let row = 0, pixel = 0; row < height; row++) {
         let to = (conversion.flips ? height - 1 - row : row) * width * channels;

@@ -1,6 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { Box } from "../../../src/core/box.js";
 import { ClipStack } from "../../../src/core/clipStack.js";
+import { HeightRange } from "../../../src/core/heightBounds.js";
+import { PieceRanges, widenToDrawn } from "../../../src/core/ringDetail.js";
 import { StackLayout } from "../../../src/core/stackLayout.js";
 import { CreateHeightsFromArray } from "../../../src/sources/arraySource.js";
 import { CreateHeightsFromFunction } from "../../../src/sources/functionSources.js";
@@ -120,4 +122,24 @@ test.each([
     [3, 2 ** 26, 17],
 ])("a %d × %d source has a stack of depth %d", (width, height, depth) => {
     expect(new StackLayout({ kind: "heights", width, height }, 512, 0).depth).toBe(depth);
+});
+
+test("a piece's kept range of heights holds all that a fresh one would, also while data is late", () => {
+    const random = seeded(9);
+    const { stack, frame } = createStack(CreateHeightsFromFunction((x, z, spacing) => x + 3 * z + 99 * spacing));
+    const ranges = [0, 1].map((level) => new PieceRanges(stack, level));
+    let focus = [0, 0];
+    for (let step = 0; step < 600; step++) {
+        focus = focus.map((at) => at + random.between(-0.8, 0.8) + (step % 100 ? 0 : 70));
+        frame(focus, step % 100 < 30 ? 200 : 1e6);
+        ranges.forEach((kept, level) => {
+            const [x, y] = focus.map((at) => Math.floor(at / 2 ** level) * 2 ** level);
+            const place = new Box().set(x, y, x + 4, y + 4);
+            const fresh = new HeightRange();
+            widenToDrawn(stack, level, place, fresh);
+            kept.refresh();
+            const { min, max } = kept.get(5, place);
+            expect([Math.min(min, fresh.min), Math.max(max, fresh.max)]).toEqual([min, max]);
+        });
+    }
 });

@@ -13,13 +13,15 @@ test.each([15, 63, 255])("at gridSize %d a ring's pieces tile it, around exactly
         const focus = [x, focuses.at(-index)];
         const cell = focus.map(Math.floor);
         const [whole, hole] = [new Box(), new Box()];
+        const cut = (axis, index) => layout.corner(cell[axis]) + layout.cut(index, layout.holeShift(cell[axis]));
         let cells = 0;
         for (let piece = 0; piece < 16; piece++) {
-            const box = layout.pieceToRef(piece % 4, piece >> 2, cell, new Box());
+            const [column, row] = [piece % 4, piece >> 2];
+            const box = new Box().set(cut(0, column), cut(1, row), cut(0, column + 1), cut(1, row + 1));
             expect(Math.max(box.size(0), box.size(1))).toBeLessThanOrEqual(layout.patchSize);
             cells += box.cellCount;
             whole.encloseInPlace(box);
-            hole.encloseInPlace(isInHole(piece % 4, piece >> 2) ? box : new Box());
+            hole.encloseInPlace(isInHole(column, row) ? box : new Box());
         }
         const inner = focus.map((at) => layout.corner(Math.floor(2 * at)));
         expect([cells, whole.cellCount]).toEqual([(gridSize - 1) ** 2, (gridSize - 1) ** 2]);
