@@ -108,6 +108,14 @@ describe("detailed heights", () => {
         expect(range(await smoothAsync((x, z) => (x + 0.4 * z > 40 ? 500 : 0)))).toEqual([0, 500]);
     });
 
+    it("are the original with no levels added, and can be wrapped again", async () => {
+        const original = roughHeights(5);
+        expect(read(CreateDetailedHeights(original, { levels: 0 }), 0)).toEqual(read(original, 0));
+        const once = CreateDetailedHeights(original, { levels: 1 });
+        const twice = await loadAsync(CreateDetailedHeights(once, { levels: 1 }), 0);
+        expect(gridOf(Float32Array, 9, 9, (x, y) => twice[2 * (17 * y + x)])).toEqual(await loadAsync(once, 0));
+    });
+
     it("keep the georeference, and imagery where it was", async () => {
         const picture = pngOf(10, 10, (x) => x);
         const original = await OpenHeightsAsync(picture, { bounds: [10, -1, 12, 1] });
