@@ -100,7 +100,8 @@ function toNumber(name: string, word: string | undefined): number | undefined {
     // 1,500 is one and a half to some, and fifteen hundred to others.
     check(!/^[+-]?[1-9]\d{0,2},\d{3}$/.test(word), `--${name}`, "written with a decimal point or none", word);
     const plain = word.trim().replace(",", ".").replace("−", "-");
-    check(/^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain), `--${name}`, "a number", word);
+    const isNumber = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i.test(plain) && Number.isFinite(Number(plain));
+    check(isNumber, `--${name}`, "a number", word);
     return Number(plain);
 }
 

@@ -40,8 +40,15 @@ export function gatherCorners(positions: ArrayLike<number>, indices: ArrayLike<n
     check(positions?.length >= 0, "positions", "an array of numbers", positions);
     check(positions.length % 3 === 0, "The length of positions", "a multiple of 3", positions.length);
     for (let index = 0; index < positions.length; index++) {
-        if (!Number.isFinite(positions[index])) {
-            check(false, `positions[${index}]`, "a finite number", positions[index]);
+        const value = positions[index];
+        // The squares of distances must fit a 32-bit float.
+        if (!(Number.isFinite(value) && Math.abs(value) < 1e18)) {
+            check(
+                false,
+                `positions[${index}]`,
+                Number.isFinite(value) ? "within 10^18 of 0" : "a finite number",
+                value,
+            );
         }
     }
     const vertexCount = positions.length / 3;

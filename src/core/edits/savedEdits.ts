@@ -15,6 +15,8 @@ const mostBlocks = 65536;
 const blockLength = 3 + blockSize ** 2;
 
 const gridOf = ({ width, height, spacing }: EditedHeights): number[] => [width, height, spacing.x, spacing.z];
+/** Heights are 32-bit floats, which must have room for an offset and for its filtering. */
+const isInRange = (value: number): boolean => Math.abs(value) < 1e36;
 const describe = ([width, height, x, z]: number[]): string => `${width} × ${height} samples, ${x} × ${z} apart`;
 
 /** Swaps rows and columns. With like bytes of all the numbers together, they compress to far less. */
@@ -86,8 +88,8 @@ export async function parseEditsAsync(file: Blob, heights: EditedHeights): Promi
         const block = numbers.subarray(4 + index * blockLength, 4 + (index + 1) * blockLength);
         const [layer, column, row] = block;
         const box = blockAt(column, row);
-        const isPlaced = layers[layer] && Number.isSafeInteger(box.min[0]) && Number.isSafeInteger(box.min[1]);
-        if (!isPlaced || heights.extent(0).intersectInPlace(box).isEmpty || !block.every(Number.isFinite)) {
+        const isPlaced = layers[layer] && Number.isInteger(column) && Number.isInteger(row);
+        if (!isPlaced || heights.extent(0).intersectInPlace(box).isEmpty || !block.every(isInRange)) {
             throw damaged;
         }
         return { layer: layers[layer], box, values: block.subarray(3) };

@@ -5,7 +5,7 @@ import { decodeText } from "./sniff.js";
 const keyPattern =
     /^[\s"]*(ncols|nrows|[xy]ll(?:corner|cent(?:er|re))|cellsize|d[xy]|nodata(?:_value)?)["\s,;:=]+(.*)/i;
 const missingPattern = /^([+-]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)|null|na|n\/a|#n\/a|\*)$/i;
-const numberPattern = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
+const numberPattern = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
 
 /** A value with a decimal point or comma, NaN for a word that means no data, and undefined for anything else. */
 function parseValue(word: string): number | undefined {

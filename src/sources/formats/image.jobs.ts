@@ -1,12 +1,12 @@
-import { gunzipSync, unzipSync } from "fflate";
+import { gunzipSync, unzipSync, ZipPassThrough } from "fflate";
 import parseExr from "parse-exr";
 import { decodeAsc } from "./asc.js";
 import { copyRows } from "./blocks.js";
 import { withColorCheck } from "./colors.js";
+import { withPlainHeader } from "./exrHeader.js";
 import { checkBytes } from "./limits.js";
 import { decodePng } from "./png.js";
 import type { IDecoded } from "./raster.js";
-import { binaryText } from "./sniff.js";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
@@ -19,13 +19,8 @@ export function asc({ bytes, maxBytes }: { bytes: Bytes; maxBytes: number }): ID
 }
 
 export function exr(bytes: Bytes): IDecoded {
-    // The parser knows a lone channel only as Y, but tools also call it R or Z.
-    const lone = /channels\0chlist\0.{4}(?=[A-Z]\0.{16}\0)/s.exec(binaryText(bytes, 32_768));
-    if (lone) {
-        bytes[lone.index + lone[0].length] = "Y".charCodeAt(0);
-    }
     const floatType = 1015;
-    const { width, height, data } = parseExr(bytes.buffer, floatType);
+    const { width, height, data } = parseExr(withPlainHeader(bytes).buffer, floatType);
     const pixels = new Float32Array(data.length);
     const stride = data.length / height;
     copyRows(data as typeof pixels, data.length - stride, -stride, pixels, 0, stride, stride, height);
@@ -43,8 +38,9 @@ export function exr(bytes: Bytes): IDecoded {
 }
 
 export function gzip({ bytes, maxBytes }: { bytes: Bytes; maxBytes: number }): { name: string; bytes: Uint8Array } {
-    checkBytes("The unpacked file", new DataView(bytes.buffer).getUint32(bytes.length - 4, true), maxBytes);
-    return { name: "", bytes: gunzipSync(bytes) };
+    const view = new DataView(bytes.buffer);
+    checkBytes("The unpacked file", view.getUint32(bytes.length - 4, true), maxBytes);
+    return { name: "", bytes: checked(gunzipSync(bytes), [view.getUint32(bytes.length - 8, true)]) };
 }
 
 /** The one raster in an archive, whatever notes and metadata come with it. */
@@ -62,5 +58,28 @@ export function zip({ bytes, maxBytes }: { bytes: Bytes; maxBytes: number }): { 
     }
     const [{ name, originalSize }] = candidates;
     checkBytes("The unpacked file", originalSize, maxBytes);
-    return { name: name.split("/").at(-1)!, bytes: unzipSync(bytes, { filter: (entry) => entry.name === name })[name] };
+    const unpacked = unzipSync(bytes, { filter: (entry) => entry.name === name })[name];
+    return { name: name.split("/").at(-1)!, bytes: checked(unpacked, zipChecksums(bytes)) };
+}
+
+/** The checksums in an archive's directory, from the last. */
+function* zipChecksums(bytes: Bytes): Iterable<number> {
+    const view = new DataView(bytes.buffer);
+    for (let at = bytes.length - 20; at >= 0; at--) {
+        if (view.getUint32(at, true) === 0x02014b50) {
+            yield view.getUint32(at + 16, true);
+        }
+    }
+}
+
+/** fflate does not look at checksums, so damage would pass for data. */
+function checked(unpacked: Uint8Array, checksums: Iterable<number>): Uint8Array {
+    const summer = Object.assign(new ZipPassThrough(""), { ondata() {} });
+    summer.push(unpacked, true);
+    for (const checksum of checksums) {
+        if (checksum === summer.crc >>> 0) {
+            return unpacked;
+        }
+    }
+    throw new Error("It is damaged, as its checksum is wrong.");
 }

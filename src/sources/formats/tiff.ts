@@ -1,4 +1,5 @@
 import { GeoTIFF, type GeoTIFFImage } from "geotiff";
+import { check, show } from "../../core/checks.js";
 import type { Cache } from "../cache.js";
 import { pagedReader, type IBytes } from "../io/bytes.js";
 import type { IRange } from "../io/fetcher.js";
@@ -11,6 +12,10 @@ const mostImages = 100;
 /** Metres in a unit of length, by its EPSG code: the metre, the foot, the US survey foot and the kilometre. */
 const metresPer: Record<number, number | undefined> = { 9001: 1, 9002: 0.3048, 9003: 1200 / 3937, 9036: 1000 };
 const userDefined = 32767;
+const countTags = ["ImageWidth", "ImageLength", "SamplesPerPixel", "Compression", "Predictor"] as const;
+const textTags = ["GDAL_NODATA", "GDAL_METADATA", "GeoAsciiParams"] as const;
+const tableTags = ["ExtraSamples", "ColorMap", "JPEGTables", "LercParameters"] as const;
+type TagName = (typeof countTags | typeof textTags)[number];
 
 const isOverview = (image: GeoTIFFImage): boolean => Boolean((image.fileDirectory.getValue("NewSubfileType") ?? 0) & 1);
 const isMask = (image: GeoTIFFImage): boolean => Boolean((image.fileDirectory.getValue("NewSubfileType") ?? 0) & 4);
@@ -47,8 +52,15 @@ export async function openTiffAsync(bytes: IBytes, cache: Cache, signal?: AbortS
 }
 
 async function readDirectoriesAsync({ readPagedAsync }: ITiffFile, signal?: AbortSignal): Promise<GeoTIFFImage[]> {
-    const fetch = (ranges: IRange[]): Promise<ArrayBuffer[]> =>
-        Promise.all(ranges.map(async ({ offset, length }) => (await readPagedAsync(offset, length, signal)).buffer));
+    const readAsync = async ({ offset, length }: IRange): Promise<ArrayBuffer> => {
+        const { buffer } = await readPagedAsync(offset, length, signal);
+        // geotiff.js reads a little too far on purpose. It would also make room for a table that is not there.
+        if (length - buffer.byteLength > 2 ** 16) {
+            throw new Error("a table reaches beyond the end of the file");
+        }
+        return buffer;
+    };
+    const fetch = (ranges: IRange[]): Promise<ArrayBuffer[]> => Promise.all(ranges.map(readAsync));
     const tiff = await GeoTIFF.fromSource({ fetch } as never);
     // geotiff.js takes the tables that it reads late for little-endian, whatever the file says.
     tiff.parser.eager = !tiff.littleEndian;
@@ -56,7 +68,25 @@ async function readDirectoriesAsync({ readPagedAsync }: ITiffFile, signal?: Abor
     while (images.at(-1)!.fileDirectory.nextIFDByteOffset && images.length < mostImages) {
         images.push(await tiff.getImage(images.length));
     }
+    await Promise.all(images.filter((image, at) => at === 0 || isOverview(image) || isMask(image)).map(checkTagsAsync));
     return images;
+}
+
+/** geotiff.js takes tags on trust, and reads some only when they are asked for. Damage is to show here instead. */
+async function checkTagsAsync(image: GeoTIFFImage): Promise<void> {
+    const tags = image.fileDirectory;
+    const checkAsync = async (name: TagName, isValid: (value: unknown) => boolean): Promise<void> => {
+        const value = await tags.loadValue(name);
+        if (value !== undefined && !isValid(value)) {
+            throw new Error(`${name} is ${show(value)}`);
+        }
+    };
+    await Promise.all([
+        ...countTags.map((name) => checkAsync(name, (value) => Number.isInteger(value) && Number(value) >= 1)),
+        ...textTags.map((name) => checkAsync(name, (value) => typeof value === "string")),
+        ...tableTags.map((name) => tags.loadValue(name)),
+    ]);
+    image.getGeoKeys();
 }
 
 async function meaningOfAsync(
@@ -78,12 +108,13 @@ async function meaningOfAsync(
     const unit =
         metresPer[image.getGeoKeys()?.VerticalUnitsGeoKey] ??
         (/^(ft|foot|feet)$/i.test(`${metadata?.UNITTYPE}`) ? 0.3048 : 1);
-    return {
-        hasAlpha: extra === 1 || extra === 2,
-        palette,
-        scale: Number(metadata?.SCALE ?? 1) * unit,
-        offset: Number(metadata?.OFFSET ?? 0) * unit,
-    };
+    const [scale, offset] = Object.entries({ scale: metadata?.SCALE ?? 1, offset: metadata?.OFFSET ?? 0 }).map(
+        ([name, text]) => {
+            check(Math.abs(Number(text)) < 1e30, `The file's ${name}`, "a number", text);
+            return Number(text) * unit;
+        },
+    );
+    return { hasAlpha: extra === 1 || extra === 2, palette, scale, offset };
 }
 
 function geoKeysOf(image: GeoTIFFImage): IGeoKeys | undefined {

@@ -79,6 +79,7 @@ export function place(
     const [stepX, stepY] = [onMap.pixelSize[0], Math.abs(onMap.pixelSize[1])];
     check(stepX > 0, "The pixel width", "above 0, with columns that run eastward", stepX);
     const middle = [width, height].map((size, axis) => onMap.origin[axis] + (size / 2) * onMap.pixelSize[axis]);
+    check(areNumbers(middle, 2), "The file's place on its map", "two finite numbers", middle);
     const system: MapSystem = !onMap.metresPerUnit
         ? "degrees"
         : mercatorCodes.includes(onMap.epsg!)

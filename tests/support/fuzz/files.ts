@@ -1,0 +1,70 @@
+// Small valid files of the formats that GDAL does not write.
+import zlib from "node:zlib";
+import { pngOf, terrarium } from "../fixtures.js";
+
+export const asc =
+    "ncols 3\nnrows 2\nxllcorner 100\nyllcorner 200\ncellsize 2.5\nNODATA_value -1\n1.5 2 3\n4 -1 6.25\n";
+
+export const tile = pngOf(32, 32, () => terrarium(7));
+
+/** A PNG from its chunks, each a name and then its bytes. */
+export function packPng(chunks) {
+    const packed = chunks.map(([name, bytes]) => {
+        const named = Buffer.concat([Buffer.from(name), Buffer.from(bytes)]);
+        const frame = Buffer.alloc(8);
+        frame.writeUInt32BE(bytes.length);
+        // gzip ends with the same checksum, low byte first, and then a length.
+        frame.writeUInt32BE(zlib.gzipSync(named).subarray(-8).readUInt32LE(), 4);
+        return Buffer.concat([frame.subarray(0, 4), named, frame.subarray(4)]);
+    });
+    return Buffer.concat([Buffer.from("\x89PNG\r\n\x1a\n", "latin1"), ...packed]);
+}
+
+/** The chunks of an 8 × 8 PNG whose `length` bytes of rows are all 0. */
+function pngChunks(depth, colorType, isInterlaced, length, ...others) {
+    const header = [0, 0, 0, 8, 0, 0, 0, 8, depth, colorType, 0, 0, Number(isInterlaced)];
+    return [["IHDR", header], ...others, ["IDAT", zlib.deflateSync(Buffer.alloc(length))], ["IEND", []]];
+}
+
+export const pngs = [
+    pngChunks(16, 0, false, 8 * 17, ["tRNS", [0, 9]]),
+    pngChunks(8, 6, false, 8 * 33),
+    pngChunks(4, 0, false, 8 * 5),
+    pngChunks(2, 3, true, 34, ["PLTE", [0, 0, 0, 9, 9, 9, 80, 80, 80, 99, 99, 99]], ["tRNS", [255, 0]]),
+];
+
+/** An archive of `tile` alone, with nothing compressed. */
+export function pmtiles() {
+    const header = Buffer.alloc(127);
+    const parts = [
+        Buffer.of(1, 0, 1, tile.length | 128, tile.length >> 7, 1),
+        Buffer.from('{"encoding":"terrarium"}'),
+        Buffer.of(),
+        tile,
+    ];
+    header.write("PMTiles\x03");
+    parts.reduce((offset, { length }, index) => {
+        header.writeUInt32LE(offset, 8 + 16 * index);
+        header.writeUInt32LE(length, 16 + 16 * index);
+        return offset + length;
+    }, header.length);
+    header.set([1, 1, 1, 2], 96);
+    [-180, -85, 180, 85].forEach((degrees, index) => header.writeInt32LE(degrees * 1e7, 102 + 4 * index));
+    return Buffer.concat([header, ...parts]);
+}
+
+/** A 2 × 2 EXR of one float channel, not compressed. */
+export function exr() {
+    const integers = (...values) => Buffer.from(Int32Array.from(values).buffer);
+    const attribute = (name, type, value) => [Buffer.from(`${name}\0${type}\0`), integers(value.length), value];
+    const header = Buffer.concat([
+        Buffer.from("v/1\x01\x02\0\0\0"),
+        ...attribute("channels", "chlist", Buffer.concat([Buffer.from("R\0"), integers(2, 0, 1, 1), Buffer.of(0)])),
+        ...attribute("compression", "compression", Buffer.of(0)),
+        ...attribute("dataWindow", "box2i", integers(0, 0, 1, 1)),
+        ...attribute("lineOrder", "lineOrder", Buffer.of(0)),
+        Buffer.of(0),
+    ]);
+    const offsets = integers(header.length + 16, 0, header.length + 32, 0);
+    return Buffer.concat([header, offsets, integers(0, 8, 0, 0, 1, 8, 0, 0)]);
+}
