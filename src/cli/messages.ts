@@ -1,5 +1,5 @@
+import { toError } from "../core/checks.js";
 import { useBake } from "../sources/formats/limits.js";
-import { toError } from "../sources/workers/serveJobs.js";
 
 const systemErrors: Record<string, string | undefined> = {
     ENOENT: "There is no such file or folder.",

@@ -1,7 +1,12 @@
+/** Text for a message, without the URLs in it, since a URL can hold a key. */
+export function withoutUrls(text: string): string {
+    return text.replace(/\S+/g, (word) => (/:\/\/|\?[^=]+=|\{[xyz]\}/i.test(word) ? "…" : word));
+}
+
 /** A value as an error message shows it. */
 export function show(value: unknown): string {
     if (typeof value === "string") {
-        return JSON.stringify(value);
+        return JSON.stringify(withoutUrls(value));
     }
     if (Array.isArray(value)) {
         return value.length > 4 ? `an array of ${value.length} items` : `[${value.map(show).join(", ")}]`;
@@ -25,6 +30,11 @@ export function checkInteger(option: string, value: number, lowest: number, high
 
 export function checkPositive(option: string, value: number): void {
     check(Number.isFinite(value) && value > 0, option, "a number above 0", value);
+}
+
+/** Users' functions, and some decoders, throw strings. */
+export function toError(thrown: unknown): Error {
+    return thrown instanceof Error ? thrown : new Error((thrown as Error | undefined)?.message ?? String(thrown));
 }
 
 /** What a promise that is still pending at disposal rejects with. */

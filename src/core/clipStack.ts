@@ -92,6 +92,11 @@ export class ClipStack {
         return this.cursor >= this.finestLoading ? this.cursor : -1;
     }
 
+    /** Whether all the wanted samples are on the GPU. */
+    public get isComplete(): boolean {
+        return this.levels.every((loader) => loader.level < this.finestLoading || loader.isComplete);
+    }
+
     /** The share of the wanted samples that are on the GPU. */
     public get progress(): number {
         let wanted = 0;

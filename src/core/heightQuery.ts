@@ -1,4 +1,5 @@
 import { Box } from "./box.js";
+import { toError } from "./checks.js";
 import type { EditedHeights } from "./edits/editedHeights.js";
 
 /** Reads the ground from a source, along the same triangles as the rings. Positions are in samples of level 0. */
@@ -20,12 +21,15 @@ export class HeightQuery {
     public readonly first: number;
     public readonly last: Float64Array;
 
+    /** @param onThrow Hears what the source's function throws. There is no ground where it does. */
     public constructor(
         public readonly source: EditedHeights,
         public readonly levelCount: number,
+        private readonly onThrow?: (error: Error) => void,
     ) {
-        this.last = Float64Array.of(source.width - 1, source.height - 1);
-        this.first = source.width === Infinity ? -Infinity : 0;
+        const { min, max } = source.extent(0);
+        this.last = max.map((end) => end - 1);
+        this.first = min[0];
     }
 
     /** Whether `point` is within the source's edges. One that misses them by a rounding error is. */
@@ -62,13 +66,32 @@ export class HeightQuery {
     /** Reads the cell of `point` at the first level from `finest` up that is at hand, and says whether there was one. */
     public read(finest: number): boolean {
         const { source, cell } = this;
-        for (let level = finest; level < this.levelCount; level++) {
-            if (source.readCell(level, this.cellToRef(level, cell), this.corners)) {
-                this.level = level;
-                return true;
+        try {
+            for (let level = finest; level < this.levelCount; level++) {
+                if (source.readCell(level, this.cellToRef(level, cell), this.corners)) {
+                    this.level = level;
+                    return true;
+                }
             }
+        } catch (thrown) {
+            this.onThrow?.(toError(thrown));
+            this.cellToRef(this.levelCount - 1, cell);
         }
         return false;
+    }
+
+    /** Reads a box of level 0 if it is at hand, and says whether it was. */
+    public readBox(box: Box, heights: Float32Array): boolean {
+        try {
+            const isAtHand = this.source.has(0, box);
+            if (isAtHand) {
+                this.source.read(0, box, heights);
+            }
+            return isAtHand;
+        } catch (thrown) {
+            this.onThrow?.(toError(thrown));
+            return false;
+        }
     }
 
     /** Finds the height and the slope at `point`, on the triangles of the cell that was last read. */

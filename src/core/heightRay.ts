@@ -132,8 +132,7 @@ export class HeightRay {
             blocks.clear();
         }
         const block = blocks.get(x, y) ?? (query.source.has(0, box) ? blocks.set(x, y, new Block()) : new Block());
-        if (++block.visits > visitsBeforeMeasuring && block.min > block.max && query.source.has(0, box)) {
-            query.source.read(0, box, heights);
+        if (++block.visits > visitsBeforeMeasuring && block.min > block.max && query.readBox(box, heights)) {
             for (let at = box.cellCount - 1; at >= 0; at--) {
                 block.min = Math.min(block.min, heights[at]);
                 block.max = Math.max(block.max, heights[at]);

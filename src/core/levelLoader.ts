@@ -1,5 +1,6 @@
 import { Box } from "./box.js";
 import { BoxList } from "./boxList.js";
+import { toError } from "./checks.js";
 import type { HeightBounds } from "./heightBounds.js";
 import type { ILease, ILeaseListener, Samples, Source } from "./source.js";
 import { stagingCapacity, type Staging } from "./staging.js";
@@ -175,7 +176,7 @@ export class LevelLoader implements ILeaseListener {
                 this.source.read(level, part, samples);
             } catch (error) {
                 this.failed.copyFrom(part);
-                this.output.onThrow(error instanceof Error ? error : new Error(String(error)));
+                this.output.onThrow(toError(error));
                 return false;
             }
             this.bounds?.record(part, samples);

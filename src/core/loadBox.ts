@@ -1,4 +1,5 @@
 import type { Box } from "./box.js";
+import { toError } from "./checks.js";
 import type { Source } from "./source.js";
 
 /** What waits on each signal. They share one listener, because Node warns of a leak from the eleventh. */
@@ -48,6 +49,8 @@ export async function withBoxLoadedAsync<T>(
             signal.throwIfAborted();
         }
         return use();
+    } catch (thrown) {
+        throw signal.aborted ? thrown : toError(thrown);
     } finally {
         waitersOf(signal).delete(onAbort);
         lease.release();

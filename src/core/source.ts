@@ -119,6 +119,9 @@ export function asSource(option: string, value: IClipmapSource): Source {
     return value;
 }
 
+/** Where even an endless source ends, in samples from the origin. Not far beyond, adding 1 to an index changes nothing. */
+export const furthestSample = 2 ** 50;
+
 /** Array elements in one sample. */
 export function channelCount(kind: SourceKind): number {
     return kind === "heights" ? 1 : 4;

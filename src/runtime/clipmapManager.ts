@@ -2,6 +2,7 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check } from "../core/checks.js";
+import { isContextLost } from "./gpuTexture.js";
 import type { StreamedObject } from "./streamedObject.js";
 
 /** What all of a scene's clipmaps together may spend on a frame. However small, each frame uploads at least a row. */
@@ -169,6 +170,7 @@ export class ClipmapManager {
             scene.onBeforeRenderTargetsRenderObservable.add(() => this.updateForFrame()),
             // A frame graph renders without the one above.
             scene.onBeforeRenderObservable.add(() => scene.customRenderFunction && this.updateForFrame()),
+            scene.getEngine().onContextLostObservable.add(() => this._objects.forEach((object) => object._unsettle())),
             scene.getEngine().onContextRestoredObservable.add(() => {
                 this.shown.clear();
                 this._objects.forEach((object) => object._restore());
@@ -202,6 +204,9 @@ export class ClipmapManager {
     }
 
     private update(budget: IClipmapBudget): void {
+        if (isContextLost(this.scene.getEngine())) {
+            return;
+        }
         const { _objects: objects, time } = this;
         const start = performance.now();
         for (let index = 0; index < objects.length; index++) {

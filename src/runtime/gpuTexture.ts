@@ -38,6 +38,9 @@ export function hasDevice(engine: AbstractEngine): boolean {
     return engine.isWebGPU || !!(engine as ThinEngine)._gl;
 }
 
+/** Until Babylon has restored the context or device, what is written is lost and what is read is blank. */
+export const isContextLost = (engine: AbstractEngine): boolean => engine["_contextWasLost"];
+
 /** Refuses WebGL1. */
 export function checkWebGL2(engine: AbstractEngine): void {
     if (hasDevice(engine) && !engine.getCaps().texelFetch) {
@@ -95,6 +98,10 @@ export class GpuTexture {
     ): void {
         const { engine, internal } = this;
         const isArray = !!this.options.layers;
+        if (!this.texture.getInternalTexture()) {
+            // Disposed by a user's code, in the middle of this upload.
+            return;
+        }
         if (engine.isWebGPU) {
             const { destination, dataLayout, extent } = this;
             destination.texture = internal._hardwareTexture?.underlyingResource;

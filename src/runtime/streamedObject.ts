@@ -4,6 +4,13 @@ import { abortError, check } from "../core/checks.js";
 import { ClipmapManager, type IClipmapStats } from "./clipmapManager.js";
 import { focusPosition, type Focus } from "./focus.js";
 
+interface INamed {
+    readonly name: string;
+    getClassName(): string;
+}
+
+const labelOf = (object: INamed): string => `${object.getClassName()} "${object.name}"`;
+
 /** Refuses arguments in the wrong order, before they fail somewhere deep. */
 export function checkScene(scene: Scene): void {
     check(typeof scene?.getEngine === "function", "The second argument", "a Scene", scene);
@@ -15,7 +22,7 @@ export abstract class StreamedObject {
     public focus: Focus = null;
 
     /** @internal The terrain that this belongs to, for the Inspector. */
-    public _owner: object | null = null;
+    public _owner: INamed | null = null;
     /** @internal Set by the Inspector: the windows stay where they are, whatever the focus does. */
     public _isFrozen = false;
     /** @internal The last usable position of the focus. */
@@ -31,6 +38,7 @@ export abstract class StreamedObject {
     private waiters: { resolve(): void; reject(error: Error): void }[] = [];
     /** A fault that keeps this object from settling. */
     private failure: Error | null = null;
+    private focusError: Error | null = null;
     private hasBadFocus = false;
     private settled = false;
     private disposed = false;
@@ -75,7 +83,7 @@ export abstract class StreamedObject {
      */
     public whenSettledAsync(): Promise<void> {
         if (this.disposed) {
-            return Promise.reject(abortError(this.label));
+            return Promise.reject(abortError(labelOf(this)));
         }
         return new Promise((resolve, reject) => {
             this.waiters.push({ resolve, reject });
@@ -90,7 +98,7 @@ export abstract class StreamedObject {
             this.settled = false;
             this.manager._remove(this);
             this._release();
-            this.finishWaiting(abortError(this.label));
+            this.finishWaiting(abortError(labelOf(this)));
         }
     }
 
@@ -104,19 +112,25 @@ export abstract class StreamedObject {
         return this._hasPicture || !!this.failure;
     }
 
+    /** @internal The GPU is gone, for now. */
+    public _unsettle(): void {
+        this.settled = false;
+    }
+
     /** @internal */
     public _beginFrame(): void {
         const position = this._isFrozen ? this._position : focusPosition(this.focus, this.scene);
-        const isUsable = Number.isFinite(position.x + position.y + position.z);
-        if (isUsable) {
+        this.hasBadFocus = false;
+        if (Number.isFinite(position.x + position.y + position.z)) {
             this._position.copyFrom(position);
-        } else if (!this.hasBadFocus) {
-            const received = `(${position.x}, ${position.y}, ${position.z})`;
-            this._report(new RangeError(`The focus of ${this.label} must be finite, but it is ${received}.`), false);
+        } else {
+            this._refuseFocus("focus", `be finite, but it is (${position.x}, ${position.y}, ${position.z})`, false);
         }
-        this.hasBadFocus = !isUsable;
         this._uploadedBytes = 0;
-        this._follow(this._position);
+        if (!this.disposed) {
+            this._follow(this._position);
+        }
+        this.focusError = this.hasBadFocus ? this.focusError : null;
     }
 
     /** @internal */
@@ -126,7 +140,7 @@ export abstract class StreamedObject {
         if (this.settled) {
             this.failure = null;
             this.finishWaiting(null);
-        } else if (this.failure && this._nextCellSize === 0 && this._uploadedBytes + this._pendingTiles === 0) {
+        } else if (this.failure && this._isStuck) {
             this.manager._report(this.failure);
             this.finishWaiting(this.failure);
         }
@@ -154,6 +168,11 @@ export abstract class StreamedObject {
     /** @internal */
     protected abstract _release(): void;
 
+    /** @internal Whether only the end of a fault can settle this object. */
+    protected get _isStuck(): boolean {
+        return this._nextCellSize === 0 && this._uploadedBytes + this._pendingTiles === 0;
+    }
+
     /** @internal The last step of a constructor, so that one that throws leaves nothing behind. */
     protected _start(): void {
         this.manager._add(this);
@@ -163,9 +182,19 @@ export abstract class StreamedObject {
     protected _report(error: Error, isFinal: boolean): void {
         this.failure = isFinal ? error : this.failure;
         // A source may be disposed just before its clipmap. That is only a fault once something goes missing.
-        if (error.name !== "AbortError") {
+        if (error.name !== "AbortError" && !this.disposed) {
             this.manager._report(error);
         }
+    }
+
+    /** @internal Called in each frame that has no usable focus. One error stands for them all, and for a whole terrain. */
+    protected _refuseFocus(property: string, requirement: string, isFinal: boolean): void {
+        const owner = this._owner ?? this;
+        this.hasBadFocus = true;
+        this.focusError ??=
+            this.manager._objects.find((each) => each._owner === owner && each.focusError)?.focusError ??
+            new RangeError(`The ${property} of ${labelOf(owner)} must ${requirement}.`);
+        this._report(this.focusError, isFinal);
     }
 
     /** @internal Reports a final fault, unless an earlier one still stands. */
@@ -178,10 +207,6 @@ export abstract class StreamedObject {
     /** @internal The cause of a final fault may have gone. */
     protected _clearFailure(): void {
         this.failure = null;
-    }
-
-    private get label(): string {
-        return `${this.getClassName()} "${this.name}"`;
     }
 
     private finishWaiting(error: Error | null): void {

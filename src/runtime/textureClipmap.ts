@@ -4,8 +4,9 @@ import { Vector2, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkInteger } from "../core/checks.js";
 import { ClipStack } from "../core/clipStack.js";
-import { asSource, type IClipmapSource, type Source } from "../core/source.js";
+import { asSource, furthestSample, type IClipmapSource, type Source } from "../core/source.js";
 import { maxDepth, StackLayout } from "../core/stackLayout.js";
+import { ClipmapManager } from "./clipmapManager.js";
 import { checkWebGL2, GpuTexture, hasDevice } from "./gpuTexture.js";
 import { StackUniforms } from "./stackUniforms.js";
 import { StreamedObject } from "./streamedObject.js";
@@ -61,6 +62,9 @@ export class TextureClipmap extends StreamedObject {
     private readonly stackTexture: GpuTexture;
     private readonly pyramidTexture: GpuTexture;
     private anisotropy = 4;
+    private thrown: Error | undefined;
+    /** Whether the focus has no place among the source's samples, so that the windows stay where they are. */
+    private isLost = false;
 
     public constructor(name: string, scene: Scene, options: ITextureClipmapOptions) {
         super(name, scene);
@@ -83,7 +87,7 @@ export class TextureClipmap extends StreamedObject {
                     ? this.stackTexture.write(level, x, y, width, height, samples)
                     : this.pyramidTexture.write(level - depth, x, y, width, height, samples),
             onError: (error, isFinal) => this._report(error, isFinal),
-            onThrow: (error) => this._reportOnce(error),
+            onThrow: (error) => this._reportOnce(this._reportThrown(error)),
         });
         this._frame = new WorldFrame(source, scene);
         this._uniforms = new StackUniforms(source, this._stack, this._frame);
@@ -130,6 +134,12 @@ export class TextureClipmap extends StreamedObject {
         effect.setTexture(names.pyramid, this.pyramidTexture.texture);
     }
 
+    /** @internal The source's function may throw in every frame and every query. Its first error stands for all. */
+    public _reportThrown(error: Error): Error {
+        ClipmapManager.Get(this.getScene())._report((this.thrown ??= error));
+        return this.thrown;
+    }
+
     /** @internal */
     public get _nextCellSize(): number {
         const level = this._stack.nextLevel;
@@ -166,12 +176,21 @@ export class TextureClipmap extends StreamedObject {
         return this._stack.progress;
     }
 
+    /** @internal A fade that is running may be the last step out of a fault. */
+    protected override get _isStuck(): boolean {
+        return this.isLost || (super._isStuck && !this._stack.isComplete);
+    }
+
     /** @internal */
     protected _follow(position: Vector3): void {
         this._frame.refresh().update();
         const focus = this._frame.toSamples(position.x, position.z, focusInSamples);
         if (this.uvFocus) {
             this.fromUV(this.uvFocus, focus);
+        }
+        this.isLost = !(Math.abs(focus[0]) < furthestSample && Math.abs(focus[1]) < furthestSample);
+        if (this.isLost) {
+            return this.refuseLostFocus(focus);
         }
         if (this.samples.wraps) {
             // Crossing the seam is a short step, so the centre is never brought back into the source's range.
@@ -188,7 +207,7 @@ export class TextureClipmap extends StreamedObject {
         this._stack.present(fadeStep);
         this._uniforms.update(this.anisotropy);
         this._onPresent?.();
-        return this._stack.isSettled;
+        return this._stack.isSettled && !this.isLost;
     }
 
     /** @internal */
@@ -199,10 +218,21 @@ export class TextureClipmap extends StreamedObject {
         this._onRelease?.();
     }
 
+    private refuseLostFocus([x, y]: Float64Array): void {
+        if (Number.isNaN(x + y)) {
+            this._refuseFocus("position and scaling", "be finite", true);
+        } else {
+            this._refuseFocus("focus", `be within 2^50 samples of the origin, but it is at sample (${x}, ${y})`, true);
+        }
+    }
+
     /** A point that is not finite leaves the windows where they are. */
     private fromUV({ x, y }: Vector2, result: Float64Array): void {
         const { focus, layout } = this._stack;
         const isUsable = Number.isFinite(x + y) && !this._isFrozen;
+        if (!isUsable && !this._isFrozen) {
+            this._refuseFocus("uvFocus", `be finite, but it is (${x}, ${y})`, false);
+        }
         result[0] = isUsable ? x * layout.virtualSize[0] - layout.uvShift : focus[0];
         result[1] = isUsable ? y * layout.virtualSize[1] - layout.uvShift : focus[1];
     }

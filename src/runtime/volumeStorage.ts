@@ -7,7 +7,7 @@ import { checkInteger } from "../core/checks.js";
 import { stagingCapacity } from "../core/staging.js";
 import { wrap, type ToroidalWindow } from "../core/toroidalWindow.js";
 import { levelTexture, type IVolumeLayout } from "../shaders/volume.js";
-import { checkWebGL2, contextOf, deviceOf, GpuTexture, hasDevice } from "./gpuTexture.js";
+import { checkWebGL2, contextOf, deviceOf, GpuTexture, hasDevice, isContextLost } from "./gpuTexture.js";
 import { VolumeUniforms } from "./volumeUniforms.js";
 
 export type VolumeFormat = "r32f" | "r16f" | "rgba8";
@@ -129,6 +129,9 @@ export class VolumeStorage implements IVolumeLayout {
         const readLayer = (_: unknown, z: number): Promise<ArrayLike<number>> =>
             this.textures[level].readLayerAsync(wrap(origin[2] + z, size));
         const layers = await Promise.all(Array.from({ length: size }, readLayer));
+        if (isContextLost(this.scene.getEngine())) {
+            throw new Error("A level cannot be read while the GPU's context is lost. Wait until it is restored.");
+        }
         const data = new (channels > 1 ? Uint8Array : Float32Array)(size ** 3 * channels);
         let at = 0;
         for (const layer of layers) {

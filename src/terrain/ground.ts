@@ -29,7 +29,9 @@ export class Ground {
         clipmap: TextureClipmap,
         public readonly signal: AbortSignal,
     ) {
-        this.query = new HeightQuery(surface, clipmap._stack.layout.levelCount);
+        this.query = new HeightQuery(surface, clipmap._stack.layout.levelCount, (error) =>
+            clipmap._reportThrown(error),
+        );
         this.scene = clipmap.getScene();
         this.lastFrame = clipmap._frame;
         signal.addEventListener("abort", () =>
@@ -80,7 +82,12 @@ export class Ground {
     public withPointAsync<T>(x: number, z: number, use: () => T): Promise<T> {
         const { frame, query } = this;
         frame.toSamples(x, z, query.point);
-        return this.withBoxAsync(query.isInside ? query.cellToRef(0, new Box()) : new Box(), use);
+        const cell = query.isInside ? query.cellToRef(0, new Box()) : new Box();
+        return this.withBoxAsync(cell, () => {
+            // If the source's function throws, this rejects, where the query itself would find no ground.
+            this.surface.read(0, cell, query.corners);
+            return use();
+        });
     }
 
     /** Gives a function that calls `release` once: when it is called, or else when the terrain is disposed. */

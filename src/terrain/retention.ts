@@ -31,7 +31,9 @@ export function checkRadius(ground: Ground, radius: number, cells = mostCells): 
 
 /** A claim on the finest level, whose faults go to the scene's manager. */
 export function leaseFinest({ surface, scene }: Ground, onChange: (box: Box) => void = () => {}): ILease {
-    return surface.lease(0, { onArrival() {}, onChange, onError: (error) => ClipmapManager.Get(scene)._report(error) });
+    // A source may be disposed just before its terrain.
+    const onError = (error: Error): unknown => error.name !== "AbortError" && ClipmapManager.Get(scene)._report(error);
+    return surface.lease(0, { onArrival() {}, onChange, onError });
 }
 
 export function retain(ground: Ground, target: Vector3 | Node, radius: number): ITerrainRetention {

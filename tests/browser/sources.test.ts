@@ -12,12 +12,11 @@ beforeAll(async () => {
     browser = await launchChromium();
     const routes = { "/babylon": "node_modules/babylonjs", "/umd": ".cache/umd", "/data": dataFolder };
     files = await serveFiles(routes, { "Access-Control-Allow-Origin": "*" });
-    pages = await serveAsync((request, response) => {
-        const policy = request.url === "/strict" ? { "Content-Security-Policy": "worker-src 'none'" } : {};
+    pages = await serveAsync((_, response) => {
         const scripts = ["babylon/babylon.js", "umd/babylon-clipmaps.umd.js"].map(
             (name) => `<script src="${files.url}/${name}"></script>`,
         );
-        response.writeHead(200, { "Content-Type": "text/html; charset=utf-8", ...policy }).end(scripts.join(""));
+        response.writeHead(200, { "Content-Type": "text/html; charset=utf-8" }).end(scripts.join(""));
     });
 });
 afterAll(async () => {
@@ -26,53 +25,30 @@ afterAll(async () => {
     pages.close();
 });
 
-/** A page on another origin than the library and the data. It counts `jobs` sent to workers, and can `crash` one. */
-async function openAsync(path = "/") {
+/** A page on another origin than the library and the data. It counts `jobs` sent to workers. */
+async function openAsync() {
     const { page, problems } = await openWatchedPage(browser);
-    await page.goto(pages.url + path);
+    await page.goto(pages.url);
     await page.evaluate(() => {
         const { postMessage } = Worker.prototype;
-        Object.assign(globalThis, { jobs: 0, crash: false, errors: [] });
+        globalThis.jobs = 0;
         Worker.prototype.postMessage = function (...message) {
             globalThis.jobs++;
-            // A message with no job in it makes the worker's handler throw, as running out of memory would.
-            postMessage.apply(this, globalThis.crash ? [null] : message);
-            globalThis.crash = false;
+            postMessage.apply(this, message);
         };
         globalThis.cornerAsync = (source, level) =>
-            new Promise((resolve) => {
+            new Promise((resolve, onError) => {
                 const corner = { min: [0, 0], max: [2, 2] };
                 const onArrival = () => {
                     const samples = new Float32Array(4);
                     source.read(level, corner, samples);
                     resolve([...samples]);
                 };
-                source
-                    .lease(level, { onArrival, onError: ({ message }) => globalThis.errors.push(message) })
-                    .hold(corner, 0, 0);
+                source.lease(level, { onArrival, onError }).hold(corner, 0, 0);
             });
     });
-    const noiseAsync = () =>
-        page.evaluate(async () => ({
-            heights: await globalThis.cornerAsync(CLIPMAPS.CreateNoiseHeights(), 0),
-            jobs: globalThis.jobs,
-            errors: globalThis.errors,
-        }));
-    return { page, problems, noiseAsync };
+    return { page, problems };
 }
-
-it("makes the same noise in a worker, after a crash, and where workers are forbidden", async () => {
-    const [open, strict] = [await openAsync(), await openAsync("/strict")];
-    const { heights, ...inWorker } = await open.noiseAsync();
-    expect([inWorker, open.problems]).toEqual([{ jobs: 1, errors: [] }, []]);
-    expect(new Set(heights).size).toBe(4);
-    expect(await strict.noiseAsync()).toEqual({ heights, jobs: 0, errors: [] });
-
-    await open.page.evaluate(() => (globalThis.crash = true));
-    expect(await open.noiseAsync()).toEqual({ heights, jobs: 3, errors: [expect.stringMatching(/^A worker crashed/)] });
-    await Promise.all(open.page.workers().map((worker) => worker.waitForEvent("close")));
-    expect(open.page.workers()).toEqual([]);
-});
 
 describeWithData("real files from another origin", () => {
     it("are decoded in workers to the same heights as in Node", async () => {

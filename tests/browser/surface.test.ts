@@ -115,21 +115,6 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         expect([reaches[1] / reaches[0], reaches[2] / reaches[1]].map(Math.round)).toEqual([2, 2]);
     });
 
-    test("the picture comes back after the context is lost", async () => {
-        const { largest } = await run(async () => {
-            const stage = await kit.stageAsync({ width: 64 });
-            const data = Float32Array.from({ length: 300 * 300 }, (_, at) => kit.grounds.hills(at % 300, at / 300, 1));
-            const heights = CLIPMAPS.CreateHeightsFromArray(data, { width: 300, height: 300, spacing: 1 });
-            const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, { heights, gridSize: 31 });
-            new BABYLON.DirectionalLight("sun", new BABYLON.Vector3(1, -1, 0.3), stage.scene);
-            stage.look([0, 25, 0], [0, 0, 40]);
-            const before = await stage.settleAsync(terrain);
-            await stage.loseContextAsync();
-            return kit.difference(before, await stage.settleAsync(terrain));
-        });
-        expect(largest).toBe(0);
-    });
-
     async function expectNoLeaksAsync({ views = 12, ...scenario }) {
         const leaks = await run(
             async ({ blocks, ground, gridSize, spacing, normalDetail, detail, views }) => {

@@ -1,5 +1,5 @@
 import { Box } from "../box.js";
-import { levelSize, Source, type ILease, type ILeaseListener, type Samples } from "../source.js";
+import { furthestSample, levelSize, Source, type ILease, type ILeaseListener, type Samples } from "../source.js";
 import type { SparseGrid } from "./sparseGrid.js";
 import { SparsePyramid } from "./sparsePyramid.js";
 
@@ -95,8 +95,10 @@ export class EditedHeights extends Source {
 
     /** The samples that a level has. */
     public extent(level: number): Box {
-        const first = this.width < Infinity ? 0 : -Infinity;
-        const [right, top] = [this.width, this.height].map((size) => levelSize("heights", size, level));
+        const first = this.width < Infinity ? 0 : -furthestSample;
+        const [right, top] = [this.width, this.height].map((size) =>
+            Math.min(levelSize("heights", size, level), furthestSample),
+        );
         return new Box().set(first, first, right, top);
     }
 

@@ -7,6 +7,7 @@ import type { IBakeOptions } from "../../core/distanceField/bake.js";
 import type { GlobalDistanceField } from "../../core/distanceField/globalDistanceField.js";
 import type { IDistanceShape } from "../../core/distanceField/shapes.js";
 import { BakeDistanceFieldAsync } from "../../sources/bake/bakeAsync.js";
+import { endSpareWorkers } from "../../sources/workers/jobWorker.js";
 import { MeshFollower } from "./meshFollower.js";
 
 const sourceOf = (mesh: AbstractMesh): Mesh => (mesh as InstancedMesh)?.sourceMesh ?? mesh;
@@ -53,6 +54,7 @@ export class FieldMeshes {
     }
 
     public dispose(): void {
+        endSpareWorkers();
         this.disposal.abort(abortError("The distance field's texture"));
         this.followers.forEach((_, mesh) => this.remove(mesh));
     }

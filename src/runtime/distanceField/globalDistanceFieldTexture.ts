@@ -5,7 +5,7 @@ import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture
 import { TextureSampler } from "@babylonjs/core/Materials/Textures/textureSampler.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { abortError, check, checkInteger } from "../../core/checks.js";
+import { abortError, check, checkInteger, toError } from "../../core/checks.js";
 import type { IBakeOptions } from "../../core/distanceField/bake.js";
 import { GlobalDistanceField } from "../../core/distanceField/globalDistanceField.js";
 import { fieldInclude } from "../../shaders/distanceField/include.js";
@@ -44,6 +44,7 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
     /** Whether the field may have more to composite in this frame. */
     private hasWork = false;
     private isFinished = false;
+    private hasThrown = false;
 
     public constructor(name: string, scene: Scene, options: IGlobalDistanceFieldTextureOptions) {
         super(name, scene);
@@ -208,7 +209,8 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
                 Math.max(byteLimit / bytesPerCell, field.resolution),
             );
         } catch (error) {
-            this._reportOnce(error as Error);
+            this.hasThrown = true;
+            this._reportOnce(toError(error));
         }
         this.send();
         this.hasWork = !this.isFinished && field.stats.cells > before;
@@ -238,6 +240,11 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
         return this._storage.progress;
     }
 
+    /** @internal Otherwise, a field that has no work in this frame is waiting for heights or a bake. */
+    protected override get _isStuck(): boolean {
+        return this.hasThrown;
+    }
+
     /** @internal */
     protected _follow(): void {
         // Within one render id, Babylon answers with the world matrices of the last frame.
@@ -245,7 +252,7 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
         this.meshes.follow();
         this.counts.frameBytes = 0;
         this.hasWork = true;
-        this.isFinished = false;
+        this.isFinished = this.hasThrown = false;
     }
 
     /** @internal */

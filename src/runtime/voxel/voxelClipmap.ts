@@ -274,11 +274,7 @@ export class VoxelClipmap extends StreamedObject {
         const furthest = Math.max(Math.abs(position.x), Math.abs(position.y), Math.abs(position.z));
         if (furthest > reach) {
             this.canFill = false;
-            this._reportOnce(
-                new RangeError(
-                    `The focus of VoxelClipmap "${this.name}" must be within 2^30 voxels of the origin, but it is at ${furthest}.`,
-                ),
-            );
+            this._refuseFocus("focus", `be within 2^30 voxels of the origin, but it is at ${furthest}`, true);
             return;
         }
         position.toArray(this.center);

@@ -1,8 +1,6 @@
-import { check, checkInteger, checkPositive } from "../../core/checks.js";
+import { check, checkInteger, checkPositive, toError, withoutUrls } from "../../core/checks.js";
 import { Limiter, sleepAsync, TransientError, withTimeoutAsync } from "../async.js";
-import { toError } from "../workers/serveJobs.js";
 import { readFileAsync } from "./nodeFile.js";
-import { withoutUrls } from "./urls.js";
 
 /** How a source talks to its server. */
 export interface INetworkOptions {
@@ -77,7 +75,7 @@ export class Fetcher {
     ): Promise<IDownload | null> {
         const { url, range } = request;
         const headers: HeadersInit = range ? { Range: `bytes=${range.offset}-${range.offset + range.length - 1}` } : {};
-        const response = await orOutageAsync(() => this.fetch(url, { headers, signal }));
+        const response = await orOutageAsync(url, () => this.fetch(url, { headers, signal }));
         check(typeof response?.status === "number", "The result of fetch", "a Response", response);
         const reader = response.body?.getReader();
         try {
@@ -96,7 +94,7 @@ export class Fetcher {
             const declared = Number(response.headers.get("Content-Length"));
             const chunks: Uint8Array[] = [];
             let size = 0;
-            for (let part; reader && !(part = await orOutageAsync(() => reader.read())).done;) {
+            for (let part; reader && !(part = await orOutageAsync(url, () => reader.read())).done;) {
                 onProgress();
                 chunks.push(part.value);
                 size += part.value.length;
@@ -123,12 +121,12 @@ export class Fetcher {
     }
 }
 
-async function orOutageAsync<T>(step: () => Promise<T>): Promise<T> {
+async function orOutageAsync<T>(url: string, step: () => Promise<T>): Promise<T> {
     try {
         return await step();
     } catch (thrown) {
         const { message, cause } = toError(thrown);
-        const reason = (cause as { code?: string } | undefined)?.code ?? withoutUrls(message);
+        const reason = (cause as { code?: string } | undefined)?.code ?? withoutUrls(message.replaceAll(url, "…"));
         throw new TransientError(
             `The request failed (${reason}). Check the connection, and that the server allows CORS.`,
         );

@@ -1,8 +1,3 @@
-/** A message from elsewhere, without the URLs in it, since a URL can hold a key. */
-export function withoutUrls(message: string): string {
-    return message.replace(/\S*(:\/\/|\?\S+=)\S*/g, "…");
-}
-
 /** Outside a browser, a string that is not a URL is a file's path. */
 export function resolveUrl(url: string, hasOwnFetch: boolean): string {
     if (hasOwnFetch || /^[a-z][a-z\d+.-]+:/i.test(url) || "location" in globalThis) {
@@ -18,7 +13,7 @@ export function fileNameOf(url: string): string {
     const name = /^(data|blob):/i.test(url)
         ? ""
         : url
-              .replace(/[?#].*/s, "")
+              .replace(/[?#].*|[;&][^/]*=.*/s, "")
               .split(/[/@]/)
               .at(-1)!;
     return name.replaceAll("%20", " ");

@@ -14,6 +14,8 @@ export class TileLease implements ILease {
     private readonly reported = new WeakSet<Error>();
     private needed: Tile[] = [];
     private ahead: Tile[] = [];
+    /** A holder that is disposed in mid-frame may still finish that frame's work. */
+    private isReleased = false;
 
     /** @param bounds The tiles that the level has. */
     public constructor(
@@ -30,7 +32,7 @@ export class TileLease implements ILease {
             next.min[axis] = Math.floor(box.min[axis] / this.tileSize);
             next.max[axis] = Math.ceil(box.max[axis] / this.tileSize);
         }
-        if (next.intersectInPlace(this.bounds).isEmpty || box.isEmpty) {
+        if (next.intersectInPlace(this.bounds).isEmpty || box.isEmpty || this.isReleased) {
             next.clear();
         }
         if (!next.contains(this.range) || !this.range.contains(next)) {
@@ -39,6 +41,7 @@ export class TileLease implements ILease {
     }
 
     public release(): void {
+        this.isReleased = true;
         this.store.leases.delete(this);
         this.next.clear();
         this.move(NaN, NaN);

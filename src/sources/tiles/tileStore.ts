@@ -1,8 +1,8 @@
-import { abortError } from "../../core/checks.js";
+import { abortError, toError } from "../../core/checks.js";
 import type { Samples } from "../../core/source.js";
 import { abortable, backOff, TransientError } from "../async.js";
 import type { Cache } from "../cache.js";
-import { toError } from "../workers/serveJobs.js";
+import { endSpareWorkers } from "../workers/jobWorker.js";
 import { TileTable, type Tile } from "./tile.js";
 import type { TileLease } from "./tileLease.js";
 
@@ -11,6 +11,9 @@ const longestBackOff = { transient: 4000, lasting: 30_000 };
 
 /** Milliseconds between the starts of tiles that nobody reads yet, so that a row of them is not one frame's work. */
 const prefetchInterval = 16;
+
+/** Errors that name their tile are all different, and would pile up for as long as a fault lasts. */
+const mostErrors = 256;
 
 /** Loads the tiles that are held, coarse and near ones first, tries failed ones again, and aborts abandoned ones. */
 export class TileStore {
@@ -92,6 +95,7 @@ export class TileStore {
 
     public dispose(): void {
         this.isDisposed = true;
+        endSpareWorkers();
         clearTimeout(this.prefetchTimer);
         this.tiles.all().forEach((tile) => this.reset(tile));
         this.cache.dispose();
@@ -192,6 +196,9 @@ export class TileStore {
     private shared(error: Error): Error {
         if (!this.errors.has(error.message)) {
             this.errors.set(error.message, error);
+            if (this.errors.size > mostErrors) {
+                this.errors.delete(this.errors.keys().next().value!);
+            }
         }
         return this.errors.get(error.message)!;
     }

@@ -1,11 +1,9 @@
 import { Box } from "../../core/box.js";
-import { check, checkInteger, checkPositive, show } from "../../core/checks.js";
+import { check, checkInteger, checkPositive, show, toError, withoutUrls } from "../../core/checks.js";
 import { channelCount, createSamples, type IClipmapSource, type Samples, type SourceKind } from "../../core/source.js";
 import { TransientError, withTimeoutAsync } from "../async.js";
 import { Cache } from "../cache.js";
-import { withoutUrls } from "../io/urls.js";
 import { centred } from "../options.js";
-import { toError } from "../workers/serveJobs.js";
 import { TiledSource } from "./tiledSource.js";
 
 /** The square of samples that a source asks its function for. Sample (i, j) lies at x + i · spacing, z + j · spacing. */

@@ -1,7 +1,7 @@
-import { abortable, Limiter, sleepAsync, TransientError } from "../async.js";
-import { toError, type IReply, type Jobs } from "./serveJobs.js";
-
-const idleMilliseconds = 5000;
+import { toError } from "../../core/checks.js";
+import { abortable, Limiter, onAbort, sleepAsync, TransientError } from "../async.js";
+import { JobWorker } from "./jobWorker.js";
+import type { Jobs } from "./serveJobs.js";
 
 export interface IJobOptions {
     /** Rejects the job at once. A job that has not started yet never runs. */
@@ -18,7 +18,7 @@ export class JobRunner<T extends Jobs> {
     private readonly limiter = new Limiter(
         Math.min(4, Math.max(1, (globalThis.navigator?.hardwareConcurrency ?? 2) - 1)),
     );
-    private readonly idle: { worker: Worker; timer: ReturnType<typeof setTimeout> }[] = [];
+    private idle: JobWorker[] = [];
     private jobs: T | undefined;
     private canStartWorkers = typeof Worker === "function";
 
@@ -37,34 +37,37 @@ export class JobRunner<T extends Jobs> {
         { signal, transfer = [] }: IJobOptions = {},
     ): Promise<Awaited<ReturnType<T[Name]>>> {
         const run = async (): Promise<unknown> => {
-            const worker = await this.takeWorkerAsync();
+            const worker = await this.takeWorkerAsync(signal);
             if (!worker) {
                 return this.runHereAsync(name, input, signal);
             }
-            worker.postMessage({ name, input }, transfer);
-            const reply = await replyAsync(worker);
-            const timer = setTimeout(() => this.idle.shift()!.worker.terminate(), idleMilliseconds);
-            this.idle.push({ worker, timer });
-            if (reply.error) {
-                throw reply.error;
+            const letGo = (): void => worker.letGo(!!signal?.aborted);
+            const cancel = onAbort(signal, letGo);
+            try {
+                signal?.throwIfAborted();
+                const { result, error } = await worker.askAsync({ name, input }, transfer);
+                return error ? Promise.reject(error) : result;
+            } finally {
+                cancel();
+                letGo();
+                this.idle.push(worker);
             }
-            return reply.result;
         };
         return abortable(this.limiter.runAsync(run, signal), signal) as Promise<Awaited<ReturnType<T[Name]>>>;
     }
 
-    private async takeWorkerAsync(): Promise<Worker | null> {
-        const idle = this.idle.pop();
-        if (idle || !this.canStartWorkers) {
-            clearTimeout(idle?.timer);
-            return idle?.worker ?? null;
+    private async takeWorkerAsync(signal?: AbortSignal): Promise<JobWorker | null> {
+        this.idle = this.idle.filter(({ isAlive }) => isAlive);
+        if (this.idle.length > 0 || !this.canStartWorkers) {
+            return this.idle.pop()?.take() ?? null;
         }
         // A Blob's URL has the page's origin, wherever this library was loaded from.
         const script = await importAsync(this.importScript);
+        signal?.throwIfAborted();
         const url = URL.createObjectURL(new Blob([script.default], { type: "text/javascript" }));
         try {
-            const worker = new Worker(url);
-            await replyAsync(worker);
+            const worker = new JobWorker(new Worker(url));
+            await worker.replyAsync();
             return worker;
         } catch {
             this.canStartWorkers = false;
@@ -91,16 +94,5 @@ export class JobRunner<T extends Jobs> {
 function importAsync<T>(load: () => Promise<T>): Promise<T> {
     return load().catch((thrown) => {
         throw new TransientError(`A script of babylon-clipmaps did not load: ${toError(thrown).message}`);
-    });
-}
-
-function replyAsync(worker: Worker): Promise<IReply> {
-    return new Promise((resolve, reject) => {
-        worker.onmessage = ({ data }) => resolve(data);
-        worker.onerror = worker.onmessageerror = (event: Event): void => {
-            event.preventDefault();
-            worker.terminate();
-            reject(new TransientError(`A worker crashed: ${(event as ErrorEvent).message ?? "it gave no reason"}`));
-        };
     });
 }

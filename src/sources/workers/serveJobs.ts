@@ -1,15 +1,14 @@
+import { toError } from "../../core/checks.js";
+
 /** A module of jobs: functions of one argument, whose argument and result survive structured cloning. */
 export type Jobs = Record<string, (input: never) => unknown>;
 
-/** What a worker posts: once with neither field when it has started, and then one field for each job. */
+/** What a worker posts: once when it has started, and then a result or an error for each job. */
 export interface IReply {
     result?: unknown;
     error?: Error;
-}
-
-/** Some decoders throw strings. */
-export function toError(thrown: unknown): Error {
-    return thrown instanceof Error ? thrown : new Error((thrown as Error | undefined)?.message ?? String(thrown));
+    /** In the first reply, the name of a Web Lock that the worker holds for as long as it lives. */
+    lock?: string;
 }
 
 /** The worker's side of a `JobRunner`. A result that is a typed array, and its fields that are, move without a copy. */
@@ -26,5 +25,9 @@ export function serveJobs(jobs: Jobs): void {
     };
     // Only an exception reaches the page, which would otherwise wait for ever.
     onunhandledrejection = ({ reason }) => reportError(reason);
-    postMessage({});
+    const lock = `babylon-clipmaps worker ${Math.random()}`;
+    const holdAsync = async (): Promise<void> =>
+        navigator.locks.request(lock, () => new Promise<void>(() => postMessage({ lock })));
+    // Pages that are not secure, or have no origin, have no locks.
+    holdAsync().catch(() => postMessage({}));
 }

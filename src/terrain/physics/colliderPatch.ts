@@ -39,12 +39,11 @@ export class ColliderPatch {
     /** Makes the body anew, if its heights are at hand, and says whether they were. */
     public build({ shape, friction, restitution }: { shape: string; friction: number; restitution: number }): boolean {
         const { box } = this;
-        const { surface, scene, frame } = this.ground;
-        if (!surface.has(0, box)) {
+        const { surface, scene, frame, query } = this.ground;
+        const heights = surface.has(0, box) && new Float32Array(box.cellCount);
+        if (!heights || !query.readBox(box, heights)) {
             return false;
         }
-        const heights = new Float32Array(box.cellCount);
-        surface.read(0, box, heights);
         this.removeBody();
         this.isStale = false;
         this.isBuilt = true;

@@ -257,7 +257,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 }
 
                 const census = () => [
-                    kit.census(stage).textures,
+                    kit.census(stage).gpuTextures,
                     engine._storageBuffers.length,
                     plane.material.getActiveTextures().length,
                 ];

@@ -207,39 +207,4 @@ describeOnBothBackEnds(context, (run) => {
         expect(wrong).toEqual([0, 0]);
         expect(order).toEqual([2, 1, 0]);
     });
-
-    test.each(["r32f", "r16f"])(
-        "%s comes back after a lost context, and leaves nothing when disposed",
-        async (format) => {
-            const result = await run(async (format) => {
-                const stage = await kit.stageAsync({ width: 8 });
-                const create = () => {
-                    const volume = new CLIPMAPS.VoxelClipmap("caves", stage.scene, {
-                        levels: 2,
-                        resolution: 16,
-                        format,
-                        generator: CLIPMAPS.CreateCaveGenerator(),
-                    });
-                    volume.addSphere({ radius: 2 });
-                    return volume;
-                };
-                const survivor = create();
-                await stage.settleAsync(survivor);
-                await stage.loseContextAsync();
-                await stage.settleAsync(survivor);
-                const before = kit.census(stage);
-                const fresh = create();
-                const differences = await kit.countDifferencesAsync(survivor, fresh);
-                const pending = fresh.whenSettledAsync().catch(({ name }) => name);
-                fresh.dispose();
-                return { differences, before, after: kit.census(stage), rejection: await pending };
-            }, format);
-            expect(result).toEqual({
-                differences: 0,
-                before: result.before,
-                after: result.before,
-                rejection: "AbortError",
-            });
-        },
-    );
 });

@@ -1,6 +1,7 @@
 // What browser tests call, as the global `kit`, to make scenes and read their pictures.
 import * as graphs from "./graphs.js";
 import { grounds, hash } from "./grounds.js";
+import { census, kinds } from "./kinds.js";
 import * as layers from "./layers.js";
 import * as twins from "./twins.js";
 import * as volumes from "./volumes.js";
@@ -64,8 +65,9 @@ async function stageAsync({ width = 128, height = width, rightHanded = false, ..
             camera.position.fromArray(from);
             camera.setTarget(BABYLON.Vector3.FromArray(at));
         },
-        /** Loses the context or device, and waits until Babylon has restored it. */
-        async loseContextAsync() {
+        /** Loses the context or device, and waits until Babylon has restored it. `meanwhile` runs between the two. */
+        async loseContextAsync(meanwhile = () => {}) {
+            engine.onContextLostObservable.addOnce(() => void meanwhile());
             const restored = new Promise((resolve) => engine.onContextRestoredObservable.addOnce(resolve));
             // Babylon warns of both events, which are no fault here.
             BABYLON.Logger.LogLevels = BABYLON.Logger.ErrorLogLevel;
@@ -73,7 +75,7 @@ async function stageAsync({ width = 128, height = width, rightHanded = false, ..
                 engine._device.destroy();
             } else {
                 const extension = engine._gl.getExtension("WEBGL_lose_context");
-                engine.onContextLostObservable.addOnce(() => setTimeout(() => extension.restoreContext()));
+                engine.onContextLostObservable.addOnce(() => setTimeout(() => extension.restoreContext(), 30));
                 extension.loseContext();
             }
             await restored;
@@ -107,6 +109,8 @@ globalThis.kit = {
     ...layers,
     ...twins,
     ...volumes,
+    census,
+    kinds,
     grounds,
     hash,
     stageAsync,

@@ -86,20 +86,3 @@ export async function probeAsync(stage, probes, build) {
 }
 
 const isVector3 = (port) => port.type === BABYLON.NodeMaterialBlockConnectionPointTypes.Vector3;
-
-/** What a scene holds, to compare before an object is made and after it is disposed. */
-export function census({ scene, engine }) {
-    const observers = [
-        scene.onBeforeRenderObservable,
-        scene.onBeforeRenderTargetsRenderObservable,
-        scene.onDisposeObservable,
-        engine.onContextRestoredObservable,
-    ];
-    return {
-        textures: engine.getLoadedTexturesCache().length,
-        sceneTextures: scene.textures.length,
-        observers: observers.map(
-            (observable) => observable.observers.filter((each) => !each._willBeUnregistered).length,
-        ),
-    };
-}

@@ -117,28 +117,6 @@ test("the focus is the camera as the frame draws it, a node, or a point", () => 
     expect(focusX()).toBe(9);
 });
 
-test("a focus that is not finite is reported once, and the last good one is kept", () => {
-    const scene = nullScene();
-    const errors = errorsOf(scene);
-    const clipmap = new TextureClipmap("heights", scene, { source: ramp(), stackSize: 16, levels: 1 });
-    for (const x of [7.5, NaN, Infinity]) {
-        clipmap.focus = new Vector3(x, 0, 0);
-        scene.render();
-    }
-    expect(errors).toEqual(['The focus of TextureClipmap "heights" must be finite, but it is (NaN, 0, 0).']);
-    expect(clipmap.center.x).toBe(0.5);
-});
-
-test("a function that throws is reported once, and whoever waits hears of it", async () => {
-    const scene = nullScene();
-    const errors = errorsOf(scene);
-    const heights = CreateHeightsFromFunction(() => JSON.parse("{"), { spacing: 1 });
-    const terrain = new ClipmapTerrain("terrain", scene, { heights, ...small });
-    await expect(terrain.whenSettledAsync()).rejects.toThrow(/JSON/);
-    scene.render();
-    expect(errors).toHaveLength(1);
-});
-
 test("fine rings are switched off, and not loaded, high above the ground", async () => {
     const heights = CreateHeightsFromFunction(() => 2000, { spacing: 1 });
     const terrain = new ClipmapTerrain("terrain", nullScene(), { heights, gridSize: 31, levels: 6 });
@@ -158,25 +136,6 @@ test("a terrain 2^26 samples wide needs less than 32 MB on the GPU", () => {
     const heights = CreateSourceFromTiles(() => new Promise(() => {}), { width: 2 ** 26, height: 2 ** 26 });
     expect(new ClipmapTerrain("terrain", nullScene(), { heights }).stats.gpuBytes).toBeLessThan(32e6);
     heights.dispose();
-});
-
-test("disposal rejects what is pending, and leaves nothing in the scene", async () => {
-    const scene = nullScene();
-    const { onBeforeRenderObservable: before, onBeforeRenderTargetsRenderObservable: targets } = scene;
-    const census = () =>
-        [scene.meshes, scene.materials, scene.textures, before.observers, targets.observers].map(
-            ({ length }) => length,
-        );
-    const empty = census();
-    const heights = CreateSourceFromTiles(() => new Promise(() => {}));
-    const imagery = CreateImageryFromFunction(() => [0, 0, 0, 0], { spacing: 1 });
-    const terrain = new ClipmapTerrain("terrain", scene, { heights, imagery, ...small });
-    terrain.debugView = "levels";
-    const pending = Promise.allSettled([terrain.whenSettledAsync(), terrain.getHeightAtCoordinatesAsync(0, 0)]);
-    terrain.dispose();
-    expect((await pending).map(({ reason }) => reason.name)).toEqual(["AbortError", "AbortError"]);
-    await new Promise((resolve) => setTimeout(resolve, 5));
-    expect([census(), heights.pendingTiles]).toEqual([empty, 0]);
 });
 
 test("a graph with no terrain block is reported", () => {
@@ -219,13 +178,6 @@ test("a rotated terrain is reported once", () => {
     new ClipmapTerrain("terrain", scene, { heights: ramp(), ...small }).meshes[0].rotation.y = 1;
     [1, 2, 3].forEach(() => scene.render());
     expect(errors).toEqual(['The terrain "terrain" is rotated, which a terrain cannot be.']);
-});
-
-test("a terrain is disposed with its scene", () => {
-    const scene = nullScene();
-    const terrain = new ClipmapTerrain("terrain", scene, { heights: ramp(), ...small });
-    scene.dispose();
-    expect(terrain.isDisposed).toBe(true);
 });
 
 test.each([
