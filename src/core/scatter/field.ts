@@ -1,4 +1,5 @@
 import { Box } from "../box.js";
+import { toError } from "../checks.js";
 import type { EditedHeights } from "../edits/editedHeights.js";
 import type { ILease, ILeaseListener } from "../source.js";
 import { wrap } from "../toroidalWindow.js";
@@ -12,6 +13,8 @@ export interface IScatterOutput {
     /** Sends `count` of a cell's instances, from `first` on, to the GPU. */
     write(cell: Cell, first: number, count: number): void;
     onError(error: Error, isFinal: boolean): void;
+    /** A user's function has thrown. */
+    onThrow(error: Error): void;
 }
 
 /** The steps from the focus's cell to each cell that can be in range, nearest first. */
@@ -197,7 +200,7 @@ export class ScatterField {
         } catch (error) {
             cell.isStale = cell.hasFailed = true;
             this.current = null;
-            this.output.onError(error as Error, true);
+            this.output.onThrow(toError(error));
         }
         return this.sent === 0;
     }

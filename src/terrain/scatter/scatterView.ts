@@ -8,6 +8,7 @@ import { HeightRange } from "../../core/heightBounds.js";
 import { widenToDrawn } from "../../core/ringDetail.js";
 import { cellsInRange, slotCount, type Cell } from "../../core/scatter/cell.js";
 import type { ScatterField } from "../../core/scatter/field.js";
+import { furthestSample } from "../../core/source.js";
 import { isBoxInView } from "../../runtime/ringPieces.js";
 import type { Rings } from "../../runtime/rings.js";
 import { scatterIndex, scatterNames, scatterStateLength } from "../../shaders/scatter.js";
@@ -48,6 +49,10 @@ export class ScatterView {
         const { _frame: frame } = this.rings.heights;
         const { side } = this.field.grid;
         frame.toSamples(position.x, position.z, focus);
+        if (!(Math.abs(focus[0]) < furthestSample && Math.abs(focus[1]) < furthestSample)) {
+            focus.fill(0);
+            return false;
+        }
         this.altitude = (position.y - frame.origin[1]) / frame.unit[1];
         for (let axis = 0; axis < 2; axis++) {
             area.min[axis] = focus[axis] - cellsInRange * side[axis];

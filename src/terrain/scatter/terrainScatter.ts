@@ -79,6 +79,7 @@ export class TerrainScatter extends StreamedObject {
         this.field = new ScatterField(ground.surface, rules, ground.frame.unit, {
             write: (cell, first, count) => this.buffers.write(cell, first, count),
             onError: (error, isFinal) => (isFinal ? this._reportOnce(error) : this._report(error, false)),
+            onThrow: (error) => this._reportOnce(this.rings.heights._reportThrown(error)),
         });
         this.buffers = new CellBuffers(engine, this.field.slots);
         const radius = rules.scale[1] * Math.max(...parts.map((part) => part.radius));

@@ -1,8 +1,9 @@
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
+import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { afterEach, describe, expect, jest, test } from "@jest/globals";
-import { ClipmapManager, CreateDetailedHeights, GroundFollower, TerrainLayers } from "../../../src/index.js";
+import { ClipmapManager, CreateDetailedHeights, GroundFollower, TerrainLayers, TerrainScatter } from "../../../src/index.js";
 import { createKind, errorsOf, hills, hillTiles, kindNames, liveBytesAsync } from "../../support/faults.js";
 import { nullScene } from "../../support/nullScene.js";
 import { census } from "../../support/page/kinds.js";
@@ -21,7 +22,9 @@ const putToWork = {
         terrain.debugView = "levels";
         terrain.edits.cutHole({ x: 3, z: 3, radius: 2 });
         new GroundFollower(terrain, terrain.getScene().activeCamera);
+        const [mesh] = terrain.getScene().meshes;
         return [
+            new TerrainScatter("trees", terrain, { mesh, density: 0.1, range: 10 }).whenSettledAsync(),
             TerrainLayers.CreateAsync(terrain, { layers, stackSize: 16 }),
             terrain.getHeightAtCoordinatesAsync(900, 0),
             terrain.edits.smoothAsync({ x: 0, z: 500, radius: 3 }),
@@ -41,7 +44,7 @@ function render(scene) {
 
 function stage() {
     const scene = nullScene();
-    CreateBox("box", {}, scene);
+    CreateBox("box", {}, scene).material = new StandardMaterial("bark", scene);
     render(scene);
     ClipmapManager.Get(scene).budget = { bytes: 3000, milliseconds: Infinity };
     return scene;

@@ -1,7 +1,9 @@
 import { Ray } from "@babylonjs/core/Culling/ray.js";
+import "@babylonjs/core/Materials/standardMaterial.js";
 import { Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { describe, expect, test } from "@jest/globals";
-import { ClipmapManager, GroundFollower } from "../../../src/index.js";
+import { ClipmapManager, GroundFollower, TerrainScatter } from "../../../src/index.js";
 import { createKind, errorsOf, hills, hillTiles, kindNames } from "../../support/faults.js";
 import { nullScene } from "../../support/nullScene.js";
 
@@ -86,13 +88,18 @@ describe.each(kindNames)("a %s", (kind) => {
 });
 
 describe("a terrain", () => {
+    function crowdedTerrain(scene, options) {
+        const terrain = createKind("ClipmapTerrain", scene, options);
+        new GroundFollower(terrain, scene.activeCamera);
+        new TerrainScatter("trees", terrain, { mesh: CreateBox("tree", {}, scene), density: 0.1, range: 10 });
+        return terrain;
+    }
     const down = (x) => new Ray(new Vector3(x, 50, 0), Vector3.Down());
 
     test.each(badFunctions)("whose function %s has no ground for what stands on it", async (_, bad, message) => {
         const scene = nullScene();
         const errors = errorsOf(scene);
-        const terrain = createKind("ClipmapTerrain", scene, { heightAt: bad });
-        new GroundFollower(terrain, scene.activeCamera);
+        const terrain = crowdedTerrain(scene, { heightAt: bad });
         renderFrames(scene);
         const hits = Array.from({ length: 9 }, () => terrain.pickWithRay(down(0)).hit);
         expect([terrain.getHeightAtCoordinates(0, 0), hits.includes(true)]).toEqual([null, false]);
@@ -111,12 +118,13 @@ describe("a terrain", () => {
     test.each([
         ["position", (terrain, value) => (terrain.position.x = value)],
         ["scaling", (terrain, value) => (terrain.scaling.z = value)],
+        ["focus", (terrain, value) => (terrain.focus = new Vector3(value, 0, 0))],
         ["uvFocus", (terrain, value) => (terrain.getMap("colors").uvFocus = new Vector2(value, 0))],
-    ])("reports a %s of NaN once, and settles when it is mended", async (name, set) => {
+    ])("reports a bad %s once, and settles when it is mended", async (name, set) => {
         const scene = nullScene();
         const errors = errorsOf(scene);
-        const terrain = createKind("ClipmapTerrain", scene);
-        set(terrain, NaN);
+        const terrain = crowdedTerrain(scene);
+        set(terrain, name === "focus" ? 1e20 : NaN);
         renderFrames(scene);
         expect(errors).toEqual([expect.stringContaining(name)]);
         set(terrain, 1);
