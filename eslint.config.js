@@ -13,6 +13,18 @@ export default defineConfig(
         rules: { "@typescript-eslint/explicit-function-return-type": ["error", { allowExpressions: true }] },
     },
     {
+        files: ["src/**", "playground/**"],
+        rules: {
+            "no-restricted-syntax": [
+                "error",
+                {
+                    selector: "Identifier[name=/^(innerHTML|outerHTML|insertAdjacentHTML|dangerouslySetInnerHTML|srcdoc)$/]",
+                    message: "File names, URLs and credits must stay text. Use textContent.",
+                },
+            ],
+        },
+    },
+    {
         // The globals of Babylon's playground.
         files: ["playground/examples/**"],
         languageOptions: {

@@ -52,7 +52,9 @@ export async function startPlayground({ heights, port = "auto", open = false, qu
                             : next(),
                     );
                 }
-                return [{ middleware: serveUmd(lazy) }, ...middlewares, { middleware: own }];
+                // The dev server's own routes would open any file in an editor.
+                const kept = middlewares.filter(({ path }) => !path?.startsWith("/webpack-dev-server"));
+                return [{ middleware: serveUmd(lazy) }, ...kept, { middleware: own }];
             },
         },
         webpack({ ...playground, infrastructureLogging: { level: "error" } }),

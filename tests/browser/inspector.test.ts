@@ -32,7 +32,7 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
             const heights = CLIPMAPS.CreateHeightsFromArray(samples, { width: 256, height: 256 });
             const imagery = CLIPMAPS.CreateImageryFromFunction((x, z) => [x > 0 ? 200 : 0, z > 0 ? 100 : 0, 50]);
             stage.terrain = new CLIPMAPS.ClipmapTerrain("hills", scene, { heights, gridSize: 31 });
-            new CLIPMAPS.TextureClipmap("map", scene, { source: imagery, stackSize: 64, levels: 1 });
+            new CLIPMAPS.TextureClipmap("<b>map", scene, { source: imagery, stackSize: 64, levels: 1 });
             look([0, 2, 0], [0, 0, 9]);
             const containerElement = document.body.appendChild(document.createElement("div"));
             containerElement.style.cssText = "position: fixed; inset: 0";
@@ -64,7 +64,7 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
         const { gpuBytes } = await page.evaluate(() => stage.terrain.heightClipmap.stats);
         expect(await line("GPU memory").innerText()).toContain(`${(gpuBytes / 1024).toFixed(1)} kB`);
 
-        await selectClipmap(page, "map");
+        await selectClipmap(page, "<b>map");
         await page.getByText("x -32 to 31").waitFor();
         const colors = [0, 1, 2, 3].map((corner) => [corner % 2 ? 200 : 0, corner < 2 ? 100 : 0, 50, 255]);
         expect(await corners("Level 0")).toEqual(colors);
