@@ -18,7 +18,8 @@ export default defineConfig(
             "no-restricted-syntax": [
                 "error",
                 {
-                    selector: "Identifier[name=/^(innerHTML|outerHTML|insertAdjacentHTML|dangerouslySetInnerHTML|srcdoc)$/]",
+                    selector:
+                        "Identifier[name=/^(innerHTML|outerHTML|insertAdjacentHTML|dangerouslySetInnerHTML|srcdoc)$/]",
                     message: "File names, URLs and credits must stay text. Use textContent.",
                 },
             ],

@@ -3,7 +3,13 @@ import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js"
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { afterEach, describe, expect, jest, test } from "@jest/globals";
-import { ClipmapManager, CreateDetailedHeights, GroundFollower, TerrainLayers, TerrainScatter } from "../../../src/index.js";
+import {
+    ClipmapManager,
+    CreateDetailedHeights,
+    GroundFollower,
+    TerrainLayers,
+    TerrainScatter,
+} from "../../../src/index.js";
 import { createKind, errorsOf, hills, hillTiles, kindNames, liveBytesAsync } from "../../support/faults.js";
 import { nullScene } from "../../support/nullScene.js";
 import { census } from "../../support/page/kinds.js";

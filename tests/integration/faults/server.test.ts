@@ -11,7 +11,12 @@ import { serveFiles } from "../../../scripts/fileServer.js";
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), "clipmaps-"));
 const name = "<b>hill #1 & 100%.r16";
 fs.mkdirSync(path.join(folder, "given"));
-for (const [file, contents] of Object.entries({ [`given/${name}`]: "heights", "given/.env": "private", "given/beside.r16": "private", "above.r16": "private" })) {
+for (const [file, contents] of Object.entries({
+    [`given/${name}`]: "heights",
+    "given/.env": "private",
+    "given/beside.r16": "private",
+    "above.r16": "private",
+})) {
     fs.writeFileSync(path.join(folder, file), contents);
 }
 afterAll(() => fs.rmSync(folder, { recursive: true }));
@@ -42,7 +47,9 @@ describe("npm start", () => {
     beforeAll(async () => {
         const preload = `--import=data:text/javascript,${encodeURIComponent(logListeners)}`;
         const file = path.join(folder, "given", name);
-        server = spawn(process.execPath, [preload, "scripts/start.js", "--port=0", file], { stdio: ["ignore", "pipe", "inherit"] });
+        server = spawn(process.execPath, [preload, "scripts/start.js", "--port=0", file], {
+            stdio: ["ignore", "pipe", "inherit"],
+        });
         origin = await new Promise((resolve, reject) => {
             server.on("exit", () => reject(new Error(`The playground stopped: ${output}`)));
             server.stdout.on("data", (part) => {
@@ -70,7 +77,12 @@ describe("npm start", () => {
     test("serves nothing else of the user's or the project's, and has no route that starts a program", () =>
         expectRefusedAsync(origin, [
             ...["/heights/", "/heights/beside.r16", "/heights/.env", ...waysUp("/heights", "above.r16")],
-            ...["/package.json", "/src/index.ts", ...waysUp("", "package.json"), ...waysUp("/babylon", "jest/package.json")],
+            ...[
+                "/package.json",
+                "/src/index.ts",
+                ...waysUp("", "package.json"),
+                ...waysUp("/babylon", "jest/package.json"),
+            ],
             ...["/webpack-dev-server", "/webpack-dev-server/open-editor", "/webpack-dev-server/invalidate"],
         ]));
 });
