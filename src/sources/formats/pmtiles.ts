@@ -16,7 +16,7 @@ export async function openPmTilesAsync(bytes: IBytes): Promise<ITileSet> {
     const header = await orDamagedAsync("The PMTiles header", archive.getHeader());
     if (![TileType.Png, TileType.Jpeg, TileType.Webp, TileType.Unknown].includes(header.tileType)) {
         throw new Error(
-            `Its tiles are ${TileType[header.tileType].toUpperCase()}, and they must be PNG, JPEG or WebP.`,
+            `Its tiles are ${TileType[header.tileType]?.toUpperCase() ?? "of an unknown type"}, and they must be PNG, JPEG or WebP.`,
         );
     }
     const metadata = header.jsonMetadataLength

@@ -27,7 +27,8 @@ async function codingOfAsync(image: GeoTIFFImage, empty: number): Promise<ITiffC
     const sampleType = `${family}${Math.max(bitDepth, family === "float" ? 32 : 8)}` as SampleType;
     const compression = tags.getValue("Compression") ?? 1;
     if (!(sampleType in arrayTypes) || !Number.isInteger(Math.log2(bitDepth))) {
-        throw new Error(`Values of ${bitDepth} bits in sample format ${image.getSampleFormat()} are not supported.`);
+        const format = image.getSampleFormat() ?? 0;
+        throw new Error(`Values of ${bitDepth} bits in sample format ${format} are not supported.`);
     }
     if (!losslessCompressions.includes(compression) && !photoFormats[compression]) {
         throw new Error(`TIFF compression ${compression} is not supported. Save the file with deflate, LZW or zstd.`);
@@ -99,6 +100,12 @@ export async function openTiffImageAsync(
     checkBytes(`A block of ${coding.width} × ${blockHeight}`, blockBytes);
     const [across, down] = [Math.ceil(width / coding.width), Math.ceil(height / pieceHeight)];
     const tables = image.isTiled ? [324, 325] : [273, 279];
+    for (const tag of tables) {
+        const table = image.fileDirectory.deferredArrays.get(tag) ?? (await image.fileDirectory.loadValue(tag));
+        if (!((table as ArrayLike<number>)?.length >= (across * down * bands) / coding.bands)) {
+            throw new Error(`The header is damaged: it lists too few blocks for ${width} × ${height}.`);
+        }
+    }
     const jpegTables = await image.fileDirectory.loadValue("JPEGTables");
 
     const loadPlaneAsync = async (plane: number, column: number, top: number, signal: AbortSignal): Promise<Pixels> => {

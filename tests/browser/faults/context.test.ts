@@ -47,19 +47,28 @@ beforeAll(() =>
 );
 
 describeOnBothBackEnds(context, (run, backEnd) => {
-    test("a bounded terrain in the default material draws the same after the GPU is lost", async () => {
-        const { largest } = await run(async () => {
+    test("a bounded terrain with detail, a scatter and the default material draws the same after the GPU is lost", async () => {
+        const { largest, byScatter } = await run(async () => {
             const stage = await kit.stageAsync({ width: 64 });
             const data = Float32Array.from({ length: 300 * 300 }, (_, at) => kit.grounds.hills(at % 300, at / 300, 1));
-            const heights = CLIPMAPS.CreateHeightsFromArray(data, { width: 300, height: 300, spacing: 1 });
+            const coarse = CLIPMAPS.CreateHeightsFromArray(data, { width: 300, height: 300, spacing: 1 });
+            const heights = CLIPMAPS.CreateDetailedHeights(coarse, { levels: 1 });
             const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, { heights, gridSize: 31 });
             new BABYLON.DirectionalLight("sun", new BABYLON.Vector3(1, -1, 0.3), stage.scene);
             stage.look([0, 25, 0], [0, 0, 40]);
-            const before = await stage.settleAsync(terrain);
+            const mesh = BABYLON.CreateBox("rock", { size: 3 }, stage.scene);
+            mesh.material = new BABYLON.StandardMaterial("rock", stage.scene);
+            mesh.setEnabled(false);
+            const scatter = new CLIPMAPS.TerrainScatter("rocks", terrain, { mesh, density: 0.02, range: 80 });
+            const before = await stage.settleAsync(terrain, scatter);
             await stage.loseContextAsync();
-            return kit.difference(before, await stage.settleAsync(terrain));
+            const { largest } = kit.difference(before, await stage.settleAsync(terrain, scatter));
+            scatter.dispose();
+            heights.dispose();
+            return { largest, byScatter: kit.difference(before, stage.capture()).largest };
         });
         expect(largest).toBe(0);
+        expect(byScatter).toBeGreaterThan(20);
     });
 
     test.each([
