@@ -1,6 +1,6 @@
 import { bytesToHeader, TileType } from "pmtiles";
+import { orDamagedAsync } from "../sources/errors.js";
 import { conversionOf } from "../sources/formats/conversion.js";
-import { orDamagedAsync } from "../sources/formats/decode.js";
 import type { IRaster } from "../sources/formats/raster.js";
 import { sniff } from "../sources/formats/sniff.js";
 import { place } from "../sources/geo/place.js";

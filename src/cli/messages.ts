@@ -22,7 +22,7 @@ const flagsForOptions: [RegExp | string, string][] = [
 ];
 
 /** An error's message in the words of the command line. */
-export function describeError(thrown: unknown): string {
+function describeError(thrown: unknown): string {
     const { message, code = "" } = toError(thrown) as NodeJS.ErrnoException;
     return systemErrors[code] ?? flagsForOptions.reduce((text, [from, to]) => text.replace(from, to), message);
 }

@@ -28,6 +28,12 @@ export function checkInteger(option: string, value: number, lowest: number, high
     check(isValid, option, `a whole number from ${lowest} to ${highest}`, value);
 }
 
+/** Refuses a name that shader code could not use. */
+export function checkIdentifier(option: string, name: string): string {
+    check(typeof name === "string" && /^[a-z]\w*$/i.test(name), option, "an identifier", name);
+    return name;
+}
+
 export function checkPositive(option: string, value: number): void {
     check(Number.isFinite(value) && value > 0, option, "a number above 0", value);
 }

@@ -1,17 +1,7 @@
 import type { Box } from "./box.js";
 import { toError } from "./checks.js";
+import { onAbort } from "./onAbort.js";
 import type { Source } from "./source.js";
-
-/** What waits on each signal. They share one listener, because Node warns of a leak from the eleventh. */
-const waiting = new WeakMap<AbortSignal, Set<() => void>>();
-
-function waitersOf(signal: AbortSignal): Set<() => void> {
-    if (!waiting.has(signal)) {
-        waiting.set(signal, new Set());
-        signal.addEventListener("abort", () => waiting.get(signal)!.forEach((wake) => wake()));
-    }
-    return waiting.get(signal)!;
-}
 
 /** Loads a box of one level, and calls `use` while the source is sure to have it. */
 export async function withBoxLoadedAsync<T>(
@@ -25,7 +15,6 @@ export async function withBoxLoadedAsync<T>(
     signal.throwIfAborted();
     let wake = (): void => {};
     let failure: Error | undefined;
-    const onAbort = (): void => wake();
     const lease = source.lease(level, {
         onArrival: () => wake(),
         onChange: () => wake(),
@@ -38,7 +27,7 @@ export async function withBoxLoadedAsync<T>(
             wake();
         },
     });
-    waitersOf(signal).add(onAbort);
+    const stopListening = onAbort(signal, () => wake());
     try {
         lease.hold(box, box.min[0], box.min[1]);
         while (!source.has(level, box)) {
@@ -52,7 +41,7 @@ export async function withBoxLoadedAsync<T>(
     } catch (thrown) {
         throw signal.aborted ? thrown : toError(thrown);
     } finally {
-        waitersOf(signal).delete(onAbort);
+        stopListening();
         lease.release();
     }
 }

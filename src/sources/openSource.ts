@@ -1,9 +1,9 @@
 import { check } from "../core/checks.js";
 import type { SourceKind } from "../core/source.js";
-import { abortable, backOff, sleepAsync, TransientError } from "./async.js";
+import { abortable, backOff, sleepAsync } from "./async.js";
 import { Cache } from "./cache.js";
+import { rephrase, TransientError } from "./errors.js";
 import { checkFractions, checkValueOptions, conversionOf, stretchesFloats } from "./formats/conversion.js";
-import { rephrase } from "./formats/decode.js";
 import { rasterOfAsync } from "./formats/openRaster.js";
 import type { IRaster } from "./formats/raster.js";
 import { needsEncoding, toSamples, type IConversion } from "./formats/samples.js";

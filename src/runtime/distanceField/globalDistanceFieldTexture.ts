@@ -5,7 +5,7 @@ import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture
 import { TextureSampler } from "@babylonjs/core/Materials/Textures/textureSampler.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { abortError, check, checkInteger, toError } from "../../core/checks.js";
+import { abortError, check, checkIdentifier, checkInteger, toError } from "../../core/checks.js";
 import type { IBakeOptions } from "../../core/distanceField/bake.js";
 import { GlobalDistanceField } from "../../core/distanceField/globalDistanceField.js";
 import { fieldInclude } from "../../shaders/distanceField/include.js";
@@ -59,12 +59,12 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
     /** The name of a level's texture in a shader that the field has been applied to as `name`. */
     public static LevelBinding(level: number, name = defaultName): string {
         checkInteger("level", level, 0, 11);
-        return `${checkName(name)}Level${level}`;
+        return `${checkIdentifier("name", name)}Level${level}`;
     }
 
     /** The name of the one sampler of all the levels, in WGSL. */
     public static SamplerBinding(name = defaultName): string {
-        return `${checkName(name)}Level0Sampler`;
+        return `${checkIdentifier("name", name)}Level0Sampler`;
     }
 
     /** Whether the textures exist. The first upload makes them. */
@@ -147,7 +147,7 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
     public getShaderInclude(name = defaultName, options: { language?: ShaderLanguage; group?: number } = {}): string {
         const { language, group } = options;
         const isWgsl = language === undefined ? this.getScene().getEngine().isWebGPU : language === ShaderLanguage.WGSL;
-        return fieldInclude(this._storage, checkName(name), isWgsl ? "wgsl" : "glsl", group);
+        return fieldInclude(this._storage, checkIdentifier("name", name), isWgsl ? "wgsl" : "glsl", group);
     }
 
     /**
@@ -157,7 +157,7 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
     public apply(target: DistanceFieldTarget, name = defaultName, group = 1): void {
         this.checkAlive();
         this.upload();
-        this.created!.targets.add(target, checkName(name), this.created!.sampler, group);
+        this.created!.targets.add(target, checkIdentifier("name", name), this.created!.sampler, group);
     }
 
     /**
@@ -297,9 +297,4 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
             throw abortError(`${this.getClassName()} "${this.name}"`);
         }
     }
-}
-
-function checkName(name: string): string {
-    check(typeof name === "string" && /^[a-z]\w*$/i.test(name), "name", "an identifier", name);
-    return name;
 }

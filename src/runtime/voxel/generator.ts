@@ -1,5 +1,5 @@
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
-import { check } from "../../core/checks.js";
+import { check, checkIdentifier } from "../../core/checks.js";
 
 /** Numbers, or one of Babylon's vectors, colours or quaternions. */
 export type VoxelVector = ArrayLike<number> | { asArray(): ArrayLike<number> };
@@ -63,10 +63,13 @@ export class ShaderGenerator {
         check(typeof code === "string", `generator.${language}`, expected, code);
         this.code = code;
         for (const [name, value] of Object.entries(generator.uniforms ?? {})) {
-            this.uniforms.set(checkName(name), toNumbers(`The uniform ${name}`, value, 1, 4));
+            this.uniforms.set(
+                checkIdentifier("The name of a uniform", name),
+                toNumbers(`The uniform ${name}`, value, 1, 4),
+            );
         }
         for (const [name, texture] of Object.entries(generator.textures ?? {})) {
-            this.textures.set(checkName(name), checkTexture(name, texture));
+            this.textures.set(checkIdentifier("The name of a texture", name), checkTexture(name, texture));
         }
     }
 
@@ -111,11 +114,6 @@ export class ShaderGenerator {
             ? `${message} (is generate(voxel, voxelSize) defined, and does it return a 4-vector?)`
             : `line ${line}: ${message}\n    ${text.trim()}`;
     }
-}
-
-function checkName(name: string): string {
-    check(/^[a-z]\w*$/i.test(name), "The name of a uniform or texture", "an identifier", name);
-    return name;
 }
 
 function checkTexture(name: string, texture: BaseTexture): BaseTexture {

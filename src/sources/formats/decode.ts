@@ -1,4 +1,4 @@
-import { TransientError } from "../async.js";
+import { orDamagedAsync } from "../errors.js";
 import { JobRunner } from "../workers/jobRunner.js";
 import { imageSize, type IImageSize, type ImageFormat } from "./imageSize.js";
 import { checkBytes, checkSides } from "./limits.js";
@@ -17,24 +17,6 @@ export const tiffJobs = new JobRunner(
     () => import("./generated/tiff.worker.js"),
     () => import("./tiff.jobs.js"),
 );
-
-/** Puts a subject before an error's message, and keeps its kind. Aborts pass unchanged. */
-export function rephrase(error: unknown, phrase: (message: string) => string): unknown {
-    if (!(error instanceof Error) || error.name === "AbortError") {
-        return error;
-    }
-    const Kind = [TransientError, RangeError].find((each) => error instanceof each) ?? Error;
-    return new Kind(phrase(error.message));
-}
-
-/** Says what a decoder's failure means, since its own words rarely do. */
-export function orDamagedAsync<T>(what: string, decoding: Promise<T>): Promise<T> {
-    return decoding.catch((error) => {
-        const phrase = (message: string): string =>
-            `${what} is truncated, damaged or of an unsupported kind (${message}).`;
-        throw error instanceof TransientError ? error : rephrase(error, phrase);
-    });
-}
 
 export function checkImageSize({ width, height, pixelBytes }: IImageSize): void {
     checkBytes(`An image of ${width} × ${height}`, width * height * pixelBytes);

@@ -1,8 +1,9 @@
 import type { Cache } from "../cache.js";
+import { rephrase } from "../errors.js";
 import { bytesInMemory, type IBytes } from "../io/bytes.js";
 import { parseAscHeader } from "./asc.js";
 import { windowReader } from "./blocks.js";
-import { checkImageSize, decodeImageAsync, imageJobs, rephrase } from "./decode.js";
+import { checkImageSize, decodeImageAsync, imageJobs } from "./decode.js";
 import { imageSize, isImageFormat } from "./imageSize.js";
 import { limits } from "./limits.js";
 import type { IDecoded, IRaster } from "./raster.js";

@@ -1,6 +1,6 @@
 import { PMTiles, ResolvedValueCache, TileType, type Source } from "pmtiles";
+import { orDamagedAsync } from "../errors.js";
 import type { IBytes } from "../io/bytes.js";
-import { orDamagedAsync } from "./decode.js";
 import type { HeightEncoding } from "./samples.js";
 import type { ITileSet } from "./tileSet.js";
 

@@ -1,9 +1,9 @@
 import { GeoTIFF, type GeoTIFFImage } from "geotiff";
 import { check, show } from "../../core/checks.js";
 import type { Cache } from "../cache.js";
+import { orDamagedAsync } from "../errors.js";
 import { pagedReader, type IBytes } from "../io/bytes.js";
 import type { IRange } from "../io/fetcher.js";
-import { orDamagedAsync } from "./decode.js";
 import type { IGeoKeys, IImage, IPixelFormat, IRaster, IRasterGeoreference } from "./raster.js";
 import { openTiffImageAsync, type ITiffFile } from "./tiffImage.js";
 

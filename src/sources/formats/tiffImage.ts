@@ -1,9 +1,10 @@
 import type { GeoTIFFImage } from "geotiff";
 import { Cache } from "../cache.js";
+import { orDamagedAsync } from "../errors.js";
 import type { IBytes } from "../io/bytes.js";
 import { concatenate, type IRange } from "../io/fetcher.js";
 import { blockImage, rowsPerBlock, type IBlockLayout } from "./blocks.js";
-import { checkImageSize, orDamagedAsync, photoJobs, tiffJobs } from "./decode.js";
+import { checkImageSize, photoJobs, tiffJobs } from "./decode.js";
 import { imageSize } from "./imageSize.js";
 import { checkBytes, checkSides } from "./limits.js";
 import { arrayTypes, type IImage, type Pixels, type SampleType } from "./raster.js";

@@ -1,8 +1,8 @@
 import { Box } from "../../core/box.js";
 import { check, checkInteger } from "../../core/checks.js";
 import { channelCount, createSamples, type Samples, type SourceKind } from "../../core/source.js";
-import { TransientError } from "../async.js";
 import type { Cache } from "../cache.js";
+import { rephrase, TransientError } from "../errors.js";
 import { mercatorSide } from "../geo/mercator.js";
 import type { FileInput } from "../io/bytes.js";
 import type { Fetcher } from "../io/fetcher.js";
@@ -11,7 +11,7 @@ import { asWindows, gridJobs, upsampleAsync } from "../levels/grid.js";
 import type { IOpenHeightsOptions } from "../openOptions.js";
 import { blockImage } from "./blocks.js";
 import { conversionOf } from "./conversion.js";
-import { decodeImageAsync, rephrase } from "./decode.js";
+import { decodeImageAsync } from "./decode.js";
 import { imageSize, isImageFormat } from "./imageSize.js";
 import { checkSides, limits } from "./limits.js";
 import type { IImage, IOverview, IRaster } from "./raster.js";

@@ -1,5 +1,6 @@
 import { check, checkInteger, checkPositive, toError, withoutUrls } from "../../core/checks.js";
-import { Limiter, sleepAsync, TransientError, withTimeoutAsync } from "../async.js";
+import { Limiter, sleepAsync, withTimeoutAsync } from "../async.js";
+import { TransientError } from "../errors.js";
 import { readFileAsync } from "./nodeFile.js";
 
 /** How a source talks to its server. */

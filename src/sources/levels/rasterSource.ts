@@ -1,7 +1,7 @@
 import type { Box } from "../../core/box.js";
 import type { Samples } from "../../core/source.js";
 import type { Cache } from "../cache.js";
-import { rephrase } from "../formats/decode.js";
+import { rephrase } from "../errors.js";
 import type { Georeference } from "../geo/georeference.js";
 import type { IFileSource } from "../openOptions.js";
 import { TiledSource, type ISourceShape } from "../tiles/tiledSource.js";

@@ -1,6 +1,6 @@
 import { Box } from "../../core/box.js";
 import type { ILease, ILeaseListener } from "../../core/source.js";
-import { TransientError } from "../async.js";
+import { TransientError } from "../errors.js";
 import type { Tile } from "./tile.js";
 import type { TileStore } from "./tileStore.js";
 

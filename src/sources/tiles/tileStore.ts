@@ -1,7 +1,8 @@
 import { abortError, toError } from "../../core/checks.js";
 import type { Samples } from "../../core/source.js";
-import { abortable, backOff, TransientError } from "../async.js";
+import { abortable, backOff } from "../async.js";
 import type { Cache } from "../cache.js";
+import { TransientError } from "../errors.js";
 import { endSpareWorkers } from "../workers/jobWorker.js";
 import { TileTable, type Tile } from "./tile.js";
 import type { TileLease } from "./tileLease.js";

@@ -1,8 +1,9 @@
 import { Box } from "../../core/box.js";
 import { check, checkInteger, checkPositive, show, toError, withoutUrls } from "../../core/checks.js";
 import { channelCount, createSamples, type IClipmapSource, type Samples, type SourceKind } from "../../core/source.js";
-import { TransientError, withTimeoutAsync } from "../async.js";
+import { withTimeoutAsync } from "../async.js";
 import { Cache } from "../cache.js";
+import { TransientError } from "../errors.js";
 import { centred } from "../options.js";
 import { TiledSource } from "./tiledSource.js";
 

@@ -1,5 +1,7 @@
 import { toError } from "../../core/checks.js";
-import { abortable, Limiter, onAbort, sleepAsync, TransientError } from "../async.js";
+import { onAbort } from "../../core/onAbort.js";
+import { abortable, Limiter, sleepAsync } from "../async.js";
+import { TransientError } from "../errors.js";
 import { JobWorker } from "./jobWorker.js";
 import type { Jobs } from "./serveJobs.js";
 

@@ -1,4 +1,4 @@
-import { TransientError } from "../async.js";
+import { TransientError } from "../errors.js";
 import type { IReply } from "./serveJobs.js";
 
 /** How long a worker lasts that is idle, or whose job nobody waits for. */
