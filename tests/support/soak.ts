@@ -58,7 +58,10 @@ async function buildAsync(server, focus) {
     scene.activeCamera = new FreeCamera("camera", Vector3.Zero(), scene);
     const errors = errorsOf(scene);
     const all = kindNames.map((kind) => Object.assign(createKind(kind, scene, { heights, onError() {} }), { focus }));
-    const [, terrain, volume, { field }] = all;
+    const [, terrain, volume, fieldTexture] = all;
+    const { field } = fieldTexture;
+    // Or its textures would have the names of the volume's.
+    fieldTexture.name = "field";
     /** Makes an edit in each kind that takes any, and returns what takes it back. */
     const edit = ({ position, radius, amount }) => {
         const brush = { x: position[0], z: position[2], radius };
@@ -95,7 +98,11 @@ let errorCount = 0;
 for (let frame = 1; frame <= frames; frame++) {
     // One stretch in four is an outage.
     failureRate = frame % 400 > 300 ? 1 : 0.15;
-    if (random() < 0.004) {
+    // The last stretch stays on the map and low, so that the end shows what scrolling and edits have left.
+    if (frame === frames - 300) {
+        focus.set(random.between(-500, 500), 0, random.between(-500, 500));
+        velocity.set(0.11, 0, -0.07);
+    } else if (frame < frames - 300 && random() < 0.004) {
         // Now and then beyond the map's edge, or high above it.
         focus.set(random.between(-1100, 1100), random() < 0.2 ? 300 : 0, random.between(-1100, 1100));
         velocity.set(random.between(-0.7, 0.7), random.between(-0.02, 0.02), random.between(-0.7, 0.7));
@@ -113,8 +120,8 @@ for (let frame = 1; frame <= frames; frame++) {
 }
 
 failureRate = 0;
-focus.set(edits[0].options.position[0], 0, edits[0].options.position[2]);
-addEdit();
+// Whatever chance has left, one edit is made and another taken back in what is loaded.
+[addEdit, addEdit, () => scene.render(), () => edits.pop().undo()].forEach((step) => step());
 const fresh = await buildAsync(server, focus);
 edits.forEach(({ options }) => fresh.edit(options));
 await Promise.all(fresh.all.map((each) => each.whenSettledAsync()));

@@ -18,9 +18,9 @@ test(
             );
         }
         expect(outcome).toEqual({ differences: {}, unsettled: [], freshErrors: [] });
-        expect(slices).toBeGreaterThan(35);
+        expect(slices).toBeGreaterThan(65);
         expect(errorCount).toBeGreaterThan(0);
-        expect(megabytes.at(-1)).toBeLessThan(4);
+        expect(megabytes.at(-1)).toBeLessThan(6);
     },
     timeout,
 );
