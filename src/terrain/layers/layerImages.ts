@@ -102,19 +102,12 @@ function resize({ width, height, data }: ILayerBitmap, size: number, isTopFirst:
 /** Files do not pass through a canvas, which would darken the colour under a low alpha. */
 async function decodeAsync(file: FileInput, network: Network): Promise<ILayerBitmap> {
     const source = (await OpenImageryAsync(file, network)) as unknown as TiledSource;
-    try {
-        const { width, height } = source;
-        check(
-            Math.max(width, height) <= largestSide,
-            "Its longer side",
-            `at most ${largestSide}`,
-            Math.max(width, height),
-        );
-        const signal = network.signal ?? new AbortController().signal;
-        return { width, height, data: (await source.readAsync(0, source.levelBox(0), signal)) as Uint8Array };
-    } finally {
-        source.dispose();
-    }
+    const { width, height } = source;
+    const side = Math.max(width, height);
+    check(side <= largestSide, "Its longer side", `at most ${largestSide}`, side);
+    const signal = network.signal ?? new AbortController().signal;
+    // The source is left to the collector: disposing it would end the workers that the next image needs.
+    return { width, height, data: (await source.readAsync(0, source.levelBox(0), signal)) as Uint8Array };
 }
 
 /** Loads every layer's images, and packs them for the GPU. */

@@ -12,6 +12,7 @@ import { LayerTextures, type ILayerPixels } from "../../runtime/layerTextures.js
 import { TextureClipmap } from "../../runtime/textureClipmap.js";
 import { WorldFrame } from "../../runtime/worldFrame.js";
 import { alignSource } from "../../sources/geo/align.js";
+import { endSpareWorkers } from "../../sources/workers/jobWorker.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
 import { groundOf } from "../ground.js";
 import { loadLayerPixelsAsync } from "./layerImages.js";
@@ -64,13 +65,14 @@ export class TerrainLayers {
      * no image is loaded.
      */
     public static async CreateAsync(terrain: ClipmapTerrain, options: ITerrainLayersOptions): Promise<TerrainLayers> {
-        const { scene } = groundOf(terrain);
+        const { scene, signal: disposal } = groundOf(terrain);
         checkUncovered(terrain);
         checkLayersOptions(options);
-        const { layers, textureSize = 512, fetch, signal } = options;
+        const { layers, textureSize = 512, fetch } = options;
+        const signal = options.signal ? AbortSignal.any([disposal, options.signal]) : disposal;
         const drawn = hasDevice(scene.getEngine()) ? layers : [];
-        const pixels = await loadLayerPixelsAsync(drawn, textureSize, { fetch, signal });
-        signal?.throwIfAborted();
+        const pixels = await loadLayerPixelsAsync(drawn, textureSize, { fetch, signal }).finally(endSpareWorkers);
+        signal.throwIfAborted();
         return new TerrainLayers(terrain, options, pixels);
     }
 

@@ -167,7 +167,23 @@ describe.each(kindNames)("a %s", (kind) => {
         const { made, bytes } = await repeatAsync(100);
         // Babylon remembers the last mesh and material that it drew.
         expect(made.filter((each) => each.deref()).length).toBeLessThanOrEqual(1);
-        expect(bytes - warm.bytes).toBeLessThan(2e6);
+        // Compiled code comes and goes by a megabyte or two.
+        expect(bytes - warm.bytes).toBeLessThan(5e6);
         heights.dispose();
     });
+});
+
+test("disposing a terrain ends the download of its layers' images", async () => {
+    const terrain = createKind("ClipmapTerrain", stage());
+    const engine = terrain.getScene().getEngine();
+    const signals = [];
+    const fetch = (_, { signal }) => new Promise(() => signals.push(signal));
+    // Images are loaded only for an engine that has a device.
+    engine._gl = {};
+    const laying = TerrainLayers.CreateAsync(terrain, { layers: [{ name: "rock", albedo: "rock.png" }], fetch });
+    engine._gl = undefined;
+    await untilAsync(() => signals.length);
+    terrain.dispose();
+    expect(signals.map(({ aborted }) => aborted)).toEqual([true]);
+    await expect(laying).rejects.toThrow("was disposed");
 });

@@ -13,6 +13,7 @@ import { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import HavokPhysics from "@babylonjs/havok";
 import { describe, expect, test } from "@jest/globals";
 import { CreateDetailedHeights, CreateHeightsFromFunction, TerrainColliders } from "../../../src/index.js";
+import { errorsOf } from "../../support/faults.js";
 import { displace, gatedHeights, roughHeights, terrainOf } from "../../support/ground.js";
 import { seeded } from "../../support/random.js";
 
@@ -206,4 +207,13 @@ test("a scene with no physics, and bad options, are refused", () => {
     expect(() => new TerrainColliders(scene)).toThrow(/first argument must be a ClipmapTerrain/);
     expect(() => new TerrainColliders(terrain, { radius: 1e4 })).toThrow(/radius must be a number from 0 to 256/);
     expect(() => new TerrainColliders(terrain, { follow: [null] })).toThrow(/target must be a character controller/);
+});
+
+test("a function that throws is reported once, and bodies wait above it", () => {
+    const { terrain, scene, ball, run } = world(CreateHeightsFromFunction(() => JSON.parse("{")));
+    const errors = errorsOf(scene);
+    const { transformNode } = ball(0, 1, 0);
+    new TerrainColliders(terrain);
+    run(10);
+    expect([errors, transformNode.position.y]).toEqual([[expect.stringMatching(/JSON/)], 1]);
 });

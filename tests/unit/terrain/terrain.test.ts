@@ -12,15 +12,11 @@ import {
     CreateSourceFromTiles,
     TextureClipmap,
 } from "../../../src/index.js";
+import { errorsOf } from "../../support/faults.js";
 import { nullScene } from "../../support/nullScene.js";
 
 const small = { gridSize: 15, levels: 3 };
 const ramp = () => CreateHeightsFromFunction((x, z) => x / 4 - z / 8, { spacing: 1 });
-const errorsOf = (scene) => {
-    const messages = [];
-    ClipmapManager.Get(scene).onErrorObservable.add(({ message }) => messages.push(message));
-    return messages;
-};
 
 test.each([false, true])("row 0 is north, and the map is centred (right-handed: %s)", (rightHanded) => {
     const heights = CreateHeightsFromArray([1, 2, 3, 4, 5, 6], { width: 3, height: 2, spacing: { x: 10, z: 4 } });
