@@ -34,13 +34,14 @@ export function widenToDrawn(stack: ClipStack, level: number, area: Box, range: 
     }
 }
 
-/** The range of heights that each piece of one ring can have, which is found anew only when its windows change. */
+/** The range of heights that each piece of one ring can have, kept until the heights change or the piece moves on. */
 export class PieceRanges {
-    private readonly ranges = Array.from({ length: piecesPerSide ** 2 }, () => new HeightRange());
-    /** The window's step along x and y, and the revision of the heights, that the ranges are for. */
-    private readonly stamp = new Float64Array(3);
-    /** A bit for each range that is up to date. */
-    private known = 0;
+    private readonly pieces = Array.from({ length: piecesPerSide ** 2 }, () => ({
+        range: new HeightRange(),
+        /** What `range` was found over. */
+        covered: new Box(),
+    }));
+    private revision = 0;
 
     public constructor(
         private readonly stack: ClipStack,
@@ -49,34 +50,31 @@ export class PieceRanges {
 
     /** Called before each frame. */
     public refresh(): void {
-        const { stack, level, stamp } = this;
-        const { levelCount, snap } = stack.layout;
-        const next = Math.min(level + 1, levelCount - 1);
-        const x = Math.round(stack.focus[0] / (snap * (1 << level)));
-        const y = Math.round(stack.focus[1] / (snap * (1 << level)));
+        const { stack, level, pieces } = this;
+        const next = Math.min(level + 1, stack.layout.levelCount - 1);
         const revision = stack.levels[Math.min(level, next)].bounds!.revision + stack.levels[next].bounds!.revision;
         // While data is late, any coarser level may show.
-        if (x !== stamp[0] || y !== stamp[1] || revision !== stamp[2] || !stack.isOpaque(next)) {
-            this.known = 0;
-            stamp[0] = x;
-            stamp[1] = y;
-            stamp[2] = revision;
+        if (revision !== this.revision || !stack.isOpaque(next)) {
+            this.revision = revision;
+            for (let index = 0; index < pieces.length; index++) {
+                pieces[index].covered.clear();
+            }
         }
     }
 
     /** @param place where piece `index` lies now, in samples of level 0 */
     public get(index: number, place: Box): Readonly<HeightRange> {
-        if (!(this.known & (1 << index))) {
-            this.known |= 1 << index;
-            // As far as the piece can move before the window takes its next step.
+        const { range, covered } = this.pieces[index];
+        if (!covered.contains(place)) {
+            // As far as the piece can move before its window takes a step.
             const slack = this.stack.layout.snap * (1 << this.level);
             for (let axis = 0; axis < 2; axis++) {
-                area.min[axis] = place.min[axis] - slack;
-                area.max[axis] = place.max[axis] + slack;
+                covered.min[axis] = place.min[axis] - slack;
+                covered.max[axis] = place.max[axis] + slack;
             }
-            widenToDrawn(this.stack, this.level, area, this.ranges[index].clear());
+            widenToDrawn(this.stack, this.level, covered, range.clear());
         }
-        return this.ranges[index];
+        return range;
     }
 }
 

@@ -134,7 +134,8 @@ test("a piece's kept range of heights holds all that a fresh one would, also whi
         frame(focus, step % 100 < 30 ? 200 : 1e6);
         ranges.forEach((kept, level) => {
             const [x, y] = focus.map((at) => Math.floor(at / 2 ** level) * 2 ** level);
-            const place = new Box().set(x, y, x + 4, y + 4);
+            // The ground's edge cuts pieces short, and can jump.
+            const place = new Box().set(x, y, x + random.integer(1, 12), y + 4);
             const fresh = new HeightRange();
             widenToDrawn(stack, level, place, fresh);
             kept.refresh();
