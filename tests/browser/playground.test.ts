@@ -192,3 +192,14 @@ describe("the script page", () => {
         expect(problems.splice(0).filter((problem) => !problem.includes("reserved word"))).toEqual([]);
     });
 });
+
+test.each(backEnds)("the benchmark page flies and reports on %s", async (backEnd) => {
+    const { page } = await playground.open(`/bench/?engine=${backEnd}`, { viewport: { width: 480, height: 300 } });
+    await page.selectOption("#gridSize", "63");
+    await page.fill("#frames", "3");
+    await page.click("#run");
+    await page.waitForSelector("#results tr, #error:visible");
+    const results = await page.textContent("#results");
+    expect(results.toLowerCase()).toContain(backEnd);
+    expect(results).toMatch(/Main thread\d.*Uploaded a frame[1-9].*Triangles[1-9]/);
+});
