@@ -1,9 +1,8 @@
 // Steady flight beside Babylon's DynamicTerrain extension, at about 360,000 vertices each.
 import fs from "node:fs";
-import { dataFolder, median, withPage } from "./support/page.js";
+import { canyon, dataFolder, median, withPage } from "./support/page.js";
 
 const peerScript = "/bench/node_modules/@vrspace/babylonjs/js/lib/babylon.dynamicTerrain.min.js";
-const canyon = "dem/grand-canyon-N36W113.cog.tif";
 
 /** Runs in the page: makes `flights[name](frames, speed)` for each contender, all over one repeating map. */
 async function prepare() {
@@ -24,6 +23,11 @@ async function prepare() {
             const lookUp = (x, z) => map[(z & (side - 1)) * side + (x & (side - 1))];
             const heights = CLIPMAPS.CreateHeightsFromFunction(lookUp, { spacing: 1 });
             return new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, gridSize: 255, levels: 7 });
+        },
+        // What Babylon itself spends on one lit mesh, which no terrain can go below.
+        box(scene) {
+            const box = BABYLON.MeshBuilder.CreateBox("box", {}, scene);
+            Object.assign(box, { material: new BABYLON.StandardMaterial("plain"), alwaysSelectAsActiveMesh: true });
         },
         empty() {},
     };
@@ -83,7 +87,7 @@ async function race(page) {
     const fly = (...args) => page.evaluate(([name, ...rest]) => flights[name](...rest), args);
     const backEnds = ["WebGL2", "WebGPU"];
     const frames = Object.fromEntries(
-        Object.entries({ DynamicTerrain: 20, clipmaps: 1000, empty: 1000 }).flatMap(([contender, count]) =>
+        Object.entries({ DynamicTerrain: 20, clipmaps: 1000, box: 1000, empty: 1000 }).flatMap(([contender, count]) =>
             backEnds.map((backEnd) => [`${contender} ${backEnd}`, count]),
         ),
     );
@@ -108,7 +112,7 @@ async function race(page) {
         rows.push(
             { name: `${peer}: sent to the GPU`, value: of(peer, "bytes"), unit: "B" },
             { name: `${name}: sent to the GPU`, value: of(name, "bytes"), unit: "B" },
-            { name: `${name}: less time than the peer`, value: ratio("milliseconds"), unit: "×", target: "≥ 50" },
+            { name: `${name}: less time than the peer`, value: ratio("milliseconds"), unit: "×", target: "≥ 100" },
             { name: `${name}: fewer bytes than the peer`, value: ratio("bytes"), unit: "×", target: "≥ 1,000" },
             {
                 name: `${name}: uploads over entering texels`,

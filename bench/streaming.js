@@ -2,11 +2,11 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { withPage } from "./support/page.js";
+import { percentile, withPage } from "./support/page.js";
 import { syntheticCog } from "./support/syntheticCog.js";
+import { traceFramesAsync } from "./support/trace.js";
 
 const side = 32768;
-const frameMicroseconds = 1e6 / 60;
 
 /** Runs in the page. Every request takes 30 ms longer, and none is answered from the browser's cache. */
 async function prepare() {
@@ -19,30 +19,13 @@ async function prepare() {
     globalThis.flyAsync = async (frames, speed) => {
         await terrain.whenSettledAsync();
         for (let frame = 0; frame < frames; frame++) {
+            performance.mark("frame");
             stage.camera.position.x += 0.8 * speed;
             stage.camera.position.z += 0.6 * speed;
             stage.render();
             await new Promise(requestAnimationFrame);
         }
     };
-}
-
-/** CPU milliseconds of every task on the page's thread, whoever started it, in each sixtieth of a second. Sorted. */
-async function traceFrames(page, run) {
-    const browser = page.context().browser();
-    await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
-    await run();
-    const { traceEvents } = JSON.parse(await browser.stopTracing());
-    const isMain = ({ name, args }) => name === "thread_name" && args.name === "CrRendererMain";
-    const threads = traceEvents.filter(isMain).map(({ tid }) => tid);
-    const frames = new Map();
-    for (const { name, tid, ts, tdur = 0 } of traceEvents) {
-        if (name === "RunTask" && threads.includes(tid)) {
-            const frame = Math.floor(ts / frameMicroseconds);
-            frames.set(frame, (frames.get(frame) ?? 0) + tdur / 1000);
-        }
-    }
-    return [...frames.values()].sort((a, b) => a - b);
 }
 
 async function measure(page) {
@@ -57,10 +40,9 @@ async function measure(page) {
     };
     await fly(300, 12);
     const before = await memoryAsync();
-    const still = await traceFrames(page, () => fly(200, 0));
-    const moving = await traceFrames(page, () => fly(600, 4));
+    const { frames: still } = await traceFramesAsync(page, () => fly(200, 0));
+    const { frames: moving } = await traceFramesAsync(page, () => fly(600, 4));
     await fly(400, 24);
-    const percentile = (values, share) => values[Math.floor(share * values.length)];
     return [
         { name: "Whole main thread when still, median", value: percentile(still, 0.5), unit: "ms" },
         { name: "Whole main thread when still, 99th percentile", value: percentile(still, 0.99), unit: "ms" },

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import express from "express";
 
-/** Serves each folder of `routes` under its URL prefix. `bytesSent` maps a path to the body bytes sent for it. */
+/** Serves each folder or handler of `routes` under its prefix. `bytesSent` maps a path to the body bytes sent for it. */
 export async function serveFiles(routes, headers = {}) {
     const bytesSent = new Map();
     const app = express();
@@ -14,7 +14,7 @@ export async function serveFiles(routes, headers = {}) {
         next();
     });
     for (const [prefix, folder] of Object.entries(routes)) {
-        app.use(prefix, express.static(folder));
+        app.use(prefix, typeof folder === "string" ? express.static(folder) : folder);
     }
     const server = app.listen(0, "127.0.0.1");
     await once(server, "listening");

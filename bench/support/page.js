@@ -3,9 +3,10 @@ import { launchChromium } from "../../scripts/chromium.js";
 import { serveFiles } from "../../scripts/fileServer.js";
 
 export const dataFolder = path.resolve(process.env.CLIPMAPS_TEST_DATA ?? "../shared/data");
+export const canyon = "dem/grand-canyon-N36W113.cog.tif";
 
-/** Calls `use(page, server)` with a page that has `BABYLON`, the built `CLIPMAPS`, the tests' `kit`, and `meter`. */
-export async function withPage(use, routes = {}) {
+/** Calls `use({ browser, server })`. The server has Babylon, the built library, this folder and the real data. */
+export async function withBrowser(use, routes = {}) {
     // Isolation makes the page's clock 20 times finer.
     const isolated = { "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Embedder-Policy": "require-corp" };
     const folders = {
@@ -16,18 +17,27 @@ export async function withPage(use, routes = {}) {
     const server = await serveFiles({ ...folders, "/bench": "bench", "/data": dataFolder, ...routes }, isolated);
     const browser = await launchChromium();
     try {
-        const page = await browser.newPage();
-        page.on("pageerror", console.error);
-        await page.goto(`${server.url}/page/blank.html`);
-        for (const url of ["/babylon/babylon.js", "/dist/babylon-clipmaps.umd.js", "/bench/support/meter.js"]) {
-            await page.addScriptTag({ url });
-        }
-        await page.addScriptTag({ url: "/page/kit.js", type: "module" });
-        return await use(page, server);
+        return await use({ browser, server });
     } finally {
         await browser.close();
         await server.close();
     }
 }
 
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+/** Calls `use(page, server)` with a page that has `BABYLON`, the built `CLIPMAPS`, the tests' `kit`, and `meter`. */
+export function withPage(use, routes = {}, { dropsDraws = true } = {}) {
+    return withBrowser(async ({ browser, server }) => {
+        const page = await browser.newPage();
+        page.on("pageerror", console.error);
+        await page.goto(`${server.url}/page/blank.html`);
+        const meter = dropsDraws ? ["/bench/support/meter.js"] : [];
+        for (const url of ["/babylon/babylon.js", "/dist/babylon-clipmaps.umd.js", ...meter]) {
+            await page.addScriptTag({ url });
+        }
+        await page.addScriptTag({ url: "/page/kit.js", type: "module" });
+        return use(page, server);
+    }, routes);
+}
+
+export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * values.length)];
+export const median = (values) => percentile(values, 0.5);
