@@ -65,7 +65,11 @@ const parts = {
             for (const name of await page.evaluate((subject) => editorKit.blocksFor(subject), subject)) {
                 await new EditorDriver(page).drag(name, 800, 60);
                 await page.evaluate((name) => editorKit.viewAsync(name), name);
-                await save(page, name, (await page.evaluate(() => editorKit.previewAsync({ isFlat: true }))).dataUrl);
+                await save(
+                    page,
+                    name,
+                    (await page.evaluate(() => editorKit.previewAsync({ isFlat: true, size: [300, 220] }))).dataUrl,
+                );
             }
             await page.close();
         }

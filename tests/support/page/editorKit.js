@@ -106,7 +106,7 @@ globalThis.editorKit = {
     },
 
     /** The preview, once it has settled: its number of colours, the share of it that is covered, and its picture. */
-    async previewAsync({ isFlat = false } = {}) {
+    async previewAsync({ isFlat = false, size = [90, 66] } = {}) {
         const scene = state()._previewManager._scene;
         const torus = scene.getMeshByName("dummy-torus");
         if (isFlat && torus.isVisible) {
@@ -118,7 +118,7 @@ globalThis.editorKit = {
         const manager = CLIPMAPS.ClipmapManager.Get(scene);
         await Promise.all(manager._objects.map((object) => object.whenSettledAsync()));
         const engine = scene.getEngine();
-        engine.setSize(300, 220);
+        engine.setSize(...size);
         engine.beginFrame();
         scene.render();
         engine.endFrame();
