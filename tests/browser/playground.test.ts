@@ -15,7 +15,10 @@ async function settledFrame() {
     const engine = scene.getEngine();
     const draw = () => (engine.beginFrame(), scene.render(), engine.endFrame());
     engine.stopRenderLoop();
-    draw();
+    // This frame only asks for shaders and data.
+    engine.setHardwareScalingLevel(16);
+    withoutInstances(draw);
+    engine.setHardwareScalingLevel(2.5);
     const streamed = CLIPMAPS?.ClipmapManager.Get(scene)._objects ?? [terrain];
     await Promise.all([scene.whenReadyAsync(true), ...streamed.map((each) => each.whenSettledAsync())]);
     draw();

@@ -5,6 +5,32 @@ import { launchChromium } from "../../scripts/chromium.js";
 import { openWatchedPage } from "./browser.js";
 
 /**
+ * Runs in each frame of a page. A software renderer takes seconds to draw a terrain, so render loops run slowly and
+ * leave it out, and a script's loop does not run at all. The frames that tests draw by hand are whole.
+ */
+function spareTheRenderer() {
+    let isSparing = false;
+    const unlessSparing = ({ prototype }, name, isInstanced) => {
+        const draw = prototype[name];
+        prototype[name] = function (...args) {
+            return isSparing && isInstanced(...args) ? undefined : draw.apply(this, args);
+        };
+    };
+    unlessSparing(WebGL2RenderingContext, "drawElementsInstanced", () => true);
+    unlessSparing(GPURenderPassEncoder, "drawIndexed", (_, instances) => instances > 1);
+    globalThis.withoutInstances = (render) => {
+        isSparing = true;
+        try {
+            render(performance.now());
+        } finally {
+            isSparing = false;
+        }
+    };
+    window.requestAnimationFrame = (render) => (window === top ? setTimeout(withoutInstances, 50, render) : 0);
+    window.cancelAnimationFrame = (timer) => clearTimeout(timer);
+}
+
+/**
  * Gives a test file the server of `npm start -- ...args`. `open(path)` gives a page of it; a test fails if it leaves
  * anything in that page's `problems`.
  */
@@ -21,8 +47,7 @@ export function usePlayground(...args) {
             });
             opened.push(watched);
             watched.page.setDefaultTimeout(90_000);
-            // A script's render loop would queue frames faster than a software renderer draws them. Tests draw by hand.
-            await watched.page.addInitScript(() => void (window !== top && (window.requestAnimationFrame = () => 0)));
+            await watched.page.addInitScript(spareTheRenderer);
             await prepare(watched.page);
             await watched.page.goto(context.origin + path);
             return watched;
