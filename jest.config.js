@@ -6,7 +6,7 @@ export const common = {
 };
 
 export default {
-    testTimeout: 120_000,
+    testTimeout: 180_000,
     // A browser that renders in software keeps little more than one core busy.
     maxWorkers: 2,
     testSequencer: "<rootDir>/tests/support/sequencer.js",

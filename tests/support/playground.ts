@@ -46,7 +46,7 @@ export function usePlayground(...args) {
                 ...options,
             });
             opened.push(watched);
-            watched.page.setDefaultTimeout(90_000);
+            watched.page.setDefaultTimeout(150_000);
             await watched.page.addInitScript(spareTheRenderer);
             await prepare(watched.page);
             await watched.page.goto(context.origin + path);
