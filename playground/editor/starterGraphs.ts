@@ -14,7 +14,7 @@ import {
     ClipmapVertexMorphBlock,
 } from "babylon-clipmaps";
 import { setting, wire } from "../../src/terrain/graph.js";
-import { createTerrainMaterial, paints } from "../../src/terrain/terrainGraph.js";
+import { createTerrainMaterial, lit, paints } from "../../src/terrain/terrainGraph.js";
 
 type Port = NodeMaterialConnectionPoint;
 
@@ -43,9 +43,9 @@ function surfaceByHand(): Record<string, Port> {
 function wiredByHand(name: string, scene: Scene): NodeMaterial {
     const surface = surfaceByHand();
     let replaced: readonly Port[] = [];
-    const material = createTerrainMaterial(name, scene, (terrain) => {
+    const material = createTerrainMaterial(name, scene, (terrain, view) => {
         replaced = terrain.outputs;
-        return paints.ground(terrain);
+        return lit(paints.ground)(terrain, view);
     });
     for (const output of replaced) {
         for (const input of [...output.endpoints]) {
@@ -58,7 +58,7 @@ function wiredByHand(name: string, scene: Scene): NodeMaterial {
 
 /** Each makes a material that is not yet built. */
 export const starterGraphs: Record<string, (name: string, scene: Scene) => NodeMaterial> = {
-    "Default terrain": (name, scene) => createTerrainMaterial(name, scene, paints.ground),
-    "Level colours": (name, scene) => createTerrainMaterial(name, scene, paints.levels),
+    "Default terrain": (name, scene) => createTerrainMaterial(name, scene, lit(paints.ground)),
+    "Level colours": (name, scene) => createTerrainMaterial(name, scene, lit(paints.levels)),
     "Wired by hand": wiredByHand,
 };
