@@ -6,11 +6,15 @@ import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import { Passes } from "../runtime/passes.js";
 
-/** Makes shadow generators draw a terrain or a scatter with its own material's vertex code, unless the user has seen to that. */
+/** Makes shadow generators draw a terrain with its own material's vertex code, unless the user has seen to that. */
 export function castShadowsWith(material: Material): void {
-    if (material.shadowDepthWrapper) {
-        return;
+    if (!material.shadowDepthWrapper) {
+        const wrapper = (material.shadowDepthWrapper = createShadowWrapper(material));
+        material.onDisposeObservable.addOnce(() => wrapper.dispose());
     }
+}
+
+export function createShadowWrapper(material: Material): ShadowDepthWrapper {
     // The wrapper copies the last effect that its material made, which might be a reflection's or the pre-pass's. This
     // stand-in tells it only of the effects made for shadow passes.
     const onEffectCreatedObservable = new Observable<{ effect: Effect; subMesh: SubMesh }>();
@@ -34,10 +38,8 @@ export function castShadowsWith(material: Material): void {
         material.getClassName() === "NodeMaterial"
             ? ["worldPos", "clipmapWorldPos", "vNormalW", "clipmapVertexNormal"]
             : ["vNormalW", material.shaderLanguage === ShaderLanguage.WGSL ? "vertexOutputs.vNormalW" : "vNormalW"];
-    const wrapper = new ShadowDepthWrapper(standIn as Material, material.getScene(), {
+    return new ShadowDepthWrapper(standIn as Material, material.getScene(), {
         standalone: true,
         remappedVariables,
     });
-    material.shadowDepthWrapper = wrapper;
-    material.onDisposeObservable.addOnce(() => wrapper.dispose());
 }

@@ -90,12 +90,12 @@ export class ScatterField {
         }
     }
 
-    /** Starts a frame. `focus` is in samples of level 0; unless `isNear` the ground, no cell is in range. */
-    public moveTo(focus: Float64Array, isNear: boolean): void {
+    /** Starts a frame. `focus` is in samples of level 0; unless `isWanted`, no cell is in range. */
+    public moveTo(focus: Float64Array, isWanted: boolean): void {
         const { grid } = this;
         const x = focus[0] / grid.side[0];
         const y = focus[1] / grid.side[1];
-        const isActive = isNear && grid.isUsable;
+        const isActive = isWanted && grid.isUsable;
         const middleX = Math.floor(x);
         const middleY = Math.floor(y);
         for (let index = 0; index < slotCount; index++) {

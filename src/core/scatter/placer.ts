@@ -5,7 +5,7 @@ import { HeightQuery } from "../heightQuery.js";
 import type { IGroundCover } from "../layers/cover.js";
 import { cellsInRange, matrixIndex, matrixLength, thinningShare, type Cell } from "./cell.js";
 import { largestBox, type CellGrid } from "./grid.js";
-import { clumpAt, random, stir } from "./random.js";
+import { Clumps, random, stir } from "./random.js";
 import type { IScatterRules } from "./rules.js";
 
 /** The layers that a scatter stands on. */
@@ -40,6 +40,7 @@ export class Placer {
     private readonly rows = new Box();
     private readonly heights = new HeightRange();
     private readonly query: HeightQuery;
+    private readonly clumps: Clumps;
     private rowsRead = 0;
     private tried = 0;
     private count = 0;
@@ -54,6 +55,7 @@ export class Placer {
         this.chance = mean / this.capacity;
         this.order = new Uint32Array(this.capacity);
         this.matrices = new Float32Array(this.capacity * matrixLength);
+        this.clumps = new Clumps(rules.seed);
         this.query = new HeightQuery(surface, 0);
     }
 
@@ -103,7 +105,7 @@ export class Placer {
             order[swap] = order[index];
             const x = ((square % squaresPerSide) + 0.5 + jitter * (random(bits, forX) - 0.5)) / squaresPerSide;
             const y = (floor(square / squaresPerSide) + 0.5 + jitter * (random(bits, forY) - 0.5)) / squaresPerSide;
-            const clump = clumpAt((cell.column + x) * clumpsInCell, (cell.row + y) * clumpsInCell, rules.seed);
+            const clump = this.clumps.at((cell.column + x) * clumpsInCell, (cell.row + y) * clumpsInCell);
             const chance = this.chance * (1 + rules.clumping * clump);
             const draw = random(bits, forChance);
             query.point[0] = (cell.column + x) * grid.side[0];

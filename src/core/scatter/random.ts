@@ -17,24 +17,38 @@ export function stirText(text: string): number {
     return [...text].reduce((bits, letter) => stir(bits, letter.codePointAt(0)!), 1);
 }
 
-/** From −0.5 to 0.5, with features one unit across. */
-function valueNoise(x: number, y: number, bits: number): number {
-    const column = floor(x);
-    const row = floor(y);
-    const u = x - column;
-    const v = y - row;
-    const right = u * u * (3 - 2 * u);
-    const below = stir(bits, row);
-    const above = stir(bits, row + 1);
-    const low = random(below, column) * (1 - right) + random(below, column + 1) * right;
-    const high = random(above, column) * (1 - right) + random(above, column + 1) * right;
-    return low + (high - low) * v * v * (3 - 2 * v) - 0.5;
-}
+/** The noise repeats after this many units, which no range spans at the default size of a clump. */
+const period = 128;
 
-/** 1 in a clump and −1 in a clearing, each about one unit across. Its mean is 0. */
-export function clumpAt(x: number, y: number, bits: number): number {
-    // Each octave is turned, so that no outline follows the axes.
-    const coarse = valueNoise(0.8 * x + 0.6 * y, 0.8 * y - 0.6 * x, bits);
-    const fine = valueNoise(2.4 * x - y, 2.4 * y + x, ~bits);
-    return max(-1, min(5 * coarse + 2.5 * fine, 1));
+/** Where instances gather. Its lattice is a table, because hashing took half of the time of placing. */
+export class Clumps {
+    private readonly lattice = new Float32Array(period * period);
+
+    public constructor(bits: number) {
+        this.lattice.forEach((_, at) => (this.lattice[at] = random(~bits, at) - 0.5));
+    }
+
+    /** 1 in a clump and −1 in a clearing, each about one unit across. Its mean is 0. */
+    public at(x: number, y: number): number {
+        // Each octave is turned, so that no outline follows the axes.
+        const coarse = this.noise(0.8 * x + 0.6 * y, 0.8 * y - 0.6 * x);
+        const fine = this.noise(2.4 * x - y, 2.4 * y + x);
+        return max(-1, min(5 * coarse + 2.5 * fine, 1));
+    }
+
+    private noise(x: number, y: number): number {
+        const { lattice } = this;
+        const column = floor(x);
+        const row = floor(y);
+        const u = x - column;
+        const v = y - row;
+        const left = column & (period - 1);
+        const right = (left + 1) & (period - 1);
+        const below = (row & (period - 1)) * period;
+        const above = ((row + 1) & (period - 1)) * period;
+        const share = u * u * (3 - 2 * u);
+        const low = lattice[below + left] * (1 - share) + lattice[below + right] * share;
+        const high = lattice[above + left] * (1 - share) + lattice[above + right] * share;
+        return low + (high - low) * v * v * (3 - 2 * v);
+    }
 }

@@ -7,6 +7,7 @@ import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import "@babylonjs/core/Meshes/thinInstanceMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { matrixLength, slotCount } from "../../core/scatter/cell.js";
+import { createShadowWrapper } from "../shadowCaster.js";
 import type { CellBuffers } from "./cellBuffers.js";
 import type { IPart } from "./parts.js";
 import type { ScatterView } from "./scatterView.js";
@@ -19,6 +20,11 @@ export class ScatterMesh extends Mesh {
     /** Instances that the last pass drew. */
     public drawn = 0;
 
+    /**
+     * The material as shadow generators see it. On the user's own, the wrapper would make Babylon compile a shadow shader
+     * for every other mesh that shares it.
+     */
+    private readonly shadowMaterial: Material;
     /** The shader that was last given the scatter's state. Any other knows nothing of the ground, and draws nothing. */
     private boundEffect: Effect | null = null;
     /** On WebGL2, for each slot, a vertex array for each shader. */
@@ -41,11 +47,19 @@ export class ScatterMesh extends Mesh {
         this.isPickable = false;
         // Each cell's buffer takes the place of this one.
         this.thinInstanceSetBuffer("matrix", new Float32Array(matrixLength));
+        const wrapper = createShadowWrapper(part.material);
+        this.shadowMaterial = Object.create(part.material, { shadowDepthWrapper: { value: wrapper } });
         this.onDisposeObservable.add(() => {
+            wrapper.dispose();
             for (const array of this.vertexArrays.flatMap(Object.values)) {
                 (scene.getEngine() as ThinEngine).releaseVertexArrayObject(array);
             }
         });
+    }
+
+    public override getMaterialForRenderPass(renderPassId: number): Material | undefined {
+        const isShadow = isShadowPass(this.getScene(), renderPassId);
+        return isShadow ? this.shadowMaterial : super.getMaterialForRenderPass(renderPassId);
     }
 
     public bindScatter(effect: Effect, material: Material): void {
@@ -85,6 +99,17 @@ export class ScatterMesh extends Mesh {
         this.vertexArrays = noVertexArrays();
         super._rebuild(dispose);
     }
+}
+
+function isShadowPass({ lights }: Scene, renderPassId: number): boolean {
+    for (const light of lights) {
+        for (const generator of light.getShadowGenerators()?.values() ?? []) {
+            if (generator.getShadowMap()?.renderPassIds.includes(renderPassId)) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 function noVertexArrays(): Record<string, WebGLVertexArrayObject>[] {

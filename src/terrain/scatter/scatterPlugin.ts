@@ -20,8 +20,10 @@ export class ScatterPlugin extends MaterialPluginBase {
         this._enable(true);
     }
 
-    public static AddTo(material: Material): MaterialPluginBase {
-        return material.pluginManager?.getPlugin(pluginName) ?? new ScatterPlugin(material);
+    public static AddTo(material: Material): void {
+        if (!material.pluginManager?.getPlugin(pluginName)) {
+            new ScatterPlugin(material);
+        }
     }
 
     public override getClassName(): string {

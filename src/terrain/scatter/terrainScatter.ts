@@ -12,7 +12,6 @@ import { Rings } from "../../runtime/rings.js";
 import { StreamedObject } from "../../runtime/streamedObject.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
 import { groundOf, type Ground } from "../ground.js";
-import { castShadowsWith } from "../shadowCaster.js";
 import { CellBuffers } from "./cellBuffers.js";
 import { partsOf } from "./parts.js";
 import { ScatterMesh } from "./scatterMesh.js";
@@ -86,7 +85,6 @@ export class TerrainScatter extends StreamedObject {
         this.view = new ScatterView(this.rings, this.field, rules.range, radius);
         this.meshes = parts.map((part) => {
             ScatterPlugin.AddTo(part.material);
-            castShadowsWith(part.material);
             const copy = new ScatterMesh(`${name} ${part.mesh.name}`, scene, part, this.view, this.buffers);
             this.rings.passes.share(copy);
             copy.onDisposeObservable.add(() => this.dispose());
@@ -176,7 +174,8 @@ export class TerrainScatter extends StreamedObject {
             field.setLayers({ cover: (this.cover = cover), mask });
         }
         field.setUnit(this.rings.heights._frame.unit);
-        field.moveTo(view.focus, view.follow(this.focusPosition));
+        const hasLayers = !!cover || layerNames.length === 0;
+        field.moveTo(view.focus, view.follow(this.focusPosition) && hasLayers);
     }
 
     /** @internal */

@@ -1,11 +1,12 @@
 import { describe, expect, test } from "@jest/globals";
 import { ShaderMaterial } from "@babylonjs/core/Materials/shaderMaterial.js";
 import "@babylonjs/core/Materials/standardMaterial.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Box } from "../../../src/core/box.js";
-import { ClipmapManager, CreateHeightsFromFunction, TerrainScatter } from "../../../src/index.js";
+import { ClipmapManager, CreateHeightsFromFunction, TerrainLayers, TerrainScatter } from "../../../src/index.js";
 import { displace, gatedHeights, roughHeights, terrainOf } from "../../support/ground.js";
 
 const hills = (x, z) => 6 * Math.sin(x / 9) * Math.cos(z / 11);
@@ -201,6 +202,21 @@ describe("streaming", () => {
         expect(state.leases).toBe(0);
     });
 
+    test("stands on one of the terrain's layers, off what is painted over it, and goes with the layers", async () => {
+        const terrain = flatTerrain();
+        const layers = await TerrainLayers.CreateAsync(terrain, {
+            layers: ["grass", "path"].map((name) => ({ name, albedo: Color3.Gray() })),
+            stackSize: 16,
+        });
+        const scatter = scatterOn(terrain, { layer: "grass", clumping: 0 });
+        expect(frame(scatter).getInstances(Vector3.Zero(), 8).length).toBeGreaterThan(10);
+        terrain.edits.paint({ x: 0, z: 0, radius: 10, hardness: 1 }, "path");
+        expect(frame(scatter).getInstances(Vector3.Zero(), 8)).toEqual([]);
+        expect(scatter.stats.instances).toBeGreaterThan(400);
+        layers.dispose();
+        expect(placed(scatter)).toEqual([]);
+    });
+
     test("reports a source that throws, and rejects those who wait", async () => {
         const heights = CreateHeightsFromFunction((x, _z, spacing) => (x > 35 && spacing === 1 ? NaN : 0));
         const scatter = scatterOn(terrainOf(heights, { levels: 2 }));
@@ -218,6 +234,7 @@ describe("streaming", () => {
         await expect(waiting).rejects.toMatchObject({ name: "AbortError" });
         expect(scene.meshes.map((mesh) => [mesh.name, mesh.hasThinInstances])).toEqual([["tree", false]]);
         expect(scene.materials).toContain(material);
+        expect(material.shadowDepthWrapper).toBeNull();
     });
 });
 
