@@ -51,8 +51,8 @@ const faults = [
     (response, tile) => response.write(tile.subarray(0, 40)),
 ];
 
-async function buildAsync(server, focus) {
-    const options = { encoding: "terrarium", maxZoom: 5, spacing: 1, cacheBytes: 1e6, timeout: 1000 };
+async function buildAsync(server, focus, timeout) {
+    const options = { encoding: "terrarium", maxZoom: 5, spacing: 1, cacheBytes: 1e6, timeout };
     const heights = await OpenHeightsAsync(`${server.url}/{z}/{x}/{y}.png`, options);
     const scene = new Scene(new NullEngine());
     scene.activeCamera = new FreeCamera("camera", Vector3.Zero(), scene);
@@ -84,7 +84,7 @@ const server = await serveAsync((request, response) => {
     return luck() < failureRate ? faults[luck.integer(0, 4)](response, tile) : response.end(tile);
 });
 const focus = new Vector3();
-const { scene, heights, all, errors, edit } = await buildAsync(server, focus);
+const { scene, heights, all, errors, edit } = await buildAsync(server, focus, 1000);
 ClipmapManager.Get(scene).budget = { milliseconds: Infinity, bytes: 12_000 };
 const edits = [];
 const addEdit = () => {
@@ -114,7 +114,7 @@ for (let frame = 1; frame <= frames; frame++) {
     scene.render();
     errorCount += errors.splice(0).length;
     await setImmediate();
-    if (frame % Math.floor(frames / 4) === 0) {
+    if (frame % Math.floor(frames / 8) === 0) {
         memory.push(await liveBytesAsync());
     }
 }
@@ -133,7 +133,8 @@ for (const start = Date.now(); Date.now() - start < 60_000 && (scene.render(), !
 [heights, fresh.heights].forEach((source) => source.dispose());
 server.close();
 
-const megabytes = memory.map((bytes) => (bytes - memory[0]) / 1e6);
+// Loads that are under way add to a measurement, and never take from it.
+const megabytes = (Math.min(...memory.slice(4)) - Math.min(...memory.slice(0, 4))) / 1e6;
 const outcome = {
     slices: Object.keys(texels.get(fresh.scene)).length,
     differences: differences(scene, fresh.scene),

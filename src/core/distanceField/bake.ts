@@ -35,6 +35,9 @@ export function BakeDistanceField(
     return shape;
 }
 
+/** With any less, the square of an edge can round to 0. */
+const isArea = (area: number): boolean => Math.abs(area) > 1e-100;
+
 /** Checks a mesh, and lists the nine coordinates of each triangle that has any area. */
 export function gatherCorners(positions: ArrayLike<number>, indices: ArrayLike<number> | null): Float64Array {
     check(positions?.length >= 0, "positions", "an array of numbers", positions);
@@ -65,7 +68,7 @@ export function gatherCorners(positions: ArrayLike<number>, indices: ArrayLike<n
         for (let axis = 0; axis < 3; axis++) {
             corners[length++] = positions[3 * vertex + axis];
         }
-        if (index % 3 === 2 && !triangleNormal(corners, length - 9).some(Boolean)) {
+        if (index % 3 === 2 && !triangleNormal(corners, length - 9).some(isArea)) {
             length -= 9;
         }
     }

@@ -38,6 +38,9 @@ export function exr(bytes: Bytes): IDecoded {
 }
 
 export function gzip({ bytes, maxBytes }: { bytes: Bytes; maxBytes: number }): { name: string; bytes: Uint8Array } {
+    if (bytes.length < 18) {
+        throw new Error("It is truncated.");
+    }
     const view = new DataView(bytes.buffer);
     checkBytes("The unpacked file", view.getUint32(bytes.length - 4, true), maxBytes);
     return { name: "", bytes: checked(gunzipSync(bytes), [view.getUint32(bytes.length - 8, true)]) };

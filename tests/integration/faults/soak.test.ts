@@ -13,14 +13,12 @@ test(
         const output = execFileSync(process.execPath, [script, String(frames)], { encoding: "utf8", timeout });
         const { slices, errorCount, megabytes, ...outcome } = JSON.parse(output);
         if (process.env.CLIPMAPS_SOAK_FRAMES) {
-            console.log(
-                `${errorCount} faults were reported. Growth after each quarter, in MB: ${megabytes.join(", ")}`,
-            );
+            console.log(`${errorCount} faults were reported. The second half needed ${megabytes} MB more.`);
         }
         expect(outcome).toEqual({ differences: {}, unsettled: [], freshErrors: [] });
         expect(slices).toBeGreaterThan(65);
         expect(errorCount).toBeGreaterThan(0);
-        expect(megabytes.at(-1)).toBeLessThan(6);
+        expect(megabytes).toBeLessThan(6);
     },
     timeout,
 );
