@@ -1,6 +1,7 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Rings } from "../runtime/rings.js";
@@ -58,6 +59,11 @@ ${isWgsl ? "vertexOutputs.position" : "gl_Position"} += ${vertex.call(stepInClip
 `);
 
         const fragment = vertex.inFragment();
+        if (!nodeMaterial.attachedBlocks.some(mayChangeDepth)) {
+            // Shadows, depth and picking need no colour, and drivers do not drop the loops that would have made it.
+            fragment.state.compilationString += "#ifndef CLIPMAP_COLORLESS\n";
+            fragment.atEnd("#endif\n");
+        }
         const point = fragment.varying("v_clipmapWorldPos", Type.Vector4);
         fragment.atEnd(`#ifdef CLIPMAP_CLIPPED\nif (${fragment.call(isClipped, point)}) { discard; }\n#endif\n`);
         fragment.declareTexture("$Holes", "2d_array", false, "CLIPMAP_HOLES");
@@ -91,6 +97,7 @@ ${isWgsl ? "vertexOutputs.position" : "gl_Position"} += ${vertex.call(stepInClip
         if (Rings.Of(mesh)?.passes.hasOneTarget) {
             defines.setValue("PREPASS", false, true);
         }
+        defines.setValue("CLIPMAP_COLORLESS", !!Rings.Of(mesh)?.passes.hasOneTarget, true);
         defines.setValue("CLIPMAP_OUTPUT", pass?.CLIPMAP_OUTPUT ?? 0, true);
         defines.setValue("CLIPMAP_PACKED", !!pass?.CLIPMAP_PACKED, true);
         defines.setValue("CLIPMAP_CLIPPED", !!pass?.CLIPMAP_CLIPPED, true);
@@ -101,6 +108,11 @@ ${isWgsl ? "vertexOutputs.position" : "gl_Position"} += ${vertex.call(stepInClip
         Rings.Of(mesh)?.passes.bind(effect, material, "clipmapPassState");
         effect.setMatrix("view", material.getScene().getViewMatrix());
     }
+}
+
+/** Whether a block can discard a pixel, or give it another depth. */
+function mayChangeDepth(block: NodeMaterialBlock): boolean {
+    return /^(Discard|FragDepth|Custom|ClipPlanes)Block$/.test(block.getClassName()) || !!Reflect.get(block, "useAlphaTest");
 }
 
 /** The port whose value the graph puts through the camera's matrices: the ground, with all that the user has done to it. */
