@@ -35,20 +35,24 @@ export class ClipmapTerrainBlock extends StackBlock {
         const { stack } = this._useStack(code);
         let vertex: string;
         if (code.isFragment) {
-            vertex = code.varying(`${this.varyingName}_vertex`, Type.Vector4);
-            code.output(this.height, code.varying(`${this.varyingName}_height`, Type.Float));
+            const passed = code.varying(this.varyingName, Type.Vector4);
+            const level = `floor(0.5 * ${passed}.z + 0.25)`;
+            const unpacked = code.make(Type.Vector4, `${passed}.xy`, level, `${passed}.z - 2.0 * ${level}`);
+            vertex = code.keep("clipmapVertex", unpacked, Type.Vector4);
+            code.output(this.height, `${passed}.w`);
         } else {
             vertex = code.keep("clipmapVertex", rings.call(morphedVertex), Type.Vector4);
             const sample = stack.call(sampleHeight, `${vertex}.xy`, lodOf(vertex), code.make(Type.Vector3, 0));
             code.output(this.height, `${sample}.value.r`);
             this.varyingName = code.freeName("v_clipmapTerrain");
-            code.varying(`${this.varyingName}_vertex`, Type.Vector4, vertex);
-            code.varying(`${this.varyingName}_height`, Type.Float, this.height);
+            // The level and the factor share a number: PBR, fog and four cascades leave WebGPU no varying to spare.
+            const packed = code.make(Type.Vector4, `${vertex}.xy`, `2.0 * ${vertex}.z + ${vertex}.w`, this.height);
+            code.varying(this.varyingName, Type.Vector4, packed);
         }
         const q = `${vertex}.xy`;
         code.output(this.worldPosition, rings.call(ringWorldPosition, q, this.height));
         code.output(this.uv, rings.call(ringUV, q));
-        code.output(this.level, `floor(${vertex}.z + 0.5)`);
+        code.output(this.level, `${vertex}.z`);
         code.output(this.morphFactor, `${vertex}.w`);
         if (code.isFragment ? this.normal.hasEndpoints : this.normal.isConnectedInVertexShader) {
             // A pixel takes the finest level that covers it, which reaches twice as far as that level's ring.

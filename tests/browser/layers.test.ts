@@ -219,7 +219,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         expect(result.stripes).toEqual([expect.closeTo(0), expect.closeTo(1)]);
     });
 
-    test("the layers' own material draws with imagery, holes and shadows, also after the context is lost", async () => {
+    test("the layers' own material draws with imagery, holes, fog and cascaded shadows, also after the context is lost", async () => {
         const result = await run(async () => {
             const stage = await kit.stageAsync({ width: 128, height: 80 });
             const heights = CLIPMAPS.CreateHeightsFromFunction(kit.grounds.hills, { spacing: 1 });
@@ -244,8 +244,9 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             terrain.edits.cutHole({ x: -8, z: 30, radius: 3 });
             const sun = new BABYLON.DirectionalLight("sun", new BABYLON.Vector3(1, -0.4, 0.3), stage.scene);
             sun.intensity = 5;
-            const shadows = new BABYLON.ShadowGenerator(256, sun);
-            Object.assign(shadows, { usePercentageCloserFiltering: true, bias: 0.002 });
+            const shadows = new BABYLON.CascadedShadowGenerator(128, sun);
+            Object.assign(shadows, { shadowMaxZ: 200, bias: 0.002 });
+            Object.assign(stage.scene, { fogMode: BABYLON.Scene.FOGMODE_EXP, fogDensity: 0.001 });
             stage.look([0, 35, 0], [0, 0, 60]);
             const unshadowed = await stage.settleAsync(terrain);
             shadows.addShadowCaster(terrain.meshes[0]);
