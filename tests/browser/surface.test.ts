@@ -117,7 +117,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
 
     async function expectNoLeaksAsync({ views = 12, ...scenario }) {
         const leaks = await run(
-            async ({ blocks, ground, gridSize, spacing, normalDetail, detail, views }) => {
+            async ({ blocks, ground, gridSize, spacing, normalDetail, detail, isDressed, views }) => {
                 const stage = await kit.stageAsync({ width: 400 });
                 const original = CLIPMAPS.CreateHeightsFromFunction(kit.grounds[ground], {
                     spacing: spacing * 2 ** (detail?.levels ?? 0),
@@ -126,6 +126,10 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 const material = kit.terrainMaterial(stage.scene, blocks, kit.shades.plain);
                 const options = { heights, gridSize, normalDetail, levels: 6, material };
                 const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, options);
+                if (isDressed) {
+                    await kit.dressAsync(terrain, { hasScatter: true });
+                    terrain.material = null;
+                }
                 const reach = 2 * gridSize * spacing;
                 const leaks = [];
                 for (let view = 0; view < views; view++) {
@@ -148,7 +152,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
 
     async function expectNoPopsAsync({ ringsLost = 0, ...scenario }) {
         const { changes, rings } = await run(
-            async ({ blocks, velocity, gridSize = 31, normalDetail, detail, frames = 70 }) => {
+            async ({ blocks, velocity, gridSize = 31, normalDetail, detail, isDressed, frames = 70 }) => {
                 const stage = await kit.stageAsync({ width: 8 });
                 const original = CLIPMAPS.CreateHeightsFromFunction(kit.grounds.hills, {
                     spacing: 2 ** (detail?.levels ?? 0),
@@ -157,6 +161,11 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 const material = kit.terrainMaterial(stage.scene, blocks, kit.shades.position);
                 const options = { heights, gridSize, normalDetail, levels: 5, material };
                 const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, options);
+                if (isDressed) {
+                    // The layers' green then takes the place of the height.
+                    await kit.dressAsync(terrain, { hasScatter: false });
+                    terrain.material = kit.layerMaterial(stage.scene, kit.layerShades.albedo);
+                }
                 CLIPMAPS.ClipmapManager.Get(stage.scene).budget.milliseconds = Infinity;
                 const readAsync = kit.floatTarget(stage, 128);
                 kit.lookDown(stage, [3, 2], velocity[1] ? 16 : 100);
@@ -200,6 +209,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
 
     describe.each([
         ["synthesized detail", { gridSize: 31, detail: { levels: 2, strength: 3 } }],
+        ["detail, layers and scattering", { gridSize: 31, detail: { levels: 2 }, isDressed: true }],
         ["normalDetail 1", { gridSize: 63, normalDetail: 1 }],
         ["normalDetail 4", { gridSize: 31, normalDetail: 4 }],
     ])("with %s", (_, options) => {

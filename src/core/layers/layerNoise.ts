@@ -1,7 +1,10 @@
 export const noiseSize = 256;
 
-/** The ground's noise is read twice: with this many repeats in a period, and sheared so as not to streak down cliffs. */
-export const noiseLayout = { broad: 2, fine: 29, shearX: 0.7, shearZ: -0.6 } as const;
+/**
+ * The ground's noise is read twice, with this many repeats in a period, and sheared so as not to streak down cliffs. The
+ * broad read shifts the fine one, whose repeats would otherwise line up when seen from high above.
+ */
+export const noiseLayout = { broad: 2, fine: 29, shearX: 0.7, shearZ: -0.6, warp: 0.6 } as const;
 
 let pixels: Uint8Array | undefined;
 
@@ -43,11 +46,16 @@ export const layerNoise = (): Uint8Array => (pixels ??= createNoise());
 
 /** Writes three channels of noise at a point of the pattern; the twin of the shader's `groundNoise`. */
 export function groundNoiseToRef(point: Float64Array, result: Float64Array): Float64Array {
-    const { broad, fine, shearX, shearZ } = noiseLayout;
+    const { broad, fine, shearX, shearZ, warp } = noiseLayout;
     const u = point[0] + shearX * point[1];
     const v = point[2] + shearZ * point[1];
     for (let channel = 0; channel < 3; channel++) {
-        result[channel] = 2 * (read(broad * u, broad * v, channel) + read(fine * v, fine * u, (channel + 1) % 3) - 1);
+        result[channel] = read(broad * u, broad * v, channel);
+    }
+    const fineU = fine * v + warp * result[0];
+    const fineV = fine * u + warp * result[1];
+    for (let channel = 0; channel < 3; channel++) {
+        result[channel] = 2 * (result[channel] + read(fineU, fineV, (channel + 1) % 3) - 1);
     }
     return result;
 }

@@ -110,7 +110,7 @@ ClipmapSurface $Blend(vec4 ids, vec4 weights, vec3 point, vec3 up, vec3 noise, f
         vec4 mean = $Entry(layer, ${tableRow.meanColor});
         vec4 look = $Entry(layer, ${tableRow.look});
         ClipmapSurface one = ClipmapSurface(mean, vec4(0.0, 0.0, 0.0, look.z));
-        one.color.rgb *= 1.0 + look.y * (0.3 * noise.r + vec3(0.12, 0.02, -0.08) * noise.g);
+        one.color.rgb *= 1.0 + look.y * (0.18 * noise.r + vec3(0.06, 0.01, -0.04) * noise.g);
         for (int isBroad = 0; isBroad < 2; isBroad++) {
             float tiles = isBroad == 0 ? look.x : ceil(look.x / ${broadScale});
             float strength = shown * (isBroad == 0 ? 1.0 : look.y) * (1.0 - smoothstep(${fade}, pixel * tiles));
@@ -148,7 +148,7 @@ fn $Blend(ids: vec4f, weights: vec4f, point: vec3f, up: vec3f, noise: vec3f, sho
         let layer = i32(ids[slot] + 0.5);
         let mean = $Entry(layer, ${tableRow.meanColor});
         let look = $Entry(layer, ${tableRow.look});
-        let tint = 1.0 + look.y * (0.3 * noise.r + vec3f(0.12, 0.02, -0.08) * noise.g);
+        let tint = 1.0 + look.y * (0.18 * noise.r + vec3f(0.06, 0.01, -0.04) * noise.g);
         var one = ClipmapSurface(mean * vec4f(tint, 1.0), vec4f(0.0, 0.0, 0.0, look.z));
         for (var isBroad = 0; isBroad < 2; isBroad++) {
             let tiles = select(ceil(look.x / ${broadScale}), look.x, isBroad == 0);

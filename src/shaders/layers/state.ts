@@ -56,7 +56,7 @@ fn $Pattern(point: vec3f) -> vec3f {
 }`,
 };
 
-const { broad, fine, shearX, shearZ } = noiseLayout;
+const { broad, fine, shearX, shearZ, warp } = noiseLayout;
 
 /** Three channels of noise, each from about −1 to 1, with features from a 2,000th of the period up to an eighth. */
 export const groundNoise: IShaderFunction = {
@@ -66,13 +66,14 @@ export const groundNoise: IShaderFunction = {
 vec3 $GroundNoise(vec3 point) {
     vec3 pattern = $Pattern(point);
     vec2 at = pattern.xz + vec2(${shearX}, ${shearZ}) * pattern.y;
-    return 2.0 * (texture($Noise, ${broad}.0 * at).rgb + texture($Noise, ${fine}.0 * at.yx).gbr - 1.0);
+    vec3 first = texture($Noise, ${broad}.0 * at).rgb;
+    return 2.0 * (first + texture($Noise, ${fine}.0 * at.yx + ${warp} * first.rg).gbr - 1.0);
 }`,
     wgsl: `
 fn $GroundNoise(point: vec3f) -> vec3f {
     let pattern = $Pattern(point);
     let at = pattern.xz + vec2f(${shearX}, ${shearZ}) * pattern.y;
     let first = textureSample($Noise, $NoiseSampler, ${broad}.0 * at).rgb;
-    return 2.0 * (first + textureSample($Noise, $NoiseSampler, ${fine}.0 * at.yx).gbr - 1.0);
+    return 2.0 * (first + textureSample($Noise, $NoiseSampler, ${fine}.0 * at.yx + ${warp} * first.rg).gbr - 1.0);
 }`,
 };
