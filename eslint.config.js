@@ -50,6 +50,7 @@ export default defineConfig(
                 stage: "readonly",
                 scene: "readonly",
                 terrain: "readonly",
+                manager: "readonly",
                 meter: "readonly",
                 HavokPhysics: "readonly",
                 flights: "readonly",

@@ -9,13 +9,22 @@ async function measure(backEnd) {
     new BABYLON.DirectionalLight("sun", new BABYLON.Vector3(1, -1, 0.3), scene);
     stage.look([0, 30, 0], [0, 0, 40]);
     const heights = CLIPMAPS.CreateHeightsFromFunction(kit.grounds.hills, { spacing: 1 });
-    const image = (seed) => kit.bitmap(128, (x, y) => [0, 1, 2].map((channel) => 255 * kit.hash(x + 128 * seed, 3 * y + channel)));
+    const image = (seed) =>
+        kit.bitmap(128, (x, y) => [0, 1, 2].map((channel) => 255 * kit.hash(x + 128 * seed, 3 * y + channel)));
 
     /** Bands of height from −20 to 20, which thin out over a fifth of their width, and rock on slopes. */
     const createAsync = async (count) => {
         const width = 40 / (count - 1);
-        const rules = Array.from({ length: count - 2 }, (_, band) => ({ height: [-20 + (band + 1) * width, Infinity], heightBlend: width / 5 }));
-        const layers = [{}, ...rules, { slope: [35, 90] }].map((rule, index) => ({ name: `${index}`, albedo: image(index), normal: image(-index), ...rule }));
+        const rules = Array.from({ length: count - 2 }, (_, band) => ({
+            height: [-20 + (band + 1) * width, Infinity],
+            heightBlend: width / 5,
+        }));
+        const layers = [{}, ...rules, { slope: [35, 90] }].map((rule, index) => ({
+            name: `${index}`,
+            albedo: image(index),
+            normal: image(-index),
+            ...rule,
+        }));
         const terrain = new CLIPMAPS.ClipmapTerrain(`${count}`, scene, { heights, gridSize: 31, levels: 5 });
         await CLIPMAPS.TerrainLayers.CreateAsync(terrain, { layers, textureSize: 128 });
         await stage.settleAsync(terrain);

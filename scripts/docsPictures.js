@@ -1,4 +1,4 @@
-// Regenerates docs/pictures: `npm run pictures`, or `npm run pictures -- blocks` (or canyon, editor or inspector) for a part.
+// Regenerates docs/pictures: `npm run pictures`, or `npm run pictures -- blocks` (or mountains, canyon, editor or inspector) for a part.
 import fs from "node:fs";
 import buildBundle from "../tests/support/buildBundle.js";
 import { loadEditor, stubEditorAssets } from "../tests/support/editor.js";
@@ -47,6 +47,24 @@ async function openPlayground(path, viewport, server) {
     return page;
 }
 
+/** The first page's first view at high quality, of which a software renderer takes a minute to draw one frame. */
+async function saveShowcase(name, options) {
+    const server = await startPlayground({ ...options, query: { quality: "high" } });
+    const page = await browser.newPage({ viewport: { width: 1280, height: 640 } });
+    await page.addInitScript(() => void (window.requestAnimationFrame = () => 0));
+    await page.goto(server.url);
+    await page.waitForFunction(() => globalThis.terrain?.meshes[0].isVisible, null, { polling: 200, timeout: 300_000 });
+    const picture = await page.evaluate(async () => {
+        scene.activeCamera.getViewMatrix(true);
+        await Promise.all([scene.whenReadyAsync(true), ...manager._objects.map((each) => each.whenSettledAsync())]);
+        scene.render();
+        return scene.getEngine().getRenderingCanvas().toDataURL();
+    });
+    await save(page, name, picture);
+    await page.close();
+    await server.close();
+}
+
 const parts = {
     /** What the editor's preview shows of each block, as it arrives from the palette. */
     async blocks() {
@@ -76,14 +94,11 @@ const parts = {
         await server.close();
     },
 
-    async canyon() {
+    mountains: () => saveShowcase("mountains", {}),
+
+    canyon() {
         const heights = `${process.env.CLIPMAPS_TEST_DATA ?? "../shared/data"}/dem/grand-canyon-N36W113.cog.tif`;
-        const server = await startPlayground({ heights });
-        const page = await openPlayground("/", { width: 1280, height: 600 }, server);
-        await page.addStyleTag({ content: ".panel, progress { display: none }" });
-        await screenshot(page, "grand-canyon", await page.locator("canvas").boundingBox());
-        await page.close();
-        await server.close();
+        return saveShowcase("grand-canyon", { heights });
     },
 
     async editor() {
@@ -102,7 +117,7 @@ const parts = {
     },
 
     async inspector() {
-        const page = await openPlayground("/fly/", { width: 1200, height: 1000 });
+        const page = await openPlayground("/fly/?look=plain", { width: 1200, height: 1000 });
         await page.getByRole("button", { name: "Inspector" }).click();
         await selectClipmap(page, "terrain");
         for (const section of ["Pinned", "General"]) {

@@ -112,7 +112,10 @@ ${isWgsl ? "vertexOutputs.position" : "gl_Position"} += ${vertex.call(stepInClip
 
 /** Whether a block can discard a pixel, or give it another depth. */
 function mayChangeDepth(block: NodeMaterialBlock): boolean {
-    return /^(Discard|FragDepth|Custom|ClipPlanes)Block$/.test(block.getClassName()) || !!Reflect.get(block, "useAlphaTest");
+    return (
+        /^(Discard|FragDepth|Custom|ClipPlanes)Block$/.test(block.getClassName()) ||
+        !!Reflect.get(block, "useAlphaTest")
+    );
 }
 
 /** The port whose value the graph puts through the camera's matrices: the ground, with all that the user has done to it. */

@@ -63,20 +63,27 @@ describeWithData("npm start with the Grand Canyon", () => {
 });
 
 describe("the first page", () => {
-    test.each(backEnds)("shows noise mountains on %s, and each debug view", async (backEnd) => {
+    test.each(backEnds)("shows wooded mountains on %s, the default material, and each debug view", async (backEnd) => {
         const { page } = await openFlyPage(`/fly/?engine=${backEnd}`);
-        const pictures = [await expectPicture(page, "noise", backEnd)];
+        const pictures = [await expectPicture(page, "showcase", backEnd)];
+        const trees = () =>
+            page.evaluate(() => manager._objects.find(({ name }) => name === "spruce")?.stats.instances);
+        expect([await page.inputValue("#quality"), (await trees()) > 500]).toEqual(["low", true]);
+        await page.selectOption("#look", "plain");
+        await page.waitForFunction(() => terrain.meshes[0].isVisible);
+        expect(await trees()).toBeUndefined();
+        pictures.push(await expectPicture(page, "noise", backEnd));
         for (const view of ["wireframe", "levels", "morph"]) {
             await page.selectOption("#view", view);
             pictures.push(await expectPicture(page, `noise-${view}`, backEnd));
         }
-        expect(new Set(pictures).size).toBe(4);
+        expect(new Set(pictures).size).toBe(5);
         await page.waitForSelector("#loading", { state: "hidden" });
-        expect(await page.textContent("#stats")).toMatch(/rings +9/);
+        expect(await page.textContent("#stats")).toMatch(/rings +1\d/);
     });
 
     test("shows a dropped file by its name, names a bad URL's fault, and flies by keys, mouse and touch", async () => {
-        const { page, problems } = await playground.open("/fly/?heights=/absent.tif", { hasTouch: true });
+        const { page, problems } = await playground.open("/fly/?heights=/absent.tif&look=plain", { hasTouch: true });
         await page.waitForSelector("#error");
         expect(await page.textContent("#error")).toMatch(/absent\.tif.*404/);
         expect(problems.splice(0).join()).toMatch(/404/);

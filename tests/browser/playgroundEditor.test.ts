@@ -64,7 +64,7 @@ test("on WebGPU, the graph wired by hand draws the default terrain, and level co
 });
 
 test("the first page's button opens the Inspector, which can change the terrain", async () => {
-    const { page, problems } = await playground.open("/fly/", { viewport: { width: 1000, height: 600 } });
+    const { page, problems } = await playground.open("/fly/?look=plain", { viewport: { width: 1000, height: 600 } });
     await page.waitForFunction(() => globalThis.terrain);
     await stopDrawing(page);
     await page.getByRole("button", { name: "Inspector" }).click();

@@ -1,0 +1,58 @@
+import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+
+export interface IQuality {
+    gridSize: number;
+    normalDetail: number;
+    textureSize: number;
+    anisotropy: number;
+    /** Scales how far plants are drawn. */
+    plantRange: number;
+    /** The side of each shadow map, or 0 for no shadows. */
+    shadowSize: number;
+    /** Whether lakes mirror the land, or only the sky. */
+    hasMirror: boolean;
+    /** The most rendered pixels along one CSS pixel. */
+    pixelRatio: number;
+}
+
+export const qualities = {
+    low: {
+        gridSize: 127,
+        normalDetail: 2,
+        textureSize: 256,
+        anisotropy: 2,
+        plantRange: 0.3,
+        shadowSize: 0,
+        hasMirror: false,
+        pixelRatio: 1,
+    },
+    medium: {
+        gridSize: 127,
+        normalDetail: 4,
+        textureSize: 512,
+        anisotropy: 4,
+        plantRange: 0.6,
+        shadowSize: 1024,
+        hasMirror: false,
+        pixelRatio: 1,
+    },
+    high: {
+        gridSize: 255,
+        normalDetail: 4,
+        textureSize: 512,
+        anisotropy: 8,
+        plantRange: 1,
+        shadowSize: 2048,
+        hasMirror: true,
+        pixelRatio: 1.5,
+    },
+} satisfies Record<string, IQuality>;
+
+/** Low for a phone or a software renderer, medium for graphics that share the CPU's memory, and otherwise high. */
+export function suggestQuality(engine: AbstractEngine): keyof typeof qualities {
+    const device = engine.extractDriverInfo();
+    if (matchMedia("(pointer: coarse)").matches || /swiftshader|llvmpipe|basic render/i.test(device)) {
+        return "low";
+    }
+    return /intel|adreno|mali/i.test(device) ? "medium" : "high";
+}

@@ -1,0 +1,74 @@
+import { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
+import "@babylonjs/core/Lights/Shadows/shadowGeneratorSceneComponent.js";
+import { ImageProcessingConfiguration } from "@babylonjs/core/Materials/imageProcessingConfiguration.js";
+import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
+import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { IDisposable } from "@babylonjs/core/scene.js";
+import { TerrainLayers, TerrainScatter, type ClipmapTerrain } from "babylon-clipmaps";
+import type { IDaylight } from "../shared/daylight.js";
+import { landscapes, type ISite, type Plant } from "./landscapes.js";
+import type { IQuality } from "./quality.js";
+import { createWater } from "./water.js";
+
+/** Sets the lights and the tone mapping for the scenery's PBR materials, or back for plain ones. */
+export function exposeForScenery({ sun, skylight }: IDaylight, isOn: boolean): void {
+    sun.intensity = isOn ? 3.9 : 1;
+    skylight.intensity = isOn ? 1.1 : 1;
+    const toneMappingType = ImageProcessingConfiguration.TONEMAPPING_ACES;
+    Object.assign(sun.getScene().imageProcessingConfiguration, {
+        toneMappingEnabled: true,
+        toneMappingType,
+        exposure: 1.35,
+    });
+}
+
+/** Gives a terrain layers, plants, water and shadows, which last as long as it does. */
+export async function addSceneryAsync(
+    terrain: ClipmapTerrain,
+    landscape: keyof typeof landscapes,
+    site: ISite,
+    daylight: IDaylight,
+    quality: IQuality,
+): Promise<void> {
+    const [ground] = terrain.meshes;
+    const { textureSize } = quality;
+    const { layers, plants } = landscapes[landscape](site, textureSize);
+    const laid = await TerrainLayers.CreateAsync(terrain, { layers, textureSize, stackSize: 64 });
+    laid.anisotropicFilteringLevel = quality.anisotropy;
+
+    const foliage = new PBRMaterial("foliage", terrain.getScene());
+    Object.assign(foliage, { metallic: 0, roughness: 1, metallicF0Factor: 0, backFaceCulling: false });
+    const owned: IDisposable[] = [foliage];
+    ground.onDisposeObservable.add(() => owned.forEach((each) => each.dispose()));
+    const casters = [ground];
+    for (const plant of plants) {
+        const { meshes } = scatter(terrain, { ...plant, range: plant.range * quality.plantRange }, foliage);
+        casters.push(...(plant.castsShadow ? meshes : []));
+    }
+    if (quality.shadowSize > 0) {
+        owned.push(castShadows(casters, daylight, quality.shadowSize));
+    }
+    if (site.water !== undefined && landscape === "alpine") {
+        owned.push(createWater(site.water, [daylight.sky, ...(quality.hasMirror ? casters : [])]));
+    }
+}
+
+function scatter(terrain: ClipmapTerrain, plant: Plant, material: PBRMaterial): TerrainScatter {
+    const mesh = Object.assign(new Mesh(plant.name, terrain.getScene()), { material, receiveShadows: true });
+    plant.shape.applyToMesh(mesh);
+    const result = new TerrainScatter(plant.name, terrain, { ...plant, mesh });
+    mesh.dispose();
+    return result;
+}
+
+function castShadows(casters: Mesh[], { sun }: IDaylight, size: number): CascadedShadowGenerator {
+    const shadows = new CascadedShadowGenerator(size, sun);
+    Object.assign(shadows, { shadowMaxZ: 14_000, lambda: 0.985, stabilizeCascades: true, frustumEdgeFalloff: 0.3 });
+    Object.assign(shadows, { bias: 0.002, normalBias: 0.05, filteringQuality: CascadedShadowGenerator.QUALITY_MEDIUM });
+    casters.forEach((mesh) => shadows.addShadowCaster(mesh));
+    // The last cascade's texels are wider than a tree.
+    const groundAlone = casters.slice(0, 1);
+    shadows.getShadowMap()!.getCustomRenderList = (cascade) =>
+        cascade === shadows.numCascades - 1 ? groundAlone : null;
+    return shadows;
+}
