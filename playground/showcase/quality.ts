@@ -1,4 +1,5 @@
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+import type { Engine } from "@babylonjs/core/Engines/engine.js";
 
 export interface IQuality {
     gridSize: number;
@@ -50,7 +51,9 @@ export const qualities = {
 
 /** Low for a phone or a software renderer, medium for graphics that share the CPU's memory, and otherwise high. */
 export function suggestQuality(engine: AbstractEngine): keyof typeof qualities {
-    const device = engine.extractDriverInfo();
+    // Both engines have this, though their common class does not.
+    const { vendor, renderer } = (engine as Engine).getInfo();
+    const device = `${vendor} ${renderer}`;
     if (matchMedia("(pointer: coarse)").matches || /swiftshader|llvmpipe|basic render/i.test(device)) {
         return "low";
     }
