@@ -4,7 +4,7 @@ import { median, percentile, withBrowser } from "./support/page.js";
 import { serveTile, tileFolder } from "./support/pyramid.js";
 import { traceFramesAsync } from "./support/trace.js";
 
-const rounds = Number(process.env.ROUNDS ?? 3);
+const rounds = 3;
 const contenders = { clipmaps: "clipmaps", maplibre: "MapLibre", threeTile: "three-tile", box: "Babylon with one box" };
 
 /** Each measure's name and unit, and how many times less than the best peer's it should be. */
@@ -81,4 +81,3 @@ async function race(context) {
 }
 
 export default () => withBrowser(race, { "/tiles": serveTile });
-export { withContender, runAsync };

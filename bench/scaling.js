@@ -41,10 +41,12 @@ async function prepare(widths) {
                     await kit.pauseAsync();
                 }
             }
+            const bytes = meter.bytes / frames;
+            globalThis.flushUploads(engine._gl, render);
             const { triangles, gpuBytes } = terrain.stats;
             return {
                 time: milliseconds / frames,
-                bytes: meter.bytes / frames,
+                bytes,
                 progress: progress / frames,
                 triangles,
                 gpuBytes,

@@ -29,6 +29,13 @@ globalThis.meter = { bytes: 0, texelBytes: 0, draws: 0 };
     watch(GPUQueue, "writeBuffer", (args) => (meter.bytes += args[4] ?? largestView(args)));
 
     const countDraw = () => void meter.draws++;
+    const { drawElementsInstanced } = WebGL2RenderingContext.prototype;
+    /** Really draws one triangle of a terrain. Until then the driver queues uploads, ever more slowly. */
+    globalThis.flushUploads = (gl, render) => {
+        gl.drawElementsInstanced = (mode, count, ...rest) => drawElementsInstanced.call(gl, mode, 3, ...rest);
+        render();
+        delete gl.drawElementsInstanced;
+    };
     Object.assign(WebGL2RenderingContext.prototype, { drawElements: countDraw, drawElementsInstanced: countDraw });
     Object.assign(GPURenderPassEncoder.prototype, { drawIndexed: countDraw, drawIndexedIndirect: countDraw });
 }
