@@ -1,5 +1,5 @@
 import { check, checkPositive, show } from "../../core/checks.js";
-import { maxLayers, type ILayerRule } from "../../core/layers/rules.js";
+import { LayerRules, maxLayers, type ILayerRule } from "../../core/layers/rules.js";
 import { asSource, type IClipmapSource } from "../../core/source.js";
 import type { IOpenOptions } from "../../sources/openOptions.js";
 import { checkImages, type ILayerImages } from "./layerImages.js";
@@ -38,6 +38,7 @@ export interface ITerrainLayersOptions extends Pick<IOpenOptions, "fetch" | "sig
 
 const mostTexels = 2 ** 26;
 
+/** Refuses bad options before any image is downloaded. */
 export function checkLayersOptions(options: ITerrainLayersOptions): void {
     const { layers, splatMaps = [], textureSize = 512 } = options ?? {};
     const isList = Array.isArray(layers) && layers.length >= 1 && layers.length <= maxLayers;
@@ -53,6 +54,8 @@ export function checkLayersOptions(options: ITerrainLayersOptions): void {
         check(variation >= 0 && variation <= 1, `${option}.variation`, "from 0 to 1", variation);
         checkImages(layer, option);
     });
+    // Refuses bad rules.
+    new LayerRules(layers);
     const largest = Math.min(2048, 2 ** Math.floor(Math.log2(mostTexels / layers.length) / 2));
     const fits = Number.isInteger(Math.log2(textureSize)) && textureSize >= 4 && textureSize <= largest;
     check(fits, "textureSize", `a power of two from 4 to ${largest} for ${layers.length} layers`, textureSize);

@@ -126,6 +126,10 @@ describe("splat maps", () => {
         };
         const about = (values) => values.map((value) => expect.closeTo(value, 1.7));
         expect(await sharesAt()).toEqual(about([0, 0.25, 0.75]));
+        terrain.edits.paint({ x: 0, z: 0, radius: 5, hardness: 1 }, "sand", 0.6);
+        expect(await sharesAt()).toEqual(about([0, 0.1, 0.9]));
+        terrain.edits.undo();
+        await terrain.whenSettledAsync();
         shares = [0.2, 0];
         const uploaded = terrain.stats.totalUploadedBytes;
         source.invalidate();
