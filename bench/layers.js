@@ -41,20 +41,28 @@ async function measure(backEnd) {
             times[index].push(performance.now() - start);
         }
     }
+    const picture = stage.capture();
+    if (kit.backgroundPixels(picture) > picture.length / 4 / 5) {
+        throw new Error("The ground does not fill the view.");
+    }
     await kit.disposeAsync();
     return times;
 }
 
 export default () =>
-    withPage(async (page) => {
-        const rows = [];
-        for (const backEnd of ["WebGL2", "WebGPU"]) {
-            const [few, many] = await page.evaluate(measure, backEnd);
-            const ratio = median(many.map((time, round) => time / few[round]));
-            rows.push(
-                { name: `${backEnd}: a frame with 4 layers`, value: median(few), unit: "ms" },
-                { name: `${backEnd}: 32 layers against 4`, value: ratio, unit: "×", target: "≤ 1.2" },
-            );
-        }
-        return rows;
-    });
+    withPage(
+        async (page) => {
+            const rows = [];
+            for (const backEnd of ["WebGL2", "WebGPU"]) {
+                const [few, many] = await page.evaluate(measure, backEnd);
+                const ratio = median(many.map((time, round) => time / few[round]));
+                rows.push(
+                    { name: `${backEnd}: a frame with 4 layers`, value: median(few), unit: "ms" },
+                    { name: `${backEnd}: 32 layers against 4`, value: ratio, unit: "×", target: "≤ 1.2" },
+                );
+            }
+            return rows;
+        },
+        {},
+        { dropsDraws: false },
+    );
