@@ -70,7 +70,7 @@ function alpine(site: ISite, size: number): ILandscape {
             {
                 name: "rock",
                 ...rock([108, 106, 104], [98, 94, 84]),
-                size: 15,
+                size: 10,
                 variation: 0.8,
                 slope: [39, 90],
                 slopeBlend: 10,
@@ -134,7 +134,7 @@ const beds: [number, number[], number[]][] = [
 function desert(site: ISite, size: number): ILandscape {
     const [rock, grass, sand] = [createRock, createGrass, createSand].map((create) => create(size));
     const darker = (color: number[]): number[] => color.map((byte) => 0.8 * byte);
-    const cliff = { size: 11, variation: 0.7, slope: [34, 90], slopeBlend: 12 } as const;
+    const cliff = { size: 8, variation: 0.7, slope: [34, 90], slopeBlend: 12 } as const;
     const soils = beds.map(([from, stone, soil], index) => ({
         name: `soil ${index}`,
         ...sand(soil, stone),

@@ -1,5 +1,5 @@
 import type { IShaderFunction } from "../shaderFunction.js";
-import { layerState, tableEntry, tableRow, toPattern } from "./state.js";
+import { layerState, patternPixel, tableEntry, tableRow, toPattern } from "./state.js";
 
 /** A layer is laid a second time, this many times larger, so that it has features at any distance. */
 const broadScale = "13.0";
@@ -89,13 +89,12 @@ fn $Detail(frame: mat3x3f, planes: vec3f, layer: i32, tiles: f32, look: vec4f, m
  */
 export const blendLayers: IShaderFunction = {
     name: "$Blend",
-    needs: [layerDetail, tableEntry, toPattern],
+    needs: [layerDetail, tableEntry, toPattern, patternPixel],
     glsl: `
 ClipmapSurface $Blend(vec4 ids, vec4 weights, vec3 point, vec3 up, vec3 noise, float shown) {
     float scale = ${layerState("pattern")}.w;
     mat3 frame = mat3($Pattern(point), scale * dFdx(point), scale * dFdy(point));
-    // From depth, because derivatives jump between triangles.
-    float pixel = scale * ${layerState("camera")}.w / gl_FragCoord.w;
+    float pixel = $Pixel();
     vec3 normal = normalize(up);
     vec3 planes = abs(normal);
     planes = max(planes - 0.72 * max(planes.x, max(planes.y, planes.z)), 0.0);
@@ -133,8 +132,7 @@ ClipmapSurface $Blend(vec4 ids, vec4 weights, vec3 point, vec3 up, vec3 noise, f
 fn $Blend(ids: vec4f, weights: vec4f, point: vec3f, up: vec3f, noise: vec3f, shown: f32) -> ClipmapSurface {
     let scale = ${layerState("pattern")}.w;
     let frame = mat3x3f($Pattern(point), scale * dpdx(point), scale * dpdy(point));
-    // From depth, because derivatives jump between triangles.
-    let pixel = scale * ${layerState("camera")}.w / fragmentInputs.position.w;
+    let pixel = $Pixel();
     let normal = normalize(up);
     var planes = abs(normal);
     planes = max(planes - 0.72 * max(planes.x, max(planes.y, planes.z)), vec3f(0.0));

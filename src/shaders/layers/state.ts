@@ -56,24 +56,43 @@ fn $Pattern(point: vec3f) -> vec3f {
 }`,
 };
 
+/** A pixel's width in the pattern. From depth, because derivatives jump between triangles. */
+export const patternPixel: IShaderFunction = {
+    name: "$Pixel",
+    glsl: `
+float $Pixel() {
+    return ${layerState("pattern")}.w * ${layerState("camera")}.w / gl_FragCoord.w;
+}`,
+    wgsl: `
+fn $Pixel() -> f32 {
+    return ${layerState("pattern")}.w * ${layerState("camera")}.w / fragmentInputs.position.w;
+}`,
+};
+
+/** The fine noise fades as its repeats shrink from 50 pixels to 20, at which the eye would find their rows. */
+const fineFade = "0.02, 0.05";
 const { broad, fine, shearX, shearZ, warp } = noiseLayout;
 
 /** Three channels of noise, each from about −1 to 1, with features from a 2,000th of the period up to an eighth. */
 export const groundNoise: IShaderFunction = {
     name: "$GroundNoise",
-    needs: [toPattern],
+    needs: [toPattern, patternPixel],
     glsl: `
 vec3 $GroundNoise(vec3 point) {
     vec3 pattern = $Pattern(point);
     vec2 at = pattern.xz + vec2(${shearX}, ${shearZ}) * pattern.y;
+    float kept = 1.0 - smoothstep(${fineFade}, ${fine}.0 * $Pixel());
     vec3 first = texture($Noise, ${broad}.0 * at).rgb;
-    return 2.0 * (first + texture($Noise, ${fine}.0 * at.yx + ${warp} * first.rg).gbr - 1.0);
+    vec3 second = texture($Noise, ${fine}.0 * at.yx + ${warp} * first.rg).gbr;
+    return 2.0 * (first - 0.5 + kept * (second - 0.5));
 }`,
     wgsl: `
 fn $GroundNoise(point: vec3f) -> vec3f {
     let pattern = $Pattern(point);
     let at = pattern.xz + vec2f(${shearX}, ${shearZ}) * pattern.y;
+    let kept = 1.0 - smoothstep(${fineFade}, ${fine}.0 * $Pixel());
     let first = textureSample($Noise, $NoiseSampler, ${broad}.0 * at).rgb;
-    return 2.0 * (first + textureSample($Noise, $NoiseSampler, ${fine}.0 * at.yx + ${warp} * first.rg).gbr - 1.0);
+    let second = textureSample($Noise, $NoiseSampler, ${fine}.0 * at.yx + ${warp} * first.rg).gbr;
+    return 2.0 * (first - 0.5 + kept * (second - 0.5));
 }`,
 };
