@@ -51,3 +51,9 @@ export function abortError(what: string): Error {
 export function checkFinite(option: string, value: number): void {
     check(Number.isFinite(value), option, "a finite number", value);
 }
+
+/** Refuses a value that stands where an object of options should, and would be read as no options at all. */
+export function checkOptions<T extends object>(options: T): T {
+    check(typeof options === "object" && !!options && !Array.isArray(options), "options", "an object", options);
+    return options;
+}

@@ -1,5 +1,5 @@
 import type { Box } from "../core/box.js";
-import { check, show } from "../core/checks.js";
+import { check, checkOptions, show } from "../core/checks.js";
 import type { IClipmapSource, IPlacement, ISpacing, Samples } from "../core/source.js";
 import { toSpacing } from "./options.js";
 import { ResidentSource } from "./residentSource.js";
@@ -95,7 +95,7 @@ export function CreateHeightsFromFunction(
     sample: (x: number, z: number, spacing: number) => number,
     options: IFunctionSourceOptions = {},
 ): IClipmapSource {
-    return new HeightFunction(sample, options);
+    return new HeightFunction(sample, checkOptions(options));
 }
 
 /**
@@ -106,5 +106,5 @@ export function CreateImageryFromFunction(
     sample: (x: number, z: number, spacing: number) => ArrayLike<number>,
     options: IFunctionSourceOptions = {},
 ): IClipmapSource {
-    return new ImageryFunction(sample, options);
+    return new ImageryFunction(sample, checkOptions(options));
 }

@@ -1,3 +1,4 @@
+import { checkOptions } from "../core/checks.js";
 import type { FileInput } from "./io/bytes.js";
 import type { IFileSource, IOpenHeightsOptions, IOpenImageryOptions } from "./openOptions.js";
 
@@ -10,12 +11,12 @@ const opener = (): Promise<typeof import("./openSource.js")> =>
  * service whose URL has `{z}/{x}/{y}` in it.
  */
 export async function OpenHeightsAsync(input: FileInput, options: IOpenHeightsOptions = {}): Promise<IFileSource> {
-    return (await opener()).openSourceAsync("heights", input, options);
+    return (await opener()).openSourceAsync("heights", input, checkOptions(options));
 }
 
 /** Opens sRGB colour: a PNG, JPEG, WebP, GeoTIFF or COG, a PMTiles archive, or a `{z}/{x}/{y}` tile service. */
 export async function OpenImageryAsync(input: FileInput, options: IOpenImageryOptions = {}): Promise<IFileSource> {
-    return (await opener()).openSourceAsync("imagery", input, options);
+    return (await opener()).openSourceAsync("imagery", input, checkOptions(options));
 }
 
 /**
@@ -23,5 +24,5 @@ export async function OpenImageryAsync(input: FileInput, options: IOpenImageryOp
  * integers become fractions from 0 to 1, other values stay as they are, and channels that the file lacks are 0.
  */
 export async function OpenDataMapAsync(input: FileInput, options: IOpenImageryOptions = {}): Promise<IFileSource> {
-    return (await opener()).openSourceAsync("data", input, options);
+    return (await opener()).openSourceAsync("data", input, checkOptions(options));
 }

@@ -7,7 +7,7 @@ import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { abortError, check, checkInteger } from "../core/checks.js";
+import { abortError, check, checkInteger, checkOptions } from "../core/checks.js";
 import { EditedHeights } from "../core/edits/editedHeights.js";
 import { maxRings, RingLayout } from "../core/ringLayout.js";
 import { asSource, type IClipmapSource, type Source } from "../core/source.js";
@@ -261,7 +261,7 @@ export class ClipmapTerrain {
     public addMap(name: string, source: IClipmapSource, options: { stackSize?: number } = {}): TextureClipmap {
         this.disposal.signal.throwIfAborted();
         check(!this.rings.maps.has(name), "name", "one that none of the terrain's maps has yet", name);
-        return this.drape(name, this.align("source", source), options.stackSize);
+        return this.drape(name, this.align("source", source), checkOptions(options).stackSize);
     }
 
     /** Draws the terrain in a depth renderer made with `new`. Those of `scene.enableDepthRenderer` need no call. */
@@ -297,7 +297,7 @@ export class ClipmapTerrain {
     }
 
     private align(option: string, source: IClipmapSource): Source {
-        check(asSource(option, source).kind !== "heights", option, "a source of imagery or data", source.kind);
+        check(asSource(option, source, "OpenImageryAsync").kind !== "heights", option, "a source of imagery or data", source.kind);
         return alignSource(source as Source, this.heights);
     }
 

@@ -1,7 +1,7 @@
 import type { ArcRotateCamera } from "@babylonjs/core/Cameras/arcRotateCamera.js";
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import { check, checkFinite } from "../core/checks.js";
+import { check, checkFinite, checkOptions } from "../core/checks.js";
 import { focusPosition } from "../runtime/focus.js";
 import type { ClipmapTerrain } from "./clipmapTerrain.js";
 import { groundOf, type Ground } from "./ground.js";
@@ -33,7 +33,7 @@ export class GroundFollower {
     ) {
         const ground = (this.ground = groundOf(terrain));
         check(!!node?.getScene && !!node.position, "The second argument", "a camera or a transform node", node);
-        this.height = options.height ?? ("globalPosition" in node ? 2 : 0);
+        this.height = checkOptions(options).height ?? ("globalPosition" in node ? 2 : 0);
         this.walk = options.walk ?? false;
         checkFinite("height", this.height);
         const retention = retain(ground, node, 4 * Math.abs(ground.frame.unit[0]));

@@ -1,4 +1,4 @@
-import { check, checkInteger } from "../checks.js";
+import { check, checkInteger, checkOptions } from "../checks.js";
 import { BakedShape, type IBakedShape, type IGridPlan } from "./bakedShape.js";
 import { countInsideVotes } from "./insideVotes.js";
 import { encloseTriangle, triangleNormal, TriangleTree } from "./triangleTree.js";
@@ -25,7 +25,7 @@ export function BakeDistanceField(
     options: IBakeOptions = {},
 ): IBakedShape {
     const corners = gatherCorners(positions, indices);
-    const plan = planGrid(corners, options.resolution);
+    const plan = planGrid(corners, checkOptions(options).resolution);
     const baker = new GridBaker(corners, plan);
     const shape = new BakedShape(plan);
     for (let z = 0; z < plan.resolution; z++) {

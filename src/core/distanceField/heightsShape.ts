@@ -1,4 +1,4 @@
-import { check } from "../checks.js";
+import { check, checkOptions } from "../checks.js";
 import { Source, type IClipmapSource } from "../source.js";
 import type { IDistanceShape } from "./shapes.js";
 
@@ -21,8 +21,9 @@ export class HeightsShape implements IDistanceShape {
 /** All that lies under a height source. Its instances can turn only about y. */
 export function CreateHeightsShape(
     heights: IClipmapSource,
-    { rightHanded = false }: IHeightsShapeOptions = {},
+    options: IHeightsShapeOptions = {},
 ): IDistanceShape {
+    const { rightHanded = false } = checkOptions(options);
     check(heights instanceof Source, "heights", "a height source", heights);
     check(heights.kind === "heights", "The kind of the source", '"heights"', heights.kind);
     return new HeightsShape(heights, rightHanded && heights.placement.isMap ? -1 : 1);

@@ -5,7 +5,7 @@ import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture
 import { TextureSampler } from "@babylonjs/core/Materials/Textures/textureSampler.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { abortError, check, checkIdentifier, checkInteger, toError } from "../../core/checks.js";
+import { abortError, check, checkIdentifier, checkInteger, checkOptions, toError } from "../../core/checks.js";
 import type { IBakeOptions } from "../../core/distanceField/bake.js";
 import { GlobalDistanceField } from "../../core/distanceField/globalDistanceField.js";
 import { fieldInclude } from "../../shaders/distanceField/include.js";
@@ -166,7 +166,7 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
      */
     public addMesh(mesh: AbstractMesh, options: IBakeOptions = {}): Promise<void> {
         this.checkAlive();
-        const added = this.meshes.addAsync(mesh, options);
+        const added = this.meshes.addAsync(mesh, checkOptions(options));
         added.catch((cause: Error) => {
             if (!this.isDisposed) {
                 this._report(

@@ -1,3 +1,4 @@
+import { checkOptions } from "../../core/checks.js";
 import { gatherCorners, planGrid, type IBakeOptions } from "../../core/distanceField/bake.js";
 import { BakedShape, type IBakedShape } from "../../core/distanceField/bakedShape.js";
 import { JobRunner } from "../workers/jobRunner.js";
@@ -21,8 +22,9 @@ let bakeCount = 0;
 export async function BakeDistanceFieldAsync(
     positions: ArrayLike<number>,
     indices: ArrayLike<number> | null,
-    { resolution, onProgress, signal }: IAsyncBakeOptions = {},
+    options: IAsyncBakeOptions = {},
 ): Promise<IBakedShape> {
+    const { resolution, onProgress, signal } = checkOptions(options);
     const corners = gatherCorners(positions, indices);
     const plan = planGrid(corners, resolution);
     const shape = new BakedShape(plan);

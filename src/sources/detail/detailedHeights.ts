@@ -1,5 +1,5 @@
 import { Box } from "../../core/box.js";
-import { check, checkFinite, checkInteger } from "../../core/checks.js";
+import { check, checkFinite, checkInteger, checkOptions } from "../../core/checks.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import {
     asSource,
@@ -156,7 +156,7 @@ class DetailedSource extends TiledSource implements IFileSource {
  * The result lies where `source` does, has its georeference, and follows its changes. Disposing it leaves `source` open.
  */
 export function CreateDetailedHeights(source: IClipmapSource, options: IDetailOptions = {}): IFileSource {
-    const { levels = 4, seed = 0, strength = 1 } = options;
+    const { levels = 4, seed = 0, strength = 1 } = checkOptions(options);
     const original = asSource("The first argument", source);
     check(original.kind === "heights", "The first argument", "a source of heights", original.kind);
     checkInteger("levels", levels, 0, 8);

@@ -1,5 +1,5 @@
 import type { Box } from "../../core/box.js";
-import { check, checkPositive } from "../../core/checks.js";
+import { check, checkOptions, checkPositive } from "../../core/checks.js";
 import type { IClipmapSource, Samples } from "../../core/source.js";
 import { Cache } from "../cache.js";
 import { TiledSource } from "../tiles/tiledSource.js";
@@ -36,7 +36,8 @@ class NoiseSource extends TiledSource {
 }
 
 /** Endless mountains from about 0 to 2,500 m, made off the main thread. */
-export function CreateNoiseHeights({ seed = 0, spacing = 2 }: INoiseOptions = {}): IClipmapSource {
+export function CreateNoiseHeights(options: INoiseOptions = {}): IClipmapSource {
+    const { seed = 0, spacing = 2 } = checkOptions(options);
     check(Number.isFinite(seed), "seed", "a number", seed);
     checkPositive("spacing", spacing);
     return new NoiseSource(seed, spacing);

@@ -1,5 +1,5 @@
 import { Box } from "../../core/box.js";
-import { check, checkInteger, checkPositive, show, toError, withoutUrls } from "../../core/checks.js";
+import { check, checkInteger, checkOptions, checkPositive, show, toError, withoutUrls } from "../../core/checks.js";
 import { channelCount, createSamples, type IClipmapSource, type Samples, type SourceKind } from "../../core/source.js";
 import { withTimeoutAsync } from "../async.js";
 import { Cache } from "../cache.js";
@@ -186,5 +186,5 @@ export function CreateSourceFromTiles(
     getTile: (request: ITileRequest) => Promise<ArrayLike<number> | null> | ArrayLike<number> | null,
     options: ITileSourceOptions = {},
 ): ITileSource {
-    return new UserTileSource(getTile, options);
+    return new UserTileSource(getTile, checkOptions(options));
 }

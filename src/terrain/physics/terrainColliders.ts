@@ -3,7 +3,7 @@ import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlug
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
 import { Box } from "../../core/box.js";
-import { abortError, check } from "../../core/checks.js";
+import { abortError, check, checkOptions } from "../../core/checks.js";
 import { GridMap } from "../../core/gridMap.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
@@ -56,6 +56,7 @@ export class TerrainColliders {
 
     public constructor(terrain: ClipmapTerrain, options: ITerrainCollidersOptions = {}) {
         const ground = (this.ground = groundOf(terrain));
+        checkOptions(options);
         this.engine = ground.scene.getPhysicsEngine?.() as PhysicsEngine;
         if (this.engine?.getPluginVersion() !== 2) {
             throw new Error("TerrainColliders need Physics V2. Call scene.enablePhysics with a HavokPlugin first.");
