@@ -19,7 +19,7 @@ export interface IScatterRules {
     lean?: number;
     /** From 0 for an even carpet to 1, the default, for clumps of twice the density and bare clearings. */
     clumping?: number;
-    /** The width of a clump or a clearing, in world units. By default, that of 15 instances in a row. */
+    /** The width of a clump or a clearing, in world units. By default, that of 15 instances in a row, or half the range if that is less. */
     clumpSize?: number;
     /** Chooses the arrangement. By default it follows from the name, so that two scatters do not coincide. */
     seed?: number;
@@ -38,7 +38,7 @@ function checkPair(option: string, pair: readonly [number, number], lowest: numb
 /** Checks the rules, and fills in the defaults. The seed becomes 32 bits. */
 export function completeRules(name: string, rules: IScatterRules): Required<IScatterRules> {
     const { density, range = 200, height = [-Infinity, Infinity], slope = [0, 90], scale = [0.8, 1.2] } = rules;
-    const { turn = true, lean = 0, clumping = 1, clumpSize = 15 / Math.sqrt(density), seed } = rules;
+    const { turn = true, lean = 0, clumping = 1, clumpSize = Math.min(15 / Math.sqrt(density), range / 2), seed } = rules;
     checkPositive("density", density);
     checkPositive("range", range);
     const most = maxInstances / (Math.PI * range * range);

@@ -26,8 +26,10 @@ export function partsOf(root: TransformNode, scene: Scene, lift: number): IPart[
     check(root.getScene() === scene, "mesh", "in the terrain's scene", root.name);
     const origin = root.computeWorldMatrix(true).getTranslation();
     const toFoot = Matrix.Translation(-origin.x, lift - origin.y, -origin.z);
-    const parts = [root as AbstractMesh, ...root.getChildMeshes()]
-        .filter((node) => node.getTotalVertices?.() > 0)
+    const meshes = [root as AbstractMesh, ...root.getChildMeshes()].filter((node) => node.getTotalVertices?.() > 0);
+    // A hidden part is a collider or the like, unless the user has hidden the whole.
+    const isShown = (node: AbstractMesh): boolean => node.isVisible && (node === root || node.isEnabled(false));
+    const parts = (meshes.some(isShown) ? meshes.filter(isShown) : meshes)
         .flatMap((node) => {
             const mesh = (node as InstancedMesh).sourceMesh ?? (node as Mesh);
             const matrix = node.computeWorldMatrix(true).multiply(toFoot);

@@ -259,3 +259,34 @@ test.each([
     expect(() => scatterOn(terrain, typeof options === "function" ? options(scene) : options)).toThrow(message);
     expect(ClipmapManager.Get(scene)._objects).toHaveLength(1);
 });
+
+test("a hidden child is left out, unless all is hidden", () => {
+    const terrain = flatTerrain();
+    const mesh = CreateBox("tree", {}, terrain.getScene());
+    Object.assign(CreateBox("collider", {}, terrain.getScene()), { parent: mesh, isVisible: false });
+    const parts = () => scatterOn(terrain, { mesh }).meshes.map(({ name }) => name);
+    mesh.setEnabled(false);
+    expect(parts()).toEqual(["trees tree"]);
+    mesh.isVisible = false;
+    expect(parts()).toEqual(["trees tree", "trees collider"]);
+});
+
+test("a sparse scatter is never all clearing", () => {
+    const terrain = flatTerrain();
+    const counts = Array.from({ length: 20 }, (_, seed) => placed(scatterOn(terrain, { density: 0.0125, seed })).length);
+    // 63 on average.
+    expect(Math.min(...counts)).toBeGreaterThan(25);
+});
+
+test("new layers that lack a scatter's are reported", async () => {
+    const terrain = flatTerrain();
+    const errors = [];
+    ClipmapManager.Get(terrain.getScene()).onErrorObservable.add(({ message }) => errors.push(message));
+    const lay = (name) => TerrainLayers.CreateAsync(terrain, { layers: [{ name, albedo: Color3.Gray() }], stackSize: 16 });
+    const layers = await lay("grass");
+    const scatter = frame(scatterOn(terrain, { layer: "grass" }));
+    layers.dispose();
+    await lay("sand");
+    frame(scatter);
+    expect(errors).toEqual([expect.stringContaining('"grass", a layer that the terrain no longer has')]);
+});
