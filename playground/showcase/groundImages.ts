@@ -49,7 +49,8 @@ export function createRock(size: number): Ground {
         const blocks = 0.26 * large.facet[at] + 0.1 * medium.facet[at] + 0.03 * small.facet[at];
         surface.height[at] = 0.55 + blocks + 0.06 * grain[at] + 0.04 * beds[at] - 0.06 * crack;
         const shades = 0.1 * (large.shade[at] - 0.5) + 0.07 * (medium.shade[at] - 0.5) + 0.05 * (small.shade[at] - 0.5);
-        surface.light[at] = (1 + shades + 0.25 * blocks + 0.06 * (grain[at] + grit[at]) + 0.09 * beds[at]) * (1 - 0.3 * crack);
+        surface.light[at] =
+            (1 + shades + 0.25 * blocks + 0.06 * (grain[at] + grit[at]) + 0.09 * beds[at]) * (1 - 0.3 * crack);
         surface.patch[at] = smoothstep(-0.3, 1.1, stains[at]);
     }
     return toGround(surface, size, 0.045, 0.88);

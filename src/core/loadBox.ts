@@ -5,7 +5,7 @@ import type { Source } from "./source.js";
 
 /** Loads a box of one level, and calls `use` while the source is sure to have it. */
 export async function withBoxLoadedAsync<T>(
-    source: Source,
+    source: Pick<Source, "lease" | "has">,
     level: number,
     box: Box,
     signal: AbortSignal,

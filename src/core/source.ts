@@ -113,9 +113,9 @@ export abstract class Source implements IClipmapSource {
 }
 
 /** Refuses an option that is not one of the library's sources. */
-export function asSource(option: string, value: IClipmapSource): Source {
+export function asSource(option: string, value: IClipmapSource, opener = "OpenHeightsAsync"): Source {
     const hint = value instanceof Promise ? " (await it first)" : "";
-    check(value instanceof Source, option, `a source, such as OpenHeightsAsync gives${hint}`, value);
+    check(value instanceof Source, option, `a source, such as ${opener} gives${hint}`, value);
     return value;
 }
 

@@ -297,7 +297,12 @@ export class ClipmapTerrain {
     }
 
     private align(option: string, source: IClipmapSource): Source {
-        check(asSource(option, source, "OpenImageryAsync").kind !== "heights", option, "a source of imagery or data", source.kind);
+        check(
+            asSource(option, source, "OpenImageryAsync").kind !== "heights",
+            option,
+            "a source of imagery or data",
+            source.kind,
+        );
         return alignSource(source as Source, this.heights);
     }
 

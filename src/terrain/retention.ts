@@ -3,18 +3,18 @@ import type { Node } from "@babylonjs/core/node.js";
 import { Box } from "../core/box.js";
 import { abortError, check } from "../core/checks.js";
 import { withBoxLoadedAsync } from "../core/loadBox.js";
-import type { ILease } from "../core/source.js";
+import type { ILease, ILeaseListener } from "../core/source.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
 import { focusPosition } from "../runtime/focus.js";
 import type { Ground } from "./ground.js";
 
-/** Keeps the finest heights around a point or a node in memory. */
+/** Keeps the finest heights, and the layers' splat maps, around a point or a node in memory. */
 export interface ITerrainRetention {
-    /** Whether all those heights have arrived. */
+    /** Whether all of that has arrived. */
     readonly isReady: boolean;
-    /** Resolves when the heights around the present position have arrived. */
+    /** Resolves when all around the present position has arrived. */
     whenReadyAsync(): Promise<void>;
-    /** Lets the cache evict those heights again. */
+    /** Lets the cache evict it again. */
     release(): void;
 }
 
@@ -30,10 +30,14 @@ export function checkRadius(ground: Ground, radius: number, cells = mostCells): 
 }
 
 /** A claim on the finest level, whose faults go to the scene's manager. */
-export function leaseFinest({ surface, scene }: Ground, onChange: (box: Box) => void = () => {}): ILease {
+export function leaseFinest(ground: Ground, onChange?: (box: Box) => void): ILease {
+    return ground.surface.lease(0, reportingTo(ground, onChange));
+}
+
+function reportingTo({ scene }: Ground, onChange: (box: Box) => void = () => {}): ILeaseListener {
     // A source may be disposed just before its terrain.
     const onError = (error: Error): unknown => error.name !== "AbortError" && ClipmapManager.Get(scene)._report(error);
-    return surface.lease(0, { onArrival() {}, onChange, onError });
+    return { onArrival() {}, onChange, onError };
 }
 
 export function retain(ground: Ground, target: Vector3 | Node, radius: number): ITerrainRetention {
@@ -46,14 +50,23 @@ export function retain(ground: Ground, target: Vector3 | Node, radius: number): 
     const release = ground.own(() => {
         released.abort(abortError("The retention"));
         lease.release();
+        coverLease?.release();
         clearInterval(timer);
         observers.forEach((observer) => observer?.remove(true));
     });
     const lease = leaseFinest(ground);
+    let cover: Ground["cover"] = null;
+    let coverLease: ILease | undefined;
     const follow = (): Box => {
         if (!released.signal.aborted) {
             const { x, z } = focusPosition(target, scene);
             lease.hold(ground.boxToRef(x, z, radius, box), ground.query.point[0], ground.query.point[1]);
+            if (cover !== ground.cover) {
+                coverLease?.release();
+                cover = ground.cover;
+                coverLease = cover?.lease(cover.finestLevel, reportingTo(ground));
+            }
+            coverLease?.hold(box, 0, 0);
         }
         return box;
     };
@@ -63,9 +76,15 @@ export function retain(ground: Ground, target: Vector3 | Node, radius: number): 
     follow();
     return {
         get isReady() {
-            return !released.signal.aborted && surface.has(0, follow());
+            return (
+                !released.signal.aborted && surface.has(0, follow()) && (!cover || cover.has(cover.finestLevel, box))
+            );
         },
-        whenReadyAsync: () => withBoxLoadedAsync(surface, 0, new Box().copyFrom(follow()), released.signal, () => {}),
+        async whenReadyAsync() {
+            const wanted = new Box().copyFrom(follow());
+            await withBoxLoadedAsync(surface, 0, wanted, released.signal, () => {});
+            await (cover && withBoxLoadedAsync(cover, cover.finestLevel, wanted, released.signal, () => {}));
+        },
         release,
     };
 }

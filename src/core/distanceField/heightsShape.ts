@@ -19,10 +19,7 @@ export class HeightsShape implements IDistanceShape {
 }
 
 /** All that lies under a height source. Its instances can turn only about y. */
-export function CreateHeightsShape(
-    heights: IClipmapSource,
-    options: IHeightsShapeOptions = {},
-): IDistanceShape {
+export function CreateHeightsShape(heights: IClipmapSource, options: IHeightsShapeOptions = {}): IDistanceShape {
     const { rightHanded = false } = checkOptions(options);
     check(heights instanceof Source, "heights", "a height source", heights);
     check(heights.kind === "heights", "The kind of the source", '"heights"', heights.kind);

@@ -22,6 +22,10 @@ export class LayerCover implements IGroundCover {
         private readonly toPattern: (point: Float64Array) => Float64Array,
     ) {}
 
+    public get finestLevel(): number {
+        return 0 - this.source.refinement;
+    }
+
     public lease(level: number, listener: ILeaseListener): ILease {
         const factor = 2 ** this.source.refinement;
         const lease = this.source.lease(level + this.source.refinement, {
@@ -48,7 +52,7 @@ export class LayerCover implements IGroundCover {
         return sum;
     }
 
-    /** Whether `sharesAt` can answer at a level, which may be below 0 for a splat map that is finer than the heights. */
+    /** Whether `sharesAt` can answer at a level. */
     public hasPoint(level: number, x: number, y: number): boolean {
         return this.has(level, point.set(x, y, x + 1, y + 1));
     }

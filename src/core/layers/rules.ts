@@ -12,9 +12,12 @@ export interface ILayerRule {
     height?: readonly [min: number, max: number];
     /** The gentlest and steepest slope, in degrees from 0 to 90. */
     slope?: readonly [min: number, max: number];
-    /** The width of the band, around each end of `height`, in which the layer thins out. 40 by default. */
+    /**
+     * The width of the band, centred on each end of `height`, in which the layer thins out. By default 40, or half of a
+     * narrower range.
+     */
     heightBlend?: number;
-    /** The same for `slope`, in degrees. 8 by default. */
+    /** The same for `slope`, in degrees. By default 8, or less so as not to reach 0° or 90°. */
     slopeBlend?: number;
 }
 
@@ -27,15 +30,25 @@ const never: Ramp = [0, 0, 0, 0];
 const evaluate = (ramp: Ramp, x: number): number =>
     Math.max(0, Math.min(1, ramp[0] * x + ramp[1], ramp[2] * x + ramp[3]));
 
-/** @param whole the range of all values, at whose ends a layer does not thin out */
-function toRamp(option: string, range: ILayerRule["height"], blend: number, whole: readonly number[]): Ramp {
-    checkPositive(`${option}Blend`, blend);
+/** The range of all values, at whose ends a layer does not thin out, and the widest default blend. */
+const measures = {
+    height: { whole: [-Infinity, Infinity], usualBlend: 40 },
+    slope: { whole: [0, 90], usualBlend: 8 },
+};
+
+function toRamp(rule: ILayerRule, index: number, measure: keyof typeof measures): Ramp {
+    const option = `layers[${index}].${measure}`;
+    const { whole, usualBlend } = measures[measure];
+    const range = rule[measure];
     if (range === undefined) {
         return always;
     }
     const isPair = Array.isArray(range) && range.length === 2 && range.every((end) => typeof end === "number");
     check(isPair && range[0] < range[1], option, "[min, max], with min below max", range);
     const [min, max] = range;
+    const gaps = [min - whole[0], whole[1] - max].filter((gap) => gap > 0);
+    const blend = rule[`${measure}Blend`] ?? Math.min(usualBlend, (max - min) / 2, ...gaps.map((gap) => 2 * gap));
+    checkPositive(`${option}Blend`, blend);
     const rise = min > whole[0] ? [1 / blend, 0.5 - min / blend] : [0, 1];
     const fall = max < whole[1] ? [-1 / blend, 0.5 + max / blend] : [0, 1];
     return [rise[0], rise[1], fall[0], fall[1]];
@@ -54,13 +67,8 @@ export class LayerRules {
     public constructor(rules: readonly ILayerRule[]) {
         const hasRule = (rule: ILayerRule): boolean => rule.height !== undefined || rule.slope !== undefined;
         check(!hasRule(rules[0]), "layers[0]", "free of height and slope, as it lies under all", rules[0]);
-        this.heights = rules.map((rule, index) => {
-            const ramp = toRamp(`layers[${index}].height`, rule.height, rule.heightBlend ?? 40, [-Infinity, Infinity]);
-            return hasRule(rule) ? ramp : never;
-        });
-        this.slopes = rules.map(({ slope, slopeBlend = 8 }, index) =>
-            toRamp(`layers[${index}].slope`, slope, slopeBlend, [0, 90]),
-        );
+        this.heights = rules.map((rule, index) => (hasRule(rule) ? toRamp(rule, index, "height") : never));
+        this.slopes = rules.map((rule, index) => toRamp(rule, index, "slope"));
         const ends = this.heights.flatMap(support).filter(Number.isFinite);
         const [lowest, highest] = ends.length ? [Math.min(...ends), Math.max(...ends)] : [0, 0];
         // The first and last bin take all that lies beyond the ends.

@@ -38,7 +38,13 @@ function checkPair(option: string, pair: readonly [number, number], lowest: numb
 /** Checks the rules, and fills in the defaults. The seed becomes 32 bits. */
 export function completeRules(name: string, rules: IScatterRules): Required<IScatterRules> {
     const { density, range = 200, height = [-Infinity, Infinity], slope = [0, 90], scale = [0.8, 1.2] } = rules;
-    const { turn = true, lean = 0, clumping = 1, clumpSize = Math.min(15 / Math.sqrt(density), range / 2), seed } = rules;
+    const {
+        turn = true,
+        lean = 0,
+        clumping = 1,
+        clumpSize = Math.min(15 / Math.sqrt(density), range / 2),
+        seed,
+    } = rules;
     checkPositive("density", density);
     checkPositive("range", range);
     const most = maxInstances / (Math.PI * range * range);

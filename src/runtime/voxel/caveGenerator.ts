@@ -20,14 +20,14 @@ export interface ICaveGeneratorOptions {
 
 /** Endless hills with overhangs, tunnels and caverns, as a signed distance. A tunnel passes through the origin. */
 export function CreateCaveGenerator(options: ICaveGeneratorOptions = {}): IVoxelShaderGenerator {
- const {
-    seed = 0,
-    groundHeight = 0,
-    hillHeight = 16,
-    caveSpacing = 32,
-    caveRadius = 4,
-    roughness = 0.3,
-} = checkOptions(options);
+    const {
+        seed = 0,
+        groundHeight = 0,
+        hillHeight = 16,
+        caveSpacing = 32,
+        caveRadius = 4,
+        roughness = 0.3,
+    } = checkOptions(options);
     checkInteger("seed", seed, 0, 2 ** 24);
     checkPositive("caveSpacing", caveSpacing);
     return { ...caves, uniforms: { seed, groundHeight, hillHeight, caveSpacing, caveRadius, roughness } };

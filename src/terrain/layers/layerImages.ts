@@ -54,7 +54,12 @@ export function checkImages(layer: ILayerImages, option: string): void {
             check(value >= 0 && value <= 1, `${option}.roughness`, "from 0 to 1", value);
         } else {
             const isValid = isFile(value) || (key === "albedo" ? isColor(value) : value === undefined);
-            check(isValid, `${option}.${key}`, "a URL, a Blob, a file's bytes or an ImageData", value);
+            check(
+                isValid,
+                `${option}.${key}`,
+                `a URL, a Blob, a file's bytes or an ImageData${key === "albedo" ? ", or a Color3" : ""}`,
+                value,
+            );
         }
     }
 }

@@ -63,7 +63,7 @@ export function checkLayersOptions(options: ITerrainLayersOptions): void {
     check(Array.isArray(splatMaps), "splatMaps", "an array", splatMaps);
     splatMaps.forEach((map: ISplatMap, index) => {
         const option = `splatMaps[${index}]`;
-        const { kind } = asSource(`${option}.source`, map?.source);
+        const { kind } = asSource(`${option}.source`, map?.source, "OpenDataMapAsync");
         check(kind === "data", `${option}.source`, "a source of data, such as OpenDataMapAsync gives", kind);
         check(Array.isArray(map.layers) && map.layers.length <= 4, `${option}.layers`, "at most 4 names", map.layers);
         const expected = `null or one of ${names.map(show).join(", ")}`;

@@ -1,12 +1,15 @@
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { Box } from "../../core/box.js";
 import { checkInteger } from "../../core/checks.js";
 import { SplatInput } from "../../core/layers/coverInput.js";
 import { CoverSource } from "../../core/layers/coverSource.js";
 import { LayerCover } from "../../core/layers/layerCover.js";
 import { LayerRules } from "../../core/layers/rules.js";
+import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import type { Source } from "../../core/source.js";
 import { maxDepth } from "../../core/stackLayout.js";
+import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import { hasDevice } from "../../runtime/gpuTexture.js";
 import { LayerTextures, type ILayerPixels } from "../../runtime/layerTextures.js";
 import { TextureClipmap } from "../../runtime/textureClipmap.js";
@@ -25,7 +28,6 @@ export class TerrainLayers {
     public readonly names: readonly string[];
 
     private readonly cover: LayerCover;
-    private readonly source: CoverSource;
     private readonly textures: LayerTextures;
     private readonly release: () => void;
     private anisotropy = 0;
@@ -42,7 +44,7 @@ export class TerrainLayers {
         const names = (this.names = layers.map(({ name }) => name));
         const rules = new LayerRules(layers);
         const splats = splatMaps.map((map) => placeSplat(map, names, ground.surface.base, ground.scene));
-        const source = (this.source = new CoverSource(ground.surface, names, splats));
+        const source = new CoverSource(ground.surface, names, splats);
         const clipmap = createCoverClipmap(terrain, source, stackSize);
         const looks = layers.map(({ size = 4, variation = 0.5 }) => ({ size, variation }));
         this.textures = new LayerTextures(terrain.meshes[0], clipmap, rules, looks, pixels);
@@ -110,13 +112,30 @@ export class TerrainLayers {
         }
         const { height, point } = ground.query;
         const slope = (Math.acos(Math.min(ground.normalToRef().y, 1)) * 180) / Math.PI;
-        for (let level = -this.source.refinement; level < maxDepth; level++) {
+        for (let level = this.cover.finestLevel; level < maxDepth; level++) {
             if (this.cover.hasPoint(level, point[0], point[1])) {
                 const shares = this.cover.sharesAt(level, point[0], point[1], height, slope);
                 return this.names[shares.indexOf(Math.max(...shares))];
             }
         }
         return null;
+    }
+
+    /** The same from the finest heights and splat maps, which are fetched if need be. */
+    public async getLayerAtCoordinatesAsync(x: number, z: number): Promise<string | null> {
+        const { cover } = this;
+        const ground = this.terrain._ground;
+        const around = ground.boxToRef(x, z, 0, new Box());
+        const find = (): Promise<string | null> => ground.withPointAsync(x, z, () => this.getLayerAtCoordinates(x, z));
+        const report = (error: Error): void => ClipmapManager.Get(ground.scene)._report(error);
+        // This keeps the splat maps while the heights are awaited.
+        const lease = cover.lease(cover.finestLevel, { onArrival() {}, onError() {}, onChange() {} });
+        try {
+            lease.hold(around, 0, 0);
+            return await withBoxLoadedAsync(cover, cover.finestLevel, around, ground.signal, find, report);
+        } finally {
+            lease.release();
+        }
     }
 
     /** Frees the textures and `material`. Paint stays with the terrain's edits, and the splat maps' sources stay open. */

@@ -29,12 +29,11 @@ export function partsOf(root: TransformNode, scene: Scene, lift: number): IPart[
     const meshes = [root as AbstractMesh, ...root.getChildMeshes()].filter((node) => node.getTotalVertices?.() > 0);
     // A hidden part is a collider or the like, unless the user has hidden the whole.
     const isShown = (node: AbstractMesh): boolean => node.isVisible && (node === root || node.isEnabled(false));
-    const parts = (meshes.some(isShown) ? meshes.filter(isShown) : meshes)
-        .flatMap((node) => {
-            const mesh = (node as InstancedMesh).sourceMesh ?? (node as Mesh);
-            const matrix = node.computeWorldMatrix(true).multiply(toFoot);
-            return mesh.subMeshes.map((subMesh) => copyPart(mesh, subMesh, matrix));
-        });
+    const parts = (meshes.some(isShown) ? meshes.filter(isShown) : meshes).flatMap((node) => {
+        const mesh = (node as InstancedMesh).sourceMesh ?? (node as Mesh);
+        const matrix = node.computeWorldMatrix(true).multiply(toFoot);
+        return mesh.subMeshes.map((subMesh) => copyPart(mesh, subMesh, matrix));
+    });
     check(parts.length > 0, "mesh", "one that has triangles, or children that do", root.name);
     return parts;
 }

@@ -173,7 +173,12 @@ export class TerrainScatter extends StreamedObject {
             const mask = cover.names.reduce((bits, name, index) => bits | (+layerNames.includes(name) << index), 0);
             field.setLayers({ cover: (this.cover = cover), mask });
             for (const name of layerNames.filter((each) => !cover.names.includes(each))) {
-                this._report(new Error(`The scatter "${this.name}" stands on "${name}", a layer that the terrain no longer has.`), false);
+                this._report(
+                    new Error(
+                        `The scatter "${this.name}" stands on "${name}", a layer that the terrain no longer has.`,
+                    ),
+                    false,
+                );
             }
         }
         field.setUnit(this.rings.heights._frame.unit);

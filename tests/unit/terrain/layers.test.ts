@@ -4,6 +4,7 @@ import { TextureBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/texture
 import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.js";
 import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, test } from "@jest/globals";
 import { encode } from "fast-png";
 import { Box } from "../../../src/core/box.js";
@@ -52,6 +53,15 @@ describe("rules", () => {
         const rise = Math.tan((slope * Math.PI) / 180);
         const terrain = terrainOf(CreateHeightsFromFunction((x) => height + rise * x));
         expect((await lay(terrain, { layers: named(rules) })).getLayerAtCoordinates(0, 3.3)).toBe(name);
+    });
+
+    test.each([
+        [{ height: [0, 10] }, 5, 1],
+        [{ slope: [2, 90] }, 100, 0],
+    ])("with narrow ranges get narrow blends: %j at a height of %d covers %d", (rule, height, share) => {
+        const shares = new Float64Array(2);
+        new LayerRules([{}, rule]).addShares(height, 0, new Float64Array(3), 1, shares);
+        expect(shares[1]).toBe(share);
     });
 
     test("are all listed in their bins, and a bin lists few of 31 bands", () => {
@@ -106,6 +116,28 @@ describe("splat maps", () => {
             ["grass", "grass"],
         ]);
         source.dispose();
+    });
+
+    test.each(["asked for", "retained"])("are exact far from the focus, where they are %s", async (way) => {
+        const tile = async ({ level, size }) =>
+            Array(size * size)
+                .fill([+(level === 0), 0])
+                .flat();
+        const source = CreateSourceFromTiles(tile, { channels: 2, tileSize: 16, spacing: 0.5 });
+        const terrain = terrainOf(
+            CreateHeightsFromFunction(() => 0),
+            { levels: 2 },
+        );
+        const retention = way === "retained" && terrain.retain(new Vector3(9000, 0, 0), 10);
+        const layers = await lay(terrain, { splatMaps: [{ source, layers: ["rock"] }] });
+        expect(layers.getLayerAtCoordinates(9005, 0)).toBeNull();
+        if (retention) {
+            expect(retention.isReady).toBe(false);
+            await retention.whenReadyAsync();
+        }
+        expect(
+            retention ? layers.getLayerAtCoordinates(9005, 0) : await layers.getLayerAtCoordinatesAsync(9005, 0),
+        ).toBe("rock");
     });
 
     test("share a point in proportion, under the paint, and follow a change of their source", async () => {

@@ -273,7 +273,10 @@ test("a hidden child is left out, unless all is hidden", () => {
 
 test("a sparse scatter is never all clearing", () => {
     const terrain = flatTerrain();
-    const counts = Array.from({ length: 20 }, (_, seed) => placed(scatterOn(terrain, { density: 0.0125, seed })).length);
+    const counts = Array.from(
+        { length: 20 },
+        (_, seed) => placed(scatterOn(terrain, { density: 0.0125, seed })).length,
+    );
     // 63 on average.
     expect(Math.min(...counts)).toBeGreaterThan(25);
 });
@@ -282,7 +285,8 @@ test("new layers that lack a scatter's are reported", async () => {
     const terrain = flatTerrain();
     const errors = [];
     ClipmapManager.Get(terrain.getScene()).onErrorObservable.add(({ message }) => errors.push(message));
-    const lay = (name) => TerrainLayers.CreateAsync(terrain, { layers: [{ name, albedo: Color3.Gray() }], stackSize: 16 });
+    const lay = (name) =>
+        TerrainLayers.CreateAsync(terrain, { layers: [{ name, albedo: Color3.Gray() }], stackSize: 16 });
     const layers = await lay("grass");
     const scatter = frame(scatterOn(terrain, { layer: "grass" }));
     layers.dispose();
