@@ -71,7 +71,6 @@ export function launchChromium({ useGpu = false, args = [] } = {}) {
             ...offline,
             `--disable-features=${unwantedFeatures}`,
             ...args,
-            ...(process.env.XF?.split(" ") ?? []),
         ],
     });
 }

@@ -13,7 +13,12 @@ function describeBlocks({ blocks }) {
     const feederOf = ({ targetBlockId }) => blocks.find(({ id }) => id === targetBlockId)?.name;
     return byName(
         blocks.filter(({ customType }) => customType !== "BABYLON.InputBlock"),
-        (block) => ({ ...block, id: 0, inputs: byName(block.inputs, feederOf), outputs: byName(block.outputs, () => true) }),
+        (block) => ({
+            ...block,
+            id: 0,
+            inputs: byName(block.inputs, feederOf),
+            outputs: byName(block.outputs, () => true),
+        }),
     );
 }
 
