@@ -4,7 +4,7 @@ import { Box } from "../core/box.js";
 import { check } from "../core/checks.js";
 import type { EditedHeights } from "../core/edits/editedHeights.js";
 import { HeightQuery } from "../core/heightQuery.js";
-import type { IGroundCover } from "../core/layers/cover.js";
+import type { LayerCover } from "../core/layers/layerCover.js";
 import { withBoxLoadedAsync } from "../core/loadBox.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
@@ -17,7 +17,7 @@ export class Ground {
     public readonly query: HeightQuery;
     public readonly scene: Scene;
     /** The layers that cover the ground, if it has any. */
-    public cover: IGroundCover | null = null;
+    public cover: LayerCover | null = null;
     private readonly lastFrame: WorldFrame;
     private readonly spot = new Float64Array(3);
     private readonly noHeight = null;

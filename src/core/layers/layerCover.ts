@@ -1,6 +1,5 @@
 import { Box } from "../box.js";
 import { levelSize, type ILease, type ILeaseListener } from "../source.js";
-import type { IGroundCover } from "./cover.js";
 import { coverBits, type CoverSource } from "./coverSource.js";
 import { groundNoiseToRef } from "./layerNoise.js";
 import { maxLayers, type LayerRules } from "./rules.js";
@@ -12,8 +11,8 @@ const spot = new Float64Array(3);
 const noise = new Float64Array(3);
 const shares = new Float64Array(maxLayers);
 
-/** The CPU's twin of the shader that weighs the layers. */
-export class LayerCover implements IGroundCover {
+/** The CPU's twin of the shader that weighs the layers. Positions and boxes are in samples of level 0 of the heights. */
+export class LayerCover {
     /** @param toPattern turns a sample's x, its height and its y into a point of the layers' pattern, in place */
     public constructor(
         public readonly names: readonly string[],
@@ -22,10 +21,12 @@ export class LayerCover implements IGroundCover {
         private readonly toPattern: (point: Float64Array) => Float64Array,
     ) {}
 
+    /** 0, or less where a splat map is finer than the heights. */
     public get finestLevel(): number {
         return 0 - this.source.refinement;
     }
 
+    /** Loads and keeps what `shareAt` needs for a box. The listener's `onChange` hears of painting. */
     public lease(level: number, listener: ILeaseListener): ILease {
         const factor = 2 ** this.source.refinement;
         const lease = this.source.lease(level + this.source.refinement, {
@@ -43,6 +44,7 @@ export class LayerCover implements IGroundCover {
         return this.source.has(level + this.source.refinement, this.around(level, box));
     }
 
+    /** The share of the layers whose bits are set in `mask`. `height` is the source's own; `slope` is in degrees, in the world. */
     public shareAt(level: number, x: number, y: number, height: number, slope: number, mask: number): number {
         const all = this.sharesAt(level, x, y, height, slope);
         let sum = 0;

@@ -2,7 +2,7 @@ import { Box } from "../box.js";
 import type { EditedHeights } from "../edits/editedHeights.js";
 import { HeightRange } from "../heightBounds.js";
 import { HeightQuery } from "../heightQuery.js";
-import type { IGroundCover } from "../layers/cover.js";
+import type { LayerCover } from "../layers/layerCover.js";
 import { cellsInRange, matrixIndex, matrixLength, thinningShare, type Cell } from "./cell.js";
 import { largestBox, type CellGrid } from "./grid.js";
 import { Clumps, random, stir } from "./random.js";
@@ -10,7 +10,7 @@ import type { IScatterRules } from "./rules.js";
 
 /** The layers that a scatter stands on. */
 export interface ILayerChoice {
-    readonly cover: IGroundCover;
+    readonly cover: LayerCover;
     readonly mask: number;
 }
 

@@ -3,7 +3,7 @@ import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.j
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { check, checkFinite } from "../../core/checks.js";
-import type { IGroundCover } from "../../core/layers/cover.js";
+import type { LayerCover } from "../../core/layers/layerCover.js";
 import { matrixIndex, matrixLength } from "../../core/scatter/cell.js";
 import { ScatterField } from "../../core/scatter/field.js";
 import { completeRules, type IScatterRules } from "../../core/scatter/rules.js";
@@ -58,7 +58,7 @@ export class TerrainScatter extends StreamedObject {
     private readonly buffers: CellBuffers;
     private readonly view: ScatterView;
     private readonly disown: () => void;
-    private cover: IGroundCover | null = null;
+    private cover: LayerCover | null = null;
 
     public constructor(name: string, terrain: ClipmapTerrain, options: ITerrainScatterOptions) {
         super(name, groundOf(terrain, "The second argument").scene);
@@ -206,7 +206,7 @@ export class TerrainScatter extends StreamedObject {
     }
 }
 
-function checkLayers(layer: string | readonly string[], cover: IGroundCover | null): readonly string[] {
+function checkLayers(layer: string | readonly string[], cover: LayerCover | null): readonly string[] {
     check(!!cover, "layer", "left out until the terrain has TerrainLayers", layer);
     const names = [layer].flat();
     const expected = `one or more of ${cover.names.map((name) => JSON.stringify(name)).join(", ")}`;
