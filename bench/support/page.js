@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import path from "node:path";
 import { launchChromium } from "../../scripts/chromium.js";
 import { serveFiles } from "../../scripts/fileServer.js";
@@ -37,6 +38,12 @@ export function withPage(use, routes = {}, { dropsDraws = true } = {}) {
         await page.addScriptTag({ url: "/page/kit.js", type: "module" });
         return use(page, server);
     }, routes);
+}
+
+/** Keeps a canvas's `toDataURL()` in bench/results, so that a person can see what was timed. */
+export function savePicture(name, dataUrl) {
+    fs.mkdirSync("bench/results", { recursive: true });
+    fs.writeFileSync(`bench/results/${name}.png`, dataUrl.split(",")[1], "base64");
 }
 
 export const percentile = (values, share) => values.toSorted((a, b) => a - b)[Math.floor(share * values.length)];

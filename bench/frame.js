@@ -1,0 +1,36 @@
+// A whole frame, pixels included, beside a stock Babylon ground with as many triangles. Pictures go to bench/results.
+import { median, savePicture, withPage } from "./support/page.js";
+
+/** Runs in the page. */
+async function measure({ backEnd, hasImagery }) {
+    const { raceAsync, stockAsync, terrainAsync } = await import("/bench/support/frames.js");
+    kit.backEnd = backEnd;
+    const terrain = await terrainAsync(hasImagery);
+    const stock = await stockAsync(terrain.triangles, hasImagery);
+    if (!terrain.fillsView || !stock.fillsView) {
+        throw new Error("The ground does not fill the view.");
+    }
+    const times = await raceAsync([terrain, stock], 21);
+    await kit.disposeAsync();
+    return { times, pictures: { terrain: terrain.picture, stock: stock.picture } };
+}
+
+async function race(page) {
+    const rows = [];
+    for (const backEnd of ["WebGL2", "WebGPU"]) {
+        for (const [look, hasImagery] of Object.entries({ plain: false, imagery: true })) {
+            const { times, pictures } = await page.evaluate(measure, { backEnd, hasImagery });
+            Object.entries(pictures).forEach(([who, url]) => savePicture(`frame-${backEnd}-${look}-${who}`, url));
+            const [ours, stock] = times;
+            const ratio = median(ours.map((time, round) => time / stock[round]));
+            rows.push(
+                { name: `${backEnd}, ${look}: the terrain`, value: median(ours), unit: "ms" },
+                { name: `${backEnd}, ${look}: the stock ground`, value: median(stock), unit: "ms" },
+                { name: `${backEnd}, ${look}: their ratio`, value: ratio, unit: "×", target: "≤ 2.5" },
+            );
+        }
+    }
+    return rows;
+}
+
+export default () => withPage(race, {}, { dropsDraws: false });
