@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { ensureGdal } from "../scripts/gdal.js";
+import { ensureGdal } from "../scripts/debian.js";
 import { dataFolder } from "./support/page.js";
 
 const side = Number(process.env.BAKE_SIDE ?? 16385);

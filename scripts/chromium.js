@@ -3,6 +3,7 @@ import { execSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { chromium } from "playwright-core";
+import { installWithApt } from "./debian.js";
 
 const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "chrome.exe"];
 
@@ -16,6 +17,8 @@ const softwareRendering = [
     "--use-vulkan=swiftshader",
     "--use-webgpu-adapter=swiftshader",
 ];
+// Unlike SwiftShader, it keeps `mediump` to 16 bits, as phones do.
+const mesaRendering = ["--enable-gpu", "--ignore-gpu-blocklist", "--disable-gpu-rasterization", "--use-angle=gles-egl"];
 const offline = [
     "--disable-background-networking",
     "--disable-component-update",
@@ -51,26 +54,22 @@ function find() {
 
 /** The path of a Chrome or Chromium: `CHROME_PATH`, else one on PATH, else one that is installed now. */
 export function chromiumPath() {
-    if (!find()) {
-        const canUseApt = process.getuid?.() === 0 && fs.existsSync("/etc/debian_version");
-        const install = canUseApt
-            ? "apt-get update -qq && apt-get install -y -qq chromium"
-            : "npx playwright-core install chromium";
-        console.log(`No Chrome or Chromium found. Running: ${install}`);
-        execSync(install, { stdio: "inherit" });
+    if (!find() && !installWithApt("chromium")) {
+        console.log("No Chrome or Chromium found. Installing Playwright's.");
+        execSync("npx playwright-core install chromium", { stdio: "inherit" });
     }
     return find();
 }
 
-export function launchChromium({ useGpu = false, args = [] } = {}) {
+/** @param renderer "software" is SwiftShader, "gpu" the machine's own, and "mesa" WebGL2 alone on Mesa's OpenGL ES */
+export function launchChromium({ renderer = "software", args = [] } = {}) {
+    const flags = { software: softwareRendering, gpu: ["--enable-gpu"], mesa: mesaRendering }[renderer];
     return chromium.launch({
         executablePath: chromiumPath(),
-        args: [
-            "--enable-unsafe-webgpu",
-            ...(useGpu ? ["--enable-gpu"] : softwareRendering),
-            ...offline,
-            `--disable-features=${unwantedFeatures}`,
-            ...args,
-        ],
+        env: {
+            ...process.env,
+            ...(renderer === "mesa" && { EGL_PLATFORM: "surfaceless", LIBGL_ALWAYS_SOFTWARE: "1" }),
+        },
+        args: ["--enable-unsafe-webgpu", ...flags, ...offline, `--disable-features=${unwantedFeatures}`, ...args],
     });
 }

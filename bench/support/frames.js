@@ -2,6 +2,9 @@
 const view = { width: 960, height: 540 };
 const rings = { gridSize: 127, levels: 5 };
 
+/** How far the stock ground reaches behind the camera, so that it fills the corners of the view. */
+const behind = 32;
+
 /** Patches of colour with a grain, of which each level leaves out what it cannot carry. */
 function paint(x, z, spacing) {
     const grain = (90 * (kit.hash(Math.floor(x / spacing), Math.floor(z / spacing)) - 0.5)) / spacing;
@@ -14,23 +17,27 @@ function createTerrain(scene, hasImagery) {
     return new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, imagery, ...rings });
 }
 
-/** The same hills, as far as the rings reach, in a `StandardMaterial` as it comes. */
+/**
+ * The same hills in a `StandardMaterial` as it comes. The terrain draws only the pieces in view, so this spends its
+ * triangles on the quarter of the terrain that the camera looks over.
+ */
 function createGround(scene, triangles, hasTexture) {
-    const side = (rings.gridSize - 3) * 2 ** (rings.levels - 1);
+    const side = (rings.gridSize - 3) * 2 ** (rings.levels - 2);
     const subdivisions = Math.round(Math.sqrt(triangles / 2));
     const data = BABYLON.CreateGroundVertexData({ width: side, height: side, subdivisions });
     for (let at = 0; at < data.positions.length; at += 3) {
-        data.positions[at + 1] = kit.grounds.hills(data.positions[at], data.positions[at + 2], side / subdivisions);
+        const [x, z] = [0, 2].map((axis) => (data.positions[at + axis] += side / 2 - behind));
+        data.positions[at + 1] = kit.grounds.hills(x, z, side / subdivisions);
     }
     BABYLON.VertexData.ComputeNormals(data.positions, data.indices, data.normals);
     const ground = new BABYLON.Mesh("ground", scene);
     data.applyToMesh(ground);
     ground.material = new BABYLON.StandardMaterial("stock", scene);
     if (hasTexture) {
-        const size = 2048;
+        const size = 1024;
         const texels = new Uint8Array(4 * size * size);
         for (let at = 0; at < size * size; at++) {
-            texels.set(paint((at % size) - size / 2, Math.floor(at / size) - size / 2, 1), 4 * at);
+            texels.set(paint((at % size) - behind, Math.floor(at / size) - behind, 1), 4 * at);
         }
         ground.material.diffuseTexture = BABYLON.RawTexture.CreateRGBATexture(texels, size, size, scene);
     }
@@ -45,7 +52,7 @@ async function contenderAsync(build) {
     const terrain = build(scene);
     const picture = await stage.settleAsync(...(terrain ? [terrain] : []));
     return {
-        fillsView: kit.backgroundPixels(picture) < 0.02 * view.width * view.height,
+        fillsView: kit.backgroundPixels(picture) < 0.001 * view.width * view.height,
         triangles: terrain?.stats.triangles,
         picture: stage.dataUrl(),
         /** Milliseconds until the GPU has finished a frame. */

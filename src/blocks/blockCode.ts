@@ -5,15 +5,9 @@ import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/node
 import { NodeMaterialBlockConnectionPointTypes } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
 import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockTargets.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
-import {
-    stateDeclaration,
-    textureDeclaration,
-    withNeeds,
-    withPrefix,
-    type IShaderFunction,
-    type TextureShape,
-} from "../shaders/shaderFunction.js";
+import { withNeeds, withPrefix, type IShaderFunction } from "../shaders/shaderFunction.js";
 import { describeExcess, type TextureUse } from "./textureLimit.js";
+import { watchUniforms, type UniformOwners } from "./uniformLimit.js";
 
 export const Type = NodeMaterialBlockConnectionPointTypes;
 export type Type = NodeMaterialBlockConnectionPointTypes;
@@ -23,23 +17,35 @@ export type Stage = NodeMaterialBlockTargets;
 /** An expression, a port's variable, or a float. */
 export type Operand = string | number | NodeMaterialConnectionPoint;
 
-const textureUses = new WeakMap<object, TextureUse>();
+/** What our blocks take of a device's limits. */
+interface IUse {
+    /** In a pixel. */
+    readonly textures: TextureUse;
+    readonly uniforms: UniformOwners;
+}
 
-/** What our blocks read in a pixel. The first call has it checked against the device's limit as the build ends. */
-function textureUseOf({ sharedData, samplers }: NodeMaterialBuildState): TextureUse {
-    if (!textureUses.has(sharedData)) {
-        const use: TextureUse = new Map();
-        textureUses.set(sharedData, use);
+const uses = new WeakMap<object, IUse>();
+
+/** The first call of a build has its use checked against the limits. */
+function useOf({ sharedData }: NodeMaterialBuildState): IUse {
+    if (!uses.has(sharedData)) {
+        const { nodeMaterial } = sharedData;
+        const use: IUse = { textures: new Map(), uniforms: new Map() };
+        uses.set(sharedData, use);
+        watchUniforms(nodeMaterial, use.uniforms);
         const emitErrors = sharedData.emitErrors.bind(sharedData);
         sharedData.emitErrors = () => {
-            const excess = describeExcess(sharedData.nodeMaterial, use, sharedData.fragmentOutputNodes, samplers);
+            const { samplers } = nodeMaterial["_fragmentCompilationState"];
+            const excess =
+                use.textures.size > 0 &&
+                describeExcess(nodeMaterial, use.textures, sharedData.fragmentOutputNodes, samplers);
             if (excess) {
                 sharedData.raiseBuildError(excess);
             }
             return emitErrors();
         };
     }
-    return textureUses.get(sharedData)!;
+    return uses.get(sharedData)!;
 }
 
 /** Writes one block's statements into one stage of a shader, in that shader's language. */
@@ -61,6 +67,11 @@ export class BlockCode {
         return this.state.target === Stage.Fragment;
     }
 
+    /** The vertex's position in clip space, which only statements `atEnd` can count on. */
+    public get clipPosition(): string {
+        return this.isWgsl ? "vertexOutputs.position" : "gl_Position";
+    }
+
     /** The same writer, for the functions and uniforms that have another prefix. */
     public withPrefix(prefix: string): BlockCode {
         return new BlockCode(this.state, this.block, prefix);
@@ -69,6 +80,11 @@ export class BlockCode {
     /** The same writer for the fragment stage, which a block of the vertex stage can add functions and an ending to. */
     public inFragment(): BlockCode {
         return new BlockCode(this.state.sharedData.nodeMaterial["_fragmentCompilationState"], this.block, this.prefix);
+    }
+
+    /** Adds statements, or directives, after this block's others. */
+    public add(statements: string): void {
+        this.state.compilationString += statements;
     }
 
     /** Adds statements that come after those of every block. */
@@ -114,12 +130,12 @@ export class BlockCode {
     public keep(name: string, value: Operand, glslType: Type | string): string {
         const variable = this.freeName(name);
         const type = typeof glslType === "string" ? glslType : this.state._getShaderType(glslType);
-        this.state.compilationString += `${this.isWgsl ? "let" : type} ${variable} = ${this.expression(value)};\n`;
+        this.add(`${this.isWgsl ? "let" : type} ${variable} = ${this.expression(value)};\n`);
         return variable;
     }
 
     public output(port: NodeMaterialConnectionPoint, value: Operand): void {
-        this.state.compilationString += `${this.state._declareOutput(port)} = ${this.expression(value)};\n`;
+        this.add(`${this.state._declareOutput(port)} = ${this.expression(value)};\n`);
     }
 
     /** Declares a varying, writes it if there is a value, and gives the expression for it in this stage. */
@@ -127,41 +143,31 @@ export class BlockCode {
         const variable = this.state._getVaryingName(name);
         this.state._emitVaryingFromString(name, type);
         if (value !== undefined) {
-            this.state.compilationString += `${variable} = ${this.expression(value)};\n`;
+            this.add(`${variable} = ${this.expression(value)};\n`);
         }
         return variable;
-    }
-
-    /** Declares `$State`, a uniform array of 4-vectors. */
-    public declareState(length: number): void {
-        const name = `${this.prefix}State`;
-        if (!this.state.uniforms.includes(name)) {
-            this.state.uniforms.push(name);
-            this.state._uniformDeclaration += stateDeclaration(this.prefix, length, this.isWgsl);
-        }
     }
 
     public declareUniform(name: string, type: Type): void {
         this.state._emitUniformFromString(name, type);
     }
 
-    public declareTexture(texture: string, shape: TextureShape, hasSampler: boolean, define?: string): void {
-        const name = this.expression(texture);
-        if (!this.state.samplers.includes(name)) {
-            this.state.samplers.push(name);
-            const declaration = textureDeclaration(name, shape, hasSampler, this.isWgsl);
-            this.state._samplerDeclaration += define ? `#ifdef ${define}\n${declaration}#endif\n` : declaration;
-            if (this.isFragment && !define) {
-                const use = textureUseOf(this.state);
-                use.set(this.block, [...(use.get(this.block) ?? []), texture.slice(1).toLowerCase()]);
-            }
-        }
-    }
-
-    /** Declares a function, with all that it needs. */
+    /** Declares a function in this stage, with all that it needs. */
     public declare(shaderFunction: IShaderFunction): void {
-        for (const { name, glsl, wgsl } of withNeeds(shaderFunction)) {
-            this.state._emitFunction(this.expression(name), this.expression(this.isWgsl ? wgsl : glsl), "");
+        const { state, block } = this;
+        const { textures, uniforms } = useOf(state);
+        for (const { name, role, isConditional, glsl, wgsl } of withNeeds(shaderFunction)) {
+            const fullName = this.expression(name);
+            if (role === "uniform" && !state.uniforms.includes(fullName)) {
+                state.uniforms.push(fullName);
+                uniforms.set(fullName, uniforms.get(fullName) ?? block);
+            } else if (role === "texture" && !state.samplers.includes(fullName)) {
+                state.samplers.push(fullName);
+                if (this.isFragment && !isConditional) {
+                    textures.set(block, [...(textures.get(block) ?? []), name.slice(1).toLowerCase()]);
+                }
+            }
+            state._emitFunction(fullName, this.expression(this.isWgsl ? wgsl : glsl), "");
         }
     }
 

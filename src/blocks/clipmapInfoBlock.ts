@@ -1,4 +1,4 @@
-import { state } from "../shaders/stackState.js";
+import { stackState, state } from "../shaders/stackState.js";
 import { Stage, Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
 import { ReaderBlock } from "./readerBlock.js";
@@ -27,12 +27,13 @@ export class ClipmapInfoBlock extends ReaderBlock {
 
     /** @internal */
     protected _emit(code: BlockCode): void {
-        const { stack } = this._useStack(code, false);
+        const { stack } = this._useStack(code);
+        stack.declare(stackState);
         stack.output(this.center, state.center);
         stack.output(this.ratio, `${state.virtualSize} / ${state.size}`);
         stack.output(this.depth, state.depth);
         stack.output(this.margin, state.margin);
-        stack.output(this.wrap, state.wrap);
+        stack.output(this.wrap, stack.make(Type.Vector2, `sign(${state.period})`, 0));
     }
 }
 

@@ -1,8 +1,10 @@
-import { heightNormal, sampleHeight } from "../shaders/heights.js";
-import { ringPixelLevel, ringUV, ringWorldPosition } from "../shaders/rings.js";
+import { sampleHeight } from "../shaders/heights.js";
+import { chosenNormal, heightNormal, shadingLevel, triangleReach } from "../shaders/normals.js";
+import { ringLevelAt, ringPixelLevel, ringUV, ringWorldPosition } from "../shaders/rings.js";
 import { morphedVertex } from "../shaders/terrain.js";
 import { Stage, Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
+import { groundVarying } from "./passBinding.js";
 import { StackBlock } from "./stackBlock.js";
 
 /** The terrain's surface: the ring, morph, fetch and position blocks in one, with a normal for each pixel. */
@@ -43,7 +45,7 @@ export class ClipmapTerrainBlock extends StackBlock {
         } else {
             vertex = code.keep("clipmapVertex", rings.call(morphedVertex), Type.Vector4);
             const sample = stack.call(sampleHeight, `${vertex}.xy`, lodOf(vertex), code.make(Type.Vector3, 0));
-            code.output(this.height, `${sample}.value.r`);
+            code.output(this.height, `${sample}.r`);
             this.varyingName = code.freeName("v_clipmapTerrain");
             // The level and the factor share a number: PBR, fog and four cascades leave WebGPU no varying to spare.
             const packed = code.make(Type.Vector4, `${vertex}.xy`, `2.0 * ${vertex}.z + ${vertex}.w`, this.height);
@@ -54,10 +56,28 @@ export class ClipmapTerrainBlock extends StackBlock {
         code.output(this.uv, rings.call(ringUV, q));
         code.output(this.level, `${vertex}.z`);
         code.output(this.morphFactor, `${vertex}.w`);
-        if (code.isFragment ? this.normal.hasEndpoints : this.normal.isConnectedInVertexShader) {
-            // A pixel takes the finest level that covers it, which reaches twice as far as that level's ring.
-            const lod = code.isFragment ? rings.call(ringPixelLevel) : lodOf(vertex);
-            code.output(this.normal, stack.call(heightNormal, q, lod));
+        if (this.normal.hasEndpoints) {
+            this.emitNormal(rings, stack, vertex);
+        }
+    }
+
+    /** The vertices choose the level, and a pixel only reads it, unless a failed tile has left a gap between levels. */
+    private emitNormal(rings: BlockCode, stack: BlockCode, vertex: string): void {
+        const q = `${vertex}.xy`;
+        const reach = stack.call(triangleReach, lodOf(vertex));
+        const level = `${groundVarying(rings)}.w`;
+        if (stack.isFragment) {
+            stack.add("#ifdef CLIPMAP_GAPS\n");
+            stack.output(this.normal, stack.call(heightNormal, q, rings.call(ringPixelLevel), reach));
+            stack.add("#else\n");
+            stack.output(this.normal, stack.call(chosenNormal, q, level));
+            stack.add("#endif\n");
+            return;
+        }
+        const wanted = rings.call(ringLevelAt, `${rings.clipPosition}.w`);
+        stack.atEnd(`#ifndef CLIPMAP_COLORLESS\n${level} = ${stack.call(shadingLevel, q, wanted, reach)};\n#endif\n`);
+        if (this.normal.isConnectedInVertexShader) {
+            stack.output(this.normal, stack.call(heightNormal, q, lodOf(vertex), 0));
         }
     }
 }

@@ -1,5 +1,5 @@
-import { heightNormal } from "../shaders/heights.js";
-import { pixelFootprint } from "../shaders/lookup.js";
+import { heightNormal } from "../shaders/normals.js";
+import { pixelFootprint, shownLevel } from "../shaders/lookup.js";
 import { fromUV, fromWorld } from "../shaders/stackState.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
@@ -40,11 +40,13 @@ export class ClipmapTextureBlock extends SamplerBlock {
         // A vertex has no footprint, and gets the finest level that covers it.
         const area = code.isFragment ? stack.call(pixelFootprint, q) : code.make(Type.Vector4, 0, 0, 1, 0);
         const footprint = code.keep("clipmapFootprint", area, Type.Vector4);
-        const sample = this._emitSample(stack, kind, q, `${footprint}.w`, `${footprint}.xyz`);
-        code.output(this.level, `${sample}.level`);
+        this._emitSample(stack, kind, q, `${footprint}.w`, `${footprint}.xyz`);
+        if (this.level.hasEndpoints) {
+            code.output(this.level, `${stack.call(shownLevel, q, `${footprint}.w`, `${footprint}.xyz`)}.x`);
+        }
         if (this.normal.hasEndpoints) {
             const up = code.make(Type.Vector4, 0, 1, 0, 0);
-            code.output(this.normal, kind === "heights" ? stack.call(heightNormal, q, `${footprint}.w`) : up);
+            code.output(this.normal, kind === "heights" ? stack.call(heightNormal, q, `${footprint}.w`, 0) : up);
         }
     }
 }

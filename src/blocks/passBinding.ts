@@ -5,17 +5,9 @@ import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMater
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Rings } from "../runtime/rings.js";
-import { heightNormal } from "../shaders/heights.js";
+import { heightNormal } from "../shaders/normals.js";
 import { isHole } from "../shaders/holes.js";
-import {
-    isClipped,
-    passColor,
-    passStateLength,
-    stepInClipSpace,
-    toView,
-    writePassColor,
-    writePrePass,
-} from "../shaders/passes.js";
+import { isClipped, passColor, stepInClipSpace, toView, writePassColor, writePrePass } from "../shaders/passes.js";
 import { ringPixelLevel } from "../shaders/rings.js";
 import { fromWorld } from "../shaders/stackState.js";
 import { morphedVertex } from "../shaders/terrain.js";
@@ -24,6 +16,9 @@ import type { IBinding } from "./boundBlock.js";
 
 const { View, Projection, ViewProjection, WorldView, WorldViewProjection } = NodeMaterialSystemValues;
 const cameraMatrices: unknown[] = [View, Projection, ViewProjection, WorldView, WorldViewProjection];
+
+/** The ground's world position (xyz). The terrain block has the use of w, as WebGPU leaves PBR no varying to spare. */
+export const groundVarying = (code: BlockCode): string => code.varying("v_clipmapWorldPos", Type.Vector4);
 
 /** Makes any graph that draws a terrain fit for depth, picking, the pre-pass, clip planes and shadows. */
 export class PassBinding implements IBinding {
@@ -35,7 +30,6 @@ export class PassBinding implements IBinding {
         const has = (className: string): boolean =>
             nodeMaterial.attachedBlocks.some((block) => block.getClassName() === className);
         const vertex = rings.withPrefix(this.prefix);
-        vertex.declareState(passStateLength);
         vertex.declareUniform("depthValues", Type.Vector2);
         vertex.declareUniform("meshID", Type.Float);
         if (vertex.isWgsl) {
@@ -47,26 +41,25 @@ export class PassBinding implements IBinding {
             ? vertex.make(Type.Vector4, `${vertex.nameEarly(port)}.xyz`, 1)
             : vertex.make(Type.Vector4, 0);
         const { isWgsl } = vertex;
-        const normal = heightsIn(vertex).call(heightNormal, `${rings.call(morphedVertex)}.xy`, 0);
+        const normal = heightsIn(vertex).call(heightNormal, `${rings.call(morphedVertex)}.xy`, 0, 0);
         // The shadow wrapper puts its normal bias at the marker.
         vertex.atEnd(`${isWgsl ? "var" : "vec4"} clipmapWorldPos = ${position};
-${vertex.varying("v_clipmapWorldPos", Type.Vector4)} = clipmapWorldPos;
+${groundVarying(vertex)} = clipmapWorldPos;
 #if SM_NORMALBIAS == 1
 ${isWgsl ? "let" : "vec3"} clipmapVertexNormal = ${normal}.xyz;
 #define SHADOWDEPTH_NORMALBIAS
-${isWgsl ? "vertexOutputs.position" : "gl_Position"} += ${vertex.call(stepInClipSpace, `clipmapWorldPos.xyz - ${position}.xyz`)};
+${vertex.clipPosition} += ${vertex.call(stepInClipSpace, `clipmapWorldPos.xyz - ${position}.xyz`)};
 #endif
 `);
 
         const fragment = vertex.inFragment();
         if (!nodeMaterial.attachedBlocks.some(mayChangeDepth)) {
             // Shadows, depth and picking need no colour, and drivers do not drop the loops that would have made it.
-            fragment.state.compilationString += "#ifndef CLIPMAP_COLORLESS\n";
+            fragment.add("#ifndef CLIPMAP_COLORLESS\n");
             fragment.atEnd("#endif\n");
         }
-        const point = fragment.varying("v_clipmapWorldPos", Type.Vector4);
+        const point = fragment.make(Type.Vector4, `${groundVarying(fragment)}.xyz`, 1);
         fragment.atEnd(`#ifdef CLIPMAP_CLIPPED\nif (${fragment.call(isClipped, point)}) { discard; }\n#endif\n`);
-        fragment.declareTexture("$Holes", "2d_array", false, "CLIPMAP_HOLES");
         fragment.atEnd(`#ifdef CLIPMAP_HOLES\nif (${fragment.call(isHole, `${point}.xz`)}) { discard; }\n#endif\n`);
         fragment.atEnd(writePassColor(isWgsl, fragment.call(passColor, point)));
         if (!has("PrePassOutputBlock")) {
@@ -75,6 +68,7 @@ ${isWgsl ? "vertexOutputs.position" : "gl_Position"} += ${vertex.call(stepInClip
                 heightNormal,
                 heights.call(fromWorld, `${point}.xz`),
                 rings.inFragment().call(ringPixelLevel),
+                0,
             );
             const depth = (value: string): string => fragment.make(Type.Vector4, value, 0, 0, 1);
             const values = {
@@ -102,10 +96,12 @@ ${isWgsl ? "vertexOutputs.position" : "gl_Position"} += ${vertex.call(stepInClip
         defines.setValue("CLIPMAP_PACKED", !!pass?.CLIPMAP_PACKED, true);
         defines.setValue("CLIPMAP_CLIPPED", !!pass?.CLIPMAP_CLIPPED, true);
         defines.setValue("CLIPMAP_HOLES", !!pass?.CLIPMAP_HOLES, true);
+        defines.setValue("CLIPMAP_GAPS", !!pass?.CLIPMAP_GAPS, true);
     }
 
     public bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial): void {
         Rings.Of(mesh)?.passes.bind(effect, material, "clipmapPassState");
+        effect.setFloatArray4("clipmapPassCamera", material.getScene().getTransformMatrix().asArray());
         effect.setMatrix("view", material.getScene().getViewMatrix());
     }
 }

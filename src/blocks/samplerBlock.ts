@@ -14,13 +14,12 @@ export abstract class SamplerBlock extends ReaderBlock {
     public readonly rgba = this._output("rgba", Type.Color4);
     public readonly rgb = this._output("rgb", Type.Color3);
 
-    /** @internal Writes the value's outputs, and gives the variable that holds the whole sample. */
-    protected _emitSample(stack: BlockCode, kind: SourceKind, q: string, lod: Operand, footprint: string): string {
-        const read = stack.call(samplers[kind], q, lod, footprint);
-        const sample = stack.keep("clipmapRead", read, "ClipmapSample");
-        stack.output(this.value, `${sample}.value.r`);
-        stack.output(this.rgba, `${sample}.value`);
-        stack.output(this.rgb, `${sample}.value.rgb`);
-        return sample;
+    /** @internal Writes the value's outputs. A block that gives only a normal or a level reads no samples. */
+    protected _emitSample(stack: BlockCode, kind: SourceKind, q: string, lod: Operand, footprint: string): void {
+        if ([this.value, this.rgba, this.rgb].some((port) => port.hasEndpoints)) {
+            stack.output(this.rgba, stack.call(samplers[kind], q, lod, footprint));
+            stack.output(this.value, `${stack.expression(this.rgba)}.r`);
+            stack.output(this.rgb, `${stack.expression(this.rgba)}.rgb`);
+        }
     }
 }

@@ -3,8 +3,8 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { SourceKind } from "../core/source.js";
-import type { IStackNames, TextureClipmap } from "../runtime/textureClipmap.js";
-import { stateLength } from "../shaders/stackState.js";
+import type { TextureClipmap } from "../runtime/textureClipmap.js";
+import { stackNames, type IStackNames } from "../shaders/stackState.js";
 import type { BlockCode } from "./blockCode.js";
 import type { IBinding } from "./boundBlock.js";
 
@@ -17,7 +17,7 @@ export interface IStackReader {
     _describeMissing(mesh: AbstractMesh | undefined): string;
 }
 
-/** A texture clipmap's state, stack and pyramid in a shader. */
+/** A texture clipmap's state and textures in a shader. */
 export class StackBinding implements IBinding {
     private readonly names: IStackNames;
     private readers: IStackReader[] = [];
@@ -27,19 +27,13 @@ export class StackBinding implements IBinding {
         public readonly prefix: string,
         public readonly kind: SourceKind,
     ) {
-        this.names = { state: `${prefix}State`, stack: `${prefix}Stack`, pyramid: `${prefix}Pyramid` };
+        this.names = stackNames(prefix);
     }
 
-    /** Declares what a reader's functions use, and gives the writer in which `$` is this clipmap. */
-    public declare(reader: IStackReader, block: BlockCode, readsTexels: boolean): BlockCode {
+    /** Gives a reader the writer in which `$` is this clipmap. */
+    public add(reader: IStackReader, block: BlockCode): BlockCode {
         this.readers = [...new Set([...this.readers, reader])];
-        const code = block.withPrefix(this.prefix);
-        code.declareState(stateLength);
-        if (readsTexels) {
-            code.declareTexture("$Stack", "2d_array", this.kind === "imagery");
-            code.declareTexture("$Pyramid", "2d", this.kind === "imagery");
-        }
-        return code;
+        return block.withPrefix(this.prefix);
     }
 
     public check(mesh: AbstractMesh | undefined, material: NodeMaterial): boolean | string {

@@ -3,11 +3,14 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { SourceKind } from "../core/source.js";
 import { Rings } from "../runtime/rings.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
-import { ringStateLength } from "../shaders/rings.js";
+import { ringNames } from "../shaders/rings.js";
 import type { BlockCode } from "./blockCode.js";
 import { BoundBlock } from "./boundBlock.js";
 import { PassBinding } from "./passBinding.js";
 import { StackBinding } from "./stackBinding.js";
+
+const ringPrefix = "clipmapRings";
+const names = ringNames(ringPrefix);
 
 /** A block that reads the terrain being drawn: its rings, its heights, or both. */
 export abstract class StackBlock extends BoundBlock {
@@ -28,7 +31,7 @@ export abstract class StackBlock extends BoundBlock {
     }
 
     /** @internal Gives the writer in which `$` is this block's clipmap, and what that clipmap holds. */
-    protected _useStack(code: BlockCode, readsTexels = true): { stack: BlockCode; kind: SourceKind } {
+    protected _useStack(code: BlockCode): { stack: BlockCode; kind: SourceKind } {
         const { nodeMaterial, scene } = code.state.sharedData;
         const mesh = this._lastMesh ?? nodeMaterial.getBindedMeshes()[0];
         const clipmap = this._findClipmap(mesh, scene);
@@ -36,18 +39,17 @@ export abstract class StackBlock extends BoundBlock {
         const key = !clipmap || clipmap === Rings.Of(mesh)?.heights ? "heights" : clipmap;
         const kind = clipmap?.source.kind ?? "heights";
         const binding = this._share(code, key, () => new StackBinding(code.freeName("clipmapData"), kind));
-        return { stack: binding.declare(this, code, readsTexels), kind };
+        return { stack: binding.add(this, code), kind };
     }
 
     /** @internal Gives the writer in which `$` is the rings of the terrain being drawn. */
     protected _useRings(code: BlockCode): BlockCode {
         const { prefix } = this._share(code, "rings", () => ({
-            prefix: "clipmapRings",
+            prefix: ringPrefix,
             check: (mesh) => !!Rings.Of(mesh) || this._describeMissing(mesh),
-            bind: (effect, mesh) => Rings.Of(mesh)?.bind(effect, "clipmapRingsState"),
+            bind: (effect, mesh) => Rings.Of(mesh)?.bind(effect, names),
         }));
         const rings = code.withPrefix(prefix);
-        rings.declareState(ringStateLength);
         this._share(code, "passes", () => new PassBinding(rings, (stage) => this._useStack(stage).stack));
         return rings;
     }

@@ -5,7 +5,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
 import type { StreamedObject } from "../runtime/streamedObject.js";
 import { volumeNames, type IVolumeNames, type VolumeStorage } from "../runtime/volumeStorage.js";
-import { levelTexture, readLevel, toVolume, volumeStateLength } from "../shaders/volume.js";
+import { readLevel, toVolume } from "../shaders/volume.js";
 import { Type, type BlockCode, type Operand } from "./blockCode.js";
 import { BoundBlock, type IBinding } from "./boundBlock.js";
 import { describeMissing, findAssigned, wantedName, withClipmap } from "./clipmapChoice.js";
@@ -93,10 +93,6 @@ export abstract class VolumeBlock<T extends StreamedObject> extends withClipmap(
         const { prefix, shape, readers } = this._share(block, volume ?? this._kind[0], create);
         readers.push(this as VolumeBlock<StreamedObject> as VolumeBlock<Volume>);
         const code = block.withPrefix(prefix);
-        code.declareState(volumeStateLength(shape.levels));
-        for (let level = 0; level < shape.levels; level++) {
-            code.declareTexture(levelTexture(level), "3d", level === 0 && shape.isFiltered);
-        }
         code.declare(readLevel(shape));
         return { code, shape };
     }

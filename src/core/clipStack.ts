@@ -1,10 +1,12 @@
 import { Box } from "./box.js";
 import { HeightBounds, type HeightRange } from "./heightBounds.js";
 import { LevelFade, readablePartToRef } from "./levelFade.js";
-import { LevelLoader, type IStackOutput } from "./levelLoader.js";
+import { LevelLoader } from "./levelLoader.js";
+import type { SlopeStack } from "./slopeStack.js";
 import type { Source } from "./source.js";
-import { filterMargin, type StackLayout } from "./stackLayout.js";
-import { Staging, stagingCapacity } from "./staging.js";
+import type { StackLayout } from "./stackLayout.js";
+import { StackWriter, type IStackOutput } from "./stackWriter.js";
+import { stagingCapacity } from "./staging.js";
 import { StretchedLevel } from "./stretchedLevel.js";
 import { ToroidalWindow } from "./toroidalWindow.js";
 
@@ -40,7 +42,7 @@ export class ClipStack {
     public finestPyramidLevel: number;
     public isSettled = false;
 
-    private readonly staging: Staging;
+    private readonly writer: StackWriter;
     private readonly extents: Box[] = [];
     /** In samples of level 0 a frame. */
     private readonly velocity = new Float64Array(2);
@@ -55,7 +57,7 @@ export class ClipStack {
         public readonly layout: StackLayout,
         output: IStackOutput,
     ) {
-        this.staging = new Staging(source.kind);
+        this.writer = new StackWriter(source.kind, layout, output);
         this.finestPyramidLevel = this.finestResident = layout.levelCount;
         for (let level = 0; level < layout.levelCount; level++) {
             const isInStack = level < layout.depth;
@@ -64,7 +66,7 @@ export class ClipStack {
             const window = new ToroidalWindow(2, size, isInStack ? size / 2 : 0, extent);
             const bounds = source.kind === "heights" ? new HeightBounds(size) : null;
             const samples = source.wraps && !isInStack ? new StretchedLevel(source, level, size) : source;
-            const loader = new LevelLoader(level, window, bounds, samples, this.staging, output);
+            const loader = new LevelLoader(level, window, bounds, samples, this.writer);
             this.levels.push(loader);
             this.extents.push(extent);
             if (isInStack) {
@@ -78,10 +80,36 @@ export class ClipStack {
         }
     }
 
+    public get slopes(): SlopeStack | null {
+        return this.writer.slopes;
+    }
+
     /** Whether there is anything to draw. */
     public get hasPicture(): boolean {
         const { isEndless, depth, levelCount } = this.layout;
         return isEndless ? !this.fades[depth - 1].to.isEmpty : this.finestPyramidLevel < levelCount;
+    }
+
+    /** The coarsest level that readers cannot see the whole of, or -1. */
+    public get coarsestLate(): number {
+        if (this.finestPyramidLevel > this.layout.depth) {
+            return Math.ceil(this.finestPyramidLevel) - 1;
+        }
+        let level = this.layout.depth - 1;
+        while (level >= 0 && this.fades[level].isWhole) {
+            level--;
+        }
+        return level + 1 > this.finestLevel ? level : -1;
+    }
+
+    /** Whether a fault has left a level with parts missing, under finer levels that may have them. */
+    public get hasGap(): boolean {
+        for (let level = Math.floor(this.finestLevel) + 1; level < this.levels.length; level++) {
+            if (this.levels[level].hasFailed) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The level that `load` would work on, or -1 when this frame has nothing left to try. */
@@ -140,28 +168,35 @@ export class ClipStack {
         this.cursor = levelCount - 1;
     }
 
+    /** Has the next `refresh` write the slopes again, if they need another gain at this steepness. */
+    public fitSlopes(steepness: number): void {
+        if (this.slopes?.fit(steepness)) {
+            this.levels.forEach((loader) => loader.invalidate());
+        }
+    }
+
     /** Uploads edits, and returns their bytes. No budget applies: levels that disagree would show as a flicker. */
     public refresh(): number {
-        let samples = 0;
+        let bytes = 0;
         for (let level = 0; level < this.levels.length; level++) {
-            samples += this.levels[level].refresh();
+            bytes += this.levels[level].refresh();
         }
-        return samples * this.staging.bytesPerSample;
+        return bytes;
     }
 
     /** Uploads one chunk of `nextLevel`, and returns its bytes. A level that has to wait is passed over. */
     public load(byteLimit: number): number {
-        const { bytesPerSample } = this.staging;
-        const samples = this.levels[this.cursor].load(Math.min(stagingCapacity, byteLimit / bytesPerSample) | 0);
-        if (samples === 0) {
+        const limit = Math.min(stagingCapacity, byteLimit / this.writer.bytesPerSample) | 0;
+        const bytes = this.levels[this.cursor].load(limit);
+        if (bytes === 0) {
             this.cursor--;
         }
-        return samples * bytesPerSample;
+        return bytes;
     }
 
     /** Ends a frame: lets readers see more of what has arrived. `step` is the part of a fade that one frame takes. */
     public present(step: number): void {
-        const { depth, isEndless, levelCount } = this.layout;
+        const { depth, isEndless, levelCount, filterMargin } = this.layout;
         while (this.finestResident > depth && this.levels[this.finestResident - 1].window.isComplete) {
             this.finestResident--;
         }
@@ -183,6 +218,9 @@ export class ClipStack {
         }
         for (let level = depth; level < levelCount; level++) {
             isSettled &&= this.levels[level].isComplete;
+        }
+        for (let level = 0; level < levelCount; level++) {
+            this.levels[level].hasFailed &&= !this.isOpaque(level);
         }
         this.isSettled = isSettled;
     }

@@ -28,6 +28,17 @@ export class LevelFade {
         this.to = new Box(dimensions);
     }
 
+    /** Whether readers see all of the window. */
+    public get isWhole(): boolean {
+        const { min, max, dimensions } = this.from;
+        for (let axis = 0; axis < dimensions; axis++) {
+            if (min[axis] > -Infinity || max[axis] < Infinity) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /** @param step the part of a whole fade that has passed since the last call */
     public update(available: Box, step: number): void {
         const { from, to } = this;

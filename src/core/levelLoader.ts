@@ -2,19 +2,10 @@ import { Box } from "./box.js";
 import { BoxList } from "./boxList.js";
 import { toError } from "./checks.js";
 import type { HeightBounds } from "./heightBounds.js";
-import type { ILease, ILeaseListener, Samples, Source } from "./source.js";
-import { stagingCapacity, type Staging } from "./staging.js";
+import type { ILease, ILeaseListener, Source } from "./source.js";
+import type { StackWriter } from "./stackWriter.js";
+import { stagingCapacity } from "./staging.js";
 import type { ToroidalWindow } from "./toroidalWindow.js";
-
-/** Where a clip stack's samples and faults go. */
-export interface IStackOutput {
-    /** Writes a rectangle into a level's layer of the stack, or its mip of the pyramid. */
-    write(level: number, x: number, y: number, width: number, height: number, samples: Samples): void;
-    /** A tile has failed. */
-    onError(error: Error, isFinal: boolean): void;
-    /** A user's function has thrown, as it will probably do at every level. */
-    onThrow(error: Error): void;
-}
 
 /** The part of a source that one level reads. */
 export type LevelSource = Pick<Source, "tileSize" | "lease" | "has" | "read">;
@@ -23,13 +14,15 @@ export type LevelSource = Pick<Source, "tileSize" | "lease" | "has" | "read">;
 const filterReach = 3;
 
 const chunk = new Box();
-const part = new Box();
+const reach = new Box();
 const rest = new Box();
 
 /** Fills one level's window from a source, a chunk at a time, outward from the focus. */
 export class LevelLoader implements ILeaseListener {
     /** The focus, in this level's samples. */
     public readonly focus = new Float64Array(2);
+    /** Set by a fault, and cleared by whoever sees that the level is whole again. */
+    public hasFailed = false;
     /** Valid samples that the source has changed since. */
     private readonly stale = new BoxList(2);
     private hasNewChanges = false;
@@ -43,8 +36,7 @@ export class LevelLoader implements ILeaseListener {
         public readonly window: ToroidalWindow,
         public readonly bounds: HeightBounds | null,
         private readonly source: LevelSource,
-        private readonly staging: Staging,
-        private readonly output: IStackOutput,
+        private readonly writer: StackWriter,
     ) {
         this.lease = source.lease(level, this);
     }
@@ -62,30 +54,30 @@ export class LevelLoader implements ILeaseListener {
 
     /**
      * Uploads one chunk whose samples are at hand: up to `limit` samples, but at least a row.
-     * @returns the samples uploaded, which is 0 when there is nothing to do now
+     * @returns the bytes uploaded, which is 0 when there is nothing to do now
      */
     public load(limit: number): number {
         if (this.isComplete || (!this.failed.isEmpty && this.window.box.contains(this.failed))) {
             return 0;
         }
-        if (this.sendStaleRows(limit)) {
-            return chunk.cellCount;
-        }
-        if ((this.window.valid.isEmpty ? this.findSeed(limit) : this.findSlab(limit)) && this.send()) {
-            this.window.markFilled(chunk);
-            return chunk.cellCount;
-        }
-        return 0;
+        return this.sendStaleRows(limit) || this.sendMissing(limit);
     }
 
-    /** Uploads all that is at hand of what has changed since the last call, and returns the number of samples. */
+    /** Uploads all that is at hand of what has changed since the last call, and returns its bytes. */
     public refresh(): number {
-        let samples = 0;
-        while (this.hasNewChanges && this.sendStaleRows(stagingCapacity)) {
-            samples += chunk.cellCount;
+        let total = 0;
+        while (this.hasNewChanges) {
+            const bytes = this.sendStaleRows(stagingCapacity);
+            this.hasNewChanges = bytes > 0;
+            total += bytes;
         }
-        this.hasNewChanges = false;
-        return samples;
+        return total;
+    }
+
+    /** Has the next `refresh` upload all that is valid again. */
+    public invalidate(): void {
+        this.stale.add(this.window.valid);
+        this.hasNewChanges = true;
     }
 
     public onArrival(): void {
@@ -93,15 +85,16 @@ export class LevelLoader implements ILeaseListener {
     }
 
     public onError(error: Error, isFinal: boolean): void {
-        this.output.onError(error, isFinal);
+        this.hasFailed = true;
+        this.writer.output.onError(error, isFinal);
     }
 
     public onChange(box: Box): void {
         const changed = new Box();
         for (const axis of [0, 1]) {
-            const reach = this.level > 0 ? filterReach : 0;
-            changed.min[axis] = Math.floor(box.min[axis] / 2 ** this.level) - reach;
-            changed.max[axis] = Math.ceil(box.max[axis] / 2 ** this.level) + reach;
+            const margin = this.level > 0 ? filterReach : 0;
+            changed.min[axis] = Math.floor(box.min[axis] / 2 ** this.level) - margin;
+            changed.max[axis] = Math.ceil(box.max[axis] / 2 ** this.level) + margin;
         }
         this.stale.add(changed.intersectInPlace(this.window.valid));
         this.hasNewChanges = true;
@@ -112,16 +105,24 @@ export class LevelLoader implements ILeaseListener {
         this.lease.release();
     }
 
-    private sendStaleRows(limit: number): boolean {
+    private sendStaleRows(limit: number): number {
         if (!this.stale.takeToRef(rest)) {
-            return false;
+            return 0;
         }
         chunk.copyFrom(rest);
         chunk.max[1] = Math.min(chunk.max[1], chunk.min[1] + Math.max(1, Math.floor(limit / chunk.size(0))));
-        const isSent = this.source.has(this.level, chunk) && this.send();
-        rest.min[1] = isSent ? chunk.max[1] : chunk.min[1];
+        const bytes = this.isAtHand() ? this.send() : 0;
+        rest.min[1] = bytes > 0 ? chunk.max[1] : chunk.min[1];
         this.stale.add(rest);
-        return isSent;
+        return bytes;
+    }
+
+    private sendMissing(limit: number): number {
+        const bytes = (this.window.valid.isEmpty ? this.findSeed(limit) : this.findSlab(limit)) ? this.send() : 0;
+        if (bytes > 0) {
+            this.window.markFilled(chunk);
+        }
+        return bytes;
     }
 
     /** An empty window starts at the focus, with a square that lies in one tile. */
@@ -135,7 +136,8 @@ export class LevelLoader implements ILeaseListener {
             chunk.min[axis] = Math.max(start - half, tileStart);
             chunk.max[axis] = Math.min(start + half, tileStart + tileSize);
         }
-        return this.source.has(this.level, chunk.intersectInPlace(box));
+        chunk.intersectInPlace(box);
+        return this.isAtHand();
     }
 
     /** The sides take turns, and a slab stops at a tile's edge, so that a late tile holds up only what lies behind it. */
@@ -158,32 +160,28 @@ export class LevelLoader implements ILeaseListener {
                 const tileStart = (Math.ceil(max[axis] / tileSize) - 1) * tileSize;
                 min[axis] = Math.max(min[axis], max[axis] - thickness, tileStart);
             }
-            if (this.source.has(this.level, chunk)) {
+            if (this.isAtHand()) {
                 return true;
             }
         }
         return false;
     }
 
-    private send(): boolean {
-        const { window, level } = this;
-        for (let index = 0; index < window.partCount; index++) {
-            if (!window.partToRef(chunk, index, part)) {
-                continue;
-            }
-            const samples = this.staging.view(part.cellCount);
-            try {
-                this.source.read(level, part, samples);
-            } catch (error) {
-                this.failed.copyFrom(part);
-                this.output.onThrow(toError(error));
-                return false;
-            }
-            this.bounds?.record(part, samples);
-            const x = window.storageIndex(part.min[0]);
-            const y = window.storageIndex(part.min[1]);
-            this.output.write(level, x, y, part.size(0), part.size(1), samples);
+    /** Finds what `send` would read for the chunk, and says whether the source has it. */
+    private isAtHand(): boolean {
+        return this.source.has(this.level, this.writer.reachToRef(this.window, chunk, reach));
+    }
+
+    private send(): number {
+        const { writer } = this;
+        try {
+            this.source.read(this.level, reach, writer.roomFor(reach));
+        } catch (error) {
+            this.hasFailed = true;
+            this.failed.copyFrom(chunk);
+            writer.output.onThrow(toError(error));
+            return 0;
         }
-        return true;
+        return writer.write(this, chunk, reach);
     }
 }

@@ -59,11 +59,12 @@ export class RingLayout {
         const indices: number[] = [];
         for (let column = 0; column < size; column += columnWidth) {
             for (let y = 0; y < size; y++) {
-                for (let x = column; x < column + columnWidth; x++) {
-                    const low = y * (size + 1) + x;
-                    const high = low + size + 2;
-                    indices.push(low, low + 1, high, low, high, high - 1);
-                }
+                // New vertices come in runs, which a software renderer shades four at a time.
+                const lows = Array.from({ length: columnWidth }, (_, x) => y * (size + 1) + column + x);
+                const upper = (low: number): number => indices.push(low + size + 2, low + size + 1, low);
+                lows.filter((_, x) => x % 2 === 1).forEach(upper);
+                lows.filter((_, x) => x % 2 === 0).forEach(upper);
+                lows.forEach((low) => indices.push(low, low + 1, low + size + 2));
             }
         }
         return indices;

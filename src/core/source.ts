@@ -127,9 +127,13 @@ export function channelCount(kind: SourceKind): number {
     return kind === "heights" ? 1 : 4;
 }
 
+export function sampleType(kind: SourceKind): new (length: number) => Samples {
+    return kind === "imagery" ? Uint8Array : Float32Array;
+}
+
 /** Room for `count` samples of a kind. */
 export function createSamples(kind: SourceKind, count: number): Samples {
-    return new (kind === "imagery" ? Uint8Array : Float32Array)(count * channelCount(kind));
+    return new (sampleType(kind))(count * channelCount(kind));
 }
 
 /** Samples along one axis of a level, given the samples along that axis of level 0. */

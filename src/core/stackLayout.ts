@@ -5,8 +5,8 @@ import { levelSize, type Source } from "./source.js";
 /** Shaders keep room for the state of this many stack levels. */
 export const maxDepth = 22;
 
-/** How far, in samples, a filter reads from the point that it is asked for. */
-export const filterMargin = 2;
+/** A level blends into the next over this part of its window. */
+export const bandsPerWindow = 8;
 
 /** The sizes that follow from a source and a stack size, and never change. */
 export class StackLayout {
@@ -20,10 +20,14 @@ export class StackLayout {
     public readonly uvShift: number;
     /** Windows move in steps of this many samples: fewer and larger uploads, of the same bytes in all. */
     public readonly snap: number;
+    /** How far, in samples, a filter reads from the point that it is asked for. A slope is made of more than a height. */
+    public readonly filterMargin: number;
     /** How far from the focus a level can be read, in its samples, wherever its window has snapped to. */
     public readonly reach: number;
     /** The width of the band in which a level blends into the next, in its samples. */
     public readonly band: number;
+    /** The sample of level 0 from which shaders count their way round a texture: a whole turn at every level. */
+    public readonly origin: number;
 
     /** @param endlessDepth the number of levels, if the source has no size to derive it from */
     public constructor(
@@ -50,13 +54,20 @@ export class StackLayout {
         }
         this.uvShift = source.kind === "heights" ? 0.5 : 0;
         this.snap = Math.max(2, size / 64);
-        this.reach = size / 2 - this.snap / 2 - filterMargin;
-        this.band = size / 8;
+        this.filterMargin = source.kind === "heights" ? 3 : 2;
+        this.reach = size / 2 - this.snap / 2 - this.filterMargin;
+        this.band = size / bandsPerWindow;
+        this.origin = size * 2 ** (this.depth + 1);
     }
 
     /** The fraction of a layer, at each edge, in which a read is not of that level alone. */
     public get margin(): number {
         return 0.5 - (this.reach - this.band) / this.size;
+    }
+
+    /** The layers of a `SlopeStack`: the stack's, one for the pyramid's finest level, and one for the rest. */
+    public get slopeLayers(): number {
+        return Math.min(this.levelCount, this.depth + 2);
     }
 
     /** The side of a level's layer or mip. */

@@ -8,7 +8,7 @@ import { ClipmapMorphFactorBlock } from "../blocks/clipmapMorphFactorBlock.js";
 import { ClipmapStackUVBlock } from "../blocks/clipmapStackUVBlock.js";
 import { ClipmapVertexMorphBlock } from "../blocks/clipmapVertexMorphBlock.js";
 import { level, morphFactor, stackUV, unwrapUV, vertexMorph } from "../shaders/arithmetic.js";
-import type { IShaderFunction } from "../shaders/shaderFunction.js";
+import { wideIntegers, type IShaderFunction } from "../shaders/shaderFunction.js";
 import { tooltipOf } from "./tooltips.js";
 
 /** For each output, in the order of computing them: its function, and that function's arguments. */
@@ -47,6 +47,7 @@ function describe(block: ClipmapBlock, calls: Calls): { name: string; [member: s
         call: `    ${output} = ${functionName}_${output}(${operands});`,
     }));
     const code = [
+        wideIntegers.glsl,
         ...steps.flatMap((step) => step.declaration),
         `void ${functionName}(${signature.join(", ")}) {`,
         ...steps.map((step) => step.call),

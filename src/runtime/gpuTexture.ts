@@ -13,6 +13,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 const formats = {
     r32f: { format: Constants.TEXTUREFORMAT_R, type: Constants.TEXTURETYPE_FLOAT, bytes: 4, isSrgb: false },
     r16f: { format: Constants.TEXTUREFORMAT_R, type: Constants.TEXTURETYPE_HALF_FLOAT, bytes: 2, isSrgb: false },
+    rg16f: { format: Constants.TEXTUREFORMAT_RG, type: Constants.TEXTURETYPE_HALF_FLOAT, bytes: 4, isSrgb: false },
     rgba32f: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_FLOAT, bytes: 16, isSrgb: false },
     rgba8: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_UNSIGNED_BYTE, bytes: 4, isSrgb: false },
     srgba8: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_UNSIGNED_BYTE, bytes: 4, isSrgb: true },
@@ -122,10 +123,11 @@ export class GpuTexture {
             const format = webGL._getInternalFormat(internal.format);
             const type = webGL._getWebGLTextureType(internal.type);
             webGL._bindTextureDirectly(target, internal, true);
+            // The first keeps Babylon's record true, but does nothing where other code has made that record false.
             webGL._unpackFlipY(false);
-            if (this.options.format === "r16f") {
-                gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
-            }
+            gl.pixelStorei(gl.UNPACK_FLIP_Y_WEBGL, false);
+            gl.pixelStorei(gl.UNPACK_PREMULTIPLY_ALPHA_WEBGL, false);
+            gl.pixelStorei(gl.UNPACK_ALIGNMENT, 1);
             if (isArray) {
                 gl.texSubImage3D(target, 0, x, y, slice, width, height, depth, format, type, samples);
             } else {

@@ -1,4 +1,3 @@
-import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { EditedHeights } from "../core/edits/editedHeights.js";
@@ -49,13 +48,7 @@ export class HoleTexture {
             });
         }
         this.texture!.write(0, 0, 0, size, size, slots);
-        if (this.hasHoles !== holes.blocks.size > 0) {
-            this.hasHoles = !this.hasHoles;
-            mesh.material?.markAsDirty(Constants.MATERIAL_MiscDirtyFlag);
-            if (mesh.material?.isFrozen) {
-                mesh.resetDrawCache();
-            }
-        }
+        this.hasHoles = holes.blocks.size > 0;
     }
 
     /** Also while there are no holes: the shader that looks for them stays in use until the next one has compiled. */

@@ -1,4 +1,5 @@
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
+import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
@@ -18,6 +19,7 @@ export interface IPassDefines {
     CLIPMAP_PACKED: boolean;
     CLIPMAP_CLIPPED: boolean;
     CLIPMAP_HOLES: boolean;
+    CLIPMAP_GAPS: boolean;
 }
 
 /** The GPU picker keeps its target to itself, so it is known by its pass's name. */
@@ -30,6 +32,7 @@ export class Passes {
     /** Set while a shadow generator asks for the terrain's shader. */
     public isCastingShadow = false;
 
+    private hasGap = false;
     private meshes: Mesh[] = [];
     private readonly depthRenderers = new Map<number, DepthRenderer>();
     private readonly defines: IPassDefines = {
@@ -37,6 +40,7 @@ export class Passes {
         CLIPMAP_PACKED: false,
         CLIPMAP_CLIPPED: false,
         CLIPMAP_HOLES: false,
+        CLIPMAP_GAPS: false,
     };
     private readonly values = new Float32Array(4 * passStateLength);
 
@@ -63,9 +67,18 @@ export class Passes {
         this.useCurrentMaterial(renderer);
     }
 
-    /** Called before each frame: finds the scene's depth renderers, and follows a change of material. */
-    public update(): void {
-        this.holes.update();
+    /** Called before each frame: finds the scene's depth renderers, and follows a change of material or of its defines. */
+    public update(hasGap: boolean): void {
+        const { mesh, holes } = this;
+        const hadHoles = holes.hasHoles;
+        holes.update();
+        if (holes.hasHoles !== hadHoles || hasGap !== this.hasGap) {
+            this.hasGap = hasGap;
+            mesh.material?.markAsDirty(Constants.MATERIAL_MiscDirtyFlag);
+            if (mesh.material?.isFrozen) {
+                mesh.resetDrawCache();
+            }
+        }
         const found = depthRenderersOf(this.mesh.getScene());
         for (const camera in found) {
             this.addDepthRenderer(found[camera]);
@@ -93,6 +106,7 @@ export class Passes {
         defines.CLIPMAP_OUTPUT = passOutput[renderer ? depthStorage(renderer) : isPicking ? "pickingId" : "color"];
         defines.CLIPMAP_PACKED = !!renderer?.isPacked;
         defines.CLIPMAP_HOLES = this.holes.hasHoles;
+        defines.CLIPMAP_GAPS = this.hasGap;
         defines.CLIPMAP_CLIPPED = false;
         for (let index = 0; index < planeNames.length; index++) {
             defines.CLIPMAP_CLIPPED ||= !!(material[planeNames[index]] ?? scene[planeNames[index]]);
@@ -115,12 +129,10 @@ export class Passes {
             }
         }
         const view = scene.getViewMatrix().m;
-        const viewProjection = scene.getTransformMatrix().m;
         for (let axis = 0; axis < 3; axis++) {
             const at = 4 * (passIndex.view + axis);
             for (let column = 0; column < 4; column++) {
                 values[at + column] = view[4 * column + axis];
-                values[4 * (passIndex.viewProjection + axis) + column] = viewProjection[4 * axis + column];
             }
             values[at + 3] = view[12 + axis] + view[axis] * x + view[4 + axis] * y + view[8 + axis] * z;
         }

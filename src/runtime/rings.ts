@@ -6,7 +6,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { Box } from "../core/box.js";
 import { levelForAltitude, type IViewer } from "../core/ringDetail.js";
 import { maxRings, type RingLayout } from "../core/ringLayout.js";
-import { ringIndex, ringStateLength } from "../shaders/rings.js";
+import { frameIndex, ringFrameLength, ringIndex, ringStateLength, type IRingNames } from "../shaders/rings.js";
 import { stateIndex } from "../shaders/stackState.js";
 import { HoleTexture } from "./holeTexture.js";
 import { ClipmapManager } from "./clipmapManager.js";
@@ -25,6 +25,7 @@ export class Rings {
     public readonly passes: Passes;
 
     private rotationError: Error | undefined;
+    private readonly frame = new Float32Array(4 * ringFrameLength);
     private readonly values = new Float32Array(4 * ringStateLength);
     /** `values`, cut after each number of vectors, so that a pass sends no more than it uses. */
     private readonly views: Float32Array[] = [];
@@ -56,37 +57,41 @@ export class Rings {
     }
 
     /** Culls for the pass that is being drawn. The pieces travel as uniforms, of which each pass has its own. */
-    public bind(effect: Effect, name: string): void {
+    public bind(effect: Effect, names: IRingNames): void {
         const { values } = this;
         const scene = this.mesh.getScene();
-        this.placeAnchor();
+        this.bindFrame(effect, names);
         const count = this.pieces.cull(scene, values, 4 * ringIndex.pieces);
         // Not `forcedInstanceCount`, for which Babylon expects a matrix for each instance.
         // Babylon takes 0 for "not instanced". A patch of size 0 has no area.
         this.mesh.overridenInstanceCount = Math.max(count, 1);
         values[4 * ringIndex.layout + 2] = count > 0 ? this.layout.patchSize : 0;
         const vectors = ringIndex.pieces + ((count + 3) >> 2);
-        effect.setFloatArray4(name, (this.views[vectors] ??= values.subarray(0, 4 * vectors)));
+        effect.setFloatArray4(names.state, (this.views[vectors] ??= values.subarray(0, 4 * vectors)));
     }
 
     /** Sends all but the pieces, for what stands on the rings. */
-    public bindLayout(effect: Effect, name: string): void {
-        this.placeAnchor();
-        effect.setFloatArray4(name, (this.views[ringIndex.pieces] ??= this.values.subarray(0, 4 * ringIndex.pieces)));
+    public bindLayout(effect: Effect, names: IRingNames): void {
+        this.bindFrame(effect, names);
+        effect.setFloatArray4(
+            names.state,
+            (this.views[ringIndex.pieces] ??= this.values.subarray(0, 4 * ringIndex.pieces)),
+        );
     }
 
-    private placeAnchor(): void {
-        const { values, heights } = this;
+    private bindFrame(effect: Effect, names: IRingNames): void {
+        const { frame: values, heights } = this;
         const scene = this.mesh.getScene();
         const { origin, unit } = heights._frame;
         const { anchor } = heights._uniforms;
         const offset = scene.floatingOriginOffset;
         const pixelsPerUnit = 0.5 * scene.getEngine().getRenderHeight() * Math.abs(scene.getProjectionMatrix().m[5]);
-        const at = 4 * ringIndex.anchor;
+        const at = 4 * frameIndex.anchor;
         values[at] = origin[0] + anchor[0] * unit[0] - offset.x;
         values[at + 1] = origin[1] - offset.y;
         values[at + 2] = origin[2] + anchor[1] * unit[2] - offset.z;
         values[at + 3] = Math.log2(1 / (pixelsPerUnit * Math.min(Math.abs(unit[0]), Math.abs(unit[2]))));
+        effect.setFloatArray4(names.frame, values);
     }
 
     private chooseDetail(position: Vector3): void {
@@ -126,8 +131,8 @@ export class Rings {
             }
         }
         for (let index = 0; index < 4; index++) {
-            values[4 * ringIndex.uv + index] = uniforms.values[4 * stateIndex.uv + index];
-            values[4 * ringIndex.scale + index] = index < 3 ? frame.unit[index] : 0;
+            this.frame[4 * frameIndex.uv + index] = uniforms.values[4 * stateIndex.uv + index];
+            this.frame[4 * frameIndex.scale + index] = index < 3 ? frame.unit[index] : 0;
         }
         values[4 * ringIndex.layout + 3] = layout.radius;
         this.pieces.place(finest, stack.hasPicture && !extent.isEmpty ? count : 0, extent);
@@ -137,7 +142,7 @@ export class Rings {
             ClipmapManager.Get(this.mesh.getScene())._report(this.rotationError);
         }
         this.pieces.enclose(this.mesh);
-        this.passes.update();
+        this.passes.update(stack.hasGap);
 
         const isClockwise = this.mesh.getScene().useRightHandedSystem !== frame.isMirrored;
         this.mesh.sideOrientation = isClockwise

@@ -2,56 +2,67 @@ import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Box } from "../core/box.js";
 import type { ClipStack } from "../core/clipStack.js";
 import type { Source } from "../core/source.js";
-import { stateIndex, vectorsPerLevel } from "../shaders/stackState.js";
+import { wrap } from "../core/toroidalWindow.js";
+import { fadeBits, stateIndex, stateLength } from "../shaders/stackState.js";
 import type { WorldFrame } from "./worldFrame.js";
 
 /** Stands in for infinity, which shaders need not support, and is safe to scale. */
 const far = 1e30;
+/** Where the anchor's low part ends, and where its high part does: a whole turn of any level of any stack. */
+const [lowSpan, highSpan] = [2 ** 22, 2 ** 44];
+const farthestEdge = 2 ** (fadeBits.edge - 1) - 1;
 
 /** A clip stack's state as shaders read it. The large numbers cancel here, in float64, before they reach the GPU. */
 export class StackUniforms {
-    public readonly values: Float32Array;
+    public readonly values = new Float32Array(4 * stateLength);
+    public readonly fades: Int32Array;
     /** The sample of level 0 from which shaders count. */
     public readonly anchor = new Float64Array(2);
-
-    /** The anchor's texel at one level, less the same point in that level's samples. */
-    private readonly shift = new Float64Array(2);
+    /** The coarsest level that shows less than its whole window, or -1. Shaders read `fades` up to it. */
+    public coarsestLate = -1;
 
     public constructor(
         private readonly source: Source,
         private readonly stack: ClipStack,
         private readonly frame: WorldFrame,
     ) {
-        const { size, depth, levelCount, margin } = stack.layout;
-        this.values = new Float32Array(4 * (stateIndex.levels + vectorsPerLevel * depth));
+        const { size, depth, levelCount, margin, virtualSize, reach } = stack.layout;
+        this.fades = new Int32Array(4 * depth);
         this.values.set([size, depth, levelCount - 1, margin], 4 * stateIndex.layout);
+        this.values.set([source.wraps ? virtualSize[0] : 0, reach], 4 * stateIndex.scale + 2);
     }
 
     public update(anisotropy: number): void {
         const { values, anchor, source, stack } = this;
-        const { size, depth, virtualSize, uvShift, isEndless } = stack.layout;
+        const { size, depth, virtualSize, uvShift, isEndless, origin } = stack.layout;
+        const { unit } = this.frame;
         const hasPoints = source.kind === "heights";
         for (let axis = 0; axis < 2; axis++) {
             const wraps = source.wraps && axis === 0;
             const hasEdges = !isEndless && !wraps;
-            const scale = wraps ? size / virtualSize[axis] : 1 / (1 << depth);
+            const pyramidSpan = wraps ? virtualSize[axis] : size * (1 << depth);
             anchor[axis] = Math.round(stack.focus[axis]);
+            const low = wrap(anchor[axis] - origin, lowSpan);
             values[4 * stateIndex.uv + axis] = virtualSize[axis];
             values[4 * stateIndex.uv + 2 + axis] = anchor[axis] + uvShift;
             values[4 * stateIndex.extent + axis] = hasEdges ? -anchor[axis] : -far;
             values[4 * stateIndex.extent + 2 + axis] = hasEdges ? virtualSize[axis] - +hasPoints - anchor[axis] : far;
-            values[4 * stateIndex.pyramid + axis] = scale;
-            values[4 * stateIndex.pyramid + 2 + axis] = anchor[axis] * scale;
-            values[4 * stateIndex.world + 2 + axis] = 1 / this.frame.unit[2 * axis];
+            values[4 * stateIndex.pyramid + axis] = 1 / pyramidSpan;
+            values[4 * stateIndex.pyramid + 2 + axis] = anchor[axis] / pyramidSpan;
+            values[4 * stateIndex.world + 2 + axis] = 1 / unit[2 * axis];
             values[4 * stateIndex.center + axis] = (stack.focus[axis] + uvShift) / virtualSize[axis];
-            values[4 * stateIndex.center + 2 + axis] = +wraps;
+            values[4 * stateIndex.center + 2 + axis] = stack.focus[axis] - anchor[axis];
+            values[4 * stateIndex.anchor + axis] = low;
+            values[4 * stateIndex.anchor + 2 + axis] = wrap(anchor[axis] - origin - low, highSpan);
+            values[4 * stateIndex.scale + axis] = unit[1] / unit[2 * axis] / (stack.slopes?.gain ?? 1);
         }
+        this.coarsestLate = stack.coarsestLate;
         values[4 * stateIndex.detail] = stack.finestLevel;
         values[4 * stateIndex.detail + 1] = stack.finestPyramidLevel;
         values[4 * stateIndex.detail + 2] = anisotropy;
-        values[4 * stateIndex.height] = this.frame.unit[1];
-        for (let level = 0; level < depth; level++) {
-            this.updateLevel(level);
+        values[4 * stateIndex.detail + 3] = this.coarsestLate;
+        for (let level = 0; level <= this.coarsestLate && level < depth; level++) {
+            this.packFade(level);
         }
     }
 
@@ -62,30 +73,21 @@ export class StackUniforms {
         this.values[4 * stateIndex.world + 1] = origin[2] + this.anchor[1] * unit[2] - offset.z;
     }
 
-    private updateLevel(level: number): void {
-        const { values, shift } = this;
-        const { size, band, depth, isEndless } = this.stack.layout;
-        const fade = this.stack.fades[level];
-        const at = 4 * (stateIndex.levels + vectorsPerLevel * level);
-        for (let axis = 0; axis < 2; axis++) {
-            const sample = this.anchor[axis] / (1 << level);
-            shift[axis] = size / 2 - Math.floor(sample / size + 0.5) * size;
-            values[at + axis] = sample + shift[axis];
+    private packFade(level: number): void {
+        const { from, to, progress } = this.stack.fades[level];
+        const { edge, progress: digit } = fadeBits;
+        const steps = Math.min(Math.round(progress * 4 ** digit), 4 ** digit - 1);
+        for (let side = 0; side < 4; side++) {
+            const edges = this.packEdge(from, level, side) | (this.packEdge(to, level, side) << edge);
+            this.fades[4 * level + side] = edges | ((side ? steps % (1 << digit) : steps >> digit) << (2 * edge));
         }
-        values[at + 2] = fade.progress;
-        // The last level of an endless source has nothing to blend into.
-        values[at + 3] = isEndless && level === depth - 1 ? 1e6 : 1 / band;
-        this.writeRectangle(at + 4, fade.from, level);
-        this.writeRectangle(at + 8, fade.to, level);
     }
 
-    /** Cuts a rectangle down to the square around the focus, which slides smoothly where the window jumps. */
-    private writeRectangle(at: number, rectangle: Box, level: number): void {
-        const { reach } = this.stack.layout;
-        for (let axis = 0; axis < 2; axis++) {
-            const focus = this.stack.focus[axis] / (1 << level);
-            this.values[at + axis] = Math.max(rectangle.min[axis], focus - reach) + this.shift[axis];
-            this.values[at + 2 + axis] = Math.min(rectangle.max[axis], focus + reach) + this.shift[axis];
-        }
+    /** The high sides are negated, so that shaders treat all four alike. */
+    private packEdge({ min, max, isEmpty }: Box, level: number, side: number): number {
+        const axis = side & 1;
+        const start = Math.floor(this.anchor[axis] / (1 << level));
+        const edge = isEmpty ? Infinity : side < 2 ? min[axis] - start : start - max[axis];
+        return Math.min(Math.max(edge, -farthestEdge), farthestEdge) + farthestEdge + 1;
     }
 }

@@ -6,6 +6,7 @@ import { check, checkInteger } from "../core/checks.js";
 import { ClipStack } from "../core/clipStack.js";
 import { asSource, furthestSample, type IClipmapSource, type Source } from "../core/source.js";
 import { maxDepth, StackLayout } from "../core/stackLayout.js";
+import type { IStackNames } from "../shaders/stackState.js";
 import { ClipmapManager } from "./clipmapManager.js";
 import { checkWebGL2, GpuTexture, hasDevice } from "./gpuTexture.js";
 import { StackUniforms } from "./stackUniforms.js";
@@ -18,13 +19,8 @@ export interface ITextureClipmapOptions {
     stackSize?: number;
     /** The number of levels of an endless source: by default 10, and those of detail. A bounded one's follow from its size. */
     levels?: number;
-}
-
-/** @internal The names under which a shader knows one clipmap. */
-export interface IStackNames {
-    readonly state: string;
-    readonly stack: string;
-    readonly pyramid: string;
+    /** @internal For samples that are stored as heights are, but are no ground. */
+    _hasNoSlopes?: boolean;
 }
 
 const storage = {
@@ -61,6 +57,7 @@ export class TextureClipmap extends StreamedObject {
     private readonly samples: Source;
     private readonly stackTexture: GpuTexture;
     private readonly pyramidTexture: GpuTexture;
+    private readonly slopeTexture: GpuTexture | null;
     private anisotropy = 4;
     private thrown: Error | undefined;
     /** Whether the focus has no place among the source's samples, so that the windows stay where they are. */
@@ -81,7 +78,16 @@ export class TextureClipmap extends StreamedObject {
         // Shaders name a pyramid even where there is none.
         const pyramidSize = layout.isEndless ? 1 : stackSize;
         this.pyramidTexture = new GpuTexture(`${name} pyramid`, scene, { size: pyramidSize, format });
+        const slopeOptions = {
+            size: stackSize,
+            format: "rg16f",
+            layers: layout.slopeLayers,
+            isFiltered: true,
+        } as const;
+        const hasSlopes = source.kind === "heights" && !options._hasNoSlopes;
+        const slopes = (this.slopeTexture = hasSlopes ? new GpuTexture(`${name} slopes`, scene, slopeOptions) : null);
         this._stack = new ClipStack(source, layout, {
+            writeSlopes: slopes?.write.bind(slopes),
             write: (level, x, y, width, height, samples) =>
                 level < depth
                     ? this.stackTexture.write(level, x, y, width, height, samples)
@@ -130,6 +136,12 @@ export class TextureClipmap extends StreamedObject {
     public _bind(effect: Effect, names: IStackNames): void {
         this._uniforms.setFloatingOrigin(this.getScene().floatingOriginOffset);
         effect.setFloatArray4(names.state, this._uniforms.values);
+        if (this._uniforms.coarsestLate >= 0) {
+            effect.setIntArray4(names.fades, this._uniforms.fades);
+        }
+        if (this.slopeTexture) {
+            effect.setTexture(names.slopes, this.slopeTexture.texture);
+        }
         effect.setTexture(names.stack, this.stackTexture.texture);
         effect.setTexture(names.pyramid, this.pyramidTexture.texture);
     }
@@ -163,7 +175,7 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     protected get _gpuBytes(): number {
-        return this.stackTexture.bytes + this.pyramidTexture.bytes;
+        return this.stackTexture.bytes + this.pyramidTexture.bytes + (this.slopeTexture?.bytes ?? 0);
     }
 
     /** @internal */
@@ -199,6 +211,8 @@ export class TextureClipmap extends StreamedObject {
         }
         this._onFollow?.(position);
         this._stack.moveTo(focus);
+        const { unit } = this._frame;
+        this._stack.fitSlopes(Math.abs(unit[1]) / Math.min(Math.abs(unit[0]), Math.abs(unit[2])));
         this._uploadedBytes += this._stack.refresh();
     }
 
@@ -215,6 +229,7 @@ export class TextureClipmap extends StreamedObject {
         this._stack.dispose();
         this.stackTexture.dispose();
         this.pyramidTexture.dispose();
+        this.slopeTexture?.dispose();
         this._onRelease?.();
     }
 

@@ -1,23 +1,25 @@
 import { blendLevels } from "./blendLevels.js";
 import type { IShaderFunction } from "./shaderFunction.js";
-import { levelExtent, loadTexel, state } from "./stackState.js";
+import { levelTextures, loadTexel, state, toLevelUV, withinEdges } from "./stackState.js";
 
 // Imagery and data, whose samples are areas.
 
 const colorTap: IShaderFunction = {
     name: "$Tap",
+    needs: levelTextures(true),
     glsl: `
-vec4 $Tap(vec2 texel, int level, int mip) {
-    vec2 at = texel * clipmapPow2(max(mip, 0)) / ${state.size};
+vec4 $Tap(vec2 at, int level, int mip) {
     return mip < 0 ? textureLod($Stack, vec3(at, level), 0.0) : textureLod($Pyramid, at, float(mip));
 }`,
     wgsl: `
-fn $Tap(texel: vec2f, level: i32, mip: i32) -> vec4f {
-    let at = texel * clipmapPow2(max(mip, 0)) / ${state.size};
+fn $Tap(at: vec2f, level: i32, mip: i32) -> vec4f {
+    var color: vec4f;
     if (mip < 0) {
-        return textureSampleLevel($Stack, $StackSampler, at, level, 0.0);
+        color = textureSampleLevel($Stack, $StackSampler, at, level, 0.0);
+    } else {
+        color = textureSampleLevel($Pyramid, $PyramidSampler, at, f32(mip));
     }
-    return textureSampleLevel($Pyramid, $PyramidSampler, at, f32(mip));
+    return color;
 }`,
 };
 
@@ -26,55 +28,63 @@ const dataTap: IShaderFunction = {
     name: "$Tap",
     needs: [loadTexel],
     glsl: `
-vec4 $Tap(vec2 texel, int level, int mip) {
-    vec2 low = floor(texel - 0.5);
-    vec2 part = texel - 0.5 - low;
-    vec4 below = mix($Load(low.x, low.y, level), $Load(low.x + 1.0, low.y, level), part.x);
-    vec4 above = mix($Load(low.x, low.y + 1.0, level), $Load(low.x + 1.0, low.y + 1.0, level), part.x);
+vec4 $Tap(vec2 at, int level, int mip) {
+    int last = (int(${state.size}) >> max(mip, 0)) - 1;
+    vec2 texel = at * float(last + 1) - 0.5;
+    ivec2 low = ivec2(floor(texel));
+    vec2 part = fract(texel);
+    vec4 below = mix($Load(low, last, level, mip), $Load(low + ivec2(1, 0), last, level, mip), part.x);
+    vec4 above = mix($Load(low + ivec2(0, 1), last, level, mip), $Load(low + 1, last, level, mip), part.x);
     return mix(below, above, part.y);
 }`,
     wgsl: `
-fn $Tap(texel: vec2f, level: i32, mip: i32) -> vec4f {
-    let low = floor(texel - 0.5);
-    let part = texel - 0.5 - low;
-    let below = mix($Load(low.x, low.y, level), $Load(low.x + 1.0, low.y, level), part.x);
-    let above = mix($Load(low.x, low.y + 1.0, level), $Load(low.x + 1.0, low.y + 1.0, level), part.x);
+fn $Tap(at: vec2f, level: i32, mip: i32) -> vec4f {
+    let last = (i32(${state.size}) >> u32(max(mip, 0))) - 1;
+    let texel = at * f32(last + 1) - 0.5;
+    let low = vec2i(floor(texel));
+    let part = fract(texel);
+    let below = mix($Load(low, last, level, mip), $Load(low + vec2i(1, 0), last, level, mip), part.x);
+    let above = mix($Load(low + vec2i(0, 1), last, level, mip), $Load(low + 1, last, level, mip), part.x);
     return mix(below, above, part.y);
 }`,
 };
 
 /**
- * Averages taps along the long axis of a pixel's footprint. The sampler's own anisotropy will not do: it would reach
- * across the window's seam, and into mips that have not arrived.
+ * Averages filtered taps along the long axis of a pixel's footprint. The sampler's own anisotropy will not do: WebGL2 does
+ * not promise it, and it would reach across a source's edge and into mips that have not arrived.
  */
 const alongFootprint = (tap: IShaderFunction): IShaderFunction => ({
     name: "$LevelAverage",
-    needs: [levelExtent, tap],
+    needs: [toLevelUV, withinEdges, tap],
     glsl: `
-vec4 $LevelAverage(vec2 texel, int level, vec3 footprint) {
+vec4 $LevelAverage(vec2 q, int level, vec3 footprint) {
     int mip = level - int(${state.depth});
-    vec4 safe = $Extent(level) + vec4(0.5, 0.5, -0.5, -0.5);
-    if (mip < 0) {
-        safe = vec4(max(safe.xy, ${state.fadingIn}.xy), min(safe.zw, ${state.fadingIn}.zw));
-    }
-    vec2 stride = footprint.xy * clipmapPow2(-level) / footprint.z;
+    vec4 toUV = $ToLevelUV(level, mip);
+    vec2 at = $WithinEdges(q - footprint.xy, level);
+    vec2 stride = ($WithinEdges(q + footprint.xy, level) - at) * toUV.xy / max(footprint.z - 1.0, 1.0);
+    at = at * toUV.xy + toUV.zw;
     vec4 sum = vec4(0.0);
-    for (float tap = 0.5 - 0.5 * footprint.z; tap < 0.5 * footprint.z; tap += 1.0) {
-        sum += $Tap(min(max(texel + tap * stride, safe.xy), safe.zw), level, mip);
-    }
+    float left = footprint.z;
+    do {
+        sum += $Tap(at, level, mip);
+        at += stride;
+    } while (--left > 0.0);
     return sum / footprint.z;
 }`,
     wgsl: `
-fn $LevelAverage(texel: vec2f, level: i32, footprint: vec3f) -> vec4f {
+fn $LevelAverage(q: vec2f, level: i32, footprint: vec3f) -> vec4f {
     let mip = level - i32(${state.depth});
-    var safe = $Extent(level) + vec4f(0.5, 0.5, -0.5, -0.5);
-    if (mip < 0) {
-        safe = vec4f(max(safe.xy, ${state.fadingIn}.xy), min(safe.zw, ${state.fadingIn}.zw));
-    }
-    let stride = footprint.xy * clipmapPow2(-level) / footprint.z;
+    let toUV = $ToLevelUV(level, mip);
+    var at = $WithinEdges(q - footprint.xy, level);
+    let stride = ($WithinEdges(q + footprint.xy, level) - at) * toUV.xy / max(footprint.z - 1.0, 1.0);
+    at = at * toUV.xy + toUV.zw;
     var sum = vec4f(0.0);
-    for (var tap = 0.5 - 0.5 * footprint.z; tap < 0.5 * footprint.z; tap += 1.0) {
-        sum += $Tap(min(max(texel + tap * stride, safe.xy), safe.zw), level, mip);
+    var left = footprint.z;
+    loop {
+        sum += $Tap(at, level, mip);
+        at += stride;
+        left -= 1.0;
+        if (!(left > 0.0)) { break; }
     }
     return sum / footprint.z;
 }`,
@@ -89,18 +99,15 @@ export const sampleColor: IShaderFunction = {
     name: "$Sample",
     needs: [sampleLinear],
     glsl: `
-ClipmapSample $Sample(vec2 q, float lod, vec3 footprint) {
-    ClipmapSample result = $SampleLinear(q, lod, footprint);
-    vec3 light = result.value.rgb;
-    vec3 curve = 1.055 * pow(max(light, 0.003), vec3(1.0 / 2.4)) - 0.055;
-    result.value.rgb = mix(12.92 * light, curve, step(0.0031308, light));
-    return result;
+vec4 $Sample(vec2 q, float lod, vec3 footprint) {
+    vec4 light = $SampleLinear(q, lod, footprint);
+    vec3 curve = 1.055 * pow(max(light.rgb, 0.003), vec3(1.0 / 2.4)) - 0.055;
+    return vec4(mix(12.92 * light.rgb, curve, step(0.0031308, light.rgb)), light.a);
 }`,
     wgsl: `
-fn $Sample(q: vec2f, lod: f32, footprint: vec3f) -> ClipmapSample {
-    let result = $SampleLinear(q, lod, footprint);
-    let light = result.value.rgb;
-    let curve = 1.055 * pow(max(light, vec3f(0.003)), vec3f(1.0 / 2.4)) - 0.055;
-    return ClipmapSample(vec4f(select(12.92 * light, curve, light >= vec3f(0.0031308)), result.value.a), result.level);
+fn $Sample(q: vec2f, lod: f32, footprint: vec3f) -> vec4f {
+    let light = $SampleLinear(q, lod, footprint);
+    let curve = 1.055 * pow(max(light.rgb, vec3f(0.003)), vec3f(1.0 / 2.4)) - 0.055;
+    return vec4f(select(12.92 * light.rgb, curve, light.rgb >= vec3f(0.0031308)), light.a);
 }`,
 };

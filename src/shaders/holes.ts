@@ -1,15 +1,15 @@
 import { holeHash } from "../core/edits/holeTable.js";
-import { passIndex } from "./passes.js";
-import type { IShaderFunction } from "./shaderFunction.js";
+import { passIndex, passState } from "./passes.js";
+import { onlyIf, texture, type IShaderFunction } from "./shaderFunction.js";
 
 const grid = `$State[${passIndex.holes}]`;
 const anchor = `$State[${passIndex.holes + 1}]`;
 
 /** Looks a world position up in the table of `buildHoleTable`. Exists only while the terrain has holes. */
-export const isHole: IShaderFunction = {
+export const isHole: IShaderFunction = onlyIf("CLIPMAP_HOLES", {
     name: "$IsHole",
+    needs: [passState, onlyIf("CLIPMAP_HOLES", texture("$Holes", "2d_array", false))],
     glsl: `
-#ifdef CLIPMAP_HOLES
 bool $IsHole(vec2 point) {
     uvec2 cell = uvec2(ivec2(floor((point - ${grid}.xy) * ${grid}.zw)) + ivec2(${anchor}.xy) * 4096 + ivec2(${anchor}.zw));
     uvec2 tile = (cell >> uvec2(3, 2)) & 0xffffffu;
@@ -21,10 +21,8 @@ bool $IsHole(vec2 point) {
         slot++;
     } while (entry.xy != tile && entry.z + entry.w > 0u);
     return (((entry.z | (entry.w << 16)) >> ((cell.y & 3u) * 8u + (cell.x & 7u))) & 1u) > 0u;
-}
-#endif`,
+}`,
     wgsl: `
-#ifdef CLIPMAP_HOLES
 fn $IsHole(point: vec2f) -> bool {
     let cell = vec2u(vec2i(floor((point - ${grid}.xy) * ${grid}.zw)) + vec2i(${anchor}.xy) * 4096 + vec2i(${anchor}.zw));
     let tile = (cell >> vec2u(3, 2)) & vec2u(0xffffff);
@@ -39,6 +37,5 @@ fn $IsHole(point: vec2f) -> bool {
         }
     }
     return (((entry.z | (entry.w << 16)) >> ((cell.y & 3u) * 8u + (cell.x & 7u))) & 1u) > 0u;
-}
-#endif`,
-};
+}`,
+});

@@ -1,5 +1,6 @@
+import { blendLevels } from "./blendLevels.js";
 import type { IShaderFunction } from "./shaderFunction.js";
-import { fromUV, shortestWay, state, toTexel } from "./stackState.js";
+import { fromUV, shortestWay, state, toLevelUV } from "./stackState.js";
 
 /**
  * The q that a stack UV stands for. `point`, the virtual uv, tells which repeat of the layer is meant.
@@ -7,19 +8,20 @@ import { fromUV, shortestWay, state, toTexel } from "./stackState.js";
  */
 export const fromStackUV: IShaderFunction = {
     name: "$FromStackUV",
-    needs: [fromUV, toTexel],
+    needs: [fromUV, toLevelUV],
     glsl: `
 vec2 $FromStackUV(vec2 stackUV, vec2 point, int level, float shift) {
     vec2 q = $FromUV(point);
     if (level >= int(${state.depth})) {
         return q;
     }
+    vec4 toTexel = $ToLevelUV(level, -1) * ${state.size};
     vec2 texel = stackUV * ${state.size} - shift * clipmapPow2(-level);
-    texel -= ${state.size} * floor((texel - $Texel(q, level)) / ${state.size} + 0.5);
+    texel -= ${state.size} * floor((texel - q * toTexel.xy - toTexel.zw) / ${state.size} + 0.5);
     // A uv that aims at a sample misses it by a rounding error.
     vec2 nearest = floor(2.0 * texel + 0.5) * 0.5;
     texel = mix(texel, nearest, lessThan(abs(texel - nearest), vec2(0.001)));
-    return (texel - ${state.levelEntry}.xy) * clipmapPow2(level);
+    return (texel - toTexel.zw) * clipmapPow2(level);
 }`,
     wgsl: `
 fn $FromStackUV(stackUV: vec2f, point: vec2f, level: i32, shift: f32) -> vec2f {
@@ -27,16 +29,17 @@ fn $FromStackUV(stackUV: vec2f, point: vec2f, level: i32, shift: f32) -> vec2f {
     if (level >= i32(${state.depth})) {
         return q;
     }
+    let toTexel = $ToLevelUV(level, -1) * ${state.size};
     var texel = stackUV * ${state.size} - shift * clipmapPow2(-level);
-    texel -= ${state.size} * floor((texel - $Texel(q, level)) / ${state.size} + 0.5);
+    texel -= ${state.size} * floor((texel - q * toTexel.xy - toTexel.zw) / ${state.size} + 0.5);
     // A uv that aims at a sample misses it by a rounding error.
     let nearest = floor(2.0 * texel + 0.5) * 0.5;
     texel = select(texel, nearest, abs(texel - nearest) < vec2f(0.001));
-    return (texel - ${state.levelEntry}.xy) * clipmapPow2(level);
+    return (texel - toTexel.zw) * clipmapPow2(level);
 }`,
 };
 
-/** A pixel's footprint: its long axis in q (xy), the taps to take along it (z), and the level that suits them (w). */
+/** A pixel's footprint: the way in q from its middle to its last tap (xy), the number of taps (z), and the level that suits them (w). */
 export const pixelFootprint: IShaderFunction = {
     name: "$Footprint",
     needs: [shortestWay],
@@ -50,7 +53,7 @@ vec4 $Footprint(vec2 q) {
     float width = max(max(area / majorLength, majorLength / ${state.anisotropy}), 1.0);
     float stretch = max(majorLength / width, 1.0);
     float taps = ceil(stretch - 0.01);
-    return vec4(major * (1.0 - 1.0 / stretch) * taps / max(taps - 1.0, 1.0), taps, log2(width));
+    return vec4(major * (0.5 - 0.5 / stretch) * step(2.0, taps), taps, log2(width));
 }`,
     wgsl: `
 fn $Footprint(q: vec2f) -> vec4f {
@@ -62,6 +65,13 @@ fn $Footprint(q: vec2f) -> vec4f {
     let width = max(max(area / majorLength, majorLength / ${state.anisotropy}), 1.0);
     let stretch = max(majorLength / width, 1.0);
     let taps = ceil(stretch - 0.01);
-    return vec4f(major * (1.0 - 1.0 / stretch) * taps / max(taps - 1.0, 1.0), taps, log2(width));
+    return vec4f(major * (0.5 - 0.5 / stretch) * step(2.0, taps), taps, log2(width));
 }`,
 };
+
+/** The level that a read shows (x), with a fraction where two are blended. */
+export const shownLevel = blendLevels("$Shown", {
+    name: "clipmapOwnLevel",
+    glsl: `vec4 clipmapOwnLevel(vec2 q, int level, vec3 footprint) { return vec4(level); }`,
+    wgsl: `fn clipmapOwnLevel(q: vec2f, level: i32, footprint: vec3f) -> vec4f { return vec4f(f32(level)); }`,
+});

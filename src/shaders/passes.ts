@@ -1,4 +1,4 @@
-import type { IShaderFunction } from "./shaderFunction.js";
+import { uniformArray, type IShaderFunction } from "./shaderFunction.js";
 
 // Babylon draws depth, picking ids, pre-pass data and clip planes with shaders that know nothing of displacement. A
 // terrain's own shader does those jobs instead, in statements that come after all else and that defines switch on.
@@ -12,16 +12,17 @@ export const passIndex = {
     clipPlanes: 0,
     /** The rows that give view-space x, y and z from a world position. */
     view: 6,
-    /** What a step along world x, y and z adds to a clip-space position. */
-    viewProjection: 9,
     /** The anchor's world x and z and the cells in a world unit; then its cell over 4096 (xy), and the rest (zw). */
-    holes: 12,
+    holes: 9,
 } as const;
 
-export const passStateLength = 14;
+export const passStateLength = 11;
+
+export const passState = uniformArray("$State", passStateLength);
 
 export const toView: IShaderFunction = {
     name: "$ToView",
+    needs: [passState],
     glsl: `
 vec3 $ToView(vec4 point) {
     return point * mat3x4($State[${passIndex.view}], $State[${passIndex.view + 1}], $State[${passIndex.view + 2}]);
@@ -32,22 +33,26 @@ fn $ToView(point: vec4f) -> vec3f {
 }`,
 };
 
-const axes = [0, 1, 2].map((axis) => `$State[${passIndex.viewProjection + axis}]`).join(", ");
+/** The pass's view-projection matrix, by columns. */
+const camera = uniformArray("$Camera", 4);
 
+/** What a step in the world adds to a clip-space position. */
 export const stepInClipSpace: IShaderFunction = {
     name: "$Step",
+    needs: [camera],
     glsl: `
 vec4 $Step(vec3 offset) {
-    return mat3x4(${axes}) * offset;
+    return mat3x4($Camera[0], $Camera[1], $Camera[2]) * offset;
 }`,
     wgsl: `
 fn $Step(offset: vec3f) -> vec4f {
-    return mat3x4f(${axes}) * offset;
+    return mat3x4f($Camera[0], $Camera[1], $Camera[2]) * offset;
 }`,
 };
 
 export const isClipped: IShaderFunction = {
     name: "$IsClipped",
+    needs: [passState],
     glsl: `
 bool $IsClipped(vec4 point) {
     float beyond = 0.0;

@@ -1,23 +1,18 @@
 import { sampleColor } from "./areas.js";
-import { heightNormal, sampleHeight } from "./heights.js";
+import { sampleHeight } from "./heights.js";
 import { isHole } from "./holes.js";
 import { pixelFootprint } from "./lookup.js";
-import { passColor, passStateLength, writePassColor } from "./passes.js";
-import { ringPixelLevel, ringStateLength, ringUV, ringWorldPosition } from "./rings.js";
-import { declarer, textureDeclaration, type IShaderFunction } from "./shaderFunction.js";
-import { fromWorld, stateLength } from "./stackState.js";
+import { heightNormal } from "./normals.js";
+import { passColor, writePassColor } from "./passes.js";
+import { ringNames, ringPixelLevel, ringUV, ringWorldPosition } from "./rings.js";
+import { declarer } from "./shaderFunction.js";
+import { fromWorld, stackNames } from "./stackState.js";
 import { morphedVertex } from "./terrain.js";
-
-const stackNames = (prefix: string): Record<"state" | "stack" | "pyramid", string> => ({
-    state: `${prefix}State`,
-    stack: `${prefix}Stack`,
-    pyramid: `${prefix}Pyramid`,
-});
 
 export const pluginNames = {
     heights: stackNames("clipmapHeights"),
     imagery: stackNames("clipmapImagery"),
-    rings: "clipmapRingsState",
+    rings: ringNames("clipmapRings"),
     pass: "clipmapPassState",
 };
 
@@ -26,21 +21,17 @@ export function pluginCode(isVertex: boolean, isWgsl: boolean): Record<string, s
     const pick = (glsl: string, wgsl: string): string => (isWgsl ? wgsl : glsl);
     const when = (define: string, code: string): string => `\n#ifdef CLIPMAP_${define}\n${code}\n#endif\n`;
     const declare = declarer(isWgsl);
-    const declareStack = (prefix: string, isFiltered: boolean, functions: IShaderFunction[]): string =>
-        textureDeclaration(`${prefix}Stack`, "2d_array", isFiltered, isWgsl) +
-        textureDeclaration(`${prefix}Pyramid`, "2d", isFiltered, isWgsl) +
-        declare(prefix, stateLength, functions);
 
     if (isVertex) {
         const definitions =
-            declare("clipmapRings", ringStateLength, [morphedVertex, ringWorldPosition, ringUV]) +
-            declareStack("clipmapHeights", false, [sampleHeight, heightNormal]);
+            declare("clipmapRings", [morphedVertex, ringWorldPosition, ringUV]) +
+            declare("clipmapHeights", [sampleHeight, heightNormal]);
         const [vec3, vec4, world] = [pick("vec3", "vec3f"), pick("vec4", "let"), pick("world", "mesh.world")];
         const placement = `${vec4} clipmapVertex = clipmapRingsMorphedVertex();
 ${pick("float", "let")} clipmapLod = clipmapVertex.z + clipmapVertex.w;
-${vec4} clipmapWorldPos = clipmapRingsWorldPosition(clipmapVertex.xy, clipmapHeightsSample(clipmapVertex.xy, clipmapLod, ${vec3}(0.0)).value.r);
+${vec4} clipmapWorldPos = clipmapRingsWorldPosition(clipmapVertex.xy, clipmapHeightsSample(clipmapVertex.xy, clipmapLod, ${vec3}(0.0)).r);
 #ifdef NORMAL
-normalUpdated = clipmapHeightsNormal(clipmapVertex.xy, clipmapLod).xyz * ${vec3}(${world}[0].x, ${world}[1].y, ${world}[2].z);
+normalUpdated = clipmapHeightsNormal(clipmapVertex.xy, clipmapLod, 0.0).xyz * ${vec3}(${world}[0].x, ${world}[1].y, ${world}[2].z);
 #endif
 #ifdef UV1
 uvUpdated = clipmapRingsUV(clipmapVertex.xy);
@@ -59,19 +50,18 @@ uvUpdated = clipmapRingsUV(clipmapVertex.xy);
             "uniform vec2 depthValues;\nuniform float meshID;\n",
             "uniform depthValues: vec2f;\nuniform meshID: f32;\n",
         ) +
-        when("HOLES", textureDeclaration("clipmapPassHoles", "2d_array", false, isWgsl)) +
-        declare("clipmapPass", passStateLength, [passColor, isHole]) +
-        declare("clipmapRings", ringStateLength, [ringPixelLevel]) +
-        declareStack("clipmapHeights", false, [fromWorld, heightNormal]) +
+        declare("clipmapPass", [passColor, isHole]) +
+        declare("clipmapRings", [ringPixelLevel]) +
+        declare("clipmapHeights", [fromWorld, heightNormal]) +
         when(
             "IMAGERY",
-            declareStack("clipmapImagery", true, [fromWorld, pixelFootprint, sampleColor]) +
+            declare("clipmapImagery", [fromWorld, pixelFootprint, sampleColor]) +
                 pick("vec3 clipmapPaint;", "var<private> clipmapPaint: vec3f;"),
         );
     const paint = `${pick("vec2", "let")} clipmapPoint = clipmapImageryFromWorld(${position}.xz);
 ${pick("vec4", "let")} clipmapArea = clipmapImageryFootprint(clipmapPoint);
-clipmapPaint = clipmapImagerySample(clipmapPoint, clipmapArea.w, clipmapArea.xyz).value.rgb;`;
-    const normal = `normalW = clipmapHeightsNormal(clipmapHeightsFromWorld(${position}.xz), clipmapRingsPixelLevel()).xyz;`;
+clipmapPaint = clipmapImagerySample(clipmapPoint, clipmapArea.w, clipmapArea.xyz).rgb;`;
+    const normal = `normalW = clipmapHeightsNormal(clipmapHeightsFromWorld(${position}.xz), clipmapRingsPixelLevel(), 0.0).xyz;`;
     return {
         CUSTOM_FRAGMENT_DEFINITIONS: when("TERRAIN", definitions),
         CUSTOM_FRAGMENT_MAIN_BEGIN: when("IMAGERY", paint),

@@ -1,32 +1,45 @@
 import { maxPieces, maxRings } from "../core/ringLayout.js";
 import { powerOfTwo } from "./arithmetic.js";
-import type { IShaderFunction } from "./shaderFunction.js";
+import { uniformArray, type IShaderFunction } from "./shaderFunction.js";
 
-/** The index of each vector in the rings' `$State` array. Positions are in q, as in stackState.ts. */
+/** The index of each vector in the rings' `$Frame` array, which places them. Positions are in q, as in stackState.ts. */
+export const frameIndex = {
+    /** The anchor's world position (xyz), and the level at which a sample covers two pixels at a depth of 1 (w). */
+    anchor: 0,
+    /** World units in a sample along x, in a unit of height, and in a sample along z. */
+    scale: 1,
+    /** Samples in a unit of uv (xy), and the anchor in those samples (zw). */
+    uv: 2,
+} as const;
+
+/** The index of each vector in the rings' `$State` array, which only vertices read. */
 export const ringIndex = {
     /** The focus (xy), the patch's size in cells, and the rings' radius. */
     layout: 0,
     /** The lowest (xy) and highest (zw) q that is drawn. */
     extent: 1,
-    /** The anchor's world position (xyz), and the level at which a sample covers two pixels at a depth of 1 (w). */
-    anchor: 2,
-    /** World units in a sample along x, in a unit of height, and in a sample along z. */
-    scale: 3,
-    /** Samples in a unit of uv (xy), and the anchor in those samples (zw). */
-    uv: 4,
     /** Each ring's corner, as a multiple of its cell (xy) plus a rest (zw): either alone is exact in float32. */
-    corners: 5,
+    corners: 2,
     /** The pieces to draw, four to a vector, as `encodePiece` gives them. */
-    pieces: 5 + maxRings,
+    pieces: 2 + maxRings,
 } as const;
 
+export const ringFrameLength = frameIndex.uv + 1;
 export const ringStateLength = ringIndex.pieces + Math.ceil(maxPieces / 4);
+
+const ringFrame = uniformArray("$Frame", ringFrameLength);
+/** What stands on the rings needs no pieces. `ringVertex` declares the whole, and `ringCenter` and `ringPoint` count on either. */
+export const ringLayoutState = uniformArray("$State", ringIndex.pieces);
+
+export type IRingNames = Readonly<Record<"state" | "frame", string>>;
+export const ringNames = (prefix: string): IRingNames => ({ state: `${prefix}State`, frame: `${prefix}Frame` });
 
 export function encodePiece(level: number, column: number, row: number, shiftX: number, shiftY: number): number {
     return column | (row << 2) | (shiftX << 4) | (shiftY << 5) | (level << 6);
 }
 
 const vector = (name: keyof typeof ringIndex): string => `$State[${ringIndex[name]}]`;
+const frame = (name: keyof typeof frameIndex): string => `$Frame[${frameIndex[name]}]`;
 const cornerOfLevel = `$State[${ringIndex.corners} + level]`;
 
 export const ringRadius = `${vector("layout")}.w`;
@@ -49,7 +62,7 @@ fn clipmapRingCut(index: vec2f, holeShift: vec2f, size: f32) -> vec2f {
 /** This vertex's cell, counted from its ring's corner (xy), and its ring's level (z). */
 export const ringVertex: IShaderFunction = {
     name: "$Vertex",
-    needs: [cut],
+    needs: [uniformArray("$State", ringStateLength), cut],
     glsl: `
 vec3 $Vertex() {
     int piece = int($State[${ringIndex.pieces} + (gl_InstanceID >> 2)][gl_InstanceID & 3]);
@@ -110,37 +123,54 @@ fn $Point(cell: vec2f, ring: f32) -> vec2f {
 
 export const ringUV: IShaderFunction = {
     name: "$UV",
+    needs: [ringFrame],
     glsl: `
 vec2 $UV(vec2 q) {
-    return (q + ${vector("uv")}.zw) / ${vector("uv")}.xy;
+    return (q + ${frame("uv")}.zw) / ${frame("uv")}.xy;
 }`,
     wgsl: `
 fn $UV(q: vec2f) -> vec2f {
-    return (q + ${vector("uv")}.zw) / ${vector("uv")}.xy;
+    return (q + ${frame("uv")}.zw) / ${frame("uv")}.xy;
 }`,
 };
 
 export const ringWorldPosition: IShaderFunction = {
     name: "$WorldPosition",
+    needs: [ringFrame],
     glsl: `
 vec4 $WorldPosition(vec2 q, float height) {
-    return vec4(vec3(q.x, height, q.y) * ${vector("scale")}.xyz + ${vector("anchor")}.xyz, 1.0);
+    return vec4(vec3(q.x, height, q.y) * ${frame("scale")}.xyz + ${frame("anchor")}.xyz, 1.0);
 }`,
     wgsl: `
 fn $WorldPosition(q: vec2f, height: f32) -> vec4f {
-    return vec4f(vec3f(q.x, height, q.y) * ${vector("scale")}.xyz + ${vector("anchor")}.xyz, 1.0);
+    return vec4f(vec3f(q.x, height, q.y) * ${frame("scale")}.xyz + ${frame("anchor")}.xyz, 1.0);
 }`,
 };
 
-/** The finest level that does not shimmer at this pixel. From depth, because derivatives jump between triangles. */
+/** The finest level that does not shimmer at a clip-space w. From depth, because derivatives jump between triangles. */
+export const ringLevelAt: IShaderFunction = {
+    name: "$LevelAt",
+    needs: [ringFrame],
+    glsl: `
+float $LevelAt(float depth) {
+    return ${frame("anchor")}.w + log2(max(depth, 1e-9));
+}`,
+    wgsl: `
+fn $LevelAt(depth: f32) -> f32 {
+    return ${frame("anchor")}.w + log2(max(depth, 1e-9));
+}`,
+};
+
+/** The same for this pixel. */
 export const ringPixelLevel: IShaderFunction = {
     name: "$PixelLevel",
+    needs: [ringLevelAt],
     glsl: `
 float $PixelLevel() {
-    return ${vector("anchor")}.w - log2(gl_FragCoord.w);
+    return $LevelAt(1.0 / gl_FragCoord.w);
 }`,
     wgsl: `
 fn $PixelLevel() -> f32 {
-    return ${vector("anchor")}.w - log2(fragmentInputs.position.w);
+    return $LevelAt(1.0 / fragmentInputs.position.w);
 }`,
 };

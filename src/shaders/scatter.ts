@@ -1,10 +1,10 @@
 import { shrinkingShare, slotCount } from "../core/scatter/cell.js";
 import { cornerWeights, drawnTriangle } from "./drawnTriangle.js";
 import { sampleHeight } from "./heights.js";
-import { passColor, passStateLength, writePassColor } from "./passes.js";
-import { ringIndex, ringWorldPosition } from "./rings.js";
-import { declarer, textureDeclaration, type IShaderFunction } from "./shaderFunction.js";
-import { state, stateLength } from "./stackState.js";
+import { passColor, writePassColor } from "./passes.js";
+import { ringIndex, ringLayoutState, ringNames, ringWorldPosition } from "./rings.js";
+import { declarer, uniformArray, type IShaderFunction } from "./shaderFunction.js";
+import { stackNames, state } from "./stackState.js";
 
 /** The index of each vector in a scatter's `$State` array. Positions are in q, as in stackState.ts. */
 export const scatterIndex = {
@@ -25,9 +25,9 @@ const [own, rings, heights, pass] = ["", "Rings", "Heights", "Pass"].map((part) 
 
 export const scatterNames = {
     state: `${own}State`,
-    rings: `${rings}State`,
+    rings: ringNames(rings),
     pass: `${pass}State`,
-    heights: { state: `${heights}State`, stack: `${heights}Stack`, pyramid: `${heights}Pyramid` },
+    heights: stackNames(heights),
 };
 
 const finestRing: IShaderFunction = {
@@ -50,7 +50,7 @@ const part = [0, 1, 2, 3].map((column) => `$State[${scatterIndex.part + column}]
 /** An instance's world matrix, from the one that `matrixIndex` describes. A focus below it counts as level with it. */
 const instanceMatrix: IShaderFunction = {
     name: "$Matrix",
-    needs: [cornerWeights],
+    needs: [uniformArray("$State", scatterStateLength), cornerWeights],
     glsl: `
 mat4 $Matrix(vec4 x, vec4 y, vec4 z, vec4 place) {
     vec4 cell = $State[${scatterIndex.slots} + int(x.w)];
@@ -64,7 +64,7 @@ mat4 $Matrix(vec4 x, vec4 y, vec4 z, vec4 place) {
     mat3 corners = ${rings}Triangle(q, ${heights}FinestRing());
     vec3 heights = vec3(0.0);
     for (int index = 0; index < 3; index++) {
-        heights[index] = ${heights}Sample(corners[index].xy, corners[index].z, vec3(0.0)).value.r;
+        heights[index] = ${heights}Sample(corners[index].xy, corners[index].z, vec3(0.0)).r;
     }
     vec4 ground = ${rings}WorldPosition(q, dot(heights, clipmapCornerWeights(corners, q)));
     return mat4(vec4(size * x.xyz, 0.0), vec4(size * y.xyz, 0.0), vec4(size * z.xyz, 0.0), ground) * mat4(${part});
@@ -82,7 +82,7 @@ fn $Matrix(x: vec4f, y: vec4f, z: vec4f, place: vec4f) -> mat4x4f {
     let corners = ${rings}Triangle(q, ${heights}FinestRing());
     var heights = vec3f(0.0);
     for (var index = 0; index < 3; index++) {
-        heights[index] = ${heights}Sample(corners[index].xy, corners[index].z, vec3f(0.0)).value.r;
+        heights[index] = ${heights}Sample(corners[index].xy, corners[index].z, vec3f(0.0)).r;
     }
     let ground = ${rings}WorldPosition(q, dot(heights, clipmapCornerWeights(corners, q)));
     return mat4x4f(vec4f(size * x.xyz, 0.0), vec4f(size * y.xyz, 0.0), vec4f(size * z.xyz, 0.0), ground) * mat4x4f(${part});
@@ -98,7 +98,7 @@ export function scatterCode(isVertex: boolean, isWgsl: boolean): Record<string, 
             ? "uniform depthValues: vec2f;\nuniform meshID: f32;\n"
             : "uniform vec2 depthValues;\nuniform float meshID;\n";
         const position = isWgsl ? "vec4f(fragmentInputs.vPositionW, 1.0)" : "vec4(vPositionW, 1.0)";
-        const definitions = `#if CLIPMAP_OUTPUT > 0\n${uniforms}${declare(pass, passStateLength, [passColor])}#endif`;
+        const definitions = `#if CLIPMAP_OUTPUT > 0\n${uniforms}${declare(pass, [passColor])}#endif`;
         return {
             CUSTOM_FRAGMENT_DEFINITIONS: guarded(definitions),
             CUSTOM_FRAGMENT_MAIN_END: guarded(writePassColor(isWgsl, `${pass}Color(${position})`)),
@@ -107,11 +107,9 @@ export function scatterCode(isVertex: boolean, isWgsl: boolean): Record<string, 
     const columns = [0, 1, 2, 3].map((column) => `${isWgsl ? "vertexInputs." : ""}world${column}`);
     return {
         CUSTOM_VERTEX_DEFINITIONS: guarded(
-            textureDeclaration(scatterNames.heights.stack, "2d_array", false, isWgsl) +
-                textureDeclaration(scatterNames.heights.pyramid, "2d", false, isWgsl) +
-                declare(heights, stateLength, [sampleHeight, finestRing]) +
-                declare(rings, ringIndex.pieces, [drawnTriangle, ringWorldPosition, isDrawn]) +
-                declare(own, scatterStateLength, [instanceMatrix]),
+            declare(heights, [sampleHeight, finestRing]) +
+                declare(rings, [ringLayoutState, drawnTriangle, ringWorldPosition, isDrawn]) +
+                declare(own, [instanceMatrix]),
         ),
         "!(finalWorld=[\\w.]*world\\*finalWorld;)": `$1${guarded(`finalWorld = ${own}Matrix(${columns.join(", ")});`)}`,
         "!(finalPreviousWorld=[\\w.]*previousWorld\\*finalPreviousWorld;)": `$1${guarded("finalPreviousWorld = finalWorld;")}`,

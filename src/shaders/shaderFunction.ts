@@ -1,5 +1,6 @@
 /**
- * A function, or a type, written once in each shading language.
+ * A function, a type, a uniform or a texture, written once in each shading language. A stage declares only those that it
+ * needs, because devices count a stage's uniforms and textures whether it reads them or not.
  *
  * A name that starts with `$` belongs to one clipmap: the `$` is replaced by that clipmap's prefix in the shader, so
  * that each clipmap has its own copy, reading its own textures and its own `$State` array.
@@ -8,42 +9,61 @@ export interface IShaderFunction {
     readonly name: string;
     /** What must be declared before this. */
     readonly needs?: readonly IShaderFunction[];
+    /** For what the CPU binds. */
+    readonly role?: "uniform" | "texture";
+    /** Set by `onlyIf`. */
+    readonly isConditional?: boolean;
     readonly glsl: string;
     readonly wgsl: string;
 }
 
-/** Fills in the `$` of some code. In WGSL, uniforms are members of one structure. */
+/** A pixel's integers have 16 bits on many phones unless told otherwise, which Babylon does only after our code. */
+export const wideIntegers: IShaderFunction = { name: "clipmapPrecision", glsl: "precision highp int;", wgsl: "" };
+
+export function uniformArray(name: string, length: number, type: "float" | "int" = "float"): IShaderFunction {
+    const [glsl, wgsl] = type === "int" ? ["ivec4", "vec4i"] : ["vec4", "vec4f"];
+    return {
+        name,
+        role: "uniform",
+        glsl: `uniform ${glsl} ${name}[${length}];`,
+        wgsl: `uniform ${name}: array<${wgsl}, ${length}>;`,
+    };
+}
+
+/** Babylon's own declarations are too coarse for heights, and always add a sampler. */
+export function texture(name: string, shape: "2d" | "2d_array" | "3d", hasSampler: boolean): IShaderFunction {
+    const glslType = { "2d": "sampler2D", "2d_array": "sampler2DArray", "3d": "sampler3D" }[shape];
+    return {
+        name,
+        role: "texture",
+        glsl: `uniform highp ${glslType} ${name};`,
+        wgsl: `${hasSampler ? `var ${name}Sampler: sampler;\n` : ""}var ${name}: texture_${shape}<f32>;`,
+    };
+}
+
+/** A declaration that exists only under a define. */
+export function onlyIf(define: string, declaration: IShaderFunction): IShaderFunction {
+    const guard = (code: string): string => `#ifdef ${define}\n${code}\n#endif`;
+    return { ...declaration, isConditional: true, glsl: guard(declaration.glsl), wgsl: guard(declaration.wgsl) };
+}
+
+/** Fills in the `$` of some code. In WGSL, uniform arrays are members of one structure. */
 export function withPrefix(code: string, prefix: string, isWgsl: boolean): string {
-    return code.replaceAll("$State", isWgsl ? "uniforms.$State" : "$State").replaceAll("$", prefix);
+    return (isWgsl ? code.replace(/\$\w+\[/g, "uniforms.$&") : code).replaceAll("$", prefix);
 }
 
 /** A function and all that it needs, each before its first use. */
 export function withNeeds(shaderFunction: IShaderFunction): IShaderFunction[] {
-    return [...new Set([...(shaderFunction.needs ?? []).flatMap(withNeeds), shaderFunction])];
+    return [...new Set([wideIntegers, ...(shaderFunction.needs ?? []).flatMap(withNeeds), shaderFunction])];
 }
 
-export function stateDeclaration(prefix: string, length: number, isWgsl: boolean): string {
-    return isWgsl ? `uniform ${prefix}State: array<vec4f, ${length}>;\n` : `uniform vec4 ${prefix}State[${length}];\n`;
-}
-
-/** Gives a function that declares one prefix's state and functions in a stage, less those that it has declared before. */
-export function declarer(isWgsl: boolean): (prefix: string, length: number, functions: IShaderFunction[]) => string {
+/** Gives a function that declares one prefix's functions in a stage, less those that it has declared before. */
+export function declarer(isWgsl: boolean): (prefix: string, functions: IShaderFunction[]) => string {
     const declared = new Set<string>();
-    return (prefix, length, functions) => {
+    return (prefix, functions) => {
         const sources = functions
             .flatMap(withNeeds)
             .map((each) => withPrefix(isWgsl ? each.wgsl : each.glsl, prefix, isWgsl));
-        const fresh = sources.filter((source) => !declared.has(source) && declared.add(source));
-        return stateDeclaration(prefix, length, isWgsl) + fresh.join("\n") + "\n";
+        return sources.filter((source) => !declared.has(source) && declared.add(source)).join("\n") + "\n";
     };
-}
-
-export type TextureShape = "2d" | "2d_array" | "3d";
-
-/** Babylon's own declarations are too coarse for heights, and always add a sampler. */
-export function textureDeclaration(name: string, shape: TextureShape, hasSampler: boolean, isWgsl: boolean): string {
-    const glslType = { "2d": "sampler2D", "2d_array": "sampler2DArray", "3d": "sampler3D" }[shape];
-    return isWgsl
-        ? `${hasSampler ? `var ${name}Sampler: sampler;\n` : ""}var ${name}: texture_${shape}<f32>;\n`
-        : `uniform highp ${glslType} ${name};\n`;
 }

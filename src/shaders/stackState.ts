@@ -1,9 +1,9 @@
 import { maxDepth } from "../core/stackLayout.js";
 import { powerOfTwo } from "./arithmetic.js";
-import type { IShaderFunction } from "./shaderFunction.js";
+import { texture, uniformArray, type IShaderFunction } from "./shaderFunction.js";
 
 // Shaders address a clipmap by `q`: samples of level 0, counted from an anchor near the focus, which keeps float32
-// exact in a world of any size. A `texel` is the same point in one level's layer or mip, before it wraps around.
+// exact in a world of any size.
 
 /** The index of each vector in a clipmap's `$State` array. */
 export const stateIndex = {
@@ -11,27 +11,44 @@ export const stateIndex = {
     uv: 0,
     /** The source's lowest (xy) and highest (zw) q. */
     extent: 1,
-    /** The scale (xy) and offset (zw) from q to a texel of the pyramid's finest level. */
+    /** The scale (xy) and offset (zw) from q to the pyramid's uv. */
     pyramid: 2,
     /** The stack's size, its depth, the coarsest level, and the margin. */
     layout: 3,
-    /** The finest level that shows, the finest of the pyramid that does, and the most anisotropic taps. */
+    /** The finest level that shows, the finest of the pyramid that does, the most taps, and the coarsest that is late. */
     detail: 4,
     /** The anchor's world x and z (xy), and samples in a world unit (zw). */
     world: 5,
-    /** The focus in uv (xy), and whether each axis wraps (zw). */
+    /** The focus in uv (xy) and in q (zw). */
     center: 6,
-    /** World units in a unit of height (x). */
-    height: 7,
-    /**
-     * Three vectors for each level of the stack: the anchor's texel (xy), the fade's progress (z) and one over the blend
-     * band (w); the rectangle that fades out; the rectangle that fades in.
-     */
-    levels: 8,
+    /** The anchor from the layout's origin, in a low (xy) and a high part (zw): either alone is exact in float32. */
+    anchor: 7,
+    /** The world slope of a stored slope of 1 (xy), the samples after which x repeats or 0 (z), and a level's reach (w). */
+    scale: 8,
 } as const;
 
-export const vectorsPerLevel = 3;
-export const stateLength = stateIndex.levels + vectorsPerLevel * maxDepth;
+export const stateLength = stateIndex.scale + 1;
+
+export const stackState = uniformArray("$State", stateLength);
+
+/**
+ * For each level of the stack, the part that has arrived, which is read only while the level is late. Each component is
+ * one side, in the level's samples from the anchor's, plus half its range. From its lowest bit it has the side that fades
+ * out, the side that fades in, and in x and y the high and the low bits of the fade's progress.
+ */
+export const stackFades = uniformArray("$Fades", maxDepth, "int");
+export const fadeBits = { edge: 13, progress: 5 } as const;
+
+/** @internal The names under which a shader knows one clipmap. */
+export type IStackNames = Readonly<Record<"state" | "fades" | "stack" | "pyramid" | "slopes", string>>;
+
+export const stackNames = (prefix: string): IStackNames => ({
+    state: `${prefix}State`,
+    fades: `${prefix}Fades`,
+    stack: `${prefix}Stack`,
+    pyramid: `${prefix}Pyramid`,
+    slopes: `${prefix}Slopes`,
+});
 
 const vector = (name: keyof typeof stateIndex): string => `$State[${stateIndex[name]}]`;
 
@@ -41,8 +58,7 @@ export const state = {
     uvAnchor: `${vector("uv")}.zw`,
     lowest: `${vector("extent")}.xy`,
     highest: `${vector("extent")}.zw`,
-    pyramidScale: `${vector("pyramid")}.xy`,
-    pyramidOffset: `${vector("pyramid")}.zw`,
+    toPyramid: vector("pyramid"),
     size: `${vector("layout")}.x`,
     depth: `${vector("layout")}.y`,
     coarsest: `${vector("layout")}.z`,
@@ -50,27 +66,30 @@ export const state = {
     finest: `${vector("detail")}.x`,
     finestInPyramid: `${vector("detail")}.y`,
     anisotropy: `${vector("detail")}.z`,
+    coarsestLate: `${vector("detail")}.w`,
     worldAnchor: `${vector("world")}.xy`,
     samplesPerUnit: `${vector("world")}.zw`,
     center: `${vector("center")}.xy`,
-    wrap: `${vector("center")}.zw`,
-    heightScale: `${vector("height")}.x`,
-    // These three are of the level that the variable `level` holds.
-    levelEntry: `$State[${stateIndex.levels} + ${vectorsPerLevel} * level]`,
-    fadingOut: `$State[${stateIndex.levels + 1} + ${vectorsPerLevel} * level]`,
-    fadingIn: `$State[${stateIndex.levels + 2} + ${vectorsPerLevel} * level]`,
+    focus: `${vector("center")}.zw`,
+    anchor: vector("anchor"),
+    slopeScale: `${vector("scale")}.xy`,
+    period: `${vector("scale")}.z`,
+    reach: `${vector("scale")}.w`,
 };
 
-/** On an axis that wraps, the shortest way to go a distance. */
+/** Where x wraps, the shortest way to go a distance. */
 export const shortestWay: IShaderFunction = {
     name: "$ShortestWay",
+    needs: [stackState],
     glsl: `
 vec2 $ShortestWay(vec2 q) {
-    return q - ${state.wrap} * ${state.virtualSize} * floor(q / ${state.virtualSize} + 0.5);
+    float period = ${state.period};
+    return vec2(q.x - period * floor(q.x / max(period, 1.0) + 0.5), q.y);
 }`,
     wgsl: `
 fn $ShortestWay(q: vec2f) -> vec2f {
-    return q - ${state.wrap} * ${state.virtualSize} * floor(q / ${state.virtualSize} + 0.5);
+    let period = ${state.period};
+    return vec2f(q.x - period * floor(q.x / max(period, 1.0) + 0.5), q.y);
 }`,
 };
 
@@ -100,60 +119,82 @@ fn $FromWorld(point: vec2f) -> vec2f {
 }`,
 };
 
-export const toTexel: IShaderFunction = {
-    name: "$Texel",
-    needs: [powerOfTwo],
+/** How far round a texture the anchor lies, where one step of q is `scale` of a turn. */
+export const anchorTurn: IShaderFunction = {
+    name: "$Turn",
+    needs: [stackState],
     glsl: `
-vec2 $Texel(vec2 q, int level) {
-    int depth = int(${state.depth});
-    if (level < depth) {
-        return q * clipmapPow2(-level) + ${state.levelEntry}.xy;
-    }
-    return (q * ${state.pyramidScale} + ${state.pyramidOffset}) * clipmapPow2(depth - level);
+vec2 $Turn(float scale) {
+    vec4 turns = fract(${state.anchor} * scale);
+    return turns.xy + turns.zw;
 }`,
     wgsl: `
-fn $Texel(q: vec2f, level: i32) -> vec2f {
-    let depth = i32(${state.depth});
-    if (level < depth) {
-        return q * clipmapPow2(-level) + ${state.levelEntry}.xy;
-    }
-    return (q * ${state.pyramidScale} + ${state.pyramidOffset}) * clipmapPow2(depth - level);
+fn $Turn(scale: f32) -> vec2f {
+    let turns = fract(${state.anchor} * scale);
+    return turns.xy + turns.zw;
 }`,
 };
 
-/** The source's edges in a level's texels, rounded outward. The nudge keeps a rounding error from adding a texel. */
-export const levelExtent: IShaderFunction = {
-    name: "$Extent",
-    needs: [toTexel],
+/** The scale (xy) and offset (zw) from q to a level's layer of the stack or its mip of the pyramid, which both repeat. */
+export const toLevelUV: IShaderFunction = {
+    name: "$ToLevelUV",
+    needs: [anchorTurn, powerOfTwo],
     glsl: `
-vec4 $Extent(int level) {
-    return vec4(floor($Texel(${state.lowest}, level) + 0.5), ceil($Texel(${state.highest}, level) - 0.001));
+vec4 $ToLevelUV(int level, int mip) {
+    float scale = clipmapPow2(-level) / ${state.size};
+    return mip < 0 ? vec4(scale, scale, $Turn(scale) - 0.5) : ${state.toPyramid};
 }`,
     wgsl: `
-fn $Extent(level: i32) -> vec4f {
-    return vec4f(floor($Texel(${state.lowest}, level) + 0.5), ceil($Texel(${state.highest}, level) - 0.001));
+fn $ToLevelUV(level: i32, mip: i32) -> vec4f {
+    let scale = clipmapPow2(-level) / ${state.size};
+    var result: vec4f;
+    if (mip < 0) {
+        result = vec4f(scale, scale, $Turn(scale) - 0.5);
+    } else {
+        result = ${state.toPyramid};
+    }
+    return result;
 }`,
 };
 
-/** One texel, unfiltered. Layers and mips both wrap around. */
+/** Moves a point to where a filter of one level meets no texel beyond the source's edge. */
+export const withinEdges: IShaderFunction = {
+    name: "$WithinEdges",
+    needs: [stackState, powerOfTwo],
+    glsl: `
+vec2 $WithinEdges(vec2 q, int level) {
+    float inset = clipmapPow2(level - 1);
+    return max(min(q, ${state.highest} - inset), ${state.lowest} + inset);
+}`,
+    wgsl: `
+fn $WithinEdges(q: vec2f, level: i32) -> vec2f {
+    let inset = clipmapPow2(level - 1);
+    return max(min(q, ${state.highest} - inset), ${state.lowest} + inset);
+}`,
+};
+
+/** The stack and the pyramid. */
+export const levelTextures = (isFiltered: boolean): IShaderFunction[] => [
+    texture("$Stack", "2d_array", isFiltered),
+    texture("$Pyramid", "2d", isFiltered),
+];
+
+/** One texel, unfiltered. `mip` is the level less the depth, and `last` the highest texel of its layer or mip. */
 export const loadTexel: IShaderFunction = {
     name: "$Load",
+    needs: levelTextures(false),
     glsl: `
-vec4 $Load(float x, float y, int level) {
-    int mip = level - int(${state.depth});
-    ivec2 cell = ivec2(x, y) & ((int(${state.size}) >> max(mip, 0)) - 1);
-    if (mip < 0) {
-        return texelFetch($Stack, ivec3(cell, level), 0);
-    }
-    return texelFetch($Pyramid, cell, mip);
+vec4 $Load(ivec2 texel, int last, int level, int mip) {
+    return mip < 0 ? texelFetch($Stack, ivec3(texel & last, level), 0) : texelFetch($Pyramid, texel & last, mip);
 }`,
     wgsl: `
-fn $Load(x: f32, y: f32, level: i32) -> vec4f {
-    let mip = level - i32(${state.depth});
-    let cell = vec2i(vec2f(x, y)) & vec2i((i32(${state.size}) >> u32(max(mip, 0))) - 1);
+fn $Load(texel: vec2i, last: i32, level: i32, mip: i32) -> vec4f {
+    var value: vec4f;
     if (mip < 0) {
-        return textureLoad($Stack, cell, level, 0);
+        value = textureLoad($Stack, texel & vec2i(last), level, 0);
+    } else {
+        value = textureLoad($Pyramid, texel & vec2i(last), mip);
     }
-    return textureLoad($Pyramid, cell, mip);
+    return value;
 }`,
 };

@@ -1,4 +1,4 @@
-import type { IShaderFunction } from "./shaderFunction.js";
+import { texture, uniformArray, type IShaderFunction } from "./shaderFunction.js";
 
 // What voxel clipmaps and distance fields share. Shaders address a volume by `q`: cells of level 0, counted from an
 // anchor near the focus, which keeps float32 exact in a world of any size. A `texel` is the same point in one level's
@@ -62,6 +62,10 @@ export const levelTexture = (level: number): string => `$Level${level}`;
  * All other functions of a volume count on this one having been declared.
  */
 export function readLevel({ levels, isFiltered }: IVolumeLayout): IShaderFunction {
+    const needs = [
+        uniformArray("$State", volumeStateLength(levels)),
+        ...Array.from({ length: levels }, (_, level) => texture(levelTexture(level), "3d", level === 0 && isFiltered)),
+    ];
     const choose = (read: (texture: string) => string): string =>
         Array.from({ length: levels }, (_, level) => {
             const statement = `return ${read(levelTexture(level))};`;
@@ -72,6 +76,7 @@ export function readLevel({ levels, isFiltered }: IVolumeLayout): IShaderFunctio
     if (isFiltered) {
         return {
             name: "$Read",
+            needs,
             glsl: `
 vec4 $Read(int level, vec3 texel) {
     vec3 at = ${uvw};
@@ -86,6 +91,7 @@ fn $Read(level: i32, texel: vec3f) -> vec4f {
     }
     return {
         name: "$Read",
+        needs,
         glsl: `
 vec4 $Fetch(int level, ivec3 at) {
     ${choose((texture) => `texelFetch(${texture}, at, 0)`)}

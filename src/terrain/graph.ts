@@ -1,9 +1,10 @@
-import { GradientBlock, GradientBlockColorStep } from "@babylonjs/core/Materials/Node/Blocks/gradientBlock.js";
+import { GradientBlockColorStep } from "@babylonjs/core/Materials/Node/Blocks/gradientBlock.js";
 import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import type { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import { PaletteBlock } from "../blocks/paletteBlock.js";
 
 /** Connects outputs to the inputs of a block that have those names, and returns the block. */
 export function wire<T extends NodeMaterialBlock>(block: T, inputs: Record<string, NodeMaterialConnectionPoint>): T {
@@ -31,7 +32,7 @@ export function gradient(
     colors: Record<number, string>,
     value: NodeMaterialConnectionPoint,
 ): NodeMaterialConnectionPoint {
-    const block = wire(new GradientBlock(name), { gradient: value });
+    const block = wire(new PaletteBlock(name), { gradient: value });
     block.colorSteps = Object.entries(colors)
         .map(([step, color]) => new GradientBlockColorStep(Number(step), Color3.FromHexString(color)))
         .sort((a, b) => a.step - b.step);

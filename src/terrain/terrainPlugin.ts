@@ -58,12 +58,14 @@ export class TerrainPlugin extends MaterialPluginBase {
         samplers.push(
             holeTextureName,
             ...[pluginNames.heights, pluginNames.imagery].flatMap(({ stack, pyramid }) => [stack, pyramid]),
+            pluginNames.heights.slopes,
         );
     }
 
     public override getUniforms(): { externalUniforms: string[] } {
         const { heights, imagery, rings, pass } = pluginNames;
-        return { externalUniforms: [heights.state, imagery.state, rings, pass, "depthValues", "meshID"] };
+        const stacks = [heights, imagery].flatMap(({ state, fades }) => [state, fades]);
+        return { externalUniforms: [...stacks, rings.state, rings.frame, pass, "depthValues", "meshID"] };
     }
 
     public override hardBindForSubMesh(_buffer: unknown, _scene: Scene, _engine: unknown, subMesh: SubMesh): void {

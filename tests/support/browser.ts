@@ -32,7 +32,7 @@ export async function openWatchedPage(browser, options = {}) {
  * Gives a test file a page with the globals `BABYLON`, `CLIPMAPS` and `kit` (see page/kit.js), and the real data under
  * /data. A test fails if it leaves anything in `problems`.
  */
-export function useLibraryPage() {
+export function useLibraryPage(launchOptions = {}) {
     const context = { browser: null, server: null, page: null, problems: [] };
     beforeAll(async () => {
         context.server = await serveFiles({
@@ -42,7 +42,7 @@ export function useLibraryPage() {
             "/page": "tests/support/page",
             "/data": dataFolder,
         });
-        context.browser = await launchChromium();
+        context.browser = await launchChromium(launchOptions);
         Object.assign(context, await openWatchedPage(context.browser));
         await context.page.goto(`${context.server.url}/page/blank.html`);
         for (const url of scripts) {

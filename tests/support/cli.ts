@@ -2,21 +2,13 @@ import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
-import { afterEach, beforeAll, beforeEach, describe, expect } from "@jest/globals";
+import { afterEach, beforeAll, beforeEach, expect } from "@jest/globals";
 import esbuild from "esbuild";
-import { ensureGdal } from "../../scripts/gdal.js";
-
-const hasGdal = ensureGdal();
-if (!hasGdal) {
-    const notice = "GDAL's programs are absent; install gdal-bin.";
-    if (process.env.CI) {
-        throw new Error(notice);
-    }
-    process.stderr.write(`SKIPPING the tests that compare with GDAL. ${notice}\n`);
-}
+import { ensureGdal } from "../../scripts/debian.js";
+import { describeIfPresent } from "./optional.js";
 
 /** `describe` for tests whose oracle is GDAL. */
-export const describeWithGdal = hasGdal ? describe : describe.skip;
+export const describeWithGdal = describeIfPresent(ensureGdal(), "GDAL's programs are absent; install gdal-bin.");
 
 /** One for each worker. Two folders below the package's root, like the real one, so that it finds package.json. */
 export const command = path.resolve(`.cache/cli/main${process.env.JEST_WORKER_ID}.js`);

@@ -1,7 +1,7 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { LayerTextures } from "../../runtime/layerTextures.js";
 import { Rings } from "../../runtime/rings.js";
-import { groundNoise, layerStateLength } from "../../shaders/layers/state.js";
+import { groundNoise } from "../../shaders/layers/state.js";
 import { Stage, Type, type BlockCode } from "../blockCode.js";
 import { StackBlock } from "../stackBlock.js";
 
@@ -34,9 +34,6 @@ export abstract class LayerBlock extends StackBlock {
             bind: (effect, mesh) => LayerTextures.Of(mesh)?.bind(effect),
         }));
         const layers = code.withPrefix(binding.prefix);
-        layers.declareState(layerStateLength);
-        layers.declareTexture("$Table", "2d", false);
-        layers.declareTexture("$Noise", "2d", true);
         const [point, normal] = [this.worldPosition, this.worldNormal].map((port) => `${code.expression(port)}.xyz`);
         const known = noises.get(binding) ?? new Map<string, string>();
         const noise = known.get(point) ?? code.keep("clipmapNoise", layers.call(groundNoise, point), Type.Vector3);

@@ -48,8 +48,6 @@ export class TerrainLayerBlendBlock extends LayerBlock {
             return;
         }
         const { layers, point, normal, noise } = this._useLayers(code);
-        layers.declareTexture("$Color", "2d_array", true);
-        layers.declareTexture("$Relief", "2d_array", true);
         const away = `distance(${point}, ${layerState("camera")}.xyz)`;
         const fade = `smoothstep(${code.expression(fadeStart)}, ${code.expression(fadeEnd)}, ${away})`;
         const shown = layers.keep("clipmapShown", farColor.isConnected ? `1.0 - ${fade}` : 1, Type.Float);

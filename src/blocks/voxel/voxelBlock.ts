@@ -34,14 +34,14 @@ export abstract class VoxelBlock extends VolumeBlock<VoxelClipmap> {
         return code.make(Type.Vector4, ...channels.map(({ value }) => (value === channel ? sign : 0)));
     }
 
-    /** @internal Writes the outputs above, and gives the variable that holds the whole sample. */
+    /** @internal Writes the outputs above, and gives the level's variable. */
     protected _emitSample(code: BlockCode, q: string): string {
-        const sample = code.keep("clipmapVoxel", code.call(sampleVoxels, q), "ClipmapVoxel");
-        code.output(this.rgba, `${sample}.value`);
-        code.output(this.level, `${sample}.level`);
+        const sample = code.keep("clipmapVoxel", code.call(sampleVoxels, q), "mat2x4");
+        code.output(this.rgba, `${sample}[0]`);
+        code.output(this.level, `${sample}[1].x`);
         if (this.nearest.hasEndpoints) {
-            code.output(this.nearest, code.call(nearestVoxel, q, `${sample}.level`));
+            code.output(this.nearest, code.call(nearestVoxel, q, this.level));
         }
-        return sample;
+        return code.expression(this.level);
     }
 }

@@ -38,7 +38,7 @@ export class VoxelRayMarchBlock extends withRayPorts(VoxelBlock) {
             code,
             this,
             (...ray) => code.call(marchVoxels, ...ray, mask, surface, isDensity ? 0 : 1, steps),
-            (q) => code.call(voxelGradient, q, `${this._emitSample(code, q)}.level`, mask),
+            (q) => code.call(voxelGradient, q, this._emitSample(code, q), mask),
         );
     }
 }

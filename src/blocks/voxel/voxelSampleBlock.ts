@@ -25,10 +25,10 @@ export class VoxelSampleBlock extends VoxelBlock {
         const { code, shape } = this._useVolume(block);
         const q = keepPoint(code, this.worldPosition);
         const mask = this._mask(code, shape.channels, 1);
-        const sample = this._emitSample(code, q);
-        code.output(this.value, `dot(${sample}.value, ${mask})`);
+        const level = this._emitSample(code, q);
+        code.output(this.value, `dot(${code.expression(this.rgba)}, ${mask})`);
         if (this.gradient.hasEndpoints) {
-            code.output(this.gradient, code.call(voxelGradient, q, `${sample}.level`, mask));
+            code.output(this.gradient, code.call(voxelGradient, q, level, mask));
         }
     }
 }

@@ -12,7 +12,7 @@ const targets = { "2d": "2D", "2d-array": "2D_ARRAY", "3d": "3D", cube: "CUBE_MA
 
 /**
  * Fills slabs on WebGL2, by drawing into the layers of a level: as many at once as the device has draw buffers.
- * It leaves the context as it found it, because the engine keeps its own record of the state.
+ * It sets all the state that it depends on, and leaves the context as it found it, because the engine keeps its own record of the state.
  */
 export class FragmentFiller extends ShaderFiller {
     private readonly engine = this.storage.scene.getEngine();
@@ -24,9 +24,11 @@ export class FragmentFiller extends ShaderFiller {
     /** One for each layer, or run of layers, that has been drawn to. */
     private framebuffers = new Map<number, WebGLFramebuffer>();
     private samplers: WebGLSampler[] = [];
+    /** Empty. The default one can have an attribute switched on whose buffer is gone, for which browsers refuse any draw. */
+    private vertexArray: WebGLVertexArrayObject | null = null;
 
     public restore(): void {
-        this.program = this.locations = null;
+        this.program = this.locations = this.vertexArray = null;
         this.framebuffers.clear();
         this.samplers = [];
     }
@@ -35,6 +37,7 @@ export class FragmentFiller extends ShaderFiller {
         const { gl } = this;
         super.dispose();
         gl.deleteProgram(this.program);
+        gl.deleteVertexArray(this.vertexArray);
         this.framebuffers.forEach((framebuffer) => gl.deleteFramebuffer(framebuffer));
         this.samplers.forEach((sampler) => gl.deleteSampler(sampler));
         this.restore();
@@ -74,26 +77,23 @@ export class FragmentFiller extends ShaderFiller {
     }
 
     protected run(count: number): void {
-        const { gl, engine, slabs, generator } = this;
+        const { gl, slabs, generator } = this;
         const locations = this.locations!;
-        const writesColor = engine.getColorWrite();
-        engine.setColorWrite(true);
-        engine.applyStates();
-        engine.setColorWrite(writesColor);
-
-        const [program, framebuffer, vertexArray, unit, viewport] = [
+        const [program, framebuffer, vertexArray, unit, viewport, colorMask] = [
             gl.CURRENT_PROGRAM,
             gl.DRAW_FRAMEBUFFER_BINDING,
             gl.VERTEX_ARRAY_BINDING,
             gl.ACTIVE_TEXTURE,
             gl.VIEWPORT,
+            gl.COLOR_WRITEMASK,
         ].map((name) => gl.getParameter(name));
-        const switches = [gl.BLEND, gl.CULL_FACE, gl.SCISSOR_TEST, gl.RASTERIZER_DISCARD].filter((name) =>
+        const switches = [gl.BLEND, gl.CULL_FACE, gl.DITHER, gl.SCISSOR_TEST, gl.RASTERIZER_DISCARD].filter((name) =>
             gl.isEnabled(name),
         );
         switches.forEach((name) => gl.disable(name));
         gl.useProgram(this.program);
-        gl.bindVertexArray(null);
+        gl.bindVertexArray((this.vertexArray ??= gl.createVertexArray()));
+        gl.colorMask(true, true, true, true);
         let slot = 1;
         generator.uniforms.forEach((value) => gl[uniformSetters[value.length - 1]](locations[slot++], value));
         const textures = [this.coarserThan(0), this.shapeTexture.texture, ...generator.textures.values()];
@@ -112,6 +112,7 @@ export class FragmentFiller extends ShaderFiller {
         gl.bindVertexArray(vertexArray);
         gl.activeTexture(unit);
         gl.viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
+        gl.colorMask(colorMask[0], colorMask[1], colorMask[2], colorMask[3]);
     }
 
     private compile(): WebGLProgram {

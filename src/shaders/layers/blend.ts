@@ -1,5 +1,5 @@
-import type { IShaderFunction } from "../shaderFunction.js";
-import { layerState, patternPixel, tableEntry, tableRow, toPattern } from "./state.js";
+import { texture, type IShaderFunction } from "../shaderFunction.js";
+import { layerState, noiseTexture, patternPixel, tableEntry, tableRow, toPattern } from "./state.js";
 
 /** A layer is laid a second time, this many times larger, so that it has features at any distance. */
 const broadScale = "13.0";
@@ -32,7 +32,7 @@ struct ClipmapSurface {
  */
 const layerDetail: IShaderFunction = {
     name: "$Detail",
-    needs: [surfaceType],
+    needs: [surfaceType, noiseTexture, texture("$Color", "2d_array", true), texture("$Relief", "2d_array", true)],
     glsl: `
 ClipmapSurface $Detail(mat3 frame, vec3 planes, int layer, float tiles, vec4 look, vec4 mean) {
     ClipmapSurface sum = ClipmapSurface(vec4(0.0), vec4(0.0));

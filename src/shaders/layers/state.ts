@@ -1,5 +1,5 @@
 import { noiseLayout } from "../../core/layers/layerNoise.js";
-import type { IShaderFunction } from "../shaderFunction.js";
+import { texture, uniformArray, type IShaderFunction } from "../shaderFunction.js";
 
 // Layers are laid out in `pattern` space: the world, less the terrain's position, over a period in which every texture
 // repeats a whole number of times. The CPU takes whole periods off in float64, so nothing swims far from the origin.
@@ -18,6 +18,9 @@ export const layerIndex = {
 
 export const layerStateLength = 4;
 
+export const layerUniforms = uniformArray("$State", layerStateLength);
+export const noiseTexture = texture("$Noise", "2d", true);
+
 /** The rows of the table. A column is a bin in the first row, and a layer in the others. */
 export const tableRow = {
     /** The rules that reach into a bin of heights (xy) and of slopes (zw), 16 bits to a number. */
@@ -34,6 +37,7 @@ export const layerState = (name: keyof typeof layerIndex): string => `$State[${l
 
 export const tableEntry: IShaderFunction = {
     name: "$Entry",
+    needs: [texture("$Table", "2d", false)],
     glsl: `
 vec4 $Entry(int column, int row) {
     return texelFetch($Table, ivec2(column, row), 0);
@@ -46,6 +50,7 @@ fn $Entry(column: i32, row: i32) -> vec4f {
 
 export const toPattern: IShaderFunction = {
     name: "$Pattern",
+    needs: [layerUniforms],
     glsl: `
 vec3 $Pattern(vec3 point) {
     return (point + ${layerState("pattern")}.xyz) * ${layerState("pattern")}.w;
@@ -59,6 +64,7 @@ fn $Pattern(point: vec3f) -> vec3f {
 /** A pixel's width in the pattern. From depth, because derivatives jump between triangles. */
 export const patternPixel: IShaderFunction = {
     name: "$Pixel",
+    needs: [layerUniforms],
     glsl: `
 float $Pixel() {
     return ${layerState("pattern")}.w * ${layerState("camera")}.w / gl_FragCoord.w;
@@ -76,7 +82,7 @@ const { broad, fine, shearX, shearZ, warp } = noiseLayout;
 /** Three channels of noise, each from about −1 to 1, with features from a 2,000th of the period up to an eighth. */
 export const groundNoise: IShaderFunction = {
     name: "$GroundNoise",
-    needs: [toPattern, patternPixel],
+    needs: [toPattern, patternPixel, noiseTexture],
     glsl: `
 vec3 $GroundNoise(vec3 point) {
     vec3 pattern = $Pattern(point);

@@ -1,9 +1,9 @@
 import { coverBits } from "../../core/layers/coverSource.js";
 import { fray, maxLayers, ruleBins } from "../../core/layers/rules.js";
-import { opacity } from "../blendLevels.js";
-import { sampleRange } from "../heights.js";
+import { cellAt } from "../heights.js";
+import { awayFromFocus, firstLevel, opacity } from "../opacity.js";
 import type { IShaderFunction } from "../shaderFunction.js";
-import { loadTexel, state, toTexel } from "../stackState.js";
+import { loadTexel, state } from "../stackState.js";
 import { layerState, tableEntry, tableRow } from "./state.js";
 
 const layersType: IShaderFunction = {
@@ -61,23 +61,25 @@ const { entry, layer, wholeShare } = coverBits;
 /** The layers that paint and splat maps lay at a point. Here `$` is the clipmap of the cover. */
 export const coveringLayers: IShaderFunction = {
     name: "$Covering",
-    needs: [addLayer, toTexel, opacity, loadTexel, sampleRange],
+    needs: [addLayer, awayFromFocus, firstLevel, opacity, cellAt, loadTexel],
     glsl: `
 ClipmapLayers $Covering(vec2 point, float wanted, float isInUse) {
     ClipmapLayers found = ClipmapLayers(vec4(-1.0), vec4(0.0), 1.0);
     vec2 q = clamp(point, ${state.lowest}, ${state.highest});
-    float lod = clamp(wanted, floor(${state.finest}), ${state.coarsest});
+    float away = $Away(q);
+    float lod = min(wanted, ${state.coarsest});
     float unread = isInUse;
-    for (int level = int(lod); level <= int(${state.coarsest}) && unread > 0.0; level++) {
-        vec2 texel = $Texel(q, level);
-        float share = unread * $Opacity(texel, level) * min(float(level + 1) - lod, 1.0);
-        vec4 range = $SampleRange(level);
-        texel = clamp(texel, range.xy, range.zw);
+    for (float level = $FirstLevel(away, lod); level <= ${state.coarsest} && unread > 0.0; level++) {
+        float share = unread * $Opacity(q, away, 0.0, level) * min(level + 1.0 - lod, 1.0);
+        int mip = int(level - ${state.depth});
+        float side = ${state.size} * clipmapPow2(-max(mip, 0));
+        vec4 cell = $Cell(q, int(level), mip, side);
         for (int corner = 0; corner < 4 && share > 0.0; corner++) {
-            vec2 at = floor(texel) + vec2(corner & 1, corner >> 1);
-            vec2 near = 1.0 - abs(texel - at);
+            ivec2 offset = ivec2(corner & 1, corner >> 1);
+            vec2 near = 1.0 - abs(clamp(cell.zw, 0.0, 1.0) - vec2(offset));
             float weight = share * near.x * near.y / ${wholeShare}.0;
-            for (int entries = int($Load(at.x, at.y, level).r); entries > 0; entries >>= ${entry}) {
+            float stored = $Load(ivec2(cell.xy) + offset, int(side) - 1, int(level), mip).r;
+            for (int entries = int(stored); entries > 0; entries >>= ${entry}) {
                 clipmapAddLayer(found, entries & ${maxLayers - 1}, weight * float((entries >> ${layer}) & ${wholeShare}));
             }
         }
@@ -89,18 +91,20 @@ ClipmapLayers $Covering(vec2 point, float wanted, float isInUse) {
 fn $Covering(point: vec2f, wanted: f32, isInUse: f32) -> ClipmapLayers {
     var found = ClipmapLayers(vec4f(-1.0), vec4f(0.0), 1.0);
     let q = clamp(point, ${state.lowest}, ${state.highest});
-    let lod = clamp(wanted, floor(${state.finest}), ${state.coarsest});
+    let away = $Away(q);
+    let lod = min(wanted, ${state.coarsest});
     var unread = isInUse;
-    for (var level = i32(lod); level <= i32(${state.coarsest}) && unread > 0.0; level++) {
-        var texel = $Texel(q, level);
-        let share = unread * $Opacity(texel, level) * min(f32(level + 1) - lod, 1.0);
-        let range = $SampleRange(level);
-        texel = clamp(texel, range.xy, range.zw);
+    for (var level = $FirstLevel(away, lod); level <= ${state.coarsest} && unread > 0.0; level += 1.0) {
+        let share = unread * $Opacity(q, away, 0.0, level) * min(level + 1.0 - lod, 1.0);
+        let mip = i32(level - ${state.depth});
+        let side = ${state.size} * clipmapPow2(-max(mip, 0));
+        let cell = $Cell(q, i32(level), mip, side);
         for (var corner = 0; corner < 4 && share > 0.0; corner++) {
-            let at = floor(texel) + vec2f(vec2i(corner & 1, corner >> 1u));
-            let near = 1.0 - abs(texel - at);
+            let offset = vec2i(corner & 1, corner >> 1u);
+            let near = 1.0 - abs(clamp(cell.zw, vec2f(0.0), vec2f(1.0)) - vec2f(offset));
             let weight = share * near.x * near.y / ${wholeShare}.0;
-            for (var entries = i32($Load(at.x, at.y, level).r); entries > 0; entries >>= ${entry}u) {
+            let stored = $Load(vec2i(cell.xy) + offset, i32(side) - 1, i32(level), mip).r;
+            for (var entries = i32(stored); entries > 0; entries >>= ${entry}u) {
                 clipmapAddLayer(&found, entries & ${maxLayers - 1}, weight * f32((entries >> ${layer}u) & ${wholeShare}));
             }
         }

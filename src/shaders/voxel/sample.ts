@@ -2,20 +2,6 @@ import { shapeReach } from "../../core/voxel/voxelShape.js";
 import type { IShaderFunction } from "../shaderFunction.js";
 import { clipRay, volume } from "../volume.js";
 
-const voxelSample: IShaderFunction = {
-    name: "ClipmapVoxel",
-    glsl: `
-struct ClipmapVoxel {
-    vec4 value;
-    float level;
-};`,
-    wgsl: `
-struct ClipmapVoxel {
-    value: vec4f,
-    level: f32,
-}`,
-};
-
 /** 0 outside a box, rising to 1 at `band` inside it. */
 const boxWeight: IShaderFunction = {
     name: "clipmapBoxWeight",
@@ -31,13 +17,16 @@ fn clipmapBoxWeight(texel: vec3f, low: vec3f, high: vec3f, band: f32) -> f32 {
 }`,
 };
 
-/** Each level gives way to the next across its outer band. The coarsest takes what is left, also beyond its edge. */
+/**
+ * The value (column 0) and the level (1). Each level gives way to the next across its outer band. The coarsest takes what
+ * is left, also beyond its edge. Not a structure, whose members some phones keep in 16 bits.
+ */
 export const sampleVoxels: IShaderFunction = {
     name: "$Sample",
-    needs: [voxelSample, boxWeight],
+    needs: [boxWeight],
     glsl: `
-ClipmapVoxel $Sample(vec3 q) {
-    ClipmapVoxel sum = ClipmapVoxel(vec4(0.0), 0.0);
+mat2x4 $Sample(vec3 q) {
+    mat2x4 sum = mat2x4(0.0);
     float rest = 1.0;
     int last = int(${volume.levels}) - 1;
     for (int level = 0; level <= last && rest > 0.0; level++) {
@@ -49,8 +38,8 @@ ClipmapVoxel $Sample(vec3 q) {
             weight = mix(clipmapBoxWeight(texel, ${volume.oldLow}, ${volume.oldHigh}, ${volume.band}), weight, ${volume.progress});
         }
         if (weight > 0.0) {
-            sum.value += rest * weight * $Read(level, texel);
-            sum.level += rest * weight * float(level);
+            sum[0] += rest * weight * $Read(level, texel);
+            sum[1].x += rest * weight * float(level);
             rest *= 1.0 - weight;
         }
         q *= 0.5;
@@ -58,9 +47,9 @@ ClipmapVoxel $Sample(vec3 q) {
     return sum;
 }`,
     wgsl: `
-fn $Sample(at: vec3f) -> ClipmapVoxel {
+fn $Sample(at: vec3f) -> mat2x4f {
     var q = at;
-    var sum = ClipmapVoxel(vec4f(0.0), 0.0);
+    var sum = mat2x4f();
     var rest = 1.0;
     let last = i32(${volume.levels}) - 1;
     for (var level = 0; level <= last && rest > 0.0; level++) {
@@ -72,8 +61,8 @@ fn $Sample(at: vec3f) -> ClipmapVoxel {
             weight = mix(clipmapBoxWeight(texel, ${volume.oldLow}, ${volume.oldHigh}, ${volume.band}), weight, ${volume.progress});
         }
         if (weight > 0.0) {
-            sum.value += rest * weight * $Read(level, texel);
-            sum.level += rest * weight * f32(level);
+            sum[0] += rest * weight * $Read(level, texel);
+            sum[1].x += rest * weight * f32(level);
             rest *= 1.0 - weight;
         }
         q *= 0.5;
@@ -109,7 +98,7 @@ vec3 $Gradient(vec3 q, float lod, vec4 mask) {
     vec3 rise = vec3(0.0);
     for (int side = 0; side < 6; side++) {
         vec3 way = vec3(equal(ivec3(side >> 1), ivec3(0, 1, 2))) * (float(side & 1) - 0.5);
-        rise += way * dot($Sample(q + way * span).value, mask);
+        rise += way * dot($Sample(q + way * span)[0], mask);
     }
     return 2.0 * rise / (span * ${volume.cellSize});
 }`,
@@ -119,7 +108,7 @@ fn $Gradient(q: vec3f, lod: f32, mask: vec4f) -> vec3f {
     var rise = vec3f(0.0);
     for (var side = 0; side < 6; side++) {
         let way = vec3f(vec3i(side >> 1) == vec3i(0, 1, 2)) * (f32(side & 1) - 0.5);
-        rise += way * dot($Sample(q + way * span).value, mask);
+        rise += way * dot($Sample(q + way * span)[0], mask);
     }
     return 2.0 * rise / (span * ${volume.cellSize});
 }`,
@@ -144,8 +133,8 @@ vec2 $March(vec3 q, vec3 direction, float maxDistance, vec4 mask, float surface,
     float t = range.x;
     int left = range.x <= range.y ? maxSteps : 0;
     while (left-- > 0) {
-        ClipmapVoxel here = $Sample(q + direction * t);
-        float gap = dot(here.value, mask) - surface;
+        mat2x4 here = $Sample(q + direction * t);
+        float gap = dot(here[0], mask) - surface;
         if (gap >= 0.0) {
             outside = vec2(t, gap);
         } else {
@@ -153,7 +142,7 @@ vec2 $March(vec3 q, vec3 direction, float maxDistance, vec4 mask, float surface,
             inside = vec2(t, gap);
         }
         if (inside.x < 0.0) {
-            float voxel = exp2(floor(here.level));
+            float voxel = exp2(floor(here[1].x));
             left = t < range.y ? left : 0;
             t = min(t + clamp(pace * gap / ${volume.cellSize}, ${shortestStep} * voxel, ${longestStep} * voxel), range.y);
         } else if (outside.x >= 0.0) {
@@ -172,7 +161,7 @@ fn $March(q: vec3f, direction: vec3f, maxDistance: f32, mask: vec4f, surface: f3
     while (left > 0) {
         left--;
         let here = $Sample(q + direction * t);
-        let gap = dot(here.value, mask) - surface;
+        let gap = dot(here[0], mask) - surface;
         if (gap >= 0.0) {
             outside = vec2f(t, gap);
         } else {
@@ -180,7 +169,7 @@ fn $March(q: vec3f, direction: vec3f, maxDistance: f32, mask: vec4f, surface: f3
             inside = vec2f(t, gap);
         }
         if (inside.x < 0.0) {
-            let voxel = exp2(floor(here.level));
+            let voxel = exp2(floor(here[1].x));
             left = select(0, left, t < range.y);
             t = min(t + clamp(pace * gap / ${volume.cellSize}, ${shortestStep} * voxel, ${longestStep} * voxel), range.y);
         } else if (outside.x >= 0.0) {

@@ -169,7 +169,8 @@ function createCoverClipmap(terrain: ClipmapTerrain, source: CoverSource, stackS
     // An endless cover reaches as far as the heights do.
     const reach = heights.depth + source.refinement + Math.log2(heights.size / stackSize);
     const levels = Math.min(Math.max(Math.ceil(reach), 1), maxDepth);
-    const clipmap = new TextureClipmap(`${terrain.name} layers`, terrain.getScene(), { source, stackSize, levels });
+    const options = { source, stackSize, levels, _hasNoSlopes: true };
+    const clipmap = new TextureClipmap(`${terrain.name} layers`, terrain.getScene(), options);
     // With rules alone, every sample is 0 and none is read, so the fine levels are left off.
     const stack = clipmap._stack;
     stack.finestLevel = source.isInUse ? 0 : clipmap.depth - 1;

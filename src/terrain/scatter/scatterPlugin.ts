@@ -49,7 +49,18 @@ export class ScatterPlugin extends MaterialPluginBase {
 
     public override getUniforms(): { externalUniforms: string[] } {
         const { state, rings, pass, heights } = scatterNames;
-        return { externalUniforms: [state, rings, pass, heights.state, "depthValues", "meshID"] };
+        return {
+            externalUniforms: [
+                state,
+                rings.state,
+                rings.frame,
+                pass,
+                heights.state,
+                heights.fades,
+                "depthValues",
+                "meshID",
+            ],
+        };
     }
 
     public override hardBindForSubMesh(_buffer: unknown, _scene: Scene, _engine: unknown, subMesh: SubMesh): void {

@@ -3,6 +3,7 @@ import * as graphs from "./graphs.js";
 import { grounds, hash } from "./grounds.js";
 import { census, kinds } from "./kinds.js";
 import * as layers from "./layers.js";
+import * as phones from "./phones.js";
 import * as twins from "./twins.js";
 import * as volumes from "./volumes.js";
 
@@ -11,14 +12,15 @@ BABYLON.PerformanceConfigurator.SetMatrixPrecision(true);
 
 const engines = [];
 
-async function createEngineAsync(canvas, { floatFiltering = true, ...options }) {
+async function createEngineAsync(canvas, { floatFiltering = true, uniformBuffers = true, ...options }) {
     if (kit.backEnd === "WebGL2") {
         if (!floatFiltering) {
             const gl = canvas.getContext("webgl2", { antialias: false });
             const getExtension = gl.getExtension.bind(gl);
             gl.getExtension = (name) => (name === "OES_texture_float_linear" ? null : getExtension(name));
         }
-        return new BABYLON.Engine(canvas, false, { loseContextOnDispose: true, ...options });
+        const engine = new BABYLON.Engine(canvas, false, { loseContextOnDispose: true, ...options });
+        return Object.assign(engine, { disableUniformBuffers: !uniformBuffers });
     }
     const requiredFeatures = floatFiltering ? ["float32-filterable"] : [];
     const engine = new BABYLON.WebGPUEngine(canvas, {
@@ -107,6 +109,7 @@ globalThis.kit = {
     backEnd: "WebGL2",
     ...graphs,
     ...layers,
+    ...phones,
     ...twins,
     ...volumes,
     census,

@@ -68,7 +68,10 @@ const statements = {
     ClipmapFetchBlock: [
         "clipmapDataSample(clipmapDataFromStackUV(u_the_stackUV, u_the_uv, int(clipmapLod), 0.5), clipmapLod,",
     ],
-    ClipmapTextureBlock: ["clipmapPoint = clipmapDataFromUV(u_the_uv);", "float level = clipmapRead.level;"],
+    ClipmapTextureBlock: [
+        "clipmapPoint = clipmapDataFromUV(u_the_uv);",
+        "vec4 rgba = clipmapDataSample(clipmapPoint, ",
+    ],
     ClipmapRingBlock: ["clipmapVertex = clipmapRingsVertex();", "vec2 center = clipmapRingsCenter(level);"],
     ClipmapRingPositionBlock: ["vec4 worldPosition = clipmapRingsWorldPosition(clipmapPoint, 0.0);"],
     ClipmapTerrainBlock: ["vec4 worldPosition = clipmapRingsWorldPosition("],
@@ -92,7 +95,7 @@ describe.each(Object.keys(languages))("in %s", (language) => {
                 materialOf([fed(className, "a"), fed(className, "b")], language, stage),
             );
             for (const code of Object.values(shaders)) {
-                const functions = /^(?:fn|float|vec\d|ClipmapSample) (clipmap\w+)\(/gm;
+                const functions = /^(?:fn|float|vec\d) (clipmap\w+)\(/gm;
                 const globals = /^(?:uniform (?:\w+ )*|var )(clipmap\w+)(?:\[|: (?:array|texture)|;$)/gm;
                 const locals = /^(?:float|vec\d|var|let) (\w+)(?:: \w+)? =/gm;
                 const names = [functions, globals, locals].flatMap((kind) =>

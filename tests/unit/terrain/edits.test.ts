@@ -127,12 +127,17 @@ test("two 8 × 8 edits upload only their own neighbourhoods, at every level in t
         await terrain.edits.setHeightsAsync({ x, z: x, columns: 8, rows: 8 }, Array(64).fill(1));
     }
     scene.render();
-    const samples = [0, 0, 0, 0, 0];
-    write.mock.calls.forEach(([level, , , width, height]) => (samples[level] += width * height));
+    const [heights, slopes] = [Float32Array, Uint16Array].map((type) => {
+        const counts = [0, 0, 0, 0, 0];
+        const calls = write.mock.calls.filter((call) => call[5] instanceof type);
+        calls.forEach(([level, , , width, height]) => (counts[level] += width * height));
+        return counts;
+    });
     write.mockRestore();
-    expect(samples[0]).toBe(2 * 64);
-    expect(samples.filter((count) => count > 0 && count <= 2 * 11 * 11)).toHaveLength(5);
-    expect(terrain.stats.uploadedBytes).toBe(4 * samples.reduce((sum, count) => sum + count));
+    expect([heights[0], slopes[0]]).toEqual([2 * 8 * 8, 2 * 11 * 11]);
+    expect(heights.filter((count) => count > 0 && count <= 2 * 11 * 11)).toHaveLength(5);
+    expect(slopes.filter((count) => count > 0 && count <= 2 * 14 * 14)).toHaveLength(5);
+    expect(terrain.stats.uploadedBytes).toBe(4 * [...heights, ...slopes].reduce((sum, count) => sum + count));
     scene.render();
     expect([terrain.stats.uploadedBytes, terrain.isSettled]).toEqual([0, true]);
 });

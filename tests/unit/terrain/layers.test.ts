@@ -317,7 +317,7 @@ describe("the layers' material", () => {
         expect((await whenBuiltAsync(copy)).fragment).toContain("smoothstep(100.0, 1234.0,");
     });
 
-    test("takes five more textures, and with six fails to build, listing each block's", async () => {
+    test("takes six more textures, and with seven fails to build, listing each block's", async () => {
         const material = await materialAsync(4);
         await whenBuiltAsync(material);
         const { rgb } = material.getBlockByName("fragment output");
@@ -330,16 +330,16 @@ describe("the layers' material", () => {
             left.disconnectFrom(rgb);
             wire(new AddBlock("add"), { left, right: block.rgb }).output.connectTo(rgb);
         };
-        [..."abcde"].forEach(addTexture);
+        [..."abcdef"].forEach(addTexture);
         await whenBuiltAsync(material);
-        addTexture("f");
+        addTexture("g");
         const { message } = await whenBuiltAsync(material).catch((error) => error);
         expect(message).toContain("reads 17 textures in a pixel, but this device allows 16");
         for (const line of [
             '"layer blend": color, relief',
             '"imagery": stack, pyramid',
             '"lights": BRDF',
-            '"f": f.png\n',
+            '"g": g.png\n',
         ]) {
             expect(message).toContain(line);
         }

@@ -16,6 +16,8 @@ import { errorsOf } from "../../support/faults.js";
 import { nullScene } from "../../support/nullScene.js";
 
 const small = { gridSize: 15, levels: 3 };
+/** A window of 64² heights, and the slopes that they are enough for. */
+const windowBytes = 4 * (64 * 64 + 61 * 61);
 const ramp = () => CreateHeightsFromFunction((x, z) => x / 4 - z / 8, { spacing: 1 });
 
 test.each([false, true])("row 0 is north, and the map is centred (right-handed: %s)", (rightHanded) => {
@@ -88,7 +90,7 @@ test("all clipmaps share one budget of bytes, and their coarse levels go first",
         expect(manager.stats.uploadedBytes).toBeLessThanOrEqual(20_000);
     }
     expect(spacings).toEqual([12, 6, 4, 3, 2, 1]);
-    expect(manager.stats).toMatchObject({ totalUploadedBytes: 6 * 64 * 64 * 4, uploadedBytes: 0, progress: 1 });
+    expect(manager.stats).toMatchObject({ totalUploadedBytes: 6 * windowBytes, uploadedBytes: 0, progress: 1 });
 });
 
 test("with no time to spend, a frame still uploads something, and stops", () => {
@@ -125,12 +127,12 @@ test("fine rings are switched off, and not loaded, high above the ground", async
     const { totalUploadedBytes } = terrain.stats;
     terrain.focus.x = 1e5;
     await terrain.whenSettledAsync();
-    expect(terrain.stats.totalUploadedBytes - totalUploadedBytes).toBe(3 * 64 * 64 * 4);
+    expect(terrain.stats.totalUploadedBytes - totalUploadedBytes).toBe(3 * windowBytes);
 });
 
-test("a terrain 2^26 samples wide needs less than 32 MB on the GPU", () => {
+test("a terrain 2^26 samples wide needs less than 40 MB on the GPU", () => {
     const heights = CreateSourceFromTiles(() => new Promise(() => {}), { width: 2 ** 26, height: 2 ** 26 });
-    expect(new ClipmapTerrain("terrain", nullScene(), { heights }).stats.gpuBytes).toBeLessThan(32e6);
+    expect(new ClipmapTerrain("terrain", nullScene(), { heights }).stats.gpuBytes).toBeLessThan(40e6);
     heights.dispose();
 });
 
