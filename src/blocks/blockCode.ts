@@ -158,8 +158,11 @@ export class BlockCode {
         const { textures, uniforms } = useOf(state);
         for (const { name, role, isConditional, glsl, wgsl } of withNeeds(shaderFunction)) {
             const fullName = this.expression(name);
-            if (role === "uniform" && !state.uniforms.includes(fullName)) {
-                state.uniforms.push(fullName);
+            if (role === "uniform") {
+                // Babylon replaces the fragment stage's list with the vertex stage's, between building the two.
+                for (const stage of [state, state.sharedData.nodeMaterial["_vertexCompilationState"]]) {
+                    stage.uniforms = [...new Set([...stage.uniforms, fullName])];
+                }
                 uniforms.set(fullName, uniforms.get(fullName) ?? block);
             } else if (role === "texture" && !state.samplers.includes(fullName)) {
                 state.samplers.push(fullName);

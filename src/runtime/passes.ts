@@ -106,7 +106,7 @@ export class Passes {
         defines.CLIPMAP_OUTPUT = passOutput[renderer ? depthStorage(renderer) : isPicking ? "pickingId" : "color"];
         defines.CLIPMAP_PACKED = !!renderer?.isPacked;
         defines.CLIPMAP_HOLES = this.holes.hasHoles;
-        defines.CLIPMAP_GAPS = this.hasGap;
+        defines.CLIPMAP_GAPS = this.hasGap && !this.hasOneTarget;
         defines.CLIPMAP_CLIPPED = false;
         for (let index = 0; index < planeNames.length; index++) {
             defines.CLIPMAP_CLIPPED ||= !!(material[planeNames[index]] ?? scene[planeNames[index]]);

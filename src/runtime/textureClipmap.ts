@@ -87,7 +87,9 @@ export class TextureClipmap extends StreamedObject {
         const hasSlopes = source.kind === "heights" && !options._hasNoSlopes;
         const slopes = (this.slopeTexture = hasSlopes ? new GpuTexture(`${name} slopes`, scene, slopeOptions) : null);
         this._stack = new ClipStack(source, layout, {
-            writeSlopes: slopes?.write.bind(slopes),
+            writeSlopes: slopes
+                ? (layer, x, y, width, height, halves) => slopes.write(layer, x, y, width, height, halves)
+                : undefined,
             write: (level, x, y, width, height, samples) =>
                 level < depth
                     ? this.stackTexture.write(level, x, y, width, height, samples)

@@ -1,3 +1,4 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -31,6 +32,18 @@ function reportIfUnfit(material: NodeMaterial): void {
             new Error(`To draw a terrain, "${material.name}" must ${cure}.`),
         );
     }
+}
+
+/** Babylon frees only the shaders that a material has at its end, not those that a change of defines has replaced. */
+function freeEffectsWith(material: NodeMaterial): void {
+    const claims: Effect[] = [];
+    material.onEffectCreatedObservable.add(({ effect, subMesh }) => {
+        if (subMesh?.effect) {
+            // While the new one compiles, the old one stays, and the new one is claimed again in each frame.
+            claims.push(effect.isReady() ? subMesh.effect : effect);
+        }
+    });
+    material.onDisposeObservable.addOnce(() => claims.forEach((effect) => effect.dispose()));
 }
 
 /** Decides what a terrain's mesh is drawn with, and owns the materials that the terrain makes for itself. */
@@ -109,6 +122,7 @@ export class TerrainMaterials {
             const shade = look === "layers" ? this.layers! : lit(paints[look === "wireframe" ? "levels" : look]);
             material = createTerrainMaterial(name, mesh.getScene(), shade);
             material.wireframe = look === "wireframe";
+            freeEffectsWith(material);
             this.made.set(look, material);
             // On the mesh first, so that its blocks find the terrain's clipmaps in one build.
             const current = mesh.material;
