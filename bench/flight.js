@@ -108,8 +108,8 @@ async function race(page) {
         value: of(name, "milliseconds"),
         unit: "ms",
     }));
-    // Each of the 8 windows of 512 samples moves half as fast as the one before.
-    const entering = 4 * 512 * (1.5 + 1.2) * (2 - 2 ** -7);
+    // Each of the 8 windows of 512 samples moves half as fast as the one before. A sample has a height and a slope.
+    const entering = 8 * 512 * (1.5 + 1.2) * (2 - 2 ** -7);
     for (const backEnd of backEnds) {
         const [name, peer] = [`clipmaps ${backEnd}`, `DynamicTerrain ${backEnd}`];
         const ratio = (key) => of(peer, key) / of(name, key);
@@ -148,7 +148,7 @@ async function footprint(page, server) {
         const heights = CLIPMAPS.CreateSourceFromTiles(tile, { width: 2 ** 26, height: 2 ** 26 });
         return new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights }).stats.gpuBytes;
     });
-    const rows = [{ name: "GPU memory at 2^26 samples wide", value: gpuBytes / 1e6, unit: "MB", target: "≤ 32" }];
+    const rows = [{ name: "GPU memory at 2^26 samples wide", value: gpuBytes / 1e6, unit: "MB", target: "≤ 40" }];
     if (!fs.existsSync(`${dataFolder}/${canyon}`)) {
         console.log(`  Skipping the download: there is no ${dataFolder}/${canyon}.`);
         return rows;

@@ -1,4 +1,5 @@
 // A whole frame, pixels included, beside a stock Babylon ground with as many triangles. Pictures go to bench/results.
+import { ensureMesa } from "../scripts/debian.js";
 import { median, savePicture, withPage } from "./support/page.js";
 
 /** Runs in the page. */
@@ -15,22 +16,29 @@ async function measure({ backEnd, hasImagery }) {
     return { times, pictures: { terrain: terrain.picture, stock: stock.picture } };
 }
 
-async function race(page) {
+async function race(page, backEnds, label = "") {
     const rows = [];
-    for (const backEnd of ["WebGL2", "WebGPU"]) {
+    for (const backEnd of backEnds) {
         for (const [look, hasImagery] of Object.entries({ plain: false, imagery: true })) {
             const { times, pictures } = await page.evaluate(measure, { backEnd, hasImagery });
-            Object.entries(pictures).forEach(([who, url]) => savePicture(`frame-${backEnd}-${look}-${who}`, url));
+            Object.entries(pictures).forEach(([who, url]) =>
+                savePicture(`frame-${backEnd}${label.replaceAll(" ", "-")}-${look}-${who}`, url),
+            );
             const [ours, stock] = times;
             const ratio = median(ours.map((time, round) => time / stock[round]));
             rows.push(
-                { name: `${backEnd}, ${look}: the terrain`, value: median(ours), unit: "ms" },
-                { name: `${backEnd}, ${look}: the stock ground`, value: median(stock), unit: "ms" },
-                { name: `${backEnd}, ${look}: their ratio`, value: ratio, unit: "×", target: "≤ 2.5" },
+                { name: `${backEnd}${label}, ${look}: the terrain`, value: median(ours), unit: "ms" },
+                { name: `${backEnd}${label}, ${look}: the stock ground`, value: median(stock), unit: "ms" },
+                { name: `${backEnd}${label}, ${look}: their ratio`, value: ratio, unit: "×", target: "≤ 2.5" },
             );
         }
     }
     return rows;
 }
 
-export default () => withPage(race, {}, { dropsDraws: false });
+export default async function () {
+    const rows = await withPage((page) => race(page, ["WebGL2", "WebGPU"]), {}, { dropsDraws: false });
+    // A second renderer, with a compiler of its own, shows whether the shaders are only tuned to the first.
+    const mesa = { dropsDraws: false, renderer: "mesa" };
+    return ensureMesa() ? [...rows, ...(await withPage((page) => race(page, ["WebGL2"], " on Mesa"), {}, mesa))] : rows;
+}

@@ -1,6 +1,6 @@
 // One flight over one tile service, beside MapLibre GL's terrain and three-tile. Pictures go to bench/results.
 import fs from "node:fs";
-import { median, percentile, withBrowser } from "./support/page.js";
+import { median, percentile, savePicture, withBrowser } from "./support/page.js";
 import { serveTile, tileFolder } from "./support/pyramid.js";
 import { traceFramesAsync } from "./support/trace.js";
 
@@ -9,6 +9,7 @@ const contenders = { clipmaps: "clipmaps", maplibre: "MapLibre", threeTile: "thr
 
 /** Each measure's name and unit, and how many times less than the best peer's it should be. */
 const measures = {
+    whole: ["Whole frame, pixels included, median", "ms", 1],
     median: ["Main thread a frame, median", "ms", 5],
     slowest: ["Main thread a frame, 99th percentile", "ms", 5],
     mean: ["Main thread a frame, mean", "ms"],
@@ -58,15 +59,13 @@ async function runAsync(server, call, page) {
 async function race(context) {
     const isWarm = fs.existsSync(tileFolder);
     const runs = Object.fromEntries(Object.keys(contenders).map((file) => [file, []]));
-    fs.mkdirSync("bench/results", { recursive: true });
-    for (const file of Object.keys(contenders).slice(0, 3)) {
-        const picture = await withContender(context, file, (call) => call("pictureAsync"));
-        fs.writeFileSync(`bench/results/${file}.png`, picture.split(",")[1], "base64");
-    }
     // Interleaved, so that all meet the same load. A first round has the server make its tiles, if it has none yet.
     for (let round = isWarm ? 0 : -1; round < rounds; round++) {
         for (const file of Object.keys(contenders)) {
-            runs[file].push(await withContender(context, file, (call, page) => runAsync(context.server, call, page)));
+            const run = await withContender(context, file, (call, page) => runAsync(context.server, call, page));
+            const { times, picture } = await withContender(context, file, (call) => call("drawAsync"));
+            savePicture(file, picture);
+            runs[file].push({ ...run, whole: median(times) });
         }
     }
     return Object.entries(measures).flatMap(([key, [name, unit, factor]]) => {

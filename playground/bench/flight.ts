@@ -28,6 +28,25 @@ function describeTimes(times: number[]): string {
     return `${mean.toFixed(2)} ms, 99th percentile ${slow.toFixed(1)} ms`;
 }
 
+/** A timer query answers some frames late, so after a short flight this draws on until one has. */
+async function describeGpuTimeAsync(instruments: EngineInstrumentation, scene: Scene): Promise<string> {
+    if (!instruments.captureGPUFrameTime) {
+        return "this browser has no timer queries";
+    }
+    const counter = instruments.gpuFrameTimeCounter;
+    for (let frame = 0; frame < 60 && !(counter.total > 0); frame++) {
+        render(scene);
+        await new Promise(requestAnimationFrame);
+    }
+    return counter.total > 0 ? `${(counter.total / counter.count / 1e6).toFixed(2)} ms` : "the timer gave no answer";
+}
+
+function render(scene: Scene): void {
+    scene.getEngine().beginFrame();
+    scene.render();
+    scene.getEngine().endFrame();
+}
+
 /** Flies the steady flight of `npm run bench` with every triangle drawn, and gives what it measured, by name. */
 export async function flyAsync(
     engine: AbstractEngine,
@@ -49,23 +68,21 @@ export async function flyAsync(
         for (let last = await new Promise(requestAnimationFrame); work.length < frames;) {
             camera.position.addInPlace(step);
             const start = performance.now();
-            engine.beginFrame();
-            scene.render();
-            engine.endFrame();
+            render(scene);
             work.push(performance.now() - start);
             const now = await new Promise(requestAnimationFrame);
             intervals.push(now - last);
             last = now;
         }
         const { totalUploadedBytes, triangles, gpuBytes } = terrain.stats;
-        const gpuNanoseconds = instruments.captureGPUFrameTime && instruments.gpuFrameTimeCounter.average;
+        const gpuTime = await describeGpuTimeAsync(instruments, scene);
         const { vendor, renderer } = (engine as Engine).getInfo();
         return {
             Device: `${engine.isWebGPU ? "WebGPU" : "WebGL2"}, ${vendor}, ${renderer}`,
             Picture: `${engine.getRenderWidth()} × ${engine.getRenderHeight()}`,
             "Between frames": describeTimes(intervals),
             "Main thread": describeTimes(work),
-            "GPU time": gpuNanoseconds ? `${(gpuNanoseconds / 1e6).toFixed(2)} ms` : "not shown by this back end",
+            "GPU time": gpuTime,
             "Uploaded a frame": `${((totalUploadedBytes - uploadedBefore) / frames / 1e3).toFixed(1)} kB`,
             Triangles: triangles.toLocaleString("en"),
             "GPU memory": `${(gpuBytes / 1e6).toFixed(1)} MB`,

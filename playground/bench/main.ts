@@ -16,7 +16,7 @@ function showResults(results: Record<string, string>): void {
 }
 
 async function startAsync(): Promise<void> {
-    const engine = await createEngineAsync(element("canvas"));
+    const engine = await createEngineAsync(element("canvas"), ["timestamp-query"]);
     button.disabled = false;
     element("form").onsubmit = async (event) => {
         event.preventDefault();

@@ -212,4 +212,15 @@ test.each(backEnds)("the benchmark page flies and reports on %s", async (backEnd
     const results = await page.textContent("#results");
     expect(results.toLowerCase()).toContain(backEnd);
     expect(results).toMatch(/Main thread\d.*Uploaded a frame[1-9].*Triangles[1-9]/);
+    const hasTimer = await page.evaluate(
+        async (name) =>
+            name === "webgpu"
+                ? (await navigator.gpu.requestAdapter()).features.has("timestamp-query")
+                : !!document
+                      .createElement("canvas")
+                      .getContext("webgl2")
+                      .getExtension("EXT_disjoint_timer_query_webgl2"),
+        backEnd,
+    );
+    expect(results).toMatch(hasTimer ? /GPU time\d+\.\d+ ms/ : /GPU timethis browser has no timer/);
 });

@@ -2,6 +2,7 @@
 import { farAway, flightFrames, placeAt, view } from "./course.js";
 import { gpu } from "./gpuMeter.js";
 
+const drawnFrames = 15;
 const nextFrame = () => new Promise(requestAnimationFrame);
 
 export async function enterAsync(file) {
@@ -51,15 +52,27 @@ export async function enterAsync(file) {
             }
             return { gpuMegabytes: gpu.mostBytes / 1e6 };
         },
-        /** Really draws, so that a person can see that all contenders show the same ground. Needs a new page. */
-        async pictureAsync() {
-            const place = placeAt(0);
+        /**
+         * Really draws the start of the flight, and times each frame until its pixels are there. The picture lets a person
+         * see that all contenders show the same ground. Needs a new page.
+         */
+        async drawAsync() {
             gpu.fills = "textures";
             contender = await createAsync(container);
-            await showUntilAsync(place, contender.isSharp);
+            await showUntilAsync(placeAt(0), contender.isSharp);
             gpu.fills = "all";
-            (contender.redraw ?? contender.show)(place);
-            return container.querySelector("canvas").toDataURL();
+            const canvas = container.querySelector("canvas");
+            const gl = canvas.getContext("webgl2");
+            const times = [];
+            for (let frame = 0; frame < drawnFrames; frame++) {
+                await nextFrame();
+                const start = performance.now();
+                contender.show(placeAt(frame));
+                contender.redraw?.();
+                gl.readPixels(0, 0, 1, 1, gl.RGBA, gl.UNSIGNED_BYTE, new Uint8Array(4));
+                times.push(performance.now() - start);
+            }
+            return { times, picture: canvas.toDataURL() };
         },
     };
 }
