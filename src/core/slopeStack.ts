@@ -1,6 +1,6 @@
 import { Box } from "./box.js";
 import type { StackLayout } from "./stackLayout.js";
-import { Staging } from "./staging.js";
+import { Staging, stagingRoom } from "./staging.js";
 import { ToroidalWindow } from "./toroidalWindow.js";
 
 /** Writes a rectangle of slopes, two half floats each, into a layer. */
@@ -23,7 +23,7 @@ const toHalfRange = 2 ** -112;
 /** The world slopes that a stored 1 may stand for. Beyond them half floats lose gentle slopes, or cut steep ones short. */
 const [finestUnit, coarsestUnit] = [2 ** -10, 2 ** 12];
 
-const floats = new Float32Array(2);
+const floats = new Float32Array(2 * stagingRoom);
 const bits = new Int32Array(floats.buffer);
 const cells = new Box();
 const part = new Box();
@@ -85,7 +85,7 @@ export class SlopeStack {
         for (let index = 0; index < storage.partCount; index++) {
             if (storage.partToRef(cells, index, part)) {
                 const halves = this.staging.view(part.cellCount);
-                this.encode(level, box, heights, halves);
+                this.encode(level, box, heights, this.staging.words);
                 const x = storage.storageIndex(part.min[0]);
                 const y = storage.storageIndex(part.min[1]);
                 this.output(Math.min(level, this.layout.slopeLayers - 1), x, y, part.size(0), part.size(1), halves);
@@ -95,47 +95,69 @@ export class SlopeStack {
     }
 
     /**
-     * Along each axis, the rise over a cell's middle: a cubic through the rises of its own two edges and of the next one
-     * on either side. The mean of its own two would blur ridges that run askew.
+     * Writes each cell of `part` as two half floats in a word: along each axis, the rise over the cell's middle. That is a
+     * cubic through the rises of its own two edges and of the next one on either side, as the mean of its own two would
+     * blur ridges that run askew.
      */
-    private encode(level: number, box: Box, heights: Float32Array, halves: Uint16Array): void {
-        const scale = (this.gain * toHalfRange) / 2 ** (level + 4);
+    private encode(level: number, box: Box, heights: Float32Array, words: Int32Array): void {
+        const scale = (this.gain * toHalfRange) / 16 / 2 ** level;
         const width = box.size(0) | 0;
-        const lastRow = (box.size(1) - 2) | 0;
+        const lastRow = (box.size(1) - 1) | 0;
         const left = (part.min[0] - box.min[0]) | 0;
         const right = (part.max[0] - box.min[0]) | 0;
         const top = (part.max[1] - box.min[1]) | 0;
+        const end = Math.min(right, width - 1) + 2;
         let at = 0;
         for (let y = (part.min[1] - box.min[1]) | 0; y < top; y++) {
-            const row = Math.min(y, lastRow);
-            const below = row > 0 ? -width : 0;
-            const above = row < lastRow ? 2 * width : width;
-            for (let x = left; x < right; x++) {
-                const column = Math.min(x, width - 2);
-                const before = column > 0 ? -1 : 0;
-                const after = column < width - 2 ? 2 : 1;
-                const low = row * width + column;
-                const high = low + width;
-                const northEast = heights[high + 1] - heights[low];
-                const southEast = heights[low + 1] - heights[high];
-                const outerX =
-                    heights[low + below + 1] - heights[low + below] + heights[low + above + 1] - heights[low + above];
-                const outerY =
-                    heights[high + before] - heights[low + before] + heights[high + after] - heights[low + after];
-                floats[0] = (9 * (northEast + southEast) - outerX) * scale;
-                floats[1] = (9 * (northEast - southEast) - outerY) * scale;
-                halves[at++] = this.toHalf(bits[0]);
-                halves[at++] = this.toHalf(bits[1]);
+            const row = Math.min(y, lastRow - 1);
+            const low = row * width;
+            const below = Math.max(row - 1, 0) * width;
+            const above = Math.min(row + 2, lastRow) * width;
+            // Of the last few columns: the height at the middle of the row, and the rise across it.
+            let middle1 = 0;
+            let middle2 = 0;
+            let rise1 = 0;
+            let rise2 = 0;
+            let rise3 = 0;
+            for (let x = left - 1; x < end; x++) {
+                const column = x < 0 ? 0 : x < width ? x : width - 1;
+                const south = heights[low + column];
+                const north = heights[low + width + column];
+                const middle = 9 * (south + north) - heights[below + column] - heights[above + column];
+                const rise = north - south;
+                if (x > left + 1) {
+                    floats[at++] = (middle1 - middle2) * scale;
+                    floats[at++] = (9 * (rise1 + rise2) - rise - rise3) * scale;
+                }
+                middle2 = middle1;
+                middle1 = middle;
+                rise3 = rise2;
+                rise2 = rise1;
+                rise1 = rise;
+            }
+            if (right === width) {
+                floats[at] = floats[at++ - 2];
+                floats[at] = floats[at++ - 2];
             }
         }
+        this.hasOverflowed = packHalves(at >> 1, words) || this.hasOverflowed;
     }
+}
 
-    private toHalf(word: number): number {
-        let size = ((word & 0x7fffffff) + 0x1000) >>> 13;
-        if (size > largestHalf) {
-            size = largestHalf;
-            this.hasOverflowed = true;
+/** Turns the first pairs of `floats` into words, and says whether any was too large for a half float. */
+function packHalves(pairs: number, words: Int32Array): boolean {
+    let hasOverflowed = false;
+    for (let at = 0; at < pairs; at++) {
+        const x = bits[2 * at];
+        const y = bits[2 * at + 1];
+        let sizeX = ((x & 0x7fffffff) + 0x1000) >> 13;
+        let sizeY = ((y & 0x7fffffff) + 0x1000) >> 13;
+        if (sizeX > largestHalf || sizeY > largestHalf) {
+            hasOverflowed = true;
+            sizeX = Math.min(sizeX, largestHalf);
+            sizeY = Math.min(sizeY, largestHalf);
         }
-        return ((word >> 16) & 0x8000) | size;
+        words[at] = ((x >> 16) & 0x8000) | sizeX | (y & 0x80000000) | (sizeY << 16);
     }
+    return hasOverflowed;
 }

@@ -2,22 +2,24 @@ import type { Box } from "./box.js";
 
 /** The most samples that one upload carries. */
 export const stagingCapacity = 65536;
-/** Room for the samples around a chunk that its slopes are made of, in a window of any size. */
-const border = 65536;
+/** With the samples around a chunk that its slopes are made of: three each way, in a window of up to 4096. */
+export const stagingRoom = stagingCapacity + 6 * (2 * 4096 + 6);
 /** Steady flight sends strips no longer than this, in the same few sizes again and again. */
 const longestKeptView = 8192;
 
 /** The memory that samples pass through between a source and the GPU. */
 export class Staging<T extends Float32Array | Uint16Array | Uint8Array> {
+    /** The same memory, four bytes at a time. */
+    public readonly words: Int32Array;
+
     private readonly memory: T;
-    private readonly words: Int32Array;
     private readonly views = new Map<number, T>();
 
     public constructor(
         type: new (length: number) => T,
         private readonly channels: number,
     ) {
-        this.memory = new type((stagingCapacity + border) * channels);
+        this.memory = new type(stagingRoom * channels);
         this.words = new Int32Array(this.memory.buffer);
     }
 
