@@ -1,6 +1,5 @@
 // A whole frame, pixels included, beside a stock Babylon ground with as many triangles. Pictures go to bench/results.
-import { ensureMesa } from "../scripts/debian.js";
-import { median, savePicture, withPage } from "./support/page.js";
+import { median, savePicture, wholeFrameRenderers, withPage } from "./support/page.js";
 
 /** Runs in the page. */
 async function measure({ backEnd, hasImagery }) {
@@ -16,20 +15,20 @@ async function measure({ backEnd, hasImagery }) {
     return { times, pictures: { terrain: terrain.picture, stock: stock.picture } };
 }
 
-async function race(page, backEnds, label = "") {
+async function race(page, backEnds, label) {
     const rows = [];
     for (const backEnd of backEnds) {
         for (const [look, hasImagery] of Object.entries({ plain: false, imagery: true })) {
             const { times, pictures } = await page.evaluate(measure, { backEnd, hasImagery });
             Object.entries(pictures).forEach(([who, url]) =>
-                savePicture(`frame-${backEnd}${label.replaceAll(" ", "-")}-${look}-${who}`, url),
+                savePicture(`frame-${backEnd}-${label}-${look}-${who}`, url),
             );
             const [ours, stock] = times;
             const ratio = median(ours.map((time, round) => time / stock[round]));
             rows.push(
-                { name: `${backEnd}${label}, ${look}: the terrain`, value: median(ours), unit: "ms" },
-                { name: `${backEnd}${label}, ${look}: the stock ground`, value: median(stock), unit: "ms" },
-                { name: `${backEnd}${label}, ${look}: their ratio`, value: ratio, unit: "×", target: "≤ 2.5" },
+                { name: `${backEnd} on ${label}, ${look}: the terrain`, value: median(ours), unit: "ms" },
+                { name: `${backEnd} on ${label}, ${look}: the stock ground`, value: median(stock), unit: "ms" },
+                { name: `${backEnd} on ${label}, ${look}: their ratio`, value: ratio, unit: "×", target: "≤ 2.5" },
             );
         }
     }
@@ -37,8 +36,10 @@ async function race(page, backEnds, label = "") {
 }
 
 export default async function () {
-    const rows = await withPage((page) => race(page, ["WebGL2", "WebGPU"]), {}, { dropsDraws: false });
-    // A second renderer, with a compiler of its own, shows whether the shaders are only tuned to the first.
-    const mesa = { dropsDraws: false, renderer: "mesa" };
-    return ensureMesa() ? [...rows, ...(await withPage((page) => race(page, ["WebGL2"], " on Mesa"), {}, mesa))] : rows;
+    const rows = [];
+    for (const [label, renderer] of wholeFrameRenderers()) {
+        const backEnds = renderer === "mesa" ? ["WebGL2"] : ["WebGL2", "WebGPU"];
+        rows.push(...(await withPage((page) => race(page, backEnds, label), {}, { dropsDraws: false, renderer })));
+    }
+    return rows;
 }

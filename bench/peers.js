@@ -1,6 +1,6 @@
 // One flight over one tile service, beside MapLibre GL's terrain and three-tile. Pictures go to bench/results.
 import fs from "node:fs";
-import { median, percentile, savePicture, withBrowser } from "./support/page.js";
+import { median, percentile, savePicture, wholeFrameRenderers, withBrowser } from "./support/page.js";
 import { serveTile, tileFolder } from "./support/pyramid.js";
 import { traceFramesAsync } from "./support/trace.js";
 
@@ -9,7 +9,6 @@ const contenders = { clipmaps: "clipmaps", maplibre: "MapLibre", threeTile: "thr
 
 /** Each measure's name and unit, and how many times less than the best peer's it should be. */
 const measures = {
-    whole: ["Whole frame, pixels included, median", "ms", 1],
     median: ["Main thread a frame, median", "ms", 5],
     slowest: ["Main thread a frame, 99th percentile", "ms", 5],
     mean: ["Main thread a frame, mean", "ms"],
@@ -56,27 +55,50 @@ async function runAsync(server, call, page) {
     return { ...start, ...result, ...times, ...teleport, ...downloads };
 }
 
+/** Each contender's time for a whole frame, in rounds that are interleaved too. */
+async function drawAll(context, label) {
+    const times = Object.fromEntries(
+        Object.keys(contenders)
+            .slice(0, 3)
+            .map((file) => [file, []]),
+    );
+    for (let round = 0; round < rounds; round++) {
+        for (const file of Object.keys(times)) {
+            const drawn = await withContender(context, file, (call) => call("drawAsync"));
+            savePicture(`${file}-${label}`, drawn.picture);
+            times[file].push(...drawn.times);
+        }
+    }
+    return compare([`Whole frame on ${label}`, "ms", 1], Object.values(times).map(median));
+}
+
+function compare([name, unit, factor], values) {
+    const rows = Object.values(contenders).map((who, at) => ({ name: `${name}: ${who}`, value: values[at], unit }));
+    const lead = Math.min(values[1], values[2]) / values[0];
+    return [
+        ...rows.slice(0, name.startsWith("Main") ? 4 : 3),
+        { name: `${name}: the best peer's over ours`, value: lead, unit: "×", target: factor && `≥ ${factor}` },
+    ];
+}
+
 async function race(context) {
     const isWarm = fs.existsSync(tileFolder);
     const runs = Object.fromEntries(Object.keys(contenders).map((file) => [file, []]));
     // Interleaved, so that all meet the same load. A first round has the server make its tiles, if it has none yet.
     for (let round = isWarm ? 0 : -1; round < rounds; round++) {
         for (const file of Object.keys(contenders)) {
-            const run = await withContender(context, file, (call, page) => runAsync(context.server, call, page));
-            const { times, picture } = await withContender(context, file, (call) => call("drawAsync"));
-            savePicture(file, picture);
-            runs[file].push({ ...run, whole: median(times) });
+            runs[file].push(await withContender(context, file, (call, page) => runAsync(context.server, call, page)));
         }
     }
-    return Object.entries(measures).flatMap(([key, [name, unit, factor]]) => {
-        const values = Object.values(runs).map((all) => median(all.slice(-rounds).map((run) => run[key])));
-        const rows = Object.values(contenders).map((who, at) => ({ name: `${name}: ${who}`, value: values[at], unit }));
-        const lead = Math.min(values[1], values[2]) / values[0];
-        return [
-            ...rows.slice(0, name.startsWith("Main") ? 4 : 3),
-            { name: `${name}: the best peer's over ours`, value: lead, unit: "×", target: factor && `≥ ${factor}` },
-        ];
-    });
+    const valuesOf = (key) => Object.values(runs).map((all) => median(all.slice(-rounds).map((run) => run[key])));
+    return Object.entries(measures).flatMap(([key, measure]) => compare(measure, valuesOf(key)));
 }
 
-export default () => withBrowser(race, { "/tiles": serveTile });
+export default async function () {
+    const routes = { "/tiles": serveTile };
+    const rows = await withBrowser(race, routes);
+    for (const [label, renderer] of wholeFrameRenderers()) {
+        rows.push(...(await withBrowser((context) => drawAll(context, label), routes, renderer)));
+    }
+    return rows;
+}

@@ -1,12 +1,19 @@
 import fs from "node:fs";
 import path from "node:path";
 import { launchChromium } from "../../scripts/chromium.js";
+import { ensureMesa } from "../../scripts/debian.js";
 import { serveFiles } from "../../scripts/fileServer.js";
 
 export const dataFolder = path.resolve(process.env.CLIPMAPS_TEST_DATA ?? "../shared/data");
 /** "gpu" runs the benchmarks on the machine's own. */
 const defaultRenderer = process.env.CLIPMAPS_RENDERER ?? "software";
 export const canyon = "dem/grand-canyon-N36W113.cog.tif";
+
+/** Each one's name and option. A second software renderer, with its own compiler, shows what was tuned only to the first. */
+export function wholeFrameRenderers() {
+    const software = [["SwiftShader", "software"], ...(ensureMesa() ? [["Mesa", "mesa"]] : [])];
+    return defaultRenderer === "gpu" ? [["GPU", "gpu"]] : software;
+}
 
 /** Calls `use({ browser, server })`. The server has Babylon, the built library, this folder and the real data. */
 export async function withBrowser(use, routes = {}, renderer = defaultRenderer) {

@@ -7,6 +7,11 @@ export const maxRings = 24;
 export const piecesPerSide = 4;
 export const maxPieces = 4 + 12 * maxRings;
 
+/** The patch is drawn in columns this many cells wide, so that a GPU's vertex cache still holds the row before. */
+const columnWidth = 8;
+/** The indices in a row of the patch, beyond its cells. Those that no vertex has keep two rows apart in such a cache. */
+export const rowPadding = columnWidth + 1;
+
 /**
  * Where the nested rings of a terrain lie, in each ring's own cells.
  *
@@ -54,17 +59,16 @@ export class RingLayout {
     /** The patch's triangles. Each cell is split from its lowest corner to its highest, the way odd vertices slide. */
     public patchIndices(): number[] {
         const size = this.patchSize;
-        // Narrow columns let a GPU's vertex cache hold the row before.
-        const columnWidth = Math.min(8, size);
+        const stride = size + rowPadding;
         const indices: number[] = [];
         for (let column = 0; column < size; column += columnWidth) {
             for (let y = 0; y < size; y++) {
+                const lows = Array.from({ length: Math.min(columnWidth, size) }, (_, x) => y * stride + column + x);
                 // New vertices come in runs, which a software renderer shades four at a time.
-                const lows = Array.from({ length: columnWidth }, (_, x) => y * (size + 1) + column + x);
-                const upper = (low: number): number => indices.push(low + size + 2, low + size + 1, low);
-                lows.filter((_, x) => x % 2 === 1).forEach(upper);
-                lows.filter((_, x) => x % 2 === 0).forEach(upper);
-                lows.forEach((low) => indices.push(low, low + 1, low + size + 2));
+                for (const parity of [1, 0]) {
+                    lows.forEach((low, x) => x % 2 === parity && indices.push(low + stride + 1, low + stride, low));
+                }
+                lows.forEach((low) => indices.push(low, low + 1, low + stride + 1));
             }
         }
         return indices;

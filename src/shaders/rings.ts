@@ -1,4 +1,4 @@
-import { maxPieces, maxRings } from "../core/ringLayout.js";
+import { maxPieces, maxRings, rowPadding } from "../core/ringLayout.js";
 import { powerOfTwo } from "./arithmetic.js";
 import { uniformArray, type IShaderFunction } from "./shaderFunction.js";
 
@@ -65,25 +65,28 @@ export const ringVertex: IShaderFunction = {
     needs: [uniformArray("$State", ringStateLength), cut],
     glsl: `
 vec3 $Vertex() {
-    int piece = int($State[${ringIndex.pieces} + (gl_InstanceID >> 2)][gl_InstanceID & 3]);
-    vec2 index = vec2(piece & 3, (piece >> 2) & 3);
-    vec2 holeShift = vec2((piece >> 4) & 1, (piece >> 5) & 1);
+    float piece = $State[${ringIndex.pieces} + (gl_InstanceID >> 2)][gl_InstanceID & 3];
+    vec4 parts = floor(piece * vec4(0.25, 0.0625, 0.03125, 0.015625));
+    vec2 index = vec2(piece, parts.x) - 4.0 * parts.xy;
+    vec2 holeShift = parts.yz - 2.0 * parts.zw;
     float size = ${vector("layout")}.z;
-    int side = int(size) + 1;
-    vec2 cell = clipmapRingCut(index, holeShift, size) + vec2(gl_VertexID % side, gl_VertexID / side);
-    return vec3(min(cell, clipmapRingCut(index + 1.0, holeShift, size)), piece >> 6);
+    float vertex = float(gl_VertexID);
+    float row = floor((vertex + 0.5) / (size + ${rowPadding}.0));
+    vec2 cell = clipmapRingCut(index, holeShift, size) + vec2(vertex - row * (size + ${rowPadding}.0), row);
+    return vec3(min(cell, clipmapRingCut(index + 1.0, holeShift, size)), parts.w);
 }`,
     wgsl: `
 fn $Vertex() -> vec3f {
     let instance = vertexInputs.instanceIndex;
-    let piece = u32($State[${ringIndex.pieces}u + (instance >> 2u)][instance & 3u]);
-    let index = vec2f(vec2u(piece & 3u, (piece >> 2u) & 3u));
-    let holeShift = vec2f(vec2u((piece >> 4u) & 1u, (piece >> 5u) & 1u));
+    let piece = $State[${ringIndex.pieces}u + (instance >> 2u)][instance & 3u];
+    let parts = floor(piece * vec4f(0.25, 0.0625, 0.03125, 0.015625));
+    let index = vec2f(piece, parts.x) - 4.0 * parts.xy;
+    let holeShift = parts.yz - 2.0 * parts.zw;
     let size = ${vector("layout")}.z;
-    let side = u32(size) + 1u;
-    let inPatch = vec2u(vertexInputs.vertexIndex % side, vertexInputs.vertexIndex / side);
-    let cell = clipmapRingCut(index, holeShift, size) + vec2f(inPatch);
-    return vec3f(min(cell, clipmapRingCut(index + 1.0, holeShift, size)), f32(piece >> 6u));
+    let vertex = f32(vertexInputs.vertexIndex);
+    let row = floor((vertex + 0.5) / (size + ${rowPadding}.0));
+    let cell = clipmapRingCut(index, holeShift, size) + vec2f(vertex - row * (size + ${rowPadding}.0), row);
+    return vec3f(min(cell, clipmapRingCut(index + 1.0, holeShift, size)), parts.w);
 }`,
 };
 

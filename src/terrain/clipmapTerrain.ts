@@ -9,7 +9,7 @@ import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { abortError, check, checkInteger, checkOptions } from "../core/checks.js";
 import { EditedHeights } from "../core/edits/editedHeights.js";
-import { maxRings, RingLayout } from "../core/ringLayout.js";
+import { maxRings, RingLayout, rowPadding } from "../core/ringLayout.js";
 import { asSource, type IClipmapSource, type Source } from "../core/source.js";
 import { maxDepth } from "../core/stackLayout.js";
 import { sumStats, type IClipmapStats } from "../runtime/clipmapManager.js";
@@ -320,7 +320,7 @@ export class ClipmapTerrain {
 function createPatch(name: string, scene: Scene, layout: RingLayout): Mesh {
     const mesh = new Mesh(name, scene);
     // The blocks place a vertex by its index. With all positions 0, a pass that knows nothing of them draws nothing.
-    const vertices = (layout.patchSize + 1) ** 2;
+    const vertices = (layout.patchSize + 1) * (layout.patchSize + rowPadding);
     mesh.setVerticesData("position", new Float32Array(3 * vertices));
     // Babylon applies a shadow's normal bias, and a material's textures, only to a mesh that has these.
     mesh.setVerticesData("normal", new Float32Array(3 * vertices));

@@ -22,6 +22,11 @@ export function setting(name: string, value: number | Color3): NodeMaterialConne
     return block.output;
 }
 
+/** A value that is written into the shader, where it costs a pixel less than a setting. */
+export function constant(name: string, value: number): NodeMaterialConnectionPoint {
+    return Object.assign(new InputBlock(name), { value, isConstant: true }).output;
+}
+
 export function systemValue(name: string, value: NodeMaterialSystemValues): NodeMaterialConnectionPoint {
     return new InputBlock(name).setAsSystemValue(value).output;
 }

@@ -6,7 +6,7 @@ import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vecto
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { ClipmapTerrainBlock } from "../blocks/clipmapTerrainBlock.js";
-import { gradient, setting, wire } from "./graph.js";
+import { constant, gradient, setting, wire } from "./graph.js";
 
 type Port = NodeMaterialConnectionPoint;
 
@@ -26,7 +26,7 @@ const strata = {
 };
 
 function ramp(name: string, value: Port, from: number, to: number): Port {
-    const edges = { edge0: setting(`${name} from`, from), edge1: setting(`${name} to`, to) };
+    const edges = { edge0: constant(`${name} from`, from), edge1: constant(`${name} to`, to) };
     return wire(new SmoothStepBlock(name), { value, ...edges }).output;
 }
 

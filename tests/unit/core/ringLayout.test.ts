@@ -1,7 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { ComputeMorphFactor } from "../../../src/core/arithmetic.js";
 import { Box } from "../../../src/core/box.js";
-import { isInHole, RingLayout } from "../../../src/core/ringLayout.js";
+import { isInHole, RingLayout, rowPadding } from "../../../src/core/ringLayout.js";
 import { seeded } from "../../support/random.js";
 
 const random = seeded(5);
@@ -38,3 +38,22 @@ test.each([15, 63, 255])("at gridSize %d a ring's pieces tile it, around exactly
 test.each([7, 64, 100, 4095, NaN, "63"])("gridSize %p is refused", (gridSize) => {
     expect(() => new RingLayout(gridSize)).toThrow(/gridSize must be one less than a power of two/);
 });
+
+test.each([15, 63, 255])(
+    "at gridSize %d, the patch has each cell's two triangles once, all wound one way",
+    (gridSize) => {
+        const layout = new RingLayout(gridSize);
+        const stride = layout.patchSize + rowPadding;
+        const indices = layout.patchIndices();
+        const triangles = Array.from({ length: indices.length / 3 }, (_, at) => {
+            const corners = indices.slice(3 * at, 3 * at + 3);
+            const first = corners.indexOf(Math.min(...corners));
+            return String([0, 1, 2].map((step) => corners[(first + step) % 3]));
+        });
+        const expected = Array.from({ length: layout.patchSize ** 2 }, (_, cell) => {
+            const low = Math.floor(cell / layout.patchSize) * stride + (cell % layout.patchSize);
+            return [String([low, low + 1, low + stride + 1]), String([low, low + stride + 1, low + stride])];
+        });
+        expect(triangles.sort()).toEqual(expected.flat().sort());
+    },
+);
