@@ -4,9 +4,9 @@ import { withPage } from "./support/page.js";
 /** Runs in the page. `stage` is "vertex" or "fragment". */
 async function countAsync({ stage, hasImagery }) {
     const [width, height] = [1280, 720];
-    // The patch has 65 × 65 vertices, in rows that are padded.
-    const stride = 73;
-    const vertices = 65 * stride;
+    // The patch has 33 × 33 vertices, in rows that are padded.
+    const stride = 41;
+    const vertices = 33 * stride;
     const prototype = WebGL2RenderingContext.prototype;
     const { shaderSource, drawElementsInstanced } = prototype;
     prototype.shaderSource = function (shader, code) {
@@ -20,7 +20,7 @@ async function countAsync({ stage, hasImagery }) {
         // Each vertex becomes a point with a pixel of its own.
         const asPoint = `int n = gl_InstanceID * ${vertices} + gl_VertexID; gl_PointSize = 1.0;
             gl_Position = vec4((vec2(n % ${width}, n / ${width}) + 0.5) / vec2(${width}, ${height}) * 2.0 - 1.0, 0.0, 1.0);
-            gl_Position.z = gl_VertexID % ${stride} > 64 ? 2.0 : 0.0;`;
+            gl_Position.z = gl_VertexID % ${stride} > 32 ? 2.0 : 0.0;`;
         const end = isVertex
             ? `vertexReads = reads; ${stage === "vertex" ? asPoint : ""}`
             : `glFragColor = vec4(0.0, ${stage === "vertex" ? "vertexReads" : "reads"} / 255.0, 0.0, 1.0);`;

@@ -4,7 +4,7 @@ import { LevelFade, readablePartToRef } from "./levelFade.js";
 import { LevelLoader } from "./levelLoader.js";
 import type { SlopeStack } from "./slopeStack.js";
 import type { Source } from "./source.js";
-import type { StackLayout } from "./stackLayout.js";
+import { filterMargin, type StackLayout } from "./stackLayout.js";
 import { StackWriter, type IStackOutput } from "./stackWriter.js";
 import { stagingCapacity } from "./staging.js";
 import { StretchedLevel } from "./stretchedLevel.js";
@@ -196,7 +196,7 @@ export class ClipStack {
 
     /** Ends a frame: lets readers see more of what has arrived. `step` is the part of a fade that one frame takes. */
     public present(step: number): void {
-        const { depth, isEndless, levelCount, filterMargin } = this.layout;
+        const { depth, isEndless, levelCount } = this.layout;
         while (this.finestResident > depth && this.levels[this.finestResident - 1].window.isComplete) {
             this.finestResident--;
         }

@@ -15,8 +15,8 @@ export const rowPadding = columnWidth + 1;
 /**
  * Where the nested rings of a terrain lie, in each ring's own cells.
  *
- * Every piece is `patchSize` cells or one fewer along each axis, so one patch of vertices, with its last row and column
- * folded onto their neighbours where needed, draws them all.
+ * Every piece is twice `patchSize` cells or one fewer along each axis, so one patch of vertices, with its last row and
+ * column folded onto their neighbours where needed, draws each quarter of them all.
  */
 export class RingLayout {
     public readonly patchSize: number;
@@ -30,7 +30,7 @@ export class RingLayout {
         const isValid = Number.isInteger(gridSize) && Number.isInteger(Math.log2(gridSize + 1));
         const expected = "one less than a power of two, from 15 to 2047 (such as 63, 127 or 255)";
         check(isValid && gridSize >= 15 && gridSize <= 2047, "gridSize", expected, gridSize);
-        this.patchSize = (gridSize + 1) / piecesPerSide;
+        this.patchSize = (gridSize + 1) / piecesPerSide / 2;
         this.cells = gridSize - 1;
         this.radius = this.cells / 2 - 1;
     }
@@ -47,7 +47,7 @@ export class RingLayout {
 
     /** The cells from the corner to the start of piece `index` along an axis; for the index after the last, to the end. */
     public cut(index: number, holeShift: number): number {
-        const inner = index * this.patchSize - 1 + holeShift - (index >= 3 ? 1 : 0);
+        const inner = 2 * index * this.patchSize - 1 + holeShift - (index >= 3 ? 1 : 0);
         return index === 0 ? 0 : index === piecesPerSide ? this.cells : inner;
     }
 

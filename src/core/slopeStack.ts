@@ -16,6 +16,8 @@ export type SlopeOutput = (
 export const bytesPerSlope = 4;
 /** A slope is made of 4 × 4 samples, so those that a sample goes into are made of others up to this far from it. */
 export const slopeReach = 3;
+/** How much farther than `filterMargin` a read of slopes must stay from the last valid sample. */
+export const slopeApron = 0.5;
 
 const largestHalf = 0x7bff;
 /** Moves a float32's exponent to a half float's, so that a shift gives the half's bits, for subnormal ones too. */

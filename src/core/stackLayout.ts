@@ -8,6 +8,9 @@ export const maxDepth = 22;
 /** A level blends into the next over this part of its window. */
 export const bandsPerWindow = 8;
 
+/** How far, in samples, a filter reads from the point that it is asked for. */
+export const filterMargin = 2;
+
 /** The sizes that follow from a source and a stack size, and never change. */
 export class StackLayout {
     public readonly isEndless: boolean;
@@ -20,8 +23,6 @@ export class StackLayout {
     public readonly uvShift: number;
     /** Windows move in steps of this many samples: fewer and larger uploads, of the same bytes in all. */
     public readonly snap: number;
-    /** How far, in samples, a filter reads from the point that it is asked for. A slope is made of more than a height. */
-    public readonly filterMargin: number;
     /** How far from the focus a level can be read, in its samples, wherever its window has snapped to. */
     public readonly reach: number;
     /** The width of the band in which a level blends into the next, in its samples. */
@@ -53,9 +54,9 @@ export class StackLayout {
             this.virtualSize = [source.width, source.height];
         }
         this.uvShift = source.kind === "heights" ? 0.5 : 0;
-        this.snap = Math.max(2, size / 64);
-        this.filterMargin = source.kind === "heights" ? 3 : 2;
-        this.reach = size / 2 - this.snap / 2 - this.filterMargin;
+        // Each strip of heights reads three more rows for its slopes.
+        this.snap = Math.max(2, size / (source.kind === "heights" ? 32 : 64));
+        this.reach = size / 2 - this.snap / 2 - filterMargin;
         this.band = size / bandsPerWindow;
         this.origin = size * 2 ** (this.depth + 1);
     }

@@ -5,7 +5,7 @@ export const stagingCapacity = 65536;
 /** With the samples around a chunk that its slopes are made of: three each way, in a window of up to 4096. */
 export const stagingRoom = stagingCapacity + 6 * (2 * 4096 + 6);
 /** Steady flight sends strips no longer than this, in the same few sizes again and again. */
-const longestKeptView = 8192;
+const longestKeptView = 10240;
 
 /** The memory that samples pass through between a source and the GPU. */
 export class Staging<T extends Float32Array | Uint16Array | Uint8Array> {

@@ -5,16 +5,19 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { Box } from "../core/box.js";
 import type { HeightRange } from "../core/heightBounds.js";
 import { PieceRanges } from "../core/ringDetail.js";
-import { isInHole, maxPieces, piecesPerSide, type RingLayout } from "../core/ringLayout.js";
-import { encodePiece } from "../shaders/rings.js";
+import { isInHole, maxPieces, maxRings, piecesPerSide, type RingLayout } from "../core/ringLayout.js";
+import { encodePiece, encodeQuarter } from "../shaders/rings.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
 /** Where each column of a ring's pieces, and then each row, starts and ends, in samples of level 0. */
 const [starts, ends] = [new Float64Array(2 * piecesPerSide), new Float64Array(2 * piecesPerSide)];
 const shifts = new Int32Array(2);
 const area = new Box();
+const quarterBox = new Float64Array(6);
 const whole = new Box(3);
 const [low, high] = [new Vector3(), new Vector3()];
+
+const halvesAt = (level: number, line: number): number => 4 * (2 * piecesPerSide * level + line);
 
 /** The pieces of a terrain's rings, finest first, each with the box in the world that it stays inside. */
 export class RingPieces {
@@ -23,6 +26,8 @@ export class RingPieces {
     public rings = 0;
     /** Pieces that the last pass drew. */
     public drawn = 0;
+    /** Quarters of pieces that it drew, each an instance of the patch. */
+    public patches = 0;
 
     private count = 0;
     /** The mesh's bounding box, in its own space. */
@@ -31,6 +36,10 @@ export class RingPieces {
     private readonly codes = new Int32Array(maxPieces);
     /** Each piece's centre, then its half size. */
     private readonly boxes = new Float64Array(6 * maxPieces);
+    /** For each column and then each row of each ring, the world centre and half size of its two halves. */
+    private readonly halves = new Float64Array(4 * 2 * piecesPerSide * maxRings);
+    /** For each piece, where its column and its row start in `halves`. */
+    private readonly places = new Int32Array(2 * maxPieces);
 
     public constructor(
         private readonly heights: TextureClipmap,
@@ -52,6 +61,8 @@ export class RingPieces {
                     area.min[0] = starts[column];
                     area.max[0] = ends[column];
                     if (area.min[0] < area.max[0] && (level === finest || !isInHole(column, row))) {
+                        this.places[2 * this.count] = halvesAt(level, column);
+                        this.places[2 * this.count + 1] = halvesAt(level, piecesPerSide + row);
                         this.add(
                             ring | encodePiece(0, column, row, 0, 0),
                             ranges.get(row * piecesPerSide + column, area),
@@ -62,16 +73,16 @@ export class RingPieces {
         }
     }
 
-    /** Writes the codes of the pieces in the current pass's view into `target`, and returns their number. */
+    /**
+     * Lists what is in the current pass's view in `target`, and returns the number of entries: quarters of pieces, or whole
+     * pieces where the quarters would be too many.
+     */
     public cull(scene: Scene, target: Float32Array, start: number): number {
         const planes = scene.skipFrustumClipping ? null : scene.frustumPlanes;
-        this.drawn = 0;
-        for (let piece = 0; piece < this.count; piece++) {
-            if (!planes || isBoxInView(this.boxes, 6 * piece, planes)) {
-                target[start + this.drawn++] = this.codes[piece];
-            }
-        }
-        return this.drawn;
+        const quarters = planes ? this.list(planes, true, target, start) : Infinity;
+        const count = quarters <= maxPieces ? quarters : this.list(planes, false, target, start);
+        this.patches = quarters <= maxPieces ? count : 4 * count;
+        return count;
     }
 
     /** Keeps the mesh's bounding box around all the pieces, for shadow generators to fit their depth range to. */
@@ -106,9 +117,40 @@ export class RingPieces {
         }
     }
 
-    /** Fills `starts` and `ends`, and returns the part of a code that all of the ring's pieces share. */
+    private list(planes: Plane[] | null, inQuarters: boolean, target: Float32Array, start: number): number {
+        let count = 0;
+        this.drawn = 0;
+        for (let piece = 0; piece < this.count && count <= maxPieces; piece++) {
+            if (planes && !isBoxInView(this.boxes, 6 * piece, planes)) {
+                continue;
+            }
+            const before = count;
+            for (let quarter = 0; quarter < (inQuarters ? 4 : 1); quarter++) {
+                if (!inQuarters || isBoxInView(this.boxOfQuarter(piece, quarter), 0, planes!)) {
+                    target[start + count++] = encodeQuarter(this.codes[piece], quarter);
+                }
+            }
+            this.drawn += +(count > before);
+        }
+        return count;
+    }
+
+    /** A quarter has its piece's heights. The result is reused by the next call. */
+    private boxOfQuarter(piece: number, quarter: number): Float64Array {
+        for (let axis = 0; axis < 2; axis++) {
+            const at = this.places[2 * piece + axis] + 2 * ((quarter >> axis) & 1);
+            quarterBox[2 * axis] = this.halves[at];
+            quarterBox[2 * axis + 3] = this.halves[at + 1];
+        }
+        quarterBox[1] = this.boxes[6 * piece + 1];
+        quarterBox[4] = this.boxes[6 * piece + 4];
+        return quarterBox;
+    }
+
+    /** Fills `starts`, `ends` and the ring's `halves`, and returns the part of a code that all of the ring's pieces share. */
     private cutRing(level: number, extent: Box): number {
-        const { layout } = this;
+        const { layout, halves } = this;
+        const { origin, unit } = this.heights._frame;
         const cell = 1 << level;
         for (let axis = 0; axis < 2; axis++) {
             const focusCell = Math.floor(this.heights._stack.focus[axis] / cell);
@@ -118,6 +160,13 @@ export class RingPieces {
                 // Odd vertices slide down by up to a cell.
                 starts[at] = Math.max((corner + layout.cut(index, shift) - 1) * cell, extent.min[axis]);
                 ends[at] = Math.min((corner + layout.cut(index + 1, shift)) * cell, extent.max[axis]);
+                const middle = (corner + layout.cut(index, shift) + layout.patchSize) * cell;
+                for (let half = 0, to = halvesAt(level, at); half < 2; half++, to += 2) {
+                    const min = half ? Math.min(Math.max(middle - cell, starts[at]), ends[at]) : starts[at];
+                    const max = half ? ends[at] : Math.max(Math.min(middle, ends[at]), starts[at]);
+                    halves[to] = origin[2 * axis] + 0.5 * (min + max) * unit[2 * axis];
+                    halves[to + 1] = 0.5 * (max - min) * Math.abs(unit[2 * axis]) + this.margin;
+                }
             }
         }
         return encodePiece(level, 0, 0, shifts[0], shifts[1]);

@@ -62,9 +62,10 @@ export class Rings {
         const scene = this.mesh.getScene();
         this.bindFrame(effect, names);
         const count = this.pieces.cull(scene, values, 4 * ringIndex.pieces);
+        values[4 * ringIndex.listing] = count > 0 ? this.pieces.patches / count : 1;
         // Not `forcedInstanceCount`, for which Babylon expects a matrix for each instance.
         // Babylon takes 0 for "not instanced". A patch of size 0 has no area.
-        this.mesh.overridenInstanceCount = Math.max(count, 1);
+        this.mesh.overridenInstanceCount = Math.max(this.pieces.patches, 1);
         values[4 * ringIndex.layout + 2] = count > 0 ? this.layout.patchSize : 0;
         const vectors = ringIndex.pieces + ((count + 3) >> 2);
         effect.setFloatArray4(names.state, (this.views[vectors] ??= values.subarray(0, 4 * vectors)));

@@ -4,12 +4,13 @@ import { state } from "./stackState.js";
 
 /**
  * Makes the function `name(q, lod, footprint)`, which lays the levels from `lod` up over each other, each with its
- * opacity. `read(q, level, footprint)` gives one level's value, and may reach as far from q as `footprint.xy` does.
+ * opacity. `read(q, level, footprint)` gives one level's value, and may reach as far from q as `footprint.xy` does,
+ * and `apron` samples farther than a filter.
  *
  * The result depends on nothing but q and `lod`, so two rings that meet at a vertex get the same bits for it. The loop is
  * tested at its end, where it costs no turn with nothing to do.
  */
-export function blendLevels(name: string, read: IShaderFunction): IShaderFunction {
+export function blendLevels(name: string, read: IShaderFunction, apron = 0): IShaderFunction {
     return {
         name,
         needs: [awayFromFocus, firstLevel, opacity, read],
@@ -23,7 +24,7 @@ vec4 ${name}(vec2 point, float wanted, vec3 footprint) {
     vec4 sum = vec4(0.0);
     float uncovered = 1.0;
     do {
-        float share = uncovered * $Opacity(q, away, margin, level) * min(level + 1.0 - lod, 1.0);
+        float share = uncovered * $Opacity(q, away, margin, ${apron.toFixed(1)}, level) * min(level + 1.0 - lod, 1.0);
         if (share > 0.0) {
             sum += share * ${read.name}(q, int(level), footprint);
         }
@@ -42,7 +43,7 @@ fn ${name}(point: vec2f, wanted: f32, footprint: vec3f) -> vec4f {
     var sum = vec4f(0.0);
     var uncovered = 1.0;
     loop {
-        let share = uncovered * $Opacity(q, away, margin, level) * min(level + 1.0 - lod, 1.0);
+        let share = uncovered * $Opacity(q, away, margin, ${apron.toFixed(1)}, level) * min(level + 1.0 - lod, 1.0);
         if (share > 0.0) {
             sum += share * ${read.name}(q, i32(level), footprint);
         }

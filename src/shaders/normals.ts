@@ -1,3 +1,4 @@
+import { slopeApron } from "../core/slopeStack.js";
 import { powerOfTwo } from "./arithmetic.js";
 import { blendLevels } from "./blendLevels.js";
 import { awayFromFocus, firstLevel, opacity } from "./opacity.js";
@@ -38,7 +39,7 @@ fn $ToNormal(stored: vec2f) -> vec4f {
 /** The ground's normal in world space, at any point, from the levels that have arrived within `margin` of it. */
 export const heightNormal: IShaderFunction = {
     name: "$Normal",
-    needs: [blendLevels("$Slope", levelSlope), toNormal],
+    needs: [blendLevels("$Slope", levelSlope, slopeApron), toNormal],
     glsl: `
 vec4 $Normal(vec2 q, float lod, float margin) {
     return $ToNormal($Slope(q, lod, vec3(margin)).xy);
@@ -72,7 +73,7 @@ float $ShadingLevel(vec2 q, float wanted, float margin) {
     float mean = level + 1.0;
     float shown = 1.0;
     do {
-        shown = min(shown, $Opacity(q, away, margin, level));
+        shown = min(shown, $Opacity(q, away, margin, ${slopeApron}, level));
         mean += shown * (level - mean);
     } while (--level >= first);
     return min(max(mean, wanted), ${state.coarsest});
@@ -85,7 +86,7 @@ fn $ShadingLevel(q: vec2f, wanted: f32, margin: f32) -> f32 {
     var mean = level + 1.0;
     var shown = 1.0;
     loop {
-        shown = min(shown, $Opacity(q, away, margin, level));
+        shown = min(shown, $Opacity(q, away, margin, ${slopeApron}, level));
         mean += shown * (level - mean);
         level -= 1.0;
         if (!(level >= first)) { break; }

@@ -70,14 +70,15 @@ fn $Fade(q: vec2f, level: i32, scale: f32) -> vec3f {
 };
 
 /**
- * How much of a level shows at a point: 0 wherever its data has not arrived within `margin` of q, rising smoothly from
- * there. `level` is `$FirstLevel` or coarser. An endless source's last level has nothing to blend into, so it ends sharply.
+ * How much of a level shows at a point: 0 wherever its data has not arrived, rising smoothly from there. That edge is drawn
+ * in by `margin`, in q, and by `apron`, in the level's samples. `level` is `$FirstLevel` or coarser. The last level of an
+ * endless source has nothing to blend into, so it ends sharply.
  */
 export const opacity: IShaderFunction = {
     name: "$Opacity",
     needs: [stackState, powerOfTwo, fadeAt],
     glsl: `
-float $Opacity(vec2 q, float away, float margin, float level) {
+float $Opacity(vec2 q, float away, float margin, float apron, float level) {
     float scale = clipmapPow2(-int(level));
     bool isInStack = level < ${state.depth};
     vec3 fade = vec3(vec2(isInStack ? ${state.reach} - away * scale : 1e9), 0.0);
@@ -86,12 +87,12 @@ float $Opacity(vec2 q, float away, float margin, float level) {
         fade = isInStack ? min($Fade(q, int(level), scale), vec3(fade.xy, 1.0)) : fade;
         shown *= isInStack ? 1.0 : clamp(level + 1.0 - ${state.finestInPyramid}, 0.0, 1.0);
     }
-    vec2 rooms = fade.xy - margin * scale;
+    vec2 rooms = fade.xy - (margin * scale + apron);
     vec2 opacities = clamp(rooms * (level < ${state.coarsest} ? ${bandsPerWindow}.0 / ${state.size} : 1e6), 0.0, 1.0);
     return shown * (opacities.x + fade.z * (opacities.y - opacities.x));
 }`,
     wgsl: `
-fn $Opacity(q: vec2f, away: f32, margin: f32, level: f32) -> f32 {
+fn $Opacity(q: vec2f, away: f32, margin: f32, apron: f32, level: f32) -> f32 {
     let scale = clipmapPow2(-i32(level));
     let isInStack = level < ${state.depth};
     var fade = vec3f(vec2f(select(1e9, ${state.reach} - away * scale, isInStack)), 0.0);
@@ -100,7 +101,7 @@ fn $Opacity(q: vec2f, away: f32, margin: f32, level: f32) -> f32 {
         fade = select(fade, min($Fade(q, i32(level), scale), vec3f(fade.xy, 1.0)), isInStack);
         shown *= select(clamp(level + 1.0 - ${state.finestInPyramid}, 0.0, 1.0), 1.0, isInStack);
     }
-    let rooms = fade.xy - margin * scale;
+    let rooms = fade.xy - (margin * scale + apron);
     let perBand = select(1e6, ${bandsPerWindow}.0 / ${state.size}, level < ${state.coarsest});
     let opacities = clamp(rooms * perBand, vec2f(0.0), vec2f(1.0));
     return shown * (opacities.x + fade.z * (opacities.y - opacities.x));

@@ -20,8 +20,10 @@ export const ringIndex = {
     extent: 1,
     /** Each ring's corner, as a multiple of its cell (xy) plus a rest (zw): either alone is exact in float32. */
     corners: 2,
-    /** The pieces to draw, four to a vector, as `encodePiece` gives them. */
-    pieces: 2 + maxRings,
+    /** The instances that each entry of `pieces` stands for (x): 1 if they are quarters, and 4 if they are whole. */
+    listing: 2 + maxRings,
+    /** What to draw, four entries to a vector, as `encodePiece` and `encodeQuarter` give them. */
+    pieces: 3 + maxRings,
 } as const;
 
 export const ringFrameLength = frameIndex.uv + 1;
@@ -35,8 +37,11 @@ export type IRingNames = Readonly<Record<"state" | "frame", string>>;
 export const ringNames = (prefix: string): IRingNames => ({ state: `${prefix}State`, frame: `${prefix}Frame` });
 
 export function encodePiece(level: number, column: number, row: number, shiftX: number, shiftY: number): number {
-    return column | (row << 2) | (shiftX << 4) | (shiftY << 5) | (level << 6);
+    return column | (row << 2) | (shiftX << 4) | (shiftY << 5) | (level << 8);
 }
+
+/** @param quarter 1 for the eastern half of a piece, plus 2 for the northern */
+export const encodeQuarter = (piece: number, quarter: number): number => piece | (quarter << 6);
 
 const vector = (name: keyof typeof ringIndex): string => `$State[${ringIndex[name]}]`;
 const frame = (name: keyof typeof frameIndex): string => `$Frame[${frameIndex[name]}]`;
@@ -59,34 +64,47 @@ fn clipmapRingCut(index: vec2f, holeShift: vec2f, size: f32) -> vec2f {
 }`,
 };
 
+/** What brings each field of an entry down to its units. Floats do it, as many GPUs are slow at dividing integers. */
+const toUnits = (bits: number[]): string => bits.map((bit) => (2 ** -bit).toFixed(8)).join(", ");
+const fields = { low: toUnits([0, 2, 4, 5]), high: toUnits([6, 7, 8]) };
+
 /** This vertex's cell, counted from its ring's corner (xy), and its ring's level (z). */
 export const ringVertex: IShaderFunction = {
     name: "$Vertex",
     needs: [uniformArray("$State", ringStateLength), cut],
     glsl: `
 vec3 $Vertex() {
-    float piece = $State[${ringIndex.pieces} + (gl_InstanceID >> 2)][gl_InstanceID & 3];
-    vec4 parts = floor(piece * vec4(0.25, 0.0625, 0.03125, 0.015625));
-    vec2 index = vec2(piece, parts.x) - 4.0 * parts.xy;
-    vec2 holeShift = parts.yz - 2.0 * parts.zw;
+    float instances = ${vector("listing")}.x;
+    float place = floor((float(gl_InstanceID) + 0.5) / instances);
+    int entry = int(place);
+    float piece = $State[${ringIndex.pieces} + (entry >> 2)][entry & 3] + 64.0 * (float(gl_InstanceID) - place * instances);
+    vec4 low = floor(piece * vec4(${fields.low}));
+    vec3 high = floor(piece * vec3(${fields.high}));
+    vec2 index = low.xy - 4.0 * low.yz;
+    vec2 holeShift = low.zw - 2.0 * vec2(low.w, high.x);
     float size = ${vector("layout")}.z;
     float vertex = float(gl_VertexID);
     float row = floor((vertex + 0.5) / (size + ${rowPadding}.0));
-    vec2 cell = clipmapRingCut(index, holeShift, size) + vec2(vertex - row * (size + ${rowPadding}.0), row);
-    return vec3(min(cell, clipmapRingCut(index + 1.0, holeShift, size)), parts.w);
+    vec2 inPiece = (high.xy - 2.0 * high.yz) * size + vec2(vertex - row * (size + ${rowPadding}.0), row);
+    vec2 cell = clipmapRingCut(index, holeShift, 2.0 * size) + inPiece;
+    return vec3(min(cell, clipmapRingCut(index + 1.0, holeShift, 2.0 * size)), high.z);
 }`,
     wgsl: `
 fn $Vertex() -> vec3f {
-    let instance = vertexInputs.instanceIndex;
-    let piece = $State[${ringIndex.pieces}u + (instance >> 2u)][instance & 3u];
-    let parts = floor(piece * vec4f(0.25, 0.0625, 0.03125, 0.015625));
-    let index = vec2f(piece, parts.x) - 4.0 * parts.xy;
-    let holeShift = parts.yz - 2.0 * parts.zw;
+    let instances = ${vector("listing")}.x;
+    let place = floor((f32(vertexInputs.instanceIndex) + 0.5) / instances);
+    let entry = u32(place);
+    let piece = $State[${ringIndex.pieces}u + (entry >> 2u)][entry & 3u] + 64.0 * (f32(vertexInputs.instanceIndex) - place * instances);
+    let low = floor(piece * vec4f(${fields.low}));
+    let high = floor(piece * vec3f(${fields.high}));
+    let index = low.xy - 4.0 * low.yz;
+    let holeShift = low.zw - 2.0 * vec2f(low.w, high.x);
     let size = ${vector("layout")}.z;
     let vertex = f32(vertexInputs.vertexIndex);
     let row = floor((vertex + 0.5) / (size + ${rowPadding}.0));
-    let cell = clipmapRingCut(index, holeShift, size) + vec2f(vertex - row * (size + ${rowPadding}.0), row);
-    return vec3f(min(cell, clipmapRingCut(index + 1.0, holeShift, size)), parts.w);
+    let inPiece = (high.xy - 2.0 * high.yz) * size + vec2f(vertex - row * (size + ${rowPadding}.0), row);
+    let cell = clipmapRingCut(index, holeShift, 2.0 * size) + inPiece;
+    return vec3f(min(cell, clipmapRingCut(index + 1.0, holeShift, 2.0 * size)), high.z);
 }`,
 };
 

@@ -45,7 +45,7 @@ export interface IClipmapTerrainOptions {
 export interface IClipmapTerrainStats extends IClipmapStats {
     /** Rings that are switched on. */
     readonly rings: number;
-    /** Pieces of rings that the last pass drew. */
+    /** Pieces of rings that the last pass drew, whole or in part. */
     readonly pieces: number;
     readonly triangles: number;
 }
@@ -192,7 +192,7 @@ export class ClipmapTerrain {
     /** A snapshot of the terrain's memory, traffic and geometry. */
     public get stats(): IClipmapTerrainStats {
         const { pieces, layout } = this.rings;
-        const triangles = 2 * layout.patchSize ** 2 * pieces.drawn;
+        const triangles = 2 * layout.patchSize ** 2 * pieces.patches;
         const stats = sumStats(this.clipmaps.map((clipmap) => clipmap.stats));
         const indices = this.mesh.getTotalIndices() * (this.mesh.getTotalVertices() > 65535 ? 4 : 2);
         const gpuBytes = stats.gpuBytes + this.rings.passes.holes.bytes + indices + 32 * this.mesh.getTotalVertices();

@@ -146,7 +146,7 @@ describeOnBothBackEnds(context, (run) => {
         expect(error).toBeLessThan(0.02);
     });
 
-    test("culling drops most pieces and changes no pixel, in one draw call", async () => {
+    test("culling drops most pieces and parts of others, and changes no pixel, in one draw call", async () => {
         const views = await run(async () => {
             const stage = await kit.stageAsync({ width: 96, height: 64 });
             const heights = CLIPMAPS.CreateHeightsFromFunction(kit.grounds.hills, { spacing: 1 });
@@ -163,11 +163,13 @@ describeOnBothBackEnds(context, (run) => {
                 const all = terrain.stats.pieces;
                 stage.scene.skipFrustumClipping = false;
                 const { largest } = kit.difference(whole, stage.capture());
-                views.push({ largest, calls: calls.current, isMostlyCulled: terrain.stats.pieces < all / 2 });
+                const { pieces, triangles } = terrain.stats;
+                const isTrimmed = triangles < pieces * 2 * 8 * 8;
+                views.push({ largest, calls: calls.current, isMostlyCulled: pieces < all / 2, isTrimmed });
             }
             return views;
         });
-        expect(views).toEqual(Array(16).fill({ largest: 0, calls: 1, isMostlyCulled: true }));
+        expect(views).toEqual(Array(16).fill({ largest: 0, calls: 1, isMostlyCulled: true, isTrimmed: true }));
     });
 });
 

@@ -70,7 +70,7 @@ ClipmapLayers $Covering(vec2 point, float wanted, float isInUse) {
     float lod = min(wanted, ${state.coarsest});
     float unread = isInUse;
     for (float level = $FirstLevel(away, lod); level <= ${state.coarsest} && unread > 0.0; level++) {
-        float share = unread * $Opacity(q, away, 0.0, level) * min(level + 1.0 - lod, 1.0);
+        float share = unread * $Opacity(q, away, 0.0, 0.0, level) * min(level + 1.0 - lod, 1.0);
         int mip = int(level - ${state.depth});
         float side = ${state.size} * clipmapPow2(-max(mip, 0));
         vec4 cell = $Cell(q, int(level), mip, side);
@@ -95,7 +95,7 @@ fn $Covering(point: vec2f, wanted: f32, isInUse: f32) -> ClipmapLayers {
     let lod = min(wanted, ${state.coarsest});
     var unread = isInUse;
     for (var level = $FirstLevel(away, lod); level <= ${state.coarsest} && unread > 0.0; level += 1.0) {
-        let share = unread * $Opacity(q, away, 0.0, level) * min(level + 1.0 - lod, 1.0);
+        let share = unread * $Opacity(q, away, 0.0, 0.0, level) * min(level + 1.0 - lod, 1.0);
         let mip = i32(level - ${state.depth});
         let side = ${state.size} * clipmapPow2(-max(mip, 0));
         let cell = $Cell(q, i32(level), mip, side);

@@ -18,7 +18,7 @@ test.each([15, 63, 255])("at gridSize %d a ring's pieces tile it, around exactly
         for (let piece = 0; piece < 16; piece++) {
             const [column, row] = [piece % 4, piece >> 2];
             const box = new Box().set(cut(0, column), cut(1, row), cut(0, column + 1), cut(1, row + 1));
-            expect(Math.max(box.size(0), box.size(1))).toBeLessThanOrEqual(layout.patchSize);
+            expect(Math.max(box.size(0), box.size(1))).toBeLessThanOrEqual(2 * layout.patchSize);
             cells += box.cellCount;
             whole.encloseInPlace(box);
             hole.encloseInPlace(isInHole(column, row) ? box : new Box());
@@ -55,5 +55,18 @@ test.each([15, 63, 255])(
             return [String([low, low + 1, low + stride + 1]), String([low, low + stride + 1, low + stride])];
         });
         expect(triangles.sort()).toEqual(expected.flat().sort());
+    },
+);
+
+test.each([63, 127, 255, 511, 2047])(
+    "at gridSize %d, the narrowest stack shows a level alone until its ring morphs",
+    (gridSize) => {
+        const { reach, band } = new StackLayout(
+            { kind: "heights", width: Infinity, height: Infinity },
+            gridSize + 1,
+            2,
+        );
+        const morphAt = (x) => ComputeMorphFactor([x, 0], [0, 0], new RingLayout(gridSize).radius);
+        expect(morphAt(reach - band + 0.01)).toBeGreaterThan(0);
     },
 );

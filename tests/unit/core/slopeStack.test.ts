@@ -3,12 +3,14 @@ import { expect, test } from "@jest/globals";
 import { Box } from "../../../src/core/box.js";
 import { ClipStack } from "../../../src/core/clipStack.js";
 import { EditedHeights } from "../../../src/core/edits/editedHeights.js";
-import { StackLayout } from "../../../src/core/stackLayout.js";
+import { slopeApron } from "../../../src/core/slopeStack.js";
+import { filterMargin, StackLayout } from "../../../src/core/stackLayout.js";
 import { CreateHeightsFromArray } from "../../../src/sources/arraySource.js";
 import { CreateHeightsFromFunction } from "../../../src/sources/functionSources.js";
 import { seeded } from "../../support/random.js";
 
 const size = 32;
+const margin = filterMargin + slopeApron;
 const bounded = (width, height) => () =>
     CreateHeightsFromArray(Float32Array.from({ length: width * height }, seeded(1)), { width, height });
 
@@ -49,10 +51,10 @@ function readableCells({ stack, layout }, level) {
     const [xs, ys] = [0, 1].map((axis) => {
         const isWhole = (edge, side) =>
             valid[side][axis] === edge || (level >= layout.depth && valid[side][axis] === box[side][axis]);
-        const first = isWhole(extent.min[axis], "min") ? 0 : valid.min[axis] + layout.filterMargin - 1;
+        const first = isWhole(extent.min[axis], "min") ? 0 : Math.floor(valid.min[axis] + margin - 0.5);
         const end = isWhole(extent.max[axis], "max")
             ? Math.min(extent.max[axis] - 1, valid.max[axis])
-            : valid.max[axis] - layout.filterMargin + 1;
+            : Math.ceil(valid.max[axis] - margin + 0.5);
         return Array.from({ length: valid.isEmpty ? 0 : Math.max(end - first, 0) }, (_, index) => first + index);
     });
     return ys.flatMap((y) => xs.map((x) => [x, y]));
