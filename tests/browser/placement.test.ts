@@ -147,13 +147,14 @@ describeOnBothBackEnds(context, (run) => {
     });
 
     test("culling drops most pieces and parts of others, and changes no pixel, in one draw call", async () => {
-        const views = await run(async () => {
+        const { views, totals } = await run(async () => {
             const stage = await kit.stageAsync({ width: 96, height: 64 });
             const heights = CLIPMAPS.CreateHeightsFromFunction(kit.grounds.hills, { spacing: 1 });
             const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, { heights, gridSize: 31, levels: 7 });
             new BABYLON.HemisphericLight("sky", new BABYLON.Vector3(1, 1, 0), stage.scene);
             const calls = new BABYLON.SceneInstrumentation(stage.scene).drawCallsCounter;
             const views = [];
+            const totals = { triangles: 0, ofWholePieces: 0 };
             for (let view = 0; view < 16; view++) {
                 const [x, z] = [500 * kit.hash(view, 1), -500 * kit.hash(view, 2)];
                 stage.camera.position.set(x, terrain.getHeightAtCoordinates(x, z) + 2 + view, z);
@@ -164,12 +165,14 @@ describeOnBothBackEnds(context, (run) => {
                 stage.scene.skipFrustumClipping = false;
                 const { largest } = kit.difference(whole, stage.capture());
                 const { pieces, triangles } = terrain.stats;
-                const isTrimmed = triangles < pieces * 2 * 8 * 8;
-                views.push({ largest, calls: calls.current, isMostlyCulled: pieces < all / 2, isTrimmed });
+                totals.triangles += triangles;
+                totals.ofWholePieces += pieces * 2 * 8 * 8;
+                views.push({ largest, calls: calls.current, isMostlyCulled: pieces < all / 2 });
             }
-            return views;
+            return { views, totals };
         });
-        expect(views).toEqual(Array(16).fill({ largest: 0, calls: 1, isMostlyCulled: true, isTrimmed: true }));
+        expect(views).toEqual(Array(16).fill({ largest: 0, calls: 1, isMostlyCulled: true }));
+        expect(totals.triangles).toBeLessThan(0.85 * totals.ofWholePieces);
     });
 });
 

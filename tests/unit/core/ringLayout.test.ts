@@ -2,6 +2,7 @@ import { expect, test } from "@jest/globals";
 import { ComputeMorphFactor } from "../../../src/core/arithmetic.js";
 import { Box } from "../../../src/core/box.js";
 import { isInHole, RingLayout, rowPadding } from "../../../src/core/ringLayout.js";
+import { StackLayout } from "../../../src/core/stackLayout.js";
 import { seeded } from "../../support/random.js";
 
 const random = seeded(5);
