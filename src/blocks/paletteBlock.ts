@@ -3,7 +3,7 @@ import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/node
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { BlockCode, Type } from "./blockCode.js";
 
-/** Steps that are closer than this would leave float32 too few digits for their colours. */
+/** Steps that are closer than this share of the whole would leave float32 too few digits for their colours. */
 const narrowest = 1e-3;
 
 /**
@@ -14,7 +14,12 @@ export class PaletteBlock extends GradientBlock {
     protected override _buildBlock(state: NodeMaterialBuildState): this | undefined {
         const steps = this.colorSteps;
         const widths = steps.slice(1).map(({ step }, index) => step - steps[index].step);
-        if (steps.length < 2 || this.gradient.connectedPoint?.type !== Type.Float || Math.min(...widths) < narrowest) {
+        const whole = widths.reduce((sum, width) => sum + Math.abs(width), 0);
+        if (
+            steps.length < 2 ||
+            this.gradient.connectedPoint?.type !== Type.Float ||
+            !(Math.min(...widths) > narrowest * whole)
+        ) {
             return super._buildBlock(state);
         }
         const code = new BlockCode(state, this);

@@ -1,6 +1,7 @@
 import type { TextureBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/textureBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
+import { Rings } from "../runtime/rings.js";
 
 /** The textures that each block adds to a stage. One that several blocks read belongs to the first. */
 export type TextureUse = Map<NodeMaterialBlock, string[]>;
@@ -37,12 +38,13 @@ export function describeExcess(
     const uses = [...new Set([...ours.keys(), ...blocks])]
         .map((block) => ({ block, textures: ours.get(block) ?? stockTextures(block, material, declared) }))
         .filter(({ textures }) => textures.length > 0);
-    const count = uses.reduce((sum, { textures }) => sum + textures.length, 0);
+    const hasHoles = material.getBindedMeshes().some((mesh) => Rings.Of(mesh)?.passes.holes.hasHoles);
+    const count = uses.reduce((sum, { textures }) => sum + textures.length, +hasHoles);
     const lines = uses.map(
         ({ block, textures }) => `\n  ${block.getClassName()} "${block.name}": ${textures.join(", ")}`,
     );
     return count > limit
         ? `"${material.name}" reads ${count} textures in a pixel, but this device allows ${limit}. ` +
-              `Remove or merge some of these:${lines.join("")}`
+              `Remove or merge some of these:${lines.join("")}${hasHoles ? "\n  The terrain: holes" : ""}`
         : null;
 }

@@ -168,11 +168,14 @@ export class ClipStack {
         this.cursor = levelCount - 1;
     }
 
-    /** Has the next `refresh` write the slopes again, if they need another gain at this steepness. */
-    public fitSlopes(steepness: number): void {
-        if (this.slopes?.fit(steepness)) {
+    /** Uploads all again if the slopes need another gain at this steepness, and returns the bytes. */
+    public fitSlopes(steepness: number): number {
+        let bytes = 0;
+        while (this.slopes?.fit(steepness)) {
             this.levels.forEach((loader) => loader.invalidate());
+            bytes += this.refresh();
         }
+        return bytes;
     }
 
     /** Uploads edits, and returns their bytes. No budget applies: levels that disagree would show as a flicker. */

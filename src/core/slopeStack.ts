@@ -19,6 +19,8 @@ export const slopeReach = 3;
 /** How much farther than `filterMargin` a read of slopes must stay from the last valid sample. */
 export const slopeApron = 0.5;
 
+/** Keeps one step of a 16-bit map from 0 to 1 clear of the subnormal half floats, which a GPU may take for 0. */
+const firstGain = 4;
 const largestHalf = 0x7bff;
 /** Moves a float32's exponent to a half float's, so that a shift gives the half's bits, for subnormal ones too. */
 const toHalfRange = 2 ** -112;
@@ -39,7 +41,7 @@ const part = new Box();
  */
 export class SlopeStack {
     /** What a rise of one unit of height over one sample of level 0 is stored as: a power of two. */
-    public gain = 4;
+    public gain = firstGain;
 
     private hasOverflowed = false;
     private readonly staging = new Staging(Uint16Array, 2);
@@ -65,10 +67,14 @@ export class SlopeStack {
      */
     public fit(steepness: number): boolean {
         const unit = steepness / this.gain;
-        if (!(unit > coarsestUnit || (this.hasOverflowed && unit < finestUnit))) {
+        if (unit > coarsestUnit && unit < Infinity) {
+            this.gain = 2 ** Math.round(Math.log2(steepness));
+        } else if (this.hasOverflowed && (unit < finestUnit || (this.gain === firstGain && unit < 1))) {
+            // The first step waits for no small scale, so that heights in counts or millimetres take it as they load.
+            this.gain /= 256;
+        } else {
             return false;
         }
-        this.gain = 2 ** Math.round(Math.log2(steepness));
         this.hasOverflowed = false;
         return true;
     }
@@ -99,7 +105,7 @@ export class SlopeStack {
     /**
      * Writes each cell of `part` as two half floats in a word: along each axis, the rise over the cell's middle. That is a
      * cubic through the rises of its own two edges and of the next one on either side, as the mean of its own two would
-     * blur ridges that run askew.
+     * blur ridges that run askew. It strays from that mean by a quarter at most, so that level ground beside a cliff stays level.
      */
     private encode(level: number, box: Box, heights: Float32Array, words: Int32Array): void {
         const scale = (this.gain * toHalfRange) / 16 / 2 ** level;
@@ -115,9 +121,11 @@ export class SlopeStack {
             const low = row * width;
             const below = Math.max(row - 1, 0) * width;
             const above = Math.min(row + 2, lastRow) * width;
-            // Of the last few columns: the height at the middle of the row, and the rise across it.
-            let middle1 = 0;
-            let middle2 = 0;
+            // Of the last few columns: the sum of the row's own two heights, of the two beyond, and the rise across it.
+            let inner1 = 0;
+            let inner2 = 0;
+            let outer1 = 0;
+            let outer2 = 0;
             let rise1 = 0;
             let rise2 = 0;
             let rise3 = 0;
@@ -125,14 +133,16 @@ export class SlopeStack {
                 const column = x < 0 ? 0 : x < width ? x : width - 1;
                 const south = heights[low + column];
                 const north = heights[low + width + column];
-                const middle = 9 * (south + north) - heights[below + column] - heights[above + column];
+                const outer = heights[below + column] + heights[above + column];
                 const rise = north - south;
                 if (x > left + 1) {
-                    floats[at++] = (middle1 - middle2) * scale;
-                    floats[at++] = (9 * (rise1 + rise2) - rise - rise3) * scale;
+                    floats[at++] = sharpen(inner1 - inner2, outer1 - outer2) * scale;
+                    floats[at++] = sharpen(rise1 + rise2, rise + rise3) * scale;
                 }
-                middle2 = middle1;
-                middle1 = middle;
+                inner2 = inner1;
+                inner1 = south + north;
+                outer2 = outer1;
+                outer1 = outer;
                 rise3 = rise2;
                 rise2 = rise1;
                 rise1 = rise;
@@ -144,6 +154,14 @@ export class SlopeStack {
         }
         this.hasOverflowed = packHalves(at >> 1, words) || this.hasOverflowed;
     }
+}
+
+/** 16 times a cell's rise, from the sum of its own two edges' and the sum of the two beyond. */
+function sharpen(inner: number, outer: number): number {
+    const bulge = inner - outer;
+    const most = 2 * Math.abs(inner);
+    // A clamp without branches, which rough ground would mispredict.
+    return 8 * inner + 0.5 * (Math.abs(bulge + most) - Math.abs(bulge - most));
 }
 
 /** Turns the first pairs of `floats` into words, and says whether any was too large for a half float. */

@@ -48,6 +48,8 @@ export class Rings {
         this.pieces = new RingPieces(heights, layout);
         this.passes = new Passes(mesh, new HoleTexture(mesh, heights));
         ringsOfMesh.set(mesh, this);
+        // Babylon binds nothing of a frozen node material that it has just bound for another terrain.
+        mesh.onBeforeBindObservable.add(() => mesh.material?.isFrozen && mesh.getScene().resetCachedMaterial());
         heights._onFollow = (position) => this.chooseDetail(position);
         heights._onPresent = () => this.place();
     }

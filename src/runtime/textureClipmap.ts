@@ -6,6 +6,7 @@ import { check, checkInteger } from "../core/checks.js";
 import { ClipStack } from "../core/clipStack.js";
 import { asSource, furthestSample, type IClipmapSource, type Source } from "../core/source.js";
 import { maxDepth, StackLayout } from "../core/stackLayout.js";
+import { mostTaps } from "../shaders/lookup.js";
 import type { IStackNames } from "../shaders/stackState.js";
 import { ClipmapManager } from "./clipmapManager.js";
 import { checkWebGL2, GpuTexture, hasDevice } from "./gpuTexture.js";
@@ -126,7 +127,7 @@ export class TextureClipmap extends StreamedObject {
     }
 
     public set anisotropicFilteringLevel(taps: number) {
-        checkInteger("anisotropicFilteringLevel", taps, 1, 16);
+        checkInteger("anisotropicFilteringLevel", taps, 1, mostTaps);
         this.anisotropy = taps;
     }
 
@@ -214,8 +215,8 @@ export class TextureClipmap extends StreamedObject {
         this._onFollow?.(position);
         this._stack.moveTo(focus);
         const { unit } = this._frame;
-        this._stack.fitSlopes(Math.abs(unit[1]) / Math.min(Math.abs(unit[0]), Math.abs(unit[2])));
-        this._uploadedBytes += this._stack.refresh();
+        const steepness = Math.abs(unit[1]) / Math.min(Math.abs(unit[0]), Math.abs(unit[2]));
+        this._uploadedBytes += this._stack.refresh() + this._stack.fitSlopes(steepness);
     }
 
     /** @internal */

@@ -1,6 +1,10 @@
+import { powerOfTwo } from "./arithmetic.js";
 import { blendLevels } from "./blendLevels.js";
+import { awayFromFocus } from "./opacity.js";
 import type { IShaderFunction } from "./shaderFunction.js";
 import { fromUV, shortestWay, state, toLevelUV } from "./stackState.js";
+
+export const mostTaps = 16;
 
 /**
  * The q that a stack UV stands for. `point`, the virtual uv, tells which repeat of the layer is meant.
@@ -39,10 +43,28 @@ fn $FromStackUV(stackUV: vec2f, point: vec2f, level: i32, shift: f32) -> vec2f {
 }`,
 };
 
+/** How far from q a pixel's taps may go. One at the horizon spans more than an endless source's last level holds. */
+const tapRoom: IShaderFunction = {
+    name: "$TapRoom",
+    needs: [awayFromFocus, powerOfTwo],
+    glsl: `
+float $TapRoom(vec2 q) {
+    float texel = clipmapPow2(int(${state.coarsest}));
+    float room = ${state.coarsest} < ${state.depth} ? (${state.reach} - 0.01) * texel - $Away(q) : 1e30;
+    return clamp(room, 0.0, ${mostTaps}.0 * texel);
+}`,
+    wgsl: `
+fn $TapRoom(q: vec2f) -> f32 {
+    let texel = clipmapPow2(i32(${state.coarsest}));
+    let room = select(1e30, (${state.reach} - 0.01) * texel - $Away(q), ${state.coarsest} < ${state.depth});
+    return clamp(room, 0.0, ${mostTaps}.0 * texel);
+}`,
+};
+
 /** A pixel's footprint: the way in q from its middle to its last tap (xy), the number of taps (z), and the level that suits them (w). */
 export const pixelFootprint: IShaderFunction = {
     name: "$Footprint",
-    needs: [shortestWay],
+    needs: [shortestWay, tapRoom],
     glsl: `
 vec4 $Footprint(vec2 q) {
     vec2 across = $ShortestWay(dFdx(q));
@@ -53,7 +75,8 @@ vec4 $Footprint(vec2 q) {
     float width = max(max(area / majorLength, majorLength / ${state.anisotropy}), 1.0);
     float stretch = max(majorLength / width, 1.0);
     float taps = ceil(stretch - 0.01);
-    return vec4(major * (0.5 - 0.5 / stretch) * step(2.0, taps), taps, log2(width));
+    float span = min(0.5 - 0.5 / stretch, $TapRoom(q) / majorLength) * step(2.0, taps);
+    return vec4(major * span, taps, log2(width));
 }`,
     wgsl: `
 fn $Footprint(q: vec2f) -> vec4f {
@@ -65,7 +88,8 @@ fn $Footprint(q: vec2f) -> vec4f {
     let width = max(max(area / majorLength, majorLength / ${state.anisotropy}), 1.0);
     let stretch = max(majorLength / width, 1.0);
     let taps = ceil(stretch - 0.01);
-    return vec4f(major * (0.5 - 0.5 / stretch) * step(2.0, taps), taps, log2(width));
+    let span = min(0.5 - 0.5 / stretch, $TapRoom(q) / majorLength) * step(2.0, taps);
+    return vec4f(major * span, taps, log2(width));
 }`,
 };
 

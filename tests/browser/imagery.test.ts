@@ -68,6 +68,25 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         expect(anisotropic).toBeGreaterThan(150);
     });
 
+    test("endless imagery reaches to the horizon, where a pixel spans more than its last level", async () => {
+        const darkest = await run(async () => {
+            const stage = await kit.stageAsync({ width: 160, height: 100 });
+            const source = CLIPMAPS.CreateImageryFromFunction(() => [255, 255, 255], { spacing: 1 });
+            const clipmap = new CLIPMAPS.TextureClipmap("white", stage.scene, { source, stackSize: 64, levels: 5 });
+            const worldPosition = kit.meshWorldPosition();
+            const { rgb } = kit.wire(new CLIPMAPS.ClipmapTextureBlock("white"), { worldPosition });
+            const ground = BABYLON.CreateGround("ground", { width: 880, height: 880 }, stage.scene);
+            ground.material = kit.material(stage.scene, worldPosition, rgb);
+            const darkest = [];
+            for (let height = 1; height < 9; height++) {
+                stage.look([0, height, 0], [30, height, 100]);
+                darkest.push(Math.min(...(await stage.settleAsync(clipmap)).filter((_, at) => at % 4 === 0)));
+            }
+            return darkest;
+        });
+        expect(darkest).toEqual(Array(8).fill(255));
+    });
+
     test.each([false, true])(
         "imagery is draped north up, and a data map keeps its floats (right-handed: %s)",
         async (rightHanded) => {

@@ -146,6 +146,30 @@ describeOnBothBackEnds(context, (run) => {
         expect(error).toBeLessThan(0.02);
     });
 
+    test("two terrains that share a node material are drawn the same once it is frozen", async () => {
+        const { largest } = await run(async () => {
+            const stage = await kit.stageAsync({ width: 64 });
+            const material = kit.terrainMaterial(stage.scene, "the terrain block", kit.shades.normal);
+            const terrains = [-20, 20].map((x) => {
+                const data = Float32Array.from({ length: 33 * 33 }, (_, at) => kit.hash(at, x));
+                const heights = CLIPMAPS.CreateHeightsFromArray(data, { width: 33, height: 33, spacing: 1 });
+                const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, {
+                    heights,
+                    gridSize: 15,
+                    material,
+                });
+                terrain.position.x = x;
+                return terrain;
+            });
+            stage.look([0, 30, -60], [0, 0, 0]);
+            const before = await stage.settleAsync(...terrains);
+            material.freeze();
+            stage.render();
+            return kit.difference(before, stage.capture());
+        });
+        expect(largest).toBe(0);
+    });
+
     test("culling drops most pieces and parts of others, and changes no pixel, in one draw call", async () => {
         const { views, totals } = await run(async () => {
             const stage = await kit.stageAsync({ width: 96, height: 64 });

@@ -73,8 +73,12 @@ function expectedSlope(source, layout, level, cell) {
         source.read(level, new Box().set(left, bottom, left + 1, bottom + 1), sample);
         return sample[0];
     };
-    const across = (rise) =>
-        [-1, 9, 9, -1].reduce((sum, weight, at) => sum + weight * rise(at - 1), 0) / 16 / 2 ** level;
+    const across = (rise) => {
+        const mean = (rise(0) + rise(1)) / 2;
+        const cubic = [-1, 9, 9, -1].reduce((sum, weight, at) => sum + weight * rise(at - 1), 0) / 16;
+        const [least, most] = [0.75 * mean, 1.25 * mean].sort((a, b) => a - b);
+        return Math.min(Math.max(cubic, least), most) / 2 ** level;
+    };
     return [
         across((step) => height(x + 1, y + step) - height(x, y + step)),
         across((step) => height(x + step, y + 1) - height(x + step, y)),
@@ -123,20 +127,30 @@ test.each([
 
 test.each([1e-9, 1e-4, 1, 1e3, 1e9])("heights in units of %d world units keep their slope", (unit) => {
     const { stack, frame, slopeAt } = createStack(CreateHeightsFromFunction((x, z) => (0.3 * x - 0.002 * z) / unit));
-    for (let round = 0; round < 2; round++) {
-        stack.fitSlopes(unit);
-        frame([0, 0]);
-    }
+    frame([0, 0]);
+    stack.fitSlopes(unit);
     const [alongX, alongY] = slopeAt(0, 0, 0).map((slope) => slope * unit);
     expect(alongX).toBeCloseTo(0.3, 3);
     expect(alongY).toBeCloseTo(-0.002, 4);
 });
 
-test("an exaggeration that goes from 0 to 1,000 writes no slope again", () => {
-    const { stack, frame } = createStack(CreateHeightsFromFunction((x) => (x > 0 ? 3000 : 0)));
+test.each([3000, 65535, 2e6])(
+    "over a cliff of %d, an exaggeration that grows from 0 writes no slope again",
+    (cliff) => {
+        const { stack, frame } = createStack(CreateHeightsFromFunction((x) => (x > 0 ? cliff : 0)));
+        frame([0, 0]);
+        stack.fitSlopes(1);
+        const steps = [1e-12, 1e-6, 1e-3, 1, cliff > 3000 ? 50 : 1000];
+        expect(steps.map((steepness) => stack.fitSlopes(steepness))).toEqual([0, 0, 0, 0, 0]);
+    },
+);
+
+test("level ground beside a round cliff stays level", () => {
+    const isOnTop = (x, z) => Math.hypot(x, z) < 7;
+    const { frame, slopeAt } = createStack(CreateHeightsFromFunction((x, z) => (isOnTop(x, z) ? 10 : 0)));
     frame([0, 0]);
-    for (const steepness of [1e-12, 1e-3, 1, 1000]) {
-        stack.fitSlopes(steepness);
-        expect(stack.refresh()).toBe(0);
-    }
+    const cells = Array.from({ length: 24 * 24 }, (_, at) => [(at % 24) - 12, Math.floor(at / 24) - 12]);
+    const isLevel = ([x, z]) =>
+        new Set([0, 1, 2, 3].map((corner) => isOnTop(x + (corner & 1), z + (corner >> 1)))).size === 1;
+    expect(cells.filter((cell) => slopeAt(0, ...cell).some((slope) => slope !== 0) === isLevel(cell))).toEqual([]);
 });

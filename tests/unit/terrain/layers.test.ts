@@ -343,5 +343,9 @@ describe("the layers' material", () => {
         ]) {
             expect(message).toContain(line);
         }
+        const terrain = ClipmapManager.Get(material.getScene())._objects[0]._owner;
+        terrain.edits.cutHole({ x: 0, z: 0, radius: 2 });
+        material.getScene().render();
+        await expect(whenBuiltAsync(material)).rejects.toThrow(/reads 18 textures[^]*The terrain: holes/);
     });
 });
