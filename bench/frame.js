@@ -18,7 +18,9 @@ async function measure({ backEnd, hasImagery }) {
 async function race(page, backEnds, label) {
     const rows = [];
     for (const backEnd of backEnds) {
-        for (const [look, hasImagery] of Object.entries({ plain: false, imagery: true })) {
+        // Mesa's anisotropic filter takes four times as long on some stock grounds as on others, so it is no yardstick.
+        for (const look of label === "Mesa" ? ["plain"] : ["plain", "imagery"]) {
+            const hasImagery = look === "imagery";
             const { times, pictures } = await page.evaluate(measure, { backEnd, hasImagery });
             Object.entries(pictures).forEach(([who, url]) =>
                 savePicture(`frame-${backEnd}-${label}-${look}-${who}`, url),

@@ -77,15 +77,20 @@ export class FragmentFiller extends ShaderFiller {
     }
 
     protected run(count: number): void {
-        const { gl, slabs, generator } = this;
+        const { gl, engine, slabs, generator } = this;
         const locations = this.locations!;
-        const [program, framebuffer, vertexArray, unit, viewport, colorMask] = [
+        // Asking for the colour mask would wait for the GPU's process, so Babylon puts its own back when it next draws.
+        const writesColor = engine.getColorWrite();
+        engine.setColorWrite(true);
+        engine.applyStates();
+        engine.setColorWrite(writesColor);
+
+        const [program, framebuffer, vertexArray, unit, viewport] = [
             gl.CURRENT_PROGRAM,
             gl.DRAW_FRAMEBUFFER_BINDING,
             gl.VERTEX_ARRAY_BINDING,
             gl.ACTIVE_TEXTURE,
             gl.VIEWPORT,
-            gl.COLOR_WRITEMASK,
         ].map((name) => gl.getParameter(name));
         const switches = [gl.BLEND, gl.CULL_FACE, gl.DITHER, gl.SCISSOR_TEST, gl.RASTERIZER_DISCARD].filter((name) =>
             gl.isEnabled(name),
@@ -112,7 +117,6 @@ export class FragmentFiller extends ShaderFiller {
         gl.bindVertexArray(vertexArray);
         gl.activeTexture(unit);
         gl.viewport(viewport[0], viewport[1], viewport[2], viewport[3]);
-        gl.colorMask(colorMask[0], colorMask[1], colorMask[2], colorMask[3]);
     }
 
     private compile(): WebGLProgram {

@@ -42,15 +42,7 @@ test.each(Object.keys(leftovers))("on WebGL2, volumes fill after %s, and leave t
         await Promise.all(volumes.map((volume) => volume.whenSettledAsync()));
         await leave(stage);
 
-        const names = [
-            "BLEND",
-            "CULL_FACE",
-            "SCISSOR_TEST",
-            "DITHER",
-            "COLOR_WRITEMASK",
-            "VERTEX_ARRAY_BINDING",
-            "VIEWPORT",
-        ];
+        const names = ["BLEND", "CULL_FACE", "SCISSOR_TEST", "DITHER", "VERTEX_ARRAY_BINDING", "VIEWPORT"];
         const state = () => names.map((each) => String(gl.getParameter(gl[each])));
         const before = state();
         volumes.forEach((volume) => (volume.focus = new BABYLON.Vector3(100, 0, 0)));
