@@ -52,7 +52,7 @@ async function prepare() {
                     stage.render();
                 }
                 milliseconds += performance.now() - start;
-                await (stage.engine._device?.queue.onSubmittedWorkDone() ?? stage.engine.readPixels(0, 0, 1, 1));
+                await stage.finishAsync();
             }
             const perFrame = Object.entries({ milliseconds, ...meter }).map(([key, total]) => [key, total / frames]);
             if (stage.engine._gl && contender === "clipmaps") {

@@ -5,7 +5,7 @@ import { median, withPage } from "./support/page.js";
 async function measure(backEnd) {
     kit.backEnd = backEnd;
     const stage = await kit.stageAsync({ width: 320, height: 200 });
-    const { engine, scene } = stage;
+    const { scene } = stage;
     new BABYLON.DirectionalLight("sun", new BABYLON.Vector3(1, -1, 0.3), scene);
     stage.look([0, 30, 0], [0, 0, 40]);
     const heights = CLIPMAPS.CreateHeightsFromFunction(kit.grounds.hills, { spacing: 1 });
@@ -37,7 +37,7 @@ async function measure(backEnd) {
             terrains.forEach((each) => (each.meshes[0].isVisible = each === terrain));
             const start = performance.now();
             stage.render();
-            await (engine._device?.queue.onSubmittedWorkDone() ?? engine.readPixels(0, 0, 1, 1));
+            await stage.finishAsync();
             times[index].push(performance.now() - start);
         }
     }

@@ -47,7 +47,7 @@ async function prepare({ backEnd, cases }) {
             stage.camera.position.addInPlaceFromFloats(1.5, 0, 1.2);
             stage.render();
             if (frame % 20 === 0) {
-                await (stage.engine._device?.queue.onSubmittedWorkDone() ?? stage.engine.readPixels(0, 0, 1, 1));
+                await stage.finishAsync();
             }
         }
     };

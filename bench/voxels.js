@@ -5,28 +5,27 @@ import { withPage } from "./support/page.js";
 async function prepare({ backEnd, resolution, hasCaves }) {
     await kit.disposeAsync();
     kit.backEnd = backEnd;
-    const { engine, scene } = await kit.stageAsync({ width: 8 });
+    const { scene, finishAsync } = await kit.stageAsync({ width: 8 });
     const generator = hasCaves ? CLIPMAPS.CreateCaveGenerator() : null;
     const volume = new CLIPMAPS.VoxelClipmap("caves", scene, { levels: 4, resolution, generator });
     const focus = (volume.focus = new BABYLON.Vector3(0.5, 0.5, 0.5));
     const manager = CLIPMAPS.ClipmapManager.Get(scene);
     manager.budget = { milliseconds: Infinity, bytes: Infinity };
     await volume.whenSettledAsync();
-    const waitForGpu = () => engine._device?.queue.onSubmittedWorkDone() ?? engine.readPixels(0, 0, 1, 1);
     // The manager's own update, without the rest of a frame, which no contender is charged for.
     const update = () => manager.update(manager.budget);
     const movedLevels = (axis) => [0, 1, 2, 3].filter((level) => Math.floor(focus[axis]) % 2 ** level === 0);
 
     const time = async (axis, steps, step) => {
         update();
-        await waitForGpu();
+        await finishAsync();
         const start = performance.now();
         for (let index = 0; index < steps; index++) {
             focus[axis] += 1;
             step(movedLevels(axis));
         }
         const mainThread = (performance.now() - start) / steps;
-        await waitForGpu();
+        await finishAsync();
         return { total: (performance.now() - start) / steps, mainThread };
     };
 

@@ -46,7 +46,7 @@ function createGround(scene, triangles, hasTexture) {
 /** `build(scene)` makes the ground, and returns it if it streams. */
 async function contenderAsync(build) {
     const stage = await kit.stageAsync(view);
-    const { engine, scene } = stage;
+    const { scene } = stage;
     new BABYLON.HemisphericLight("sky", new BABYLON.Vector3(-1, 1, 0), scene);
     stage.look([0.3, 45, 0.6], [60, 6, 50]);
     const terrain = build(scene);
@@ -59,7 +59,7 @@ async function contenderAsync(build) {
         async timeAsync() {
             const start = performance.now();
             stage.render();
-            await (engine._device?.queue.onSubmittedWorkDone() ?? engine.readPixels(0, 0, 1, 1));
+            await stage.finishAsync();
             return performance.now() - start;
         },
     };

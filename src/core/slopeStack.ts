@@ -92,8 +92,7 @@ export class SlopeStack {
         const storage = this.windows[level];
         for (let index = 0; index < storage.partCount; index++) {
             if (storage.partToRef(cells, index, part)) {
-                const halves = this.staging.view(part.cellCount);
-                this.encode(level, box, heights, this.staging.words);
+                const halves = this.encode(level, box, heights);
                 const x = storage.storageIndex(part.min[0]);
                 const y = storage.storageIndex(part.min[1]);
                 this.output(Math.min(level, this.layout.slopeLayers - 1), x, y, part.size(0), part.size(1), halves);
@@ -103,11 +102,11 @@ export class SlopeStack {
     }
 
     /**
-     * Writes each cell of `part` as two half floats in a word: along each axis, the rise over the cell's middle. That is a
-     * cubic through the rises of its own two edges and of the next one on either side, as the mean of its own two would
-     * blur ridges that run askew. It strays from that mean by a quarter at most, so that level ground beside a cliff stays level.
+     * Gives each cell of `part` two half floats: along each axis, the rise over the cell's middle. That is a cubic through
+     * the rises of its own two edges and of the next one on either side, as the mean of its own two would blur ridges
+     * that run askew. It strays from that mean by a quarter at most, so that level ground beside a cliff stays level.
      */
-    private encode(level: number, box: Box, heights: Float32Array, words: Int32Array): void {
+    private encode(level: number, box: Box, heights: Float32Array): Uint16Array {
         const scale = (this.gain * toHalfRange) / 16 / 2 ** level;
         const width = box.size(0) | 0;
         const lastRow = (box.size(1) - 1) | 0;
@@ -152,7 +151,8 @@ export class SlopeStack {
                 floats[at] = floats[at++ - 2];
             }
         }
-        this.hasOverflowed = packHalves(at >> 1, words) || this.hasOverflowed;
+        this.hasOverflowed = packHalves(part.cellCount, this.staging.words) || this.hasOverflowed;
+        return this.staging.view(part.cellCount);
     }
 }
 

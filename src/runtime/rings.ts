@@ -25,7 +25,7 @@ export class Rings {
     public readonly passes: Passes;
 
     private rotationError: Error | undefined;
-    private readonly frame = new Float32Array(4 * ringFrameLength);
+    private readonly frameValues = new Float32Array(4 * ringFrameLength);
     private readonly values = new Float32Array(4 * ringStateLength);
     /** `values`, cut after each number of vectors, so that a pass sends no more than it uses. */
     private readonly views: Float32Array[] = [];
@@ -83,7 +83,7 @@ export class Rings {
     }
 
     private bindFrame(effect: Effect, names: IRingNames): void {
-        const { frame: values, heights } = this;
+        const { frameValues: values, heights } = this;
         const scene = this.mesh.getScene();
         const { origin, unit } = heights._frame;
         const { anchor } = heights._uniforms;
@@ -134,8 +134,8 @@ export class Rings {
             }
         }
         for (let index = 0; index < 4; index++) {
-            this.frame[4 * frameIndex.uv + index] = uniforms.values[4 * stateIndex.uv + index];
-            this.frame[4 * frameIndex.scale + index] = index < 3 ? frame.unit[index] : 0;
+            this.frameValues[4 * frameIndex.uv + index] = uniforms.values[4 * stateIndex.uv + index];
+            this.frameValues[4 * frameIndex.scale + index] = index < 3 ? frame.unit[index] : 0;
         }
         values[4 * ringIndex.layout + 3] = layout.radius;
         this.pieces.place(finest, stack.hasPicture && !extent.isEmpty ? count : 0, extent);

@@ -12,7 +12,8 @@ const targets = { "2d": "2D", "2d-array": "2D_ARRAY", "3d": "3D", cube: "CUBE_MA
 
 /**
  * Fills slabs on WebGL2, by drawing into the layers of a level: as many at once as the device has draw buffers.
- * It sets all the state that it depends on, and leaves the context as it found it, because the engine keeps its own record of the state.
+ * It sets all the state that it depends on, and leaves the context as it found it, because the engine keeps its own
+ * record of the state.
  */
 export class FragmentFiller extends ShaderFiller {
     private readonly engine = this.storage.scene.getEngine();

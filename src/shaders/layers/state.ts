@@ -18,7 +18,7 @@ export const layerIndex = {
 
 export const layerStateLength = 4;
 
-export const layerUniforms = uniformArray("$State", layerStateLength);
+const layerUniforms = uniformArray("$State", layerStateLength);
 export const noiseTexture = texture("$Noise", "2d", true);
 
 /** The rows of the table. A column is a bin in the first row, and a layer in the others. */

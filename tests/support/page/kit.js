@@ -61,6 +61,8 @@ async function stageAsync({ width = 128, height = width, rightHanded = false, ..
         camera,
         render,
         capture,
+        /** Waits until the GPU has done all that it was sent. */
+        finishAsync: () => engine._device?.queue.onSubmittedWorkDone() ?? engine.readPixels(0, 0, 1, 1),
         /** The last captured frame. */
         dataUrl: () => copy.toDataURL(),
         look(from, at) {
