@@ -1,8 +1,10 @@
 // Writes the `generated` folders of src, so that users' bundlers see plain modules and need no configuration:
 //   name.jobs.ts   → generated/name.worker.ts, the whole script of a worker as a string
 //   name.inline.js → generated/name.ts, the module with its packages and WebAssembly inside it
+//   name.table.js  → generated/name.ts, the module's default export as it is now, without the `packages` that it read
 import fs from "node:fs";
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 
 const root = path.resolve(import.meta.dirname, "..");
@@ -37,7 +39,11 @@ async function generate(from, name, options, wrap) {
     });
     const { inputs } = Object.values(metafile.outputs)[0];
     const used = Object.keys(inputs).filter((input) => inputs[input].bytesInOutput > 0);
-    const text = `// @ts-nocheck\n${licences(used)}${wrap(outputFiles[0].text)}`;
+    write(from, name, licences(used) + wrap(outputFiles[0].text));
+}
+
+function write(from, name, code) {
+    const text = `// @ts-nocheck\n${code}`;
     const target = path.join(path.dirname(from), "generated", name);
     // An untouched file keeps watchers and caches quiet.
     if (!fs.existsSync(target) || fs.readFileSync(target, "utf8") !== text) {
@@ -52,6 +58,11 @@ const generateEach = (suffix, make) =>
 await generateEach(".inline.js", (file, name) =>
     generate(file, `${name}.ts`, { entryPoints: [file], format: "esm" }, (code) => code),
 );
+await generateEach(".table.js", async (file, name) => {
+    const { default: table, packages } = await import(pathToFileURL(file));
+    const notice = licences(packages.map((each) => `node_modules/${each}`));
+    write(file, `${name}.ts`, `${notice}export default JSON.parse(${JSON.stringify(JSON.stringify(table))});\n`);
+});
 await generateEach(".jobs.ts", (file, name) => {
     const contents = `import * as jobs from ${JSON.stringify(file)};
         import { serveJobs } from "./src/sources/workers/serveJobs.ts";

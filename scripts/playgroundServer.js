@@ -1,4 +1,5 @@
-// Serves the playground on loopback, with the UMD bundles and at most one file of the user's.
+// Serves the playground on loopback, with the UMD bundles and at most one file of the user's and its side files.
+import fs from "node:fs";
 import path from "node:path";
 import express from "express";
 import webpack from "webpack";
@@ -24,6 +25,12 @@ function serveUmd(middlewares) {
     };
 }
 
+function isOrDescribes(name, heightmap) {
+    const stem = path.parse(heightmap.replace(/\.gz$/i, "")).name;
+    const isSide = /^(\.\w+)?\.(hdr|prj|wld|aux\.xml|(\w\w|tiff?|png|jpe?g|webp)w)$/i.test(name.slice(stem.length));
+    return name === heightmap || (name.startsWith(stem) && isSide && !/\.raw$/i.test(name));
+}
+
 /** @returns the first page's `url`, which shows `heights` (a file or a URL) if given, the `origin`, and `close` */
 export async function startPlayground({ heights, port = "auto", open = false, query = {} } = {}) {
     const isFile = heights && !/^https?:\/\//.test(heights);
@@ -46,11 +53,12 @@ export async function startPlayground({ heights, port = "auto", open = false, qu
                 own.use("/babylon", express.static(path.join(root, "node_modules/babylonjs")));
                 own.use("/havok", express.static(path.join(root, "node_modules/@babylonjs/havok/lib/umd")));
                 if (isFile) {
-                    own.get("/heights/:name", (request, response, next) =>
-                        request.params.name === path.basename(heights)
-                            ? response.sendFile(path.resolve(heights), { dotfiles: "allow" })
-                            : next(),
-                    );
+                    own.get("/heights/:name", ({ params: { name } }, response, next) => {
+                        const file = path.resolve(path.dirname(heights), path.basename(name));
+                        return isOrDescribes(name, path.basename(heights)) && fs.existsSync(file)
+                            ? response.sendFile(file, { dotfiles: "allow" })
+                            : next();
+                    });
                 }
                 // The dev server's own routes would open any file in an editor.
                 const kept = middlewares.filter(({ path }) => !path?.startsWith("/webpack-dev-server"));

@@ -49,7 +49,7 @@ async function startAsync(): Promise<void> {
     }
 
     /** Shows a file, a URL, or with neither, noise. What is showing stays if the new one cannot be opened. */
-    const openAsync = (input: string | File | null): Promise<void> =>
+    const openAsync = (input: string | File[] | null): Promise<void> =>
         runAsync(async () => {
             const request = ++latestRequest;
             const heights = await openHeightsAsync(input);
@@ -58,7 +58,9 @@ async function startAsync(): Promise<void> {
             }
             world?.dispose();
             const shown = (world = new World(heights, camera, daylight));
-            const name = input instanceof File ? input.name : input?.replace(/[?#].*/, "").replace(/.*\//, "");
+            const name = Array.isArray(input)
+                ? input.map(({ name }) => name).join(", ")
+                : input?.replace(/[?#].*/, "").replace(/.*\//, "");
             element("#name").textContent = name ?? "Endless noise";
             await showAsync(shown);
             if (shown.isFitted) {
@@ -79,8 +81,8 @@ async function startAsync(): Promise<void> {
     document.ondragover = (event) => event.preventDefault();
     document.ondrop = (event) => {
         event.preventDefault();
-        const file = event.dataTransfer?.files[0];
-        void (file && openAsync(file));
+        const files = Array.from(event.dataTransfer?.files ?? []);
+        void (files.length && openAsync(files));
     };
 
     engine.runRenderLoop(() => scene.render());

@@ -10,8 +10,8 @@ export function suitNoise(material: NodeMaterial): void {
     }
 }
 
-/** Opens a file, a URL, or with neither, noise. The page's parameters may say what a file does not. */
-export async function openHeightsAsync(input: string | File | null): Promise<IClipmapSource> {
+/** Opens a file with its side files, a URL, or with neither, noise. The page's parameters may say what a file does not. */
+export async function openHeightsAsync(input: string | File[] | null): Promise<IClipmapSource> {
     if (!input) {
         return CreateNoiseHeights({ seed: 1 });
     }

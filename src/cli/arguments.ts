@@ -1,14 +1,13 @@
 import { parseArgs } from "node:util";
 import { check } from "../core/checks.js";
 import type { ISpacing } from "../core/source.js";
-import type { SampleType } from "../sources/formats/raster.js";
-import type { IRawOptions } from "../sources/formats/raw.js";
+import type { IRasterOptions, SampleType } from "../sources/formats/raster.js";
 import { heightEncodings, type HeightEncoding } from "../sources/formats/samples.js";
 
 export const usage = `Usage:
   babylon-clipmaps info FILE [options]               Print a raster's format, size, spacing and statistics
   babylon-clipmaps bake INPUT... -o OUT.tif [options]
-      Write a Cloud-Optimized GeoTIFF from a heightmap, an image, or a grid of tiles (files or a folder)
+      Write a Cloud-Optimized GeoTIFF from a heightmap, an image, or a grid of tiles (files, a folder or a zip)
 
 Options of info:
   --json                 Print JSON
@@ -23,11 +22,15 @@ Options of bake:
   --max-height METRES    The height of the largest integer, or of the float 1
   --flip-y               Tiles named _y0 are the southern row, not the northern
   --shared-edges         Neighbouring named tiles repeat their border samples
+  --ignore-seams         Join named tiles as the options say, however badly their borders fit
   --allow-missing        Leave the place of a missing tile without data
   --data                 Channels are independent data, such as splat weights, and not a colour
+  --imagery              Colours are a picture, however much they look like encoded heights
 
 Options of both:
-  --encoding E           Colours are heights: terrarium, terrain-rgb or luminance
+  --encoding E           Colours are heights: terrarium, terrain-rgb, gsi or luminance
+  --channel C            Read one channel: R, G, B, A, a band from 0, or a name in an EXR
+  --no-side-files        Leave out any header, world file or .prj beside the input
   --no-data VALUE        The value that means no data
   --width N, --height N  The size of a RAW file that is not square
   --sample-type T        The values of a RAW file: uint8, uint16, int16, float32 and so on
@@ -35,7 +38,7 @@ Options of both:
   -h, --help             Print this
   -v, --version          Print the version`;
 
-export interface IReadOptions extends IRawOptions {
+export interface IReadOptions extends IRasterOptions {
     encoding?: HeightEncoding;
     noData?: number;
 }
@@ -54,14 +57,18 @@ export interface IBakeOptions extends IReadOptions {
     maxHeight?: number;
     flipY?: boolean;
     sharedEdges?: boolean;
+    ignoreSeams?: boolean;
     allowMissing?: boolean;
     data?: boolean;
+    imagery?: boolean;
 }
 
 const flag = { type: "boolean" } as const;
 const text = { type: "string" } as const;
 const readFlags = {
     encoding: text,
+    channel: text,
+    "no-side-files": flag,
     "no-data": text,
     width: text,
     height: text,
@@ -81,7 +88,9 @@ const bakeFlags = {
     "flip-y": flag,
     "shared-edges": flag,
     "allow-missing": flag,
+    "ignore-seams": flag,
     data: flag,
+    imagery: flag,
 };
 
 /** parseArgs takes a negative number after a flag for another flag. */
@@ -117,12 +126,14 @@ type ReadValues = ReturnType<typeof parseArgs<{ options: typeof readFlags }>>["v
 function readOptionsOf(values: ReadValues): IReadOptions {
     const encoding = values.encoding?.toLowerCase() as HeightEncoding | undefined;
     const isKnown = encoding === undefined || Object.hasOwn(heightEncodings, encoding);
-    check(isKnown, "--encoding", "terrarium, terrain-rgb or luminance", values.encoding);
+    check(isKnown, "--encoding", "terrarium, terrain-rgb, gsi or luminance", values.encoding);
     if (values["big-endian"] && values["little-endian"]) {
         throw new Error("Pass --big-endian or --little-endian, not both.");
     }
     return {
         encoding,
+        channel: /^\d+$/.test(values.channel ?? "") ? Number(values.channel) : values.channel,
+        sideFiles: !values["no-side-files"],
         noData: /^nan$/i.test(values["no-data"] ?? "") ? NaN : toNumber("no-data", values["no-data"]),
         width: toNumber("width", values.width),
         height: toNumber("height", values.height),
@@ -154,24 +165,26 @@ export function parseBake(args: string[]): [inputs: string[], options: IBakeOpti
         options: bakeFlags,
         allowPositionals: true,
     });
-    const { output, force, quiet, spacing, data } = values;
+    const { output, force, quiet, spacing, data, imagery } = values;
     if (!positionals.length || !output) {
         throw new Error("bake needs an input and an output, as in: bake heights.r16 -o heights.tif");
     }
     const options = {
         ...readOptionsOf(values),
-        ...{ output, force, quiet, data },
+        ...{ output, force, quiet, data, imagery },
         spacing: spacing === undefined ? undefined : toSpacing(spacing),
         minHeight: toNumber("min-height", values["min-height"]),
         maxHeight: toNumber("max-height", values["max-height"]),
         flipY: values["flip-y"],
         sharedEdges: values["shared-edges"],
+        ignoreSeams: values["ignore-seams"],
         allowMissing: values["allow-missing"],
     };
     const { minHeight = 0, maxHeight } = options;
     check(maxHeight === undefined || maxHeight > minHeight, "--max-height", `above ${minHeight}`, maxHeight);
-    if (data && options.encoding) {
-        throw new Error("Pass --data or --encoding, not both.");
+    const kinds = Object.entries({ data, encoding: options.encoding, imagery }).filter(([, isGiven]) => isGiven);
+    if (kinds.length > 1) {
+        throw new Error(`Pass --${kinds[0][0]} or --${kinds[1][0]}, not both.`);
     }
     return [positionals, options];
 }

@@ -3,17 +3,16 @@ import path from "node:path";
 import zlib from "node:zlib";
 import { addDecoder, BaseDecoder } from "geotiff";
 import { Cache } from "../sources/cache.js";
+import { unzipOne, zipNames } from "../sources/formats/archives.js";
 import { checkBytes, limits } from "../sources/formats/limits.js";
 import { rasterOfAsync } from "../sources/formats/openRaster.js";
-import type { IRaster } from "../sources/formats/raster.js";
-import type { IRawOptions } from "../sources/formats/raw.js";
-import type { IBytes } from "../sources/io/bytes.js";
+import type { IRaster, IRasterOptions } from "../sources/formats/raster.js";
+import { bytesInMemory, pageSize, type IBytes } from "../sources/io/bytes.js";
+import { findBeside, rastersAmong } from "../sources/io/names.js";
 import { aboutFile } from "./messages.js";
 
-const headBytes = 32_768;
 /** Blocks are read once, so the cache is only for a TIFF's tables. */
 const cacheBytes = 2 ** 21;
-const rasterName = /^[^.].*\.(tiff?|png|jpe?g|webp|exr|asc|hgt|raw|r8|r16|r32|f32|zip|gz)$/i;
 
 /** Fits the readers to a process of its own, where memory is less scarce than in a page, and zlib is at hand. */
 export function tuneReaders(): void {
@@ -27,8 +26,48 @@ export function tuneReaders(): void {
     addDecoder([8, 32946], async () => Inflater);
 }
 
-/** Reads without waiting, since Node's threads for files are the ones that are busy compressing. */
+/** The archive that tiles were last read from, and the folder that was last looked through for side files. */
+let lastZip: { file: string; bytes: Uint8Array; names: string[] } | undefined;
+let lastFolder: { folder: string; names: string[] } | undefined;
+
+function zipAt(file: string): NonNullable<typeof lastZip> {
+    if (lastZip?.file !== file) {
+        checkBytes("The file", fs.statSync(file).size);
+        const bytes = fs.readFileSync(file);
+        lastZip = { file, bytes, names: zipNames(bytes) };
+    }
+    return lastZip;
+}
+
+const isFile = (file: string): boolean => fs.existsSync(file) && fs.statSync(file).isFile();
+
+/** For a path that goes on into a zip, as in `tiles.zip/N45E007.hgt`: the zip, and the name within it. */
+export function splitAtZip(file: string): [archive: string, name: string] | null {
+    const end = [...file.matchAll(/\.zip\//gi)].map(({ index }) => index + 4).find((at) => isFile(file.slice(0, at)));
+    return end ? [file.slice(0, end), file.slice(end + 1)] : null;
+}
+
 export function bytesOf(file: string): IBytes {
+    const [archive, name] = splitAtZip(file) ?? [];
+    if (archive && name && zipAt(archive).names.includes(name)) {
+        const { bytes, names } = zipAt(archive);
+        const besideAsync: IBytes["besideAsync"] = async (ending) => {
+            const side = findBeside(names, name, ending);
+            return side ? unzipOne(bytes, side, limits.sideFileBytes) : null;
+        };
+        return { ...bytesInMemory(path.posix.basename(name), unzipOne(bytes, name, limits.bytes)), besideAsync };
+    }
+    const besideAsync: IBytes["besideAsync"] = async (ending) => {
+        const folder = path.dirname(file);
+        lastFolder = lastFolder?.folder === folder ? lastFolder : { folder, names: fs.readdirSync(folder) };
+        const side = findBeside(lastFolder.names, path.basename(file), ending);
+        return side ? fs.readFileSync(path.join(folder, side)) : null;
+    };
+    return { ...bytesOnDisk(file), besideAsync };
+}
+
+/** Reads without waiting, since Node's threads for files are the ones that are busy compressing. */
+function bytesOnDisk(file: string): IBytes {
     const stats = fs.statSync(file);
     if (!stats.isFile()) {
         throw new Error(stats.isDirectory() ? "It is a folder, not a file." : "It is not a regular file.");
@@ -45,7 +84,7 @@ export function bytesOf(file: string): IBytes {
     };
     return {
         name: path.basename(file),
-        head: read(0, headBytes),
+        head: read(0, pageSize),
         size: stats.size,
         readAsync: async (offset, length) => read(offset, length),
         readAllAsync: async () => {
@@ -56,24 +95,37 @@ export function bytesOf(file: string): IBytes {
 }
 
 /** Opens a raster whose errors, now and later, name the file. */
-export async function openFileAsync(file: string, options: IRawOptions): Promise<IRaster> {
+export async function openFileAsync(file: string, options: IRasterOptions): Promise<IRaster> {
     const raster = await aboutFile(file, () => rasterOfAsync(bytesOf(file), options, new Cache(cacheBytes)));
     return { ...raster, readAsync: (...window) => aboutFile(file, () => raster.readAsync(...window)) };
 }
 
-/** The files that were named, and the rasters in the folders that were named, each once. */
-export function listInputs(inputs: string[], output: string): string[] {
-    const files = inputs.flatMap((input) => {
-        if (!fs.statSync(input, { throwIfNoEntry: false })?.isDirectory()) {
-            return input;
-        }
-        const found = fs
-            .readdirSync(input)
-            .filter((name) => rasterName.test(name) && path.resolve(input, name) !== path.resolve(output));
-        if (!found.length) {
-            throw new Error(`The folder ${input} has no heightmap or image in it.`);
-        }
-        return found.sort().map((name) => path.join(input, name));
-    });
+/** The files that were named, and the rasters in the folders and in the zips of many that were named, each once. */
+export async function listInputsAsync(inputs: string[]): Promise<string[]> {
+    const files: string[] = [];
+    for (const file of inputs.flatMap(filesAt)) {
+        const inZip = /\.zip$/i.test(file) ? await aboutFile(file, () => rastersInZip(file)) : [];
+        files.push(...(inZip.length > 1 ? inZip.sort().map((name) => `${file}/${name}`) : [file]));
+    }
     return [...new Map(files.map((file) => [path.resolve(file), file])).values()];
+}
+
+function filesAt(input: string): string[] {
+    if (!fs.existsSync(input) || !fs.statSync(input).isDirectory()) {
+        return [input];
+    }
+    const found = rastersAmong(fs.readdirSync(input));
+    if (!found.length) {
+        throw new Error(`The folder ${input} has no heightmap or image in it.`);
+    }
+    return found.sort().map((name) => path.join(input, name));
+}
+
+/** None for an archive that is damaged, which opening it then explains. */
+function rastersInZip(file: string): string[] {
+    try {
+        return rastersAmong(zipAt(file).names);
+    } catch {
+        return [];
+    }
 }

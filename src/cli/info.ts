@@ -7,6 +7,7 @@ import { place } from "../sources/geo/place.js";
 import type { IInfoOptions } from "./arguments.js";
 import { bytesOf, openFileAsync } from "./files.js";
 import { aboutFile } from "./messages.js";
+import { asHeights } from "./picture.js";
 import { statisticsOfAsync, Values, type Statistics } from "./statistics.js";
 
 /** A number for one band, and a list for several. What is not finite is no data, which JSON writes as null. */
@@ -40,15 +41,16 @@ async function describeRasterAsync(raster: IRaster, options: IInfoOptions): Prom
     const { format, width, height, bands, sampleType, georeference } = raster;
     const { scale, offset } = conversionOf("heights", raster, { encoding: options.encoding });
     const values = new Values(raster, options);
+    const read = bands === 1 ? asHeights(raster, options.noData) : raster;
     const samples = [];
     for (const { col, row } of options.at) {
         if (col >= width || row >= height) {
             throw new Error(`--at ${col},${row} is outside it. The last sample is ${width - 1},${height - 1}.`);
         }
-        const [pixel, mask] = await Promise.all([raster, raster.mask].map((each) => each?.readAsync(col, row, 1, 1)));
+        const [pixel, mask] = await Promise.all([read, raster.mask].map((each) => each?.readAsync(col, row, 1, 1)));
         samples.push({ col, row, value: perBand([...values.read(pixel!, mask, new Float64Array(values.bands))]) });
     }
-    const statistics = await statisticsOfAsync(raster, values);
+    const statistics = await statisticsOfAsync(read, values);
     const ofBands = (pick: (band: Statistics) => number): PerBand =>
         perBand(statistics.map((band) => (band.count ? pick(band) : NaN)));
     const noData = options.noData ?? raster.noData;
@@ -58,6 +60,7 @@ async function describeRasterAsync(raster: IRaster, options: IInfoOptions): Prom
         crs: georeference?.epsg ? `EPSG:${georeference.epsg}` : null,
         origin: georeference?.origin ?? null,
         pixelSize: georeference?.pixelSize ?? null,
+        rotation: georeference?.rotation,
         overviews: raster.overviews.length,
         ...{ scale, offset },
         noData: noData === null || Number.isFinite(noData) ? noData : String(noData),
@@ -73,7 +76,11 @@ async function describeRasterAsync(raster: IRaster, options: IInfoOptions): Prom
         ["Format", `${format}, ${kind}${options.encoding ? `, read as ${options.encoding}` : ""}`],
         ["Size", `${width} × ${height}`],
         ["Spacing", spacing ? `${show([spacing.x, spacing.z], " × ")} m` : "not in the file"],
-        ["Map", origin && `${crs ?? "no EPSG code"}, corner ${show(origin)}, pixel size ${show(pixelSize!)}`],
+        [
+            "Map",
+            origin &&
+                `${crs ?? "no EPSG code"}, corner ${show(origin)}, pixel size ${show(pixelSize!)}${json.rotation ? ", rotated" : ""}`,
+        ],
         ["Overviews", String(overviews || "none")],
         ["Heights", (scale !== 1 || offset !== 0) && `value × ${show(scale)} + ${show(offset)} m`],
         ["No data", `${noDataCount} samples${noData === null ? "" : `, marked ${noData}`}`],

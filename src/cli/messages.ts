@@ -18,6 +18,9 @@ const flagsForOptions: [RegExp | string, string][] = [
     [/\b(min|max)Height\b/g, "--$1-height"],
     ["Set bigEndian to true, or to false.", "Pass --big-endian, or --little-endian."],
     [/(Set |Leave |^)encoding\b/, "$1--encoding"],
+    [/(Set |^)channel\b/, "$1--channel"],
+    ["choose a channel", "choose a --channel"],
+    ["set sideFiles to false", "pass --no-side-files"],
     [useBake, "Split it into tiles, or save it as RAW or as a tiled GeoTIFF."],
 ];
 

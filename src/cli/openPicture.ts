@@ -1,25 +1,35 @@
 import { check } from "../core/checks.js";
+import { withHeightBand } from "../sources/formats/bands.js";
 import { checkFractions, conversionOf, stretchesFloats } from "../sources/formats/conversion.js";
 import { withColorCheck } from "../sources/formats/colors.js";
 import { arrayTypes, type IRaster, type Pixels } from "../sources/formats/raster.js";
 import { needsEncoding, toSamples } from "../sources/formats/samples.js";
+import { storedForms } from "../sources/formats/voids.js";
 import type { IBakeOptions } from "./arguments.js";
+import { guessEncodingAsync } from "./guessEncoding.js";
 import { openFileAsync } from "./files.js";
 import { aboutFile } from "./messages.js";
-import { maskedRowsOf, rowsOf, type IPicture } from "./picture.js";
+import { asHeights, maskedRowsOf, rowsOf, type IPicture } from "./picture.js";
 
 /** Opens one input of `bake`, with what the options say of its values. */
 export function openPictureAsync(file: string, options: IBakeOptions): Promise<IPicture> {
     return aboutFile(file, async () => {
-        const raster = await openFileAsync(file, options);
-        const { encoding, noData, minHeight, maxHeight, data: isData = false } = options;
+        const { encoding, noData, minHeight, maxHeight, imagery, data: isData = false } = options;
+        const opened = await openFileAsync(file, options);
+        const raster = isData || imagery ? opened : withHeightBand(opened, options);
         const conversion = conversionOf("heights", raster, { encoding, noData, minHeight, maxHeight });
         const isColored = !encoding && !isData && (await isColoredAsync(raster));
         if (isColored && (minHeight ?? maxHeight) !== undefined) {
             throw new Error(needsEncoding);
         }
+        const suspected = isColored && !imagery && (await guessEncodingAsync(raster));
+        if (suspected) {
+            throw new Error(
+                `Its colours look like heights, whose averages would be wrong. Pass --encoding ${suspected}, or --imagery if it is a picture.`,
+            );
+        }
         if (!isData && stretchesFloats(raster, conversion, maxHeight)) {
-            for await (const row of maskedRowsOf(raster)) {
+            for await (const row of maskedRowsOf(asHeights(raster, noData))) {
                 checkFractions({ ...row, width: raster.width }, conversion);
             }
         }
@@ -34,7 +44,9 @@ export function openPictureAsync(file: string, options: IBakeOptions): Promise<I
         }
         const isPlain = !raster.palette && !raster.mask && raster.bitDepth >= 8 && new Set(raster.colorKey).size < 2;
         const whole = isPlain ? picture : unpacked(raster, picture);
-        return { ...(noData === undefined ? whole : withNoData(whole, noData)), hasAlpha: whole.hasAlpha && !isData };
+        // Half floats are baked as whole ones, in which no data can be exactly the value that is declared.
+        const wanted = noData ?? (whole.sampleType === "float32" && whole.bitDepth === 16 ? whole.noData : null);
+        return { ...(wanted === null ? whole : withNoData(whole, wanted)), hasAlpha: whole.hasAlpha && !isData };
     });
 }
 
@@ -95,16 +107,16 @@ export function withNoData(picture: IPicture, wanted: number): IPicture {
     const [noData] = Values.of(wanted);
     const fits = picture.sampleType.startsWith("float") || noData === wanted;
     check(fits, "--no-data", `a value that ${picture.sampleType} can hold`, wanted);
-    const old = picture.sampleType === "float32" ? Math.fround(picture.noData ?? noData) : (picture.noData ?? noData);
+    const old = [picture.noData ?? noData, noData].flatMap((value) => storedForms(value, picture));
     async function* rows(): AsyncIterableIterator<Pixels> {
         for await (const row of picture.rows()) {
             for (let at = 0; at < row.length; at++) {
-                if (row[at] === old || row[at] !== row[at]) {
+                if (old.includes(row[at]) || row[at] !== row[at]) {
                     row[at] = noData;
                 }
             }
             yield row;
         }
     }
-    return { ...picture, noData, rows: Object.is(old, noData) ? picture.rows : rows };
+    return { ...picture, noData, rows: old.every((value) => Object.is(value, noData)) ? picture.rows : rows };
 }

@@ -1,7 +1,21 @@
 import fs from "node:fs";
+import path from "node:path";
 import type { ICogFiles } from "./cog/writeCog.js";
 
 const signals = ["SIGINT", "SIGTERM", "SIGHUP"] as const;
+
+/** Refuses an output that is one of the files, under whatever name, link or spelling. */
+export function checkNotInput(output: string, files: string[]): void {
+    const identityOf = (file: string): string => {
+        const stats = fs.existsSync(file) ? fs.statSync(file, { bigint: true }) : null;
+        // Some network drives number no files.
+        return stats?.ino ? `${stats.dev} ${stats.ino}` : stats ? fs.realpathSync.native(file) : path.resolve(file);
+    };
+    const own = identityOf(output);
+    if (files.some((file) => identityOf(file) === own)) {
+        throw new Error("It is also an input. Write to another file, outside any folder that is baked.");
+    }
+}
 
 export function checkOutput(output: string, force: boolean | undefined): void {
     const existing = fs.statSync(output, { throwIfNoEntry: false });

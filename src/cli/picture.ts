@@ -1,5 +1,6 @@
 import { copyRows } from "../sources/formats/blocks.js";
 import { arrayTypes, type IImage, type IPixelFormat, type IRaster, type Pixels } from "../sources/formats/raster.js";
+import { withoutAssumedNoData } from "../sources/formats/voids.js";
 
 /** What is baked: whole values with no palette or mask, which are read once, from the top. */
 export interface IPicture
@@ -10,6 +11,12 @@ export interface IPicture
     readonly isData: boolean;
     /** A row is valid until the next one is asked for. */
     rows(): AsyncIterableIterator<Pixels>;
+}
+
+/** The raster in floats, with NaN where it is assumed to have no data. */
+export function asHeights(raster: IRaster, noData?: number): IRaster {
+    const marked = withoutAssumedNoData(raster, noData);
+    return marked.readAsync === raster.readAsync ? raster : { ...marked, sampleType: "float64" };
 }
 
 /** About how many values are read at a time. Small windows leave little for the garbage collector. */

@@ -1,6 +1,6 @@
-import { assumedNoData } from "../sources/formats/conversion.js";
 import type { IRaster, Pixels } from "../sources/formats/raster.js";
 import { heightEncodings, largestValue } from "../sources/formats/samples.js";
+import { storedForms } from "../sources/formats/voids.js";
 import type { IReadOptions } from "./arguments.js";
 import { maskedRowsOf } from "./picture.js";
 
@@ -18,8 +18,7 @@ export class Values {
         this.bands = options.encoding ? 1 : raster.bands;
         this.noData = Array.from({ length: raster.bands }, (_, band) => {
             const declared = [options.noData, raster.colorKey?.[band] ?? raster.noData].filter((each) => each != null);
-            const all = [...declared, ...(raster.bands === 1 ? assumedNoData(declared) : [])];
-            return raster.sampleType === "float32" ? all.map(Math.fround) : all;
+            return declared.flatMap((value) => storedForms(value, raster));
         });
     }
 

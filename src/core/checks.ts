@@ -3,6 +3,14 @@ export function withoutUrls(text: string): string {
     return text.replace(/\S+/g, (word) => (/:\/\/|\?[^=]+=|\{[xyz]\}/i.test(word) ? "…" : word));
 }
 
+/** Why a request failed, in words that hold no key. Browsers and Node quote the header that they refuse. */
+export function reasonOf(thrown: unknown): string {
+    const { message } = toError(thrown);
+    return /header|bytestring|invalid value/i.test(message) ? invalidHeader : withoutUrls(message);
+}
+
+export const invalidHeader = "a header is not valid: look for a line break, or a letter beyond ASCII, in its value";
+
 /** A value as an error message shows it. */
 export function show(value: unknown): string {
     if (typeof value === "string") {

@@ -1,3 +1,4 @@
+import { toError } from "../core/checks.js";
 import { onAbort } from "../core/onAbort.js";
 import { TransientError } from "./errors.js";
 
@@ -43,6 +44,13 @@ export async function withTimeoutAsync<T>(
         cancel();
         clearTimeout(timer);
     }
+}
+
+/** Loads a part of the library. In a page that is a request, which can fail for a while like any other. */
+export function importAsync<T>(load: () => Promise<T>): Promise<T> {
+    return load().catch((thrown) => {
+        throw new TransientError(`A script of babylon-clipmaps did not load: ${toError(thrown).message}`);
+    });
 }
 
 /** Milliseconds to wait after so many failures in a row. The jitter keeps many tiles from returning all at once. */

@@ -1,5 +1,5 @@
 import type { IClipmapSource, ISpacing } from "../core/source.js";
-import type { IRawOptions } from "./formats/raw.js";
+import type { IRasterOptions } from "./formats/raster.js";
 import type { HeightEncoding } from "./formats/samples.js";
 import type { INetworkOptions } from "./io/fetcher.js";
 
@@ -11,7 +11,7 @@ export interface IProjection {
 
 /**
  * Converts between the world and a source's map. North is +z, or −z if `scene` is given and is right-handed.
- * Longitudes and latitudes need the `projection` option, unless the map is in degrees or Web Mercator.
+ * Longitudes and latitudes are those of WGS 84, and need the `projection` option where the file names no system.
  */
 export interface IGeoreference {
     /** The map's coordinate system, such as "EPSG:4326", or null where the file does not name it. */
@@ -37,7 +37,7 @@ export interface IFileSource extends IClipmapSource {
 }
 
 /** Options for any file or tile service. */
-export interface IOpenOptions extends INetworkOptions, IRawOptions {
+export interface IOpenOptions extends INetworkOptions, IRasterOptions {
     /** Metres between two samples. The default comes from the georeference, or else is 1. */
     spacing?: number | ISpacing;
     /**
@@ -45,9 +45,12 @@ export interface IOpenOptions extends INetworkOptions, IRawOptions {
      * coordinates, and for a tile service it is [longitude, latitude].
      */
     origin?: readonly [number, number] | { longitude: number; latitude: number };
-    /** The file's coordinate system, where that is neither degrees nor Web Mercator. */
+    /** The file's coordinate system, where it is projected and the file names none, or one that is not built in. */
     projection?: IProjection;
-    /** [west, south, east, north] in degrees: the part of a tile service to use, or the edges of a plain image. */
+    /**
+     * [west, south, east, north] in degrees: the part of a tile service to use, or the edges of a plain image. Across
+     * the date line, west is the larger number.
+     */
     bounds?: readonly [number, number, number, number];
     /** The coarsest zoom that a tile service has. The default is 0. */
     minZoom?: number;

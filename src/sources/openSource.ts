@@ -1,48 +1,57 @@
 import { check } from "../core/checks.js";
 import type { SourceKind } from "../core/source.js";
-import { abortable, backOff, sleepAsync } from "./async.js";
+import { abortable, backOff, importAsync, sleepAsync } from "./async.js";
 import { Cache } from "./cache.js";
 import { rephrase, TransientError } from "./errors.js";
+import { withChannel, withHeightBand } from "./formats/bands.js";
+import { withColorCheck } from "./formats/colors.js";
 import { checkFractions, checkValueOptions, conversionOf, stretchesFloats } from "./formats/conversion.js";
-import { rasterOfAsync } from "./formats/openRaster.js";
+import { rasterInMemory, rasterOfAsync } from "./formats/openRaster.js";
 import type { IRaster } from "./formats/raster.js";
 import { needsEncoding, toSamples, type IConversion } from "./formats/samples.js";
 import { sniff } from "./formats/sniff.js";
-import { openTileSetAsync, tileService, type ITileSet } from "./formats/tileSet.js";
-import { checkMapOptions, place } from "./geo/place.js";
-import { nameOf, openBytesAsync, type FileInput } from "./io/bytes.js";
+import { withoutAssumedNoData } from "./formats/voids.js";
+import { checkMapOptions, isTopDown, place } from "./geo/place.js";
 import { Fetcher } from "./io/fetcher.js";
+import { isUrl, nameOf, openBytesAsync, type FileInput } from "./io/input.js";
+import { Snapshot } from "./io/snapshot.js";
 import { Pyramid } from "./levels/pyramid.js";
 import { RasterSource } from "./levels/rasterSource.js";
 import type { IOpenHeightsOptions, IOpenImageryOptions } from "./openOptions.js";
+import { openTileJsonAsync } from "./services/tileJson.js";
+import { templateOf, tileService } from "./services/tileService.js";
+import { openTileSetAsync, type ITileSet } from "./services/tileSet.js";
 
 type Options = IOpenHeightsOptions & IOpenImageryOptions;
 
 /** Opening gives up after this many passing faults, so that a wrong address is soon reported. */
 const mostTries = 4;
 
-export async function openSourceAsync(kind: SourceKind, input: FileInput, options: Options): Promise<RasterSource> {
+export async function openSourceAsync(
+    kind: SourceKind,
+    input: FileInput | Snapshot,
+    options: Options,
+): Promise<RasterSource> {
     checkValueOptions(options);
     checkMapOptions(options);
     check(kind !== "heights" || !options.wrap, "wrap", "left out for heights", options.wrap);
     const { signal } = options;
     const fetcher = new Fetcher(options);
     const cache = new Cache(options.cacheBytes);
-    const service = tileService(input, fetcher);
-    const name = service ? "the tile service" : nameOf(input) || "the file";
+    const template = isUrl(input) ? templateOf(String(input)) : null;
+    const name = template ? "the tile service" : input instanceof Snapshot ? "the image" : nameOf(input) || "the file";
 
     const openAsync = async (): Promise<RasterSource> => {
-        const opened = service ?? (await openFileAsync(input, options, fetcher, cache));
-        const { raster, conversion } =
-            "getAsync" in opened
-                ? await openTileSetAsync(kind, opened, options, cache)
-                : { raster: opened, conversion: await fileConversionAsync(kind, opened, options) };
+        const opened = template ? tileService(template, fetcher) : await openFileAsync(input, options, fetcher, cache);
+        const { raster, conversion } = await ("getAsync" in opened
+            ? openTileSetAsync(kind, opened, options, cache)
+            : withConversionAsync(kind, opened, options));
         const { width, height } = raster;
         if (kind === "heights" && Math.min(width, height) < 2) {
             throw new RangeError(`Heights need at least 2 × 2 samples, but it has ${width} × ${height}.`);
         }
         const { spacing, placement, georeference } = place(raster, options);
-        const flips = !raster.georeference || raster.georeference.pixelSize[1] < 0;
+        const flips = isTopDown(raster.georeference);
         const pyramid = new Pyramid([raster, ...raster.overviews], { ...conversion, flips });
         const shape = { kind, width, height, spacing, placement, wraps: Boolean(options.wrap) };
         return new RasterSource(shape, georeference, pyramid, name, cache);
@@ -61,18 +70,35 @@ export async function openSourceAsync(kind: SourceKind, input: FileInput, option
 }
 
 async function openFileAsync(
-    input: FileInput,
+    input: FileInput | Snapshot,
     options: Options,
     fetcher: Fetcher,
     cache: Cache,
 ): Promise<IRaster | ITileSet> {
+    if (input instanceof Snapshot) {
+        const format = { sampleType: "uint8", bitDepth: 8, bands: 4, hasAlpha: true, noData: null } as const;
+        const raster = rasterInMemory("image", withColorCheck({ ...input, ...format, pixels: input.data }));
+        return options.channel === undefined ? raster : withChannel(raster, options.channel);
+    }
     const bytes = await openBytesAsync(input, fetcher, options.signal);
-    return sniff(bytes.head) === "PMTiles"
-        ? (await import(/* webpackChunkName: "pmtiles" */ "./formats/pmtiles.js")).openPmTilesAsync(bytes)
-        : rasterOfAsync(bytes, options, cache);
+    switch (sniff(bytes.head)) {
+        case "PMTiles":
+            return (
+                await importAsync(() => import(/* webpackChunkName: "pmtiles" */ "./services/pmtiles.js"))
+            ).openPmTilesAsync(bytes);
+        case "TileJSON":
+            return openTileJsonAsync(bytes, isUrl(input) ? String(input) : null, fetcher, options.signal);
+        default:
+            return rasterOfAsync(bytes, options, cache);
+    }
 }
 
-async function fileConversionAsync(kind: SourceKind, raster: IRaster, options: Options): Promise<IConversion> {
+async function withConversionAsync(
+    kind: SourceKind,
+    file: IRaster,
+    options: Options,
+): Promise<{ raster: IRaster; conversion: IConversion }> {
+    const raster = kind === "heights" ? withoutAssumedNoData(withHeightBand(file, options), options.noData) : file;
     const { isColored, bands, palette } = raster;
     const conversion = conversionOf(kind, raster, options);
     if (kind === "heights" && !options.encoding && isColored) {
@@ -92,5 +118,5 @@ async function fileConversionAsync(kind: SourceKind, raster: IRaster, options: O
             toSamples({ pixels, width, conversion });
         }
     }
-    return conversion;
+    return { raster, conversion };
 }

@@ -2,7 +2,7 @@ import { Box } from "../../src/core/box.js";
 import { channelCount, levelSize } from "../../src/core/source.js";
 import { Cache } from "../../src/sources/cache.js";
 import { rasterOfAsync } from "../../src/sources/formats/openRaster.js";
-import { openBytesAsync } from "../../src/sources/io/bytes.js";
+import { openBytesAsync } from "../../src/sources/io/input.js";
 import { Fetcher } from "../../src/sources/io/fetcher.js";
 
 /** Opens a file to read its own values, with no conversion. */
@@ -48,6 +48,22 @@ export function loadAsync(source, level, area = wholeLevel(source, level)) {
         watcher.hold(area);
         watcher.onEvent();
     }).finally(() => watcher.lease.release());
+}
+
+/** A source's channels at a point of the world. A point that is all but on a sample, as rounded ones are, is that sample. */
+export async function sampleAtAsync(source, x, z) {
+    const { placement, spacing, width, height } = source;
+    const [u, v] = [(x - placement.x) / spacing.x, (z - placement.z) / spacing.z].map((at) =>
+        Math.abs(at - Math.round(at)) < 0.002 ? Math.round(at) : at,
+    );
+    const [column, row] = [Math.min(Math.floor(u), width - 2), Math.min(Math.floor(v), height - 2)];
+    const corners = await loadAsync(source, 0, box(column, row, column + 2, row + 2));
+    const channels = channelCount(source.kind);
+    const mix = (a, b, share) => a + (b - a) * share;
+    return Array.from({ length: channels }, (_, band) => {
+        const [a, b, c, d] = [0, 1, 2, 3].map((corner) => corners[corner * channels + band]);
+        return mix(mix(a, b, u - column), mix(c, d, u - column), v - row);
+    });
 }
 
 export const pauseAsync = (milliseconds = 0) => new Promise((resolve) => setTimeout(resolve, milliseconds));

@@ -1,7 +1,7 @@
 import { linearToSrgb, srgbToLinear } from "../../core/srgb.js";
-import { assumedNoData } from "../../sources/formats/conversion.js";
 import { arrayTypes, type Pixels } from "../../sources/formats/raster.js";
 import { largestValue } from "../../sources/formats/samples.js";
+import { declaresNone, markVoids, suspectsOf } from "../../sources/formats/voids.js";
 import type { IPicture } from "../picture.js";
 import { markNoData } from "../statistics.js";
 
@@ -14,15 +14,17 @@ export class Amounts {
     /** The values that are read as no data, and the one that is written for it. */
     private readonly voids: number[];
     private readonly noData: number;
+    /** Those that are no data only where they stand apart from their neighbours. */
+    private readonly suspects: number[];
 
     public constructor(private readonly picture: IPicture) {
         const { sampleType, isColored, noData } = picture;
         this.isFloat = sampleType.startsWith("float");
         this.top = 256 ** arrayTypes[sampleType].BYTES_PER_ELEMENT - 1;
         const declared = noData === null ? [] : [sampleType === "float32" ? Math.fround(noData) : noData];
-        const isSigned = !sampleType.startsWith("uint");
-        this.voids = [...declared, ...(isSigned && !picture.isData ? assumedNoData(declared) : [])];
-        this.noData = declared[0] ?? (this.isFloat || sampleType === "int8" ? NaN : (this.voids[0] ?? NaN));
+        this.voids = declared;
+        this.suspects = declaresNone(picture) && !picture.isData ? suspectsOf(picture) : [];
+        this.noData = declared[0] ?? (this.isFloat || sampleType === "int8" ? NaN : (this.suspects[0] ?? NaN));
         if (isColored && sampleType === "uint8") {
             this.light = srgbToLinear;
         }
@@ -33,8 +35,9 @@ export class Amounts {
         amounts.set(row);
         if (bands > 1 && !isData) {
             this.readColors(amounts, row.length, bands - Number(hasAlpha));
-        } else if (this.voids.length || this.isFloat) {
+        } else if (this.voids.length || this.suspects.length || this.isFloat) {
             markNoData(amounts.subarray(0, row.length), 0, 1, this.voids);
+            markVoids(amounts.subarray(0, row.length), row.length, 1, this.suspects);
         }
     }
 

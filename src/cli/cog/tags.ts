@@ -1,4 +1,5 @@
 import { arrayTypes } from "../../sources/formats/raster.js";
+import type { IMapSystem } from "../../sources/geo/mapSystem.js";
 import type { IPicture } from "../picture.js";
 import type { Tags } from "./directory.js";
 import { tileSize } from "./tileRows.js";
@@ -35,24 +36,48 @@ function georeferenceTags({ georeference, geoKeys }: IPicture): Tags {
     if (!georeference) {
         return {};
     }
-    const [stepX, stepY] = georeference.pixelSize;
-    const [x, y] = georeference.origin.map(
-        (corner, axis) => corner + (geoKeys?.isPoint ? georeference.pixelSize[axis] / 2 : 0),
-    );
+    const [[stepX, stepY], [rowX, columnY] = [0, 0]] = [georeference.pixelSize, georeference.rotation];
+    const toCentre = geoKeys?.isPoint ? 0.5 : 0;
+    const [x, y] = [stepX + rowX, stepY + columnY].map((step, axis) => georeference.origin[axis] + toCentre * step);
     const position =
-        stepX > 0 && stepY < 0
+        stepX > 0 && stepY < 0 && !georeference.rotation
             ? { 33550: Float64Array.of(stepX, -stepY, 0), 33922: Float64Array.of(0, 0, 0, x, y, 0) }
-            : { 34264: Float64Array.of(stepX, 0, 0, x, 0, stepY, 0, y, 0, 0, 0, 0, 0, 0, 0, 1) };
+            : { 34264: Float64Array.of(stepX, rowX, 0, x, columnY, stepY, 0, y, 0, 0, 0, 0, 0, 0, 0, 1) };
     if (geoKeys) {
         const { directory, doubles, text } = geoKeys;
         return { ...position, 34735: shorts(...directory), 34736: doubles && Float64Array.from(doubles), 34737: text };
     }
-    if (georeference.metresPerUnit !== null) {
-        return position;
+    return { ...position, ...keyTags(georeference) };
+}
+
+/** The keys of a system that did not come from a GeoTIFF. */
+function keyTags({ epsg, wkt, metresPerUnit, degreesPerUnit }: IMapSystem): Tags {
+    const directory = (keys: number[][]): Uint16Array =>
+        shorts(1, 1, 0, keys.length + 1, ...keys[0], 1025, 0, 1, 1, ...keys.slice(1).flat());
+    const key = (id: number, value: number): number[] => [id, 0, 1, value];
+    if (wkt) {
+        // As ArcGIS and GDAL write a system that has no code.
+        const text = `ESRI PE String = ${wkt.replace(/[^ -{}~]/g, "_")}|`;
+        return { 34735: directory([key(1024, userDefined), [3073, 34737, text.length, 0]]), 34737: text };
     }
-    // A geographic model, pixels that are areas, the datum, and angles in degrees.
-    const keys = Object.entries({ 1024: 2, 1025: 1, 2048: georeference.epsg ?? userDefined, 2054: 9102 });
-    return { ...position, 34735: shorts(1, 1, 0, keys.length, ...keys.flatMap(([key, value]) => [+key, 0, 1, value])) };
+    if (metresPerUnit === null) {
+        return {
+            34735: directory([
+                key(1024, 2),
+                key(2048, epsg ?? userDefined),
+                key(2054, degreesPerUnit === 0.9 ? 9105 : 9102),
+            ]),
+        };
+    }
+    // Linear units of a stated size, which is the first of the doubles.
+    const unit = [key(3076, userDefined), [3077, 34736, 1, 0]];
+    if (metresPerUnit !== 1) {
+        return {
+            34735: directory([key(1024, 1), key(3072, epsg ?? userDefined), ...unit]),
+            34736: Float64Array.of(metresPerUnit),
+        };
+    }
+    return epsg ? { 34735: directory([key(1024, 1), key(3072, epsg)]) } : {};
 }
 
 /** GDAL_METADATA, where GIS programs look for what turns a value into a height. */

@@ -2,6 +2,7 @@ import path from "node:path";
 import type { IBakeOptions } from "../arguments.js";
 import { listOf } from "../messages.js";
 import { openPictureAsync } from "../openPicture.js";
+import { overDateLine, withFinestColumns } from "./globe.js";
 import { formatOf, type ILayout, type ITile } from "./mosaic.js";
 import { isNamedTile } from "./namedLayout.js";
 
@@ -12,21 +13,28 @@ const srtmName = /[NS]\d\d(_?)[EW]\d{3}/i;
 type Model = ILayout["model"];
 
 function systemOf({ georeference, geoKeys }: Model): string {
-    const { epsg, metresPerUnit } = georeference!;
+    const { epsg, metresPerUnit, wkt } = georeference!;
     const unit = metresPerUnit === null ? "degrees" : `units of ${metresPerUnit} m`;
-    return epsg ? `EPSG:${epsg}` : `a system in ${unit}${geoKeys?.doubles ? ` (${geoKeys.doubles.join(" ")})` : ""}`;
+    return epsg
+        ? `EPSG:${epsg}`
+        : (wkt ?? `a system in ${unit}${geoKeys?.doubles ? ` (${geoKeys.doubles.join(" ")})` : ""}`);
 }
 
 /** Lays out tiles by their georeference. */
 export async function mapLayoutAsync(files: string[], options: IBakeOptions): Promise<ILayout> {
-    const formats: Model[] = [];
+    const opened: Model[] = [];
     for (const file of files) {
-        formats.push(formatOf(file, await openPictureAsync(file, options)));
-        if (!formats.at(-1)!.georeference) {
+        opened.push(formatOf(file, await openPictureAsync(file, options)));
+        const { georeference } = opened.at(-1)!;
+        if (georeference?.rotation) {
+            throw new Error(`${file} is rotated, so it cannot be joined to others. Make it north-up with gdalwarp.`);
+        }
+        if (!georeference) {
             const stray = files.find((each) => !isNamedTile(each) && isNamedTile(file)) ?? file;
             throw new Error(`${stray} has no place in the grid: tiles must all be georeferenced, or all named _x0_y0.`);
         }
     }
+    const formats = withFinestColumns(overDateLine(opened));
     const model = formats.find(({ sampleType }) => sampleType.startsWith("float")) ?? formats[0];
     const placed = formats.map((format) => placeOnGrid(format, model));
     const [left, top] = (["left", "top"] as const).map((side) =>
@@ -34,8 +42,8 @@ export async function mapLayoutAsync(files: string[], options: IBakeOptions): Pr
     );
     const tiles = placed.map((tile) => ({ ...tile, left: tile.left - left, top: tile.top - top }));
     const places = new Map<string, string>();
-    for (const { file, ...box } of tiles) {
-        const place = Object.values(box).join();
+    for (const { file, left, top, width, height } of tiles) {
+        const place = [left, top, width, height].join();
         if (places.has(place)) {
             throw new Error(`${places.get(place)} and ${file} cover the same ground. Leave one out.`);
         }
@@ -74,7 +82,7 @@ function placeOnGrid(format: Model, model: Model): ITile {
         }
         return Math.round(start);
     });
-    return { file, left, top, width, height };
+    return { file, left, top, width, height, stretch: format.stretch };
 }
 
 /** The rectangles, as left, top, right and bottom, that no tile covers. */
@@ -102,6 +110,6 @@ function nameHole([left, top, right, bottom]: number[], { file, width, georefere
     }
     const degrees = (value: number, digits: number, letters: string): string =>
         letters[Number(value < 0)] + String(Math.abs(Math.floor(value))).padStart(digits, "0");
-    const [longitude, latitude] = [onMap((left + right) / 2, 0), onMap((top + bottom) / 2, 1)];
+    const [longitude, latitude] = [((onMap((left + right) / 2, 0) + 180) % 360) - 180, onMap((top + bottom) / 2, 1)];
     return path.basename(file).replace(srtmName, `${degrees(latitude, 2, "NS")}$1${degrees(longitude, 3, "EW")}`);
 }

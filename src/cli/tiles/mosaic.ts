@@ -11,6 +11,8 @@ export interface ITile {
     readonly top: number;
     readonly width: number;
     readonly height: number;
+    /** For a file with fewer columns than `width`: column x is its own column ⌊start + x · step⌋. */
+    readonly stretch?: { readonly start: number; readonly step: number };
 }
 
 /** A picture's description, which does not keep its pixels in memory. */
@@ -19,7 +21,7 @@ export type Format = Omit<IPicture, "rows">;
 export interface ILayout {
     readonly tiles: ITile[];
     /** The tile whose values, and whose corner of the map, the mosaic has. */
-    readonly model: Format & { readonly file: string };
+    readonly model: Format & Pick<ITile, "file" | "stretch">;
     /** Says which tiles are missing, if any are. */
     readonly gaps: string | null;
 }
@@ -52,7 +54,7 @@ export function mosaicOf({ tiles, model, gaps }: ILayout, options: IBakeOptions)
     const Values = arrayTypes[sampleType];
     const [empty] = Values.of(noData ?? (isFloat ? NaN : 0));
 
-    async function openAsync({ file }: ITile): Promise<AsyncIterator<Pixels>> {
+    async function openAsync({ file, width, stretch }: ITile): Promise<AsyncIterator<Pixels>> {
         const own = await openPictureAsync(file, options);
         // Whether an ESRI grid has integers or floats depends on the numbers that happen to be in it.
         const widens = isFloat && model.georeference && own.sampleType.startsWith("int");
@@ -64,7 +66,8 @@ export function mosaicOf({ tiles, model, gaps }: ILayout, options: IBakeOptions)
             if (noData === null && tile.noData !== null) {
                 throw new Error(`It marks no data with ${tile.noData}, but ${model.file} does not. Set --no-data.`);
             }
-            return (noData === null ? tile : withNoData(tile, noData)).rows();
+            const rows = (noData === null ? tile : withNoData(tile, noData)).rows();
+            return stretch ? stretchRows(rows, new Values(width * bands), bands, stretch) : rows;
         });
     }
 
@@ -102,6 +105,22 @@ export function mosaicOf({ tiles, model, gaps }: ILayout, options: IBakeOptions)
         }
     }
     return { ...model, width, height, noData, rows };
+}
+
+/** Repeats samples, which invents no height and keeps no data as it is. */
+async function* stretchRows(
+    rows: AsyncIterable<Pixels>,
+    wide: Pixels,
+    bands: number,
+    { start, step }: NonNullable<ITile["stretch"]>,
+): AsyncIterableIterator<Pixels> {
+    for await (const row of rows) {
+        for (let at = 0; at < wide.length; at++) {
+            const column = Math.floor(start + Math.floor(at / bands) * step + 1e-9);
+            wide[at] = row[Math.max(0, Math.min(column * bands, row.length - bands)) + (at % bands)];
+        }
+        yield wide;
+    }
 }
 
 async function* castRows(

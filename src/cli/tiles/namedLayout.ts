@@ -1,5 +1,6 @@
 import path from "node:path";
-import { imageSize, isImageFormat } from "../../sources/formats/imageSize.js";
+import { imageSize } from "../../sources/formats/imageSize.js";
+import { orientationOf } from "../../sources/formats/orientation.js";
 import { sniff } from "../../sources/formats/sniff.js";
 import type { IBakeOptions } from "../arguments.js";
 import { bytesOf, openFileAsync } from "../files.js";
@@ -32,11 +33,12 @@ function nameAt(file: string, at: Record<string, number>): string {
 async function describeAsync(file: string, options: IBakeOptions): Promise<INamed> {
     const [found] = indices.exec(path.basename(file))!;
     const [x, y] = [/x(\d+)/i, /y(\d+)/i].map((pattern) => Number(pattern.exec(found)![1]));
-    // An image's header gives its size, which spares decoding it twice.
+    // A PNG's header gives its size, which spares decoding it twice.
     const { head } = await aboutFile(file, () => bytesOf(file));
     const format = sniff(head);
     const { width, height } =
-        (isImageFormat(format) && imageSize(format, head)) || (await openFileAsync(file, options));
+        (format === "PNG" && !orientationOf(format, head) && imageSize(format, head)) ||
+        (await openFileAsync(file, options));
     return { file, x, y, width, height };
 }
 
@@ -86,7 +88,7 @@ export async function namedLayoutAsync(files: string[], options: IBakeOptions): 
         missing.length,
     );
     const tiles = named.map(({ x, y, ...tile }) => ({ ...tile, left: lefts.get(x)!, top: tops.get(y)! }));
-    if (!missing.length || options.allowMissing) {
+    if ((!missing.length || options.allowMissing) && !options.ignoreSeams) {
         await checkSeamsAsync(tiles, options);
     }
     const first = formatOf(files[0], await openPictureAsync(files[0], options));

@@ -1,11 +1,12 @@
 import type { Pixels } from "../../sources/formats/raster.js";
 import type { IBakeOptions } from "../arguments.js";
 import { openFileAsync } from "../files.js";
-import { warn } from "../messages.js";
 import type { ITile } from "./mosaic.js";
 
 /** How many times better the far edges must fit before the order of the rows is doubted. */
 const clearlyBetter = 4;
+/** Seams that are looked at, where the first ones are of flat sea. */
+const mostSeams = 16;
 
 function difference(a: Pixels, b: Pixels): number {
     let sum = 0;
@@ -24,31 +25,42 @@ async function edgesAsync({ file }: ITile, areRows: boolean, options: IBakeOptio
     return [await readAsync(0), await readAsync(1)];
 }
 
-/** Names cannot say which way y runs or whether edges repeat, so one seam is looked at for a forgotten option. */
+/** Pairs of tiles that touch, from the middle of the grid outward: those above each other, if any are. */
+function seamsOf(tiles: ITile[]): { pairs: ITile[][]; areRows: boolean } {
+    const pairsAlong = (start: "top" | "left", side: "height" | "width", across: "left" | "top"): ITile[][] => {
+        const sorted = tiles.toSorted((a, b) => a[across] - b[across] || a[start] - b[start]);
+        const pairs = sorted.slice(1).map((after, at) => [sorted[at], after]);
+        const touching = pairs.filter(([a, b]) => a[across] === b[across] && b[start] - a[start] <= a[side]);
+        const distance = (pair: ITile[]): number => Math.abs(touching.indexOf(pair) - touching.length / 2);
+        const near = touching.filter((_, at) => at % Math.ceil(touching.length / mostSeams) === 0);
+        return near.sort((a, b) => distance(a) - distance(b));
+    };
+    const rows = pairsAlong("top", "height", "left");
+    return rows.length ? { pairs: rows, areRows: true } : { pairs: pairsAlong("left", "width", "top"), areRows: false };
+}
+
+/** Names cannot say which way y runs or whether edges repeat, so a seam is looked at for a forgotten option. */
 export async function checkSeamsAsync(tiles: ITile[], options: IBakeOptions): Promise<void> {
-    const first = tiles[tiles.length >> 1];
-    const inColumn = tiles.filter(({ left }) => left === first.left).sort((a, b) => a.top - b.top);
-    const areRows = inColumn.length > 1;
-    const line = areRows ? inColumn : tiles.filter(({ top }) => top === first.top).sort((a, b) => a.left - b.left);
-    const [before, after] = line.slice(Math.max(0, line.indexOf(first) - 1));
-    if (!after || after.top - before.top > before.height || after.left - before.left > before.width) {
+    const { pairs, areRows } = seamsOf(tiles);
+    for (const [before, after] of pairs) {
+        const [start, end] = await edgesAsync(before, areRows, options);
+        const [nextStart, nextEnd] = await edgesAsync(after, areRows, options);
+        const [seam, flipped] = [difference(end, nextStart), difference(nextEnd, start)];
+        const isFlipped = areRows && flipped * clearlyBetter < seam;
+        const isShared = (isFlipped ? flipped : seam) === 0;
+        if (isShared && new Set(isFlipped ? start : end).size <= 4) {
+            // Flat ground fits in any way.
+            continue;
+        }
+        const faults = [
+            isFlipped && `They fit better the other way up. ${options.flipY ? "Leave out" : "Pass"} --flip-y.`,
+            isShared && !options.sharedEdges && "They have the same samples along their border. Pass --shared-edges.",
+            !isShared && options.sharedEdges && "They differ along their border. Leave out --shared-edges.",
+        ].filter(Boolean);
+        if (faults.length) {
+            const force = "To join them as they are, pass --ignore-seams.";
+            throw new Error(`${before.file} and ${after.file} do not join. ${faults.join(" ")} ${force}`);
+        }
         return;
-    }
-    const [[start, end], [nextStart, nextEnd]] = [
-        await edgesAsync(before, areRows, options),
-        await edgesAsync(after, areRows, options),
-    ];
-    const [seam, flipped] = [difference(end, nextStart), difference(nextEnd, start)];
-    const pair = `${before.file} and ${after.file}`;
-    const isFlipped = areRows && flipped * clearlyBetter < seam;
-    if (isFlipped) {
-        warn(`${pair} fit better the other way up. ${options.flipY ? "Leave out" : "Pass"} --flip-y.`);
-    }
-    const isShared = (isFlipped ? flipped : seam) === 0;
-    const isFlat = new Set(isFlipped ? start : end).size <= 4;
-    if (isShared && !isFlat && !options.sharedEdges) {
-        warn(`${pair} have the same samples along their border. Pass --shared-edges to keep them once.`);
-    } else if (!isShared && options.sharedEdges) {
-        warn(`${pair} differ along their border, so --shared-edges drops samples.`);
     }
 }

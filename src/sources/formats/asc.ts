@@ -1,16 +1,19 @@
+import { guessSystem } from "../geo/mapSystem.js";
 import { checkBytes, checkSides } from "./limits.js";
+import { parseValue } from "./numbers.js";
 import type { IDecoded, IRasterGeoreference } from "./raster.js";
 import { decodeText } from "./sniff.js";
 
+/** ESRI's keys, and then GRASS's. */
 const keyPattern =
-    /^[\s"]*(ncols|nrows|[xy]ll(?:corner|cent(?:er|re))|cellsize|d[xy]|nodata(?:_value)?)["\s,;:=]+(.*)/i;
-const missingPattern = /^([+-]?(nan(\(\w*\))?|inf(inity)?|1\.#\w+)|null|na|n\/a|#n\/a|\*)$/i;
-const numberPattern = /^[+-]?(\d+(\.\d*)?|\.\d+)(e[+-]?\d+)?$/i;
+    /^[\s"]*(ncols|nrows|[xy]ll(?:corner|cent(?:er|re))|cellsize|d[xy]|nodata(?:_value)?|byteorder|north|south|east|west|rows|cols|null(?=\s*:)|multiplier|type)["\s,;:=]+(.*)/i;
+const synonyms: Record<string, string | undefined> = { rows: "nrows", cols: "ncols", null: "nodata" };
 
-/** A value with a decimal point or comma, NaN for a word that means no data, and undefined for anything else. */
-function parseValue(word: string): number | undefined {
-    const plain = numberPattern.test(word) ? word : word.replace(",", ".").replace("−", "-");
-    return numberPattern.test(plain) ? Number(plain) : missingPattern.test(word) ? NaN : undefined;
+/** GRASS writes angles as 45:30:15N. */
+function parseAngle(word: string): number | undefined {
+    const [, degrees, minutes = 0, seconds = 0, side] =
+        /^([\d.]+)(?::([\d.]+))?(?::([\d.]+))?([NSEW])$/i.exec(word) ?? [];
+    return side ? (/[SW]/i.test(side) ? -1 : 1) * (+degrees + +minutes / 60 + +seconds / 3600) : undefined;
 }
 
 interface IHeader {
@@ -30,10 +33,11 @@ export function parseAscHeader(text: string, maxBytes: number): IHeader {
         if (key) {
             const word = rest.replace(/["\s,;]+$/, "");
             const name = key.toLowerCase().replace("centre", "center").replace("_value", "");
-            fields[name] = parseValue(word);
-            if (fields[name] === undefined) {
+            const value = parseValue(word) ?? parseAngle(word);
+            if (value === undefined && name !== "byteorder" && name !== "type") {
                 throw new Error(`${key} must be a number, but it is "${word.slice(0, 40)}".`);
             }
+            fields[synonyms[name] ?? name] = value;
             end = index + line.length;
         }
     }
@@ -71,7 +75,7 @@ export function decodeAsc(bytes: Uint8Array, maxBytes: number): IDecoded {
     if (count !== pixels.length) {
         throw new Error(`ncols × nrows is ${pixels.length}, but the file has ${count} values.`);
     }
-    const { nodata = null } = header.fields;
+    const { nodata = null, multiplier } = header.fields;
     return {
         width,
         height,
@@ -81,21 +85,29 @@ export function decodeAsc(bytes: Uint8Array, maxBytes: number): IDecoded {
         bands: 1,
         hasAlpha: false,
         noData: nodata,
-        georeference: georeferenceOf(header),
+        scale: multiplier,
+        georeference: cornerGeoreference(header.fields, width, height),
     };
 }
 
-function georeferenceOf({ fields, width, height }: IHeader): IRasterGeoreference {
-    const { cellsize, dx = cellsize, dy = cellsize, xllcenter = NaN, yllcenter = NaN } = fields;
-    if (!(dx! > 0 && dy! > 0)) {
-        throw new Error("The header needs a cellsize above 0.");
+/** The place of a grid from its lower left corner and its cell size, or from its four edges. */
+export function cornerGeoreference(fields: IHeader["fields"], width: number, height: number): IRasterGeoreference {
+    const { north = NaN, east = NaN, south, west, cellsize } = fields;
+    const { dx = cellsize ?? (east - west!) / width, dy = cellsize ?? (north - south!) / height } = fields;
+    if (!(dx > 0 && dy > 0)) {
+        throw new Error("The header needs a cellsize above 0, or north, south, east and west.");
     }
-    const left = fields.xllcorner ?? (xllcenter - dx! / 2 || 0);
-    const bottom = fields.yllcorner ?? (yllcenter - dy! / 2 || 0);
-    const top = bottom + height * dy!;
-    // The format has no units. These cells would be too small for metres, or the grid is exactly the globe.
-    const fitsGlobe = left >= -181 && left + width * dx! <= 361 && bottom >= -91 && top <= 91;
-    const isDegrees =
-        fitsGlobe && ((dx! < 0.1 && (left !== 0 || bottom !== 0)) || (bottom <= -89 && width * dx! >= 359));
-    return { origin: [left, top], pixelSize: [dx!, -dy!], epsg: null, metresPerUnit: isDegrees ? null : 1 };
+    const edgeOf = (corner?: number, centre?: number, step = 0): number | undefined =>
+        corner ?? (centre === undefined ? undefined : centre - step / 2);
+    const [x, y] = [
+        edgeOf(fields.xllcorner ?? west, fields.xllcenter, dx),
+        edgeOf(fields.yllcorner ?? south, fields.yllcenter, dy),
+    ];
+    if ((x === undefined) !== (y === undefined)) {
+        const [has, lacks] = x === undefined ? "yx" : "xy";
+        throw new Error(`The header gives the grid's ${has}, but has no ${lacks}llcorner or ${lacks}llcenter.`);
+    }
+    const [left, bottom] = [x ?? 0, y ?? 0];
+    const top = bottom + height * dy;
+    return { origin: [left, top], pixelSize: [dx, -dy], ...guessSystem([left, bottom, left + width * dx, top], dx) };
 }

@@ -1,6 +1,6 @@
 import type { IDecoded } from "./raster.js";
 
-/** Adds `isColored`: whether red, green and blue differ in any pixel that has data. */
+/** Adds `isColored`, which is whether red, green and blue differ in any pixel that has data, and `soleBand`. */
 export function withColorCheck(image: IDecoded): IDecoded {
     const { pixels, bands, palette, hasAlpha, colorKey } = image;
     const colors = palette ?? pixels;
@@ -12,5 +12,18 @@ export function withColorCheck(image: IDecoded): IDecoded {
             isColored = !isClear && !colorKey?.every((value, band) => value === colors[at + band]);
         }
     }
-    return { ...image, isColored };
+    return { ...image, isColored, soleBand: isColored ? soleBandOf(image) : undefined };
+}
+
+/** Game engines export heights in red, and leave green and blue constant. With 8 bits, that could be an encoding. */
+function soleBandOf({ pixels, bands, bitDepth }: IDecoded): number | undefined {
+    const varies = (band: number): boolean => {
+        let at = band;
+        while (at < pixels.length && pixels[at] === pixels[band]) {
+            at += bands;
+        }
+        return at < pixels.length;
+    };
+    const varying = bitDepth > 8 ? [0, 1, 2].filter(varies) : [];
+    return varying.length === 1 ? varying[0] : undefined;
 }

@@ -1,25 +1,17 @@
 import { check } from "../../core/checks.js";
 import type { SourceKind } from "../../core/source.js";
 import type { IOpenHeightsOptions } from "../openOptions.js";
-import type { IPixelFormat, IRasterGeoreference } from "./raster.js";
-import { heightEncodings, toSamples, type IConversion, type IWindow } from "./samples.js";
-
-/** What heights mean no data in files that forgot to say so. No ground on Earth has exactly these. */
-const commonNoData = [-9999, -32767, -32768, -99999, -999999];
+import type { IPixelFormat, IRaster } from "./raster.js";
+import { encodingNames, heightEncodings, toSamples, type IConversion, type IWindow } from "./samples.js";
+import { declaresNone, storedForms } from "./voids.js";
 
 const alreadyMetres = "Its values are metres already. Leave minHeight and maxHeight out.";
 
 /** Floats beyond this are no fractions of a range. It leaves room for overshoot, and for heights in kilometres. */
 const largestFraction = 10;
 
-/** The heights that are taken for no data, given those that are declared to be. */
-export function assumedNoData(declared: number[]): number[] {
-    return declared.every(Number.isNaN) ? commonNoData : [];
-}
-
 export function checkValueOptions({ encoding, noData, fill, minHeight, maxHeight }: IOpenHeightsOptions): void {
-    const encodings = '"terrarium", "terrain-rgb" or "luminance"';
-    check(encoding === undefined || Object.hasOwn(heightEncodings, encoding), "encoding", encodings, encoding);
+    check(encoding === undefined || Object.hasOwn(heightEncodings, encoding), "encoding", encodingNames, encoding);
     check(noData === undefined || noData === null || typeof noData === "number", "noData", "a number or null", noData);
     for (const [name, value] of Object.entries({ fill, minHeight, maxHeight })) {
         check(value === undefined || Number.isFinite(value), name, "a number of metres", value);
@@ -35,7 +27,7 @@ export function checkValueOptions({ encoding, noData, fill, minHeight, maxHeight
 /** How pixels of this format become samples. */
 export function conversionOf(
     kind: SourceKind,
-    format: IPixelFormat & { georeference?: IRasterGeoreference | null },
+    format: IPixelFormat & Partial<Pick<IRaster, "georeference" | "isPlacedBeside">>,
     options: IOpenHeightsOptions,
 ): IConversion {
     const { bands, hasAlpha, palette, sampleType, georeference } = format;
@@ -44,8 +36,7 @@ export function conversionOf(
     const fullValue = palette ? 255 : isUnsigned ? 2 ** format.bitDepth - 1 : 1;
     const declared =
         options.noData === null ? [] : [options.noData, format.noData].filter((value) => typeof value === "number");
-    const assumed = kind === "heights" && options.noData !== null ? assumedNoData(declared) : [];
-    const noData = [...declared, ...assumed].map((value) => (sampleType === "float32" ? Math.fround(value) : value));
+    const noData = declared.flatMap((value) => storedForms(value, format));
     const colorKey = options.noData === undefined ? format.colorKey : undefined;
     const common = { kind, bands, hasAlpha, palette, colorKey, noData, fill, flips: true };
     const [fileScale, fileOffset] = [format.scale ?? 1, format.offset ?? 0];
@@ -65,17 +56,18 @@ export function conversionOf(
         const isScaled = fileScale !== 1 || fileOffset !== 0;
         return { ...common, scale: isScaled ? fileScale : 1 / fullValue, offset: fileOffset };
     }
-    const isEncoded = encoding === "terrarium" || encoding === "terrain-rgb";
+    const isEncoded = encoding !== undefined && encoding !== "luminance";
     if (isEncoded && sampleType !== "uint8") {
         throw new Error(
             `The ${encoding} encoding is for 8-bit colour, but its values are ${sampleType}. Leave encoding out.`,
         );
     }
     if (minHeight === undefined && maxHeight === undefined) {
-        return { ...common, encoding, scale: fileScale, offset: fileOffset };
+        const assumesVoids = isEncoded && declaresNone(format, options.noData);
+        return { ...common, encoding, assumesVoids, scale: fileScale, offset: fileOffset };
     }
     // On a known map, floats are metres and not fractions of a range.
-    const hasUnits = georeference && (georeference.epsg || !georeference.metresPerUnit);
+    const hasUnits = georeference && !format.isPlacedBeside && (georeference.epsg || !georeference.metresPerUnit);
     if (isEncoded || sampleType.startsWith("int") || (hasUnits && !isUnsigned)) {
         throw new Error(alreadyMetres);
     }

@@ -1,33 +1,59 @@
-import { concatenate } from "../io/fetcher.js";
-import { binaryText } from "./sniff.js";
+/** One image of an EXR file. */
+export interface IExrPart {
+    readonly name: string;
+    readonly width: number;
+    readonly height: number;
+    readonly channels: readonly string[];
+    /** Those of the channels that hold 16-bit floats. */
+    readonly halves: readonly string[];
+    /** What keeps it from being decoded, if anything does. */
+    readonly fault?: string;
+}
 
-/** The attributes that decoding needs, each with its type, its size and a value of the right length. */
-const needed =
-    /^(channels\0chlist\0.{4}([^\0]+\0.{16})+\0|compression\0compression\0.{4}[\0-\t]|lineOrder\0lineOrder\0.{4}[\0-\cA]|dataWindow\0box2i\0.{20}|tiles\0tiledesc\0.{13})$/s;
-const longestAttribute = 32_768;
+const [deepFlag, multipartFlag] = [8, 16];
+/** From this one on, compressions are DWAA, DWAB and JPEG 2000. */
+const firstUnread = 8;
 
-/** The same EXR file with only the attributes that parse-exr needs. It would read a damaged header for ever. */
-export function withPlainHeader(bytes: Uint8Array): Uint8Array<ArrayBuffer> {
-    // The flags that it knows are those for tiles and for long names.
-    if (bytes[5] & ~0b110) {
-        throw new Error("it is deep, or has several parts");
-    }
-    const parts = [bytes.subarray(0, 8)];
+/** Reads the headers, so that size and channels are known before anything is decoded. Throws where they are damaged. */
+export function exrParts(bytes: Uint8Array): IExrPart[] {
+    const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    const textAt = (start: number, end: number): string => new TextDecoder().decode(bytes.subarray(start, end));
+    const endOfWord = (start: number): number => {
+        const end = bytes.indexOf(0, start);
+        view.getUint8(end);
+        return end;
+    };
+    const parts: IExrPart[] = [];
     let at = 8;
-    while (bytes[at] !== 0) {
-        const [names] = /^[^\0]+\0[^\0]+\0(?=.{4})/s.exec(binaryText(bytes.subarray(at), 520)) ?? [];
-        if (!names) {
-            throw new Error("its header has no end");
+    do {
+        const starts = new Map<string, number>();
+        while (view.getUint8(at)) {
+            const value = endOfWord(endOfWord(at) + 1) + 5;
+            starts.set(textAt(at, endOfWord(at)), value);
+            at = value + view.getUint32(value - 4, true);
         }
-        const size = new DataView(bytes.buffer, bytes.byteOffset).getUint32(at + names.length, true);
-        const attribute = bytes.subarray(at, (at += names.length + 4 + size));
-        if (needed.test(binaryText(attribute, longestAttribute))) {
-            parts.push(attribute);
-            // The parser knows a lone channel only as Y, but tools also call it R or Z.
-            if (names.startsWith("channels") && size === 19) {
-                attribute[names.length + 4] = "Y".charCodeAt(0);
-            }
+        const stringOf = (name: string): string => {
+            const start = starts.get(name);
+            return start ? textAt(start, start + view.getUint32(start - 4, true)) : "";
+        };
+        const [channels, halves]: string[][] = [[], []];
+        for (let start = starts.get("channels") ?? -1; view.getUint8(start); start = endOfWord(start) + 17) {
+            channels.push(textAt(start, endOfWord(start)));
+            halves.push(...(bytes[endOfWord(start) + 1] === 1 ? channels.slice(-1) : []));
         }
-    }
-    return concatenate([...parts, bytes.subarray(at)]);
+        const window = starts.get("dataWindow") ?? -16;
+        const [left, top, right, bottom] = [0, 4, 8, 12].map((offset) => view.getInt32(window + offset, true));
+        const isDeep = bytes[5] & deepFlag || stringOf("type").startsWith("deep");
+        const isUnread = bytes[starts.get("compression")!] >= firstUnread;
+        const fault = isDeep ? "deep pixels" : isUnread ? "DWAA, DWAB or JPEG 2000 compression" : undefined;
+        parts.push({
+            name: stringOf("name"),
+            width: right - left + 1,
+            height: bottom - top + 1,
+            channels,
+            halves,
+            fault,
+        });
+    } while (bytes[5] & multipartFlag && view.getUint8(++at));
+    return parts;
 }

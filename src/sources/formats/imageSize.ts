@@ -1,4 +1,4 @@
-import { binaryText } from "./sniff.js";
+import { exrParts } from "./exrHeader.js";
 
 /** What an image's header claims. */
 export interface IImageSize {
@@ -37,12 +37,12 @@ const sizeReaders = {
         }[String.fromCharCode(view.getUint8(15))]!();
         return { width, height, bands: 3 + alpha, pixelBytes: 4 };
     },
-    EXR(view: DataView, bytes: Uint8Array): IImageSize {
-        const header = binaryText(bytes, 32_768);
-        const { index, 0: name } = /dataWindow\0box2i\0/.exec(header)!;
-        const [left, top, right, bottom] = [4, 8, 12, 16].map((at) => view.getInt32(index + name.length + at, true));
-        const bands = /chlist\0.{4}(A\0.{16})?B\0/s.test(header) ? 4 : 1;
-        return { width: right - left + 1, height: bottom - top + 1, bands, pixelBytes: 4 * bands };
+    EXR(_: DataView, bytes: Uint8Array): IImageSize {
+        const parts = exrParts(bytes);
+        const [{ width, height, channels }] = parts;
+        // Every channel of every part is decoded, and then those that are wanted are copied.
+        const values = parts.reduce((sum, part) => sum + part.width * part.height * part.channels.length, 0);
+        return { width, height, bands: channels.length, pixelBytes: (4 * values) / (width * height) };
     },
 };
 

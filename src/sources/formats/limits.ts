@@ -8,6 +8,8 @@ export const limits = {
     bytes: 2 ** 29,
     /** Bytes of a GeoTIFF or PMTiles archive from a server that ignores `Range`. */
     bytesWithoutRange: 2 ** 25,
+    /** Bytes of a header, a world file or the like. */
+    sideFileBytes: 2 ** 20,
     /** Pixels along one side of a map tile, and its bytes. */
     tileSide: 4096,
     tileBytes: 2 ** 25,

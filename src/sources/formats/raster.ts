@@ -1,3 +1,5 @@
+import type { IMapSystem } from "../geo/mapSystem.js";
+
 /** The array that holds each type of value. */
 export const arrayTypes = {
     uint8: Uint8Array,
@@ -16,14 +18,13 @@ export type SampleType = keyof typeof arrayTypes;
 export type Pixels = (typeof arrayTypes)[SampleType]["prototype"];
 
 /** Where a raster lies on its map, as GDAL gives it. */
-export interface IRasterGeoreference {
+export interface IRasterGeoreference extends IMapSystem {
     /** The map position of the outer corner of the first pixel. */
     readonly origin: readonly [number, number];
     /** Map units from one column, and one row, to the next. The second is negative when row 0 is north. */
     readonly pixelSize: readonly [number, number];
-    readonly epsg: number | null;
-    /** Null for degrees. */
-    readonly metresPerUnit: number | null;
+    /** For a rotated raster: how far a row moves along the map's x, and a column along its y. */
+    readonly rotation?: readonly [number, number];
 }
 
 /** A GeoTIFF's own account of its coordinate system, for a copy of the file to keep. */
@@ -74,7 +75,7 @@ export interface IOverview extends IImage {
 
 /** An opened file. It holds no handle or worker, so it needs no closing. */
 export interface IRaster extends IImage, IPixelFormat {
-    /** "GeoTIFF", "PNG", "JPEG", "WebP", "EXR", "ESRI ASCII", "SRTM" or "RAW". */
+    /** "GeoTIFF", "PNG", "JPEG", "WebP", "EXR", "ESRI ASCII", "XYZ", "SRTM" or "RAW". */
     readonly format: string;
     /** Windows are cheapest on multiples of these. */
     readonly blockWidth: number;
@@ -85,6 +86,28 @@ export interface IRaster extends IImage, IPixelFormat {
     readonly overviews: readonly IOverview[];
     /** Whether the colour channels differ anywhere, where that is known without more reading. */
     readonly isColored?: boolean;
+    /** In a colour image of more than 8 bits, the only band that varies, where that is known without more reading. */
+    readonly soleBand?: number;
+    /** How the pixels are to be turned or mirrored, from 1 to 8, as in EXIF. */
+    readonly orientation?: number;
+    /** Whether its place comes from a side file. */
+    readonly isPlacedBeside?: boolean;
+}
+
+/** What a file cannot say of itself. */
+export interface IRasterOptions {
+    /** Samples in a row of a RAW file that is not square. */
+    width?: number;
+    /** Rows of a RAW file that is not square. One of `width` and `height` is enough. */
+    height?: number;
+    /** The values of a RAW file. The default is "float32" for `.r32`, and "uint16" for `.r16` and `.raw`. */
+    sampleType?: SampleType;
+    /** Whether a RAW file has its high bytes first. The default is false. */
+    bigEndian?: boolean;
+    /** The one channel to read: "R", "G", "B", "A", a band's index from 0, or the name of an EXR's channel or layer. */
+    channel?: string | number;
+    /** Whether to look for a header, a world file or a `.prj` beside a file that needs one. The default is true. */
+    sideFiles?: boolean;
 }
 
 /** An image that was decoded whole. */
@@ -94,4 +117,5 @@ export interface IDecoded extends IPixelFormat {
     readonly pixels: Pixels;
     readonly georeference?: IRasterGeoreference;
     readonly isColored?: boolean;
+    readonly soleBand?: number;
 }

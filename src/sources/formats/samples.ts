@@ -1,17 +1,30 @@
 import { channelCount, createSamples, type Samples, type SourceKind } from "../../core/source.js";
 import type { IPixelFormat, Pixels } from "./raster.js";
+import { commonNoData, markVoids } from "./voids.js";
 
 /** How the colours of an image stand for heights. */
-export type HeightEncoding = "terrarium" | "terrain-rgb" | "luminance";
+export type HeightEncoding = "terrarium" | "terrain-rgb" | "gsi" | "luminance";
 
-/** The height that a colour stands for. Black is no data in the two encodings of metres. */
+/** The height that a colour stands for. Black is no data in Terrarium and Terrain-RGB, and 128, 0, 0 in GSI's. */
 export const heightEncodings: Record<HeightEncoding, (red: number, green: number, blue: number) => number> = {
     terrarium: (red, green, blue) => (red || green || blue ? red * 256 + green + blue / 256 - 32768 : NaN),
     "terrain-rgb": (red, green, blue) => (red || green || blue ? (red * 65536 + green * 256 + blue) / 10 - 10000 : NaN),
+    gsi: (red, green, blue) => (red === 128 && !green && !blue ? NaN : (((red << 24) >> 8) + green * 256 + blue) / 100),
     luminance: (red, green, blue) => green + 0.2126 * (red - green) + 0.0722 * (blue - green),
 };
 
-export const needsEncoding = 'Its colour channels differ. Set encoding to "terrarium", "terrain-rgb" or "luminance".';
+/** The encoding that a PMTiles archive or a TileJSON file names. */
+export function encodingOfMetadata(metadata: unknown): HeightEncoding | undefined {
+    const name = `${(metadata as { encoding?: unknown } | null)?.encoding}`.toLowerCase();
+    return name === "mapbox"
+        ? "terrain-rgb"
+        : Object.hasOwn(heightEncodings, name)
+          ? (name as HeightEncoding)
+          : undefined;
+}
+
+export const encodingNames = '"terrarium", "terrain-rgb", "gsi" or "luminance"';
+export const needsEncoding = `Its colour channels differ. Set encoding to ${encodingNames}, or choose a channel.`;
 
 /** How a file's values become a source's samples. */
 export interface IConversion extends Pick<IPixelFormat, "bands" | "hasAlpha" | "palette" | "colorKey"> {
@@ -19,6 +32,8 @@ export interface IConversion extends Pick<IPixelFormat, "bands" | "hasAlpha" | "
     readonly encoding?: HeightEncoding;
     /** Values that mean no data, besides NaN and absurdly large ones. */
     readonly noData: readonly number[];
+    /** Whether decoded heights are searched for the values that often mean no data. */
+    readonly assumesVoids?: boolean;
     /** A sample is value × scale + offset. */
     readonly scale: number;
     readonly offset: number;
@@ -73,6 +88,14 @@ export function toSamples({ pixels, width, mask, conversion }: IWindow): Samples
     if (!conversion) {
         return pixels as Samples;
     }
+    const samples = convert(pixels, width, mask, conversion);
+    if (conversion.assumesVoids) {
+        markVoids(samples, width, 1, commonNoData, conversion.fill);
+    }
+    return samples;
+}
+
+function convert(pixels: Pixels, width: number, mask: Pixels | undefined, conversion: IConversion): Samples {
     const { kind, bands, palette, colorKey, noData, scale, offset, fill } = conversion;
     if (kind === "heights" && !(mask || palette || colorKey) && (conversion.encoding ? bands >= 3 : bands === 1)) {
         return toPlainHeights(pixels, width, conversion);

@@ -67,9 +67,15 @@ async function decodePiece(coding: ITiffCoding, { bytes, rows }: ITiffPiece): Pr
         swapBytes(new Uint8Array(plain), bitDepth / 8);
     }
     const values =
-        coding.predictor === 2 && bitDepth <= 32
-            ? addUpRows(new arrayTypes[`uint${bitDepth}` as SampleType](plain, 0, width * bands * rows), width, bands)
-            : await decodeWith(1, coding.predictor, plain);
+        coding.predictor !== 2
+            ? await decodeWith(1, coding.predictor, plain)
+            : bitDepth === 64
+              ? addUpWideRows(new BigUint64Array(plain, 0, width * bands * rows), width, bands)
+              : addUpRows(
+                    new arrayTypes[`uint${bitDepth}` as SampleType](plain, 0, width * bands * rows),
+                    width,
+                    bands,
+                );
     return bitDepth === 16 && coding.sampleType === "float32"
         ? Float32Array.from(new Uint16Array(values, 0, expected / 2), fromHalf)
         : new arrayTypes[coding.sampleType](values, 0, width * bands * rows);
@@ -85,6 +91,21 @@ function addUpRows(values: Pixels, width: number, bands: number): ArrayBuffer {
         }
     }
     return values.buffer as ArrayBuffer;
+}
+
+function addUpWideRows(values: BigUint64Array, width: number, bands: number): ArrayBuffer {
+    for (let start = 0; start < values.length; start += width * bands) {
+        for (let at = start + bands; at < start + width * bands; at++) {
+            values[at] += values[at - bands];
+        }
+    }
+    return values.buffer as ArrayBuffer;
+}
+
+/** A JPEG's channels as they are stored. MozJPEG would take four for inks, and does not read two. */
+export async function plainJpeg(bytes: Uint8Array): Promise<Uint8Array> {
+    const decoder = await getDecoder(7, { predictor: 1 } as never);
+    return new Uint8Array(await decoder.decode(bytes.slice().buffer));
 }
 
 /** geotiff.js drops the mask, which would turn no-data into 0. */

@@ -1,17 +1,15 @@
 import { GeoTIFF, type GeoTIFFImage } from "geotiff";
-import { check, show } from "../../core/checks.js";
+import { show } from "../../core/checks.js";
 import type { Cache } from "../cache.js";
 import { orDamagedAsync } from "../errors.js";
 import { pagedReader, type IBytes } from "../io/bytes.js";
 import type { IRange } from "../io/fetcher.js";
-import type { IGeoKeys, IImage, IPixelFormat, IRaster, IRasterGeoreference } from "./raster.js";
+import type { IImage, IPixelFormat, IRaster, Pixels } from "./raster.js";
+import { geographyOfAsync } from "./tiffGeography.js";
 import { openTiffImageAsync, type ITiffFile } from "./tiffImage.js";
 
 /** More than any pyramid has, and an end to a damaged file whose directories form a loop. */
 const mostImages = 100;
-/** Metres in a unit of length, by its EPSG code: the metre, the foot, the US survey foot and the kilometre. */
-const metresPer: Record<number, number | undefined> = { 9001: 1, 9002: 0.3048, 9003: 1200 / 3937, 9036: 1000 };
-const userDefined = 32767;
 const countTags = ["ImageWidth", "ImageLength", "SamplesPerPixel", "Compression", "Predictor"] as const;
 const textTags = ["GDAL_NODATA", "GDAL_METADATA", "GeoAsciiParams"] as const;
 const tableTags = ["ExtraSamples", "ColorMap", "JPEGTables", "LercParameters"] as const;
@@ -27,11 +25,16 @@ export async function openTiffAsync(bytes: IBytes, cache: Cache, signal?: AbortS
     const [main] = images;
     const noDataText = main.fileDirectory.getValue("GDAL_NODATA")?.replace(/\0/g, "").trim();
     const noData = noDataText ? Number(noDataText.replace(",", ".").replace(/inf$/i, "Infinity")) : null;
+    const geography = await geographyOfAsync(main);
 
     const openAsync = async (image: GeoTIFFImage): Promise<Awaited<ReturnType<typeof openTiffImageAsync>>> => {
         const mask = images.find((each) => isMask(each) && each.getWidth() === image.getWidth());
         const opened = await openTiffImageAsync(file, image, noData ?? 0);
-        return { ...opened, mask: mask && (await openTiffImageAsync(file, mask, 0)) };
+        const mend = colorMender(main, opened, Boolean(geography.georeference));
+        const readAsync: IImage["readAsync"] = mend
+            ? (...window) => opened.readAsync(...window).then(mend)
+            : opened.readAsync;
+        return { ...opened, readAsync, mask: mask && (await openTiffImageAsync(file, mask, 0)) };
     };
     const smaller = images.filter((image) => isOverview(image) && !isMask(image) && image.getWidth() < main.getWidth());
     const full = await openAsync(main);
@@ -41,12 +44,13 @@ export async function openTiffAsync(bytes: IBytes, cache: Cache, signal?: AbortS
         .sort((a, b) => b.width - a.width);
     return {
         ...full,
-        ...(await meaningOfAsync(main)),
+        ...(await colorsOfAsync(main)),
+        ...geography,
         format: "GeoTIFF",
         bitDepth: main.getBitsPerSample() || 1,
-        noData,
-        georeference: georeferenceOf(main),
-        geoKeys: geoKeysOf(main),
+        noData:
+            noData !== null && isInverted(main, Boolean(geography.georeference)) ? fullValueOf(main) - noData : noData,
+        orientation: main.fileDirectory.getValue("Orientation" as never) as number | undefined,
         overviews,
     };
 }
@@ -89,9 +93,7 @@ async function checkTagsAsync(image: GeoTIFFImage): Promise<void> {
     image.getGeoKeys();
 }
 
-async function meaningOfAsync(
-    image: GeoTIFFImage,
-): Promise<Pick<IPixelFormat, "hasAlpha" | "palette" | "scale" | "offset">> {
+async function colorsOfAsync(image: GeoTIFFImage): Promise<Pick<IPixelFormat, "hasAlpha" | "palette">> {
     const tags = image.fileDirectory;
     const photometric = tags.getValue("PhotometricInterpretation") ?? 1;
     if (photometric > 3 && !(photometric === 6 && tags.getValue("Compression") === 7)) {
@@ -104,58 +106,38 @@ async function meaningOfAsync(
         Uint8Array.from({ length: (colorMap.length / 3) * 4 }, (_, at) =>
             at % 4 === 3 ? 255 : colorMap[((at % 4) * colorMap.length) / 3 + (at >> 2)] >> 8,
         );
-    const metadata = await image.getGDALMetadata(0);
-    const unit =
-        metresPer[image.getGeoKeys()?.VerticalUnitsGeoKey] ??
-        (/^(ft|foot|feet)$/i.test(`${metadata?.UNITTYPE}`) ? 0.3048 : 1);
-    const [scale, offset] = Object.entries({ scale: metadata?.SCALE ?? 1, offset: metadata?.OFFSET ?? 0 }).map(
-        ([name, text]) => {
-            check(Math.abs(Number(text)) < 1e30, `The file's ${name}`, "a number", text);
-            return Number(text) * unit;
-        },
-    );
-    return { hasAlpha: extra === 1 || extra === 2, palette, scale, offset };
+    return { hasAlpha: extra === 1 || extra === 2, palette };
 }
 
-function geoKeysOf(image: GeoTIFFImage): IGeoKeys | undefined {
-    const tags = image.fileDirectory;
-    const [directory, doubles] = [tags.getValue("GeoKeyDirectory"), tags.getValue("GeoDoubleParams")];
-    const keys = image.getGeoKeys() ?? {};
-    return (
-        directory && {
-            directory: [...directory],
-            doubles: typeof doubles === "number" ? [doubles] : doubles && [...doubles],
-            text: tags.getValue("GeoAsciiParams")?.replace(/\0$/, ""),
-            isPoint: keys.GTRasterTypeGeoKey === 2,
-            heightUnit: metresPer[keys.VerticalUnitsGeoKey] ?? 1,
+const fullValueOf = (image: GeoTIFFImage): number =>
+    image.getSampleFormat() === 3 ? 1 : 2 ** (image.getBitsPerSample() || 1) - 1;
+
+/** Whether 0 is white. On a map, values of over 8 bits are measurements, and the tag says only how to show them. */
+function isInverted(image: GeoTIFFImage, isOnMap: boolean): boolean {
+    const isPicture = image.getSampleFormat() === 1 && !(isOnMap && image.getBitsPerSample() > 8);
+    return image.fileDirectory.getValue("PhotometricInterpretation") === 0 && isPicture;
+}
+
+/** Turns pixels, in place, into those that the rest of the library expects: 0 is black, and alpha is straight. */
+function colorMender(
+    image: GeoTIFFImage,
+    { bands, sampleType }: Pick<IPixelFormat, "bands" | "sampleType">,
+    isOnMap: boolean,
+): ((pixels: Pixels) => Pixels) | null {
+    const extras = [...(image.fileDirectory.getValue("ExtraSamples") ?? [])];
+    const [inverts, divides, full] = [isInverted(image, isOnMap), extras.at(-1) === 1 && bands > 1, fullValueOf(image)];
+    const colors = Math.max(1, bands - extras.length);
+    const round = (value: number): number =>
+        sampleType.startsWith("float") ? value : Math.min(full, Math.round(value));
+    const mend = (pixels: Pixels): Pixels => {
+        for (let start = 0; start < pixels.length; start += bands) {
+            const alpha = divides ? pixels[start + bands - 1] : 0;
+            for (let at = start; at < start + colors; at++) {
+                const straight = alpha > 0 ? round((pixels[at] * full) / alpha) : pixels[at];
+                pixels[at] = inverts ? full - straight : straight;
+            }
         }
-    );
-}
-
-function georeferenceOf(image: GeoTIFFImage): IRasterGeoreference | null {
-    const tags = image.fileDirectory;
-    const [matrix, scale] = [tags.getValue("ModelTransformation"), tags.getValue("ModelPixelScale")];
-    if (!matrix && !scale) {
-        return null;
-    }
-    if (!scale && Math.hypot(matrix![1], matrix![4]) > 1e-9 * Math.abs(matrix![0])) {
-        throw new Error("The raster is rotated on its map. Make it north-up with gdalwarp.");
-    }
-    const [column = 0, row = 0, , x = matrix?.[3] ?? 0, y = matrix?.[7] ?? 0] = tags.getValue("ModelTiepoint") ?? [];
-    const [stepX, stepY] = scale ? [scale[0], -scale[1]] : [matrix![0], matrix![5]];
-    if (!stepX || !stepY) {
-        return null;
-    }
-    const keys = image.getGeoKeys() ?? {};
-    const toCorner = keys.GTRasterTypeGeoKey === 2 ? 0.5 : 0;
-    const isDegrees =
-        keys.GTModelTypeGeoKey === 2 ||
-        (keys.GTModelTypeGeoKey !== 1 && keys.GeographicTypeGeoKey && !keys.ProjectedCSTypeGeoKey);
-    const code = isDegrees ? keys.GeographicTypeGeoKey : keys.ProjectedCSTypeGeoKey;
-    return {
-        origin: [x - (column + toCorner) * stepX, y - (row + toCorner) * stepY],
-        pixelSize: [stepX, stepY],
-        epsg: code && code !== userDefined ? code : null,
-        metresPerUnit: isDegrees ? null : (metresPer[keys.ProjLinearUnitsGeoKey] ?? keys.ProjLinearUnitSizeGeoKey ?? 1),
+        return pixels;
     };
+    return inverts || divides ? mend : null;
 }

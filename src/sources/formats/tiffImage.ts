@@ -20,6 +20,8 @@ export interface ITiffFile {
 const photoFormats: Record<number, "JPEG" | "WebP" | undefined> = { 7: "JPEG", 50001: "WebP" };
 /** None, LZW, deflate (twice), PackBits, LERC and zstd. */
 const losslessCompressions = [1, 5, 8, 32946, 32773, 34887, 50000];
+/** Those that the Predictor tag applies to. */
+const predicted = [5, 8, 32946, 32773, 50000];
 
 async function codingOfAsync(image: GeoTIFFImage, empty: number): Promise<ITiffCoding> {
     const tags = image.fileDirectory;
@@ -34,10 +36,10 @@ async function codingOfAsync(image: GeoTIFFImage, empty: number): Promise<ITiffC
     if (!losslessCompressions.includes(compression) && !photoFormats[compression]) {
         throw new Error(`TIFF compression ${compression} is not supported. Save the file with deflate, LZW or zstd.`);
     }
-    return {
+    const coding = {
         compression,
         outerCompression: [1, 8, 50000][Number((await tags.loadValue("LercParameters"))?.[1] ?? 0)],
-        predictor: compression === 1 ? 1 : ((await tags.loadValue("Predictor")) ?? 1),
+        predictor: predicted.includes(compression) ? ((await tags.loadValue("Predictor")) ?? 1) : 1,
         isBigEndian: !image.littleEndian,
         sampleType,
         bitDepth,
@@ -45,6 +47,32 @@ async function codingOfAsync(image: GeoTIFFImage, empty: number): Promise<ITiffC
         bands: image.planarConfiguration === 2 ? 1 : image.getSamplesPerPixel(),
         empty,
     };
+    const fault = faultOf(image, coding);
+    if (fault) {
+        throw new Error(`A TIFF with ${fault} is not supported. Convert it with gdal_translate -of COG.`);
+    }
+    return coding;
+}
+
+/** What would keep every block from being decoded, to be said on opening. */
+function faultOf(image: GeoTIFFImage, coding: ITiffCoding): string | undefined {
+    const { compression, predictor, sampleType, bitDepth, bands } = coding;
+    const tags = image.fileDirectory;
+    const differ = (name: "BitsPerSample" | "SampleFormat"): boolean =>
+        new Set(tags.getValue(name) as ArrayLike<number> as number[]).size > 1;
+    const photo = photoFormats[compression];
+    const fitsPhoto = sampleType === "uint8" && bitDepth === 8 && bands <= 4 && (photo === "JPEG" || bands >= 3);
+    const fitsPredictor = [true, bitDepth >= 8, sampleType.startsWith("float")][predictor - 1];
+    const faults = {
+        "bands of different types": differ("BitsPerSample") || differ("SampleFormat"),
+        [`${bands} bands of ${bitDepth} bits in ${photo}`]: photo && !fitsPhoto,
+        [`predictor ${predictor} for ${bitDepth}-bit ${sampleType}`]: !fitsPredictor,
+        "LERC in an unknown wrapping": !coding.outerCompression,
+        "its bits in reverse order": tags.getValue("FillOrder" as never) === 2,
+        "signed values of under 8 bits": bitDepth < 8 && sampleType !== "uint8",
+        "floats of under 16 bits": bitDepth < 16 && sampleType === "float32",
+    };
+    return Object.keys(faults).find((fault) => faults[fault]);
 }
 
 /** Looks up one entry of a table of offsets or sizes. geotiff.js would keep a failed request for ever. */
@@ -162,10 +190,13 @@ async function decodePhotoAsync(
         tables ? [Uint8Array.from(tables).subarray(0, -2), piece.bytes.subarray(2)] : [piece.bytes],
     );
     const size = imageSize(format, bytes);
-    if (size?.width !== width || size.height < piece.rows || (format === "JPEG" && bands % 2 === 0)) {
-        throw new Error(`not a grey or RGB ${format} image of the right size`);
+    if (size?.width !== width || size.height < piece.rows || (format === "JPEG" && size.bands !== bands)) {
+        throw new Error(`not a ${format} image of the right size`);
     }
     checkImageSize(size);
+    if (format === "JPEG" && bands % 2 === 0) {
+        return (await tiffJobs.runAsync("plainJpeg", bytes, { signal })).subarray(0, length);
+    }
     const { pixels } = await photoJobs.runAsync("photo", { format, bytes, bands }, { signal });
     return pixels.subarray(0, length) as Uint8Array;
 }

@@ -2,34 +2,54 @@ import type { IGeoreference, IProjection } from "../openOptions.js";
 
 type Scene = { useRightHandedSystem: boolean } | undefined;
 
-/** What a map's coordinates are. Those that are projected need the user's `projection` to become degrees. */
-export type MapSystem = "degrees" | "mercator" | "projected";
+/** What a map's coordinates are. Those that are projected need a projection to become degrees. */
+export type MapKind = "degrees" | "mercator" | "projected";
+
+/** Two rows of two numbers. */
+export type Matrix = readonly [number, number, number, number];
+
+export function invert([a, b, c, d]: Matrix): Matrix {
+    const determinant = a * d - b * c;
+    return b || c ? [d / determinant, -b / determinant, -c / determinant, a / determinant] : [1 / a, 0, 0, 1 / d];
+}
 
 const northOf = (scene: Scene): number => (scene?.useRightHandedSystem ? -1 : 1);
 
-/** A map laid flat in the world: a shift and a scale along each axis. */
+/** A map laid flat in the world: a shift, and a scale along each axis of its raster. */
 export class Georeference implements IGeoreference {
+    private readonly toMap: Matrix;
+
     /**
      * @param origin The map point at x = z = 0.
-     * @param scale Metres in a map unit, along x and z.
+     * @param toWorld From a step on the map to one along x and z.
+     * @param period How far along the map's x the globe repeats, or 0 where it does not.
      */
     public constructor(
         public readonly crs: string | null,
-        public readonly system: MapSystem,
+        public readonly kind: MapKind,
         public readonly projection: IProjection | null,
         public readonly origin: readonly number[],
-        public readonly scale: readonly number[],
-    ) {}
+        private readonly toWorld: Matrix,
+        public readonly period: number,
+    ) {
+        this.toMap = invert(toWorld);
+    }
+
+    /** Whether the map's axes are not the world's. */
+    public get isRotated(): boolean {
+        return this.toWorld[1] !== 0 || this.toWorld[2] !== 0 || this.toWorld[0] < 0;
+    }
 
     public mapToWorld(x: number, y: number, scene?: Scene): { x: number; z: number } {
-        return {
-            x: (x - this.origin[0]) * this.scale[0],
-            z: northOf(scene) * (y - this.origin[1]) * this.scale[1] + 0,
-        };
+        const [a, b, c, d] = this.toWorld;
+        const [east, north] = [x - this.origin[0], y - this.origin[1]];
+        return { x: a * east + b * north + 0, z: northOf(scene) * (c * east + d * north) + 0 };
     }
 
     public worldToMap(x: number, z: number, scene?: Scene): [number, number] {
-        return [this.origin[0] + x / this.scale[0], this.origin[1] + (northOf(scene) * z) / this.scale[1]];
+        const [a, b, c, d] = this.toMap;
+        const north = northOf(scene) * z;
+        return [this.origin[0] + (a * x + b * north), this.origin[1] + (c * x + d * north)];
     }
 
     public lonLatToWorld(longitude: number, latitude: number, scene?: Scene): { x: number; z: number } {
@@ -43,6 +63,16 @@ export class Georeference implements IGeoreference {
     }
 }
 
+/** A point of one map on another, or NaN where a projection cannot place it. */
+export function reproject(point: number[], from: Georeference, to: Georeference): number[] {
+    const [inverse, forward] = [from, to].map((each) => requireProjection(each));
+    try {
+        return forward.forward(inverse.inverse(point));
+    } catch {
+        return [NaN, NaN];
+    }
+}
+
 export function requireProjection({
     projection,
     crs,
@@ -51,7 +81,7 @@ export function requireProjection({
     crs: string | null;
 }): IProjection {
     if (!projection) {
-        const system = crs ?? "a coordinate system that its file does not name";
+        const system = crs ? `${crs}, which is not built in` : "a coordinate system that its file does not name";
         throw new Error(`The source is in ${system}. Open it with the projection option, such as proj4(definition).`);
     }
     return projection;

@@ -3,12 +3,12 @@ import type { IPlacement, ISpacing } from "../../core/source.js";
 import type { IRaster, IRasterGeoreference } from "../formats/raster.js";
 import type { IOpenOptions, IProjection } from "../openOptions.js";
 import { centred, toSpacing } from "../options.js";
-import { Georeference, requireProjection, type MapSystem } from "./georeference.js";
-import { earthRadius, mercator, radians } from "./mercator.js";
+import { Georeference, invert, requireProjection, type MapKind, type Matrix } from "./georeference.js";
+import { earth, mercatorCodes, type IMapSystem } from "./mapSystem.js";
+import { earthRadius, mercator, mercatorSide, radians } from "./mercator.js";
 
-const mercatorCodes = [3857, 3785, 900913, 102100];
-/** Of the WGS 84 ellipsoid. */
-const eccentricitySquared = 0.00669438;
+/** Nearer to a pole, a degree of longitude has next to no length. */
+const highestLatitude = 89.9;
 
 const areNumbers = (values: unknown, count: number): boolean =>
     Array.isArray(values) && values.length === count && values.every(Number.isFinite);
@@ -21,7 +21,8 @@ export function checkMapOptions({ spacing = 1, origin, bounds, projection }: IOp
     if (bounds !== undefined) {
         const isValid =
             areNumbers(bounds, 4) &&
-            bounds[0] < bounds[2] &&
+            bounds[0] !== bounds[2] &&
+            bounds[0] - bounds[2] < 360 &&
             bounds[1] < bounds[3] &&
             bounds[1] >= -90 &&
             bounds[3] <= 90;
@@ -41,12 +42,12 @@ function pairOf(origin: NonNullable<IOpenOptions["origin"]>): number[] {
 /** The `origin` option in a map's own coordinates. */
 export function originOnMap(
     origin: NonNullable<IOpenOptions["origin"]>,
-    map: { system: MapSystem; projection: IProjection | null; crs: string | null },
+    map: { kind: MapKind; projection: IProjection | null; crs: string | null },
 ): number[] {
     const pair = pairOf(origin);
     // No one means the few metres of open sea that such a pair would be in Web Mercator.
     const isDegrees =
-        !Array.isArray(origin) || map.system === "degrees" || (map.system === "mercator" && Math.hypot(...pair) < 400);
+        !Array.isArray(origin) || map.kind === "degrees" || (map.kind === "mercator" && Math.hypot(...pair) < 400);
     check(
         !isDegrees || Math.abs(pair[1]) <= 90,
         "The latitude of origin, its second number,",
@@ -56,13 +57,25 @@ export function originOnMap(
     return isDegrees ? requireProjection(map).forward(pair) : pair;
 }
 
+/** Bounds whose east lies east of their west, which is beyond 180° where they cross the date line. */
+export function unwrapped([west, south, east, north]: readonly number[]): [number, number, number, number] {
+    return [west, south, east < west ? east + 360 : east, north];
+}
+
+export interface IPlace {
+    readonly spacing: ISpacing;
+    readonly placement: IPlacement;
+    readonly georeference: Georeference | null;
+}
+
 /** Where a raster lies in the world, and on its map. */
 export function place(
-    raster: IRaster,
+    raster: Pick<IRaster, "width" | "height" | "georeference"> & { format?: string },
     options: IOpenOptions,
-): { spacing: ISpacing; placement: IPlacement; georeference: Georeference | null } {
+): IPlace {
     const { width, height } = raster;
-    const onMap = raster.georeference ?? (options.bounds && georeferenceOfBounds(options.bounds, width, height));
+    const onMap =
+        raster.georeference ?? (options.bounds && georeferenceOfBounds(unwrapped(options.bounds), width, height));
     if (!onMap) {
         check(
             !options.origin,
@@ -76,36 +89,46 @@ export function place(
         );
         return { spacing, placement: centred(width, height, spacing), georeference: null };
     }
-    const [stepX, stepY] = [onMap.pixelSize[0], Math.abs(onMap.pixelSize[1])];
-    check(stepX > 0, "The pixel width", "above 0, with columns that run eastward", stepX);
-    const middle = [width, height].map((size, axis) => onMap.origin[axis] + (size / 2) * onMap.pixelSize[axis]);
+    const [[stepX, stepY], [rowX, columnY] = [0, 0]] = [onMap.pixelSize, onMap.rotation];
+    const middle = [
+        onMap.origin[0] + (width / 2) * stepX + (height / 2) * rowX,
+        onMap.origin[1] + (width / 2) * columnY + (height / 2) * stepY,
+    ];
     check(areNumbers(middle, 2), "The file's place on its map", "two finite numbers", middle);
-    const system: MapSystem = !onMap.metresPerUnit
+    const kind: MapKind = !onMap.metresPerUnit
         ? "degrees"
         : mercatorCodes.includes(onMap.epsg!)
           ? "mercator"
           : "projected";
     const crs = onMap.epsg ? `EPSG:${onMap.epsg}` : null;
-    const projection = projectionOf(system, middle, options.projection);
-    const origin = options.origin ? originOnMap(options.origin, { system, projection, crs }) : middle;
-    if (
-        system === "projected" &&
-        Math.hypot(...origin) < 200 &&
-        Math.hypot(...middle) > 1e4 + width * stepX + height * stepY
-    ) {
+    const period = { degrees: 360 / (onMap.degreesPerUnit ?? 1), mercator: mercatorSide, projected: 0 }[kind];
+    const projection = period
+        ? aroundGlobe(kind === "mercator" ? mercator : onMap.projection, period, middle[0], Math.abs(width * stepX))
+        : (checked(options.projection, middle) ?? onMap.projection ?? null);
+    const origin = options.origin ? originOnMap(options.origin, { kind, projection, crs }) : middle;
+    const span = width * Math.hypot(stepX, columnY) + height * Math.hypot(rowX, stepY);
+    if (kind === "projected" && Math.hypot(...origin) < 200 && Math.hypot(...middle) > 1e4 + span) {
         throw new RangeError(`origin [${origin}] is far from the map. For degrees, pass { longitude, latitude }.`);
     }
 
-    const [unitX, unitZ] = metresPerUnit(
-        system,
-        onMap,
-        system === "mercator" ? mercator.inverse(origin)[1] : middle[1],
-    );
-    const spacing = toSpacing(options.spacing ?? { x: stepX * unitX, z: stepY * unitZ });
-    const georeference = new Georeference(crs, system, projection, origin, [spacing.x / stepX, spacing.z / stepY]);
+    const [unitX, unitY] = metresPerUnit(kind, onMap, origin);
+    const own = { x: Math.hypot(stepX * unitX, columnY * unitY), z: Math.hypot(rowX * unitX, stepY * unitY) };
+    const spacing = toSpacing(options.spacing ?? own);
+    const up = isTopDown(onMap) ? -1 : 1;
+    const [a, b, c, d] = invert([stepX, up * rowX, columnY, up * stepY]);
+    const toWorld: Matrix = [a * spacing.x, b * spacing.x, c * spacing.z, d * spacing.z];
+    check(areNumbers(toWorld, 4), "The size of a pixel on the map", "above 0", onMap.pixelSize);
+    const georeference = new Georeference(crs, kind, projection, origin, toWorld, period);
     const shift = georeference.mapToWorld(middle[0], middle[1]);
     const { x, z } = centred(width, height, spacing);
+    check(areNumbers([x + shift.x, z + shift.z], 2), "The size of the map", "finite", [spacing.x, spacing.z]);
     return { spacing, placement: { x: x + shift.x, z: z + shift.z, isMap: true }, georeference };
+}
+
+/** Whether the first row is the top one, when the map is seen from above with the columns running to the right. */
+export function isTopDown(onMap: IRasterGeoreference | null): boolean {
+    const [rowX, columnY] = onMap?.rotation ?? [0, 0];
+    return !onMap || onMap.pixelSize[0] * onMap.pixelSize[1] < rowX * columnY;
 }
 
 function georeferenceOfBounds(
@@ -121,35 +144,43 @@ function georeferenceOfBounds(
     };
 }
 
-function projectionOf(system: MapSystem, middle: number[], given: IProjection | undefined): IProjection | null {
-    if (system === "degrees") {
-        // Some maps run from 0° to 360°.
-        const near = (longitude: number): number =>
-            Math.abs(longitude - middle[0]) > 181
-                ? longitude - 360 * Math.round((longitude - middle[0]) / 360)
-                : longitude;
-        const inverse = ([x, y]: number[]): number[] => [x > 181 ? x - 360 : x, y];
-        return { forward: ([longitude, latitude]) => [near(longitude), latitude], inverse };
-    }
-    if (system === "projected" && given) {
-        const [longitude, latitude] = given.inverse([...middle]);
-        if (!(Math.abs(longitude) <= 360 && Math.abs(latitude) <= 90)) {
-            throw new RangeError(
-                "projection.inverse must turn the file's coordinates into degrees. Pass proj4(definition).",
-            );
-        }
-    }
-    return system === "mercator" ? mercator : (given ?? null);
+/** Finds a longitude on the turn of the globe that a raster lies on, as some run from 0° to 360° or over the date line. */
+function aroundGlobe(plain: IProjection | undefined, period: number, middle: number, span: number): IProjection {
+    // A raster of the whole globe overhangs it a little, and both its edges can be named.
+    const slack = period / 360;
+    const limit = Math.abs(middle) + span / 2 > period / 2 + slack || span < period / 2 ? 180 : 181;
+    return {
+        forward(point) {
+            const [x, y] = plain?.forward(point) ?? point;
+            return [Math.abs(x - middle) > period / 2 + slack ? x - period * Math.round((x - middle) / period) : x, y];
+        },
+        inverse(point) {
+            const [longitude, latitude] = plain?.inverse(point) ?? point;
+            const isBeyond = Math.abs(longitude) > limit + 1e-9;
+            return [isBeyond ? longitude - 360 * Math.sign(longitude) : longitude, latitude];
+        },
+    };
 }
 
-function metresPerUnit(system: MapSystem, onMap: IRasterGeoreference, latitude: number): number[] {
-    if (system === "projected") {
-        return [onMap.metresPerUnit!, onMap.metresPerUnit!];
+function checked(given: IProjection | undefined, middle: number[]): IProjection | undefined {
+    const [longitude, latitude] = given?.inverse([...middle]) ?? [0, 0];
+    if (!(Math.abs(longitude) <= 360 && Math.abs(latitude) <= 90)) {
+        throw new RangeError(
+            "projection.inverse must turn the file's coordinates into degrees. Pass proj4(definition).",
+        );
     }
-    const cosine = Math.cos(latitude * radians);
+    return given;
+}
+
+/** Metres in a unit of the map, along its x and y, at one point. */
+function metresPerUnit(kind: MapKind, system: IMapSystem, point: number[]): number[] {
+    if (kind !== "degrees") {
+        const unit = kind === "mercator" ? Math.cos(mercator.inverse(point)[1] * radians) : system.metresPerUnit!;
+        return [unit, unit];
+    }
+    const { body: { radius, eccentricitySquared } = earth, degreesPerUnit = 1 } = system;
+    const cosine = Math.cos(Math.min(Math.abs(point[1] * degreesPerUnit), highestLatitude) * radians);
     const flattening = 1 - eccentricitySquared * (1 - cosine ** 2);
-    const degree = (earthRadius * radians) / Math.sqrt(flattening);
-    return system === "mercator"
-        ? [cosine, cosine]
-        : [degree * cosine, (degree * (1 - eccentricitySquared)) / flattening];
+    const unit = (radius * radians * degreesPerUnit) / Math.sqrt(flattening);
+    return [unit * cosine, (unit * (1 - eccentricitySquared)) / flattening];
 }

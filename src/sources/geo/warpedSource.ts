@@ -4,7 +4,7 @@ import { TiledSource } from "../tiles/tiledSource.js";
 import { Cache } from "../cache.js";
 import type { MapSource } from "./align.js";
 import { edgesAround, edgesOf, mapMesh, overlap, type Edges } from "./edges.js";
-import { requireProjection } from "./georeference.js";
+import { reproject } from "./georeference.js";
 
 type Mapping = (x: number, z: number) => number[];
 
@@ -16,22 +16,21 @@ const fewestTexels = 64;
 const largestWindow = 2 ** 20;
 
 /** From the world of one source to the world of another. */
-function mappingOf({ georeference: from }: MapSource, { georeference: to }: MapSource): Mapping {
-    const [inverse, forward] = [from, to].map((each) => requireProjection(each));
+function mappingOf({ georeference: from }: MapSource, { georeference: to }: MapSource, isSame: boolean): Mapping {
     return (x, z) => {
-        try {
-            const [mapX, mapY] = forward.forward(inverse.inverse(from.worldToMap(x, z)));
-            return Object.values(to.mapToWorld(mapX, mapY));
-        } catch {
-            return [NaN, NaN];
-        }
+        const point = from.worldToMap(x, z);
+        const [mapX, mapY] = isSame ? point : reproject(point, from, to);
+        return Object.values(to.mapToWorld(mapX, mapY));
     };
 }
 
-/** Redraws `source` in the map projection of `heights`, where the two overlap, at about its own resolution. */
-export function warpOnto(source: MapSource, heights: MapSource): TiledSource {
+/**
+ * Redraws `source` on the grid of `heights`, where the two overlap, at about its own resolution.
+ * @param isSame Whether both have the same map coordinates, which then need no projection.
+ */
+export function warpOnto(source: MapSource, heights: MapSource, isSame: boolean): TiledSource {
     const [sourceEdges, heightEdges] = [edgesOf(source), edgesOf(heights)];
-    const toWorld = mappingOf(heights, source);
+    const toWorld = mappingOf(heights, source, isSame);
     const toTexels: Mapping = (x, z) => {
         const point = toWorld(x, z);
         return [(point[0] - sourceEdges[0]) / source.spacing.x, (point[1] - sourceEdges[1]) / source.spacing.z];
@@ -40,7 +39,7 @@ export function warpOnto(source: MapSource, heights: MapSource): TiledSource {
     const span = ([left, bottom, right, top]: Edges): number => Math.hypot(right - left, top - bottom);
     const edges =
         span(sourceEdges) < span(heightEdges)
-            ? overlap(heightEdges, edgesAround(mapMesh(sourceEdges, nodes, mappingOf(source, heights))))
+            ? overlap(heightEdges, edgesAround(mapMesh(sourceEdges, nodes, mappingOf(source, heights, isSame))))
             : overlap(sourceEdges, edgesAround(mapMesh(heightEdges, nodes, toWorld))) && heightEdges;
     if (!edges) {
         throw new Error("The source does not overlap the heights on the map. Check the projection option.");
@@ -49,13 +48,25 @@ export function warpOnto(source: MapSource, heights: MapSource): TiledSource {
     const [x, z] = [(left + right) / 2, (bottom + top) / 2];
     const step = span(edges) / 1000;
     const [here, east, north] = [toTexels(x, z), toTexels(x + step, z), toTexels(x, z + step)];
+    const period = periodOf(source);
     const texels = [east, north].map(
-        (there, axis) => (Math.hypot(there[0] - here[0], there[1] - here[1]) / step) * (edges[axis + 2] - edges[axis]),
+        ([u, v], axis) =>
+            (Math.hypot(near(u, here[0], period) - here[0], v - here[1]) / step) * (edges[axis + 2] - edges[axis]),
     );
     const sizes = texels.map((count) => Math.min(2 ** 30, Math.max(fewestTexels, Math.round(count) || 0)));
     const levelShift = Math.log2(Math.max(texels[0] / sizes[0], texels[1] / sizes[1])) || 0;
     return new WarpedSource(source, edges, sizes, toTexels, levelShift);
 }
+
+/** Texels after which a source repeats eastward, or 0. */
+function periodOf({ wraps, width, spacing, georeference }: MapSource): number {
+    const { origin, period, isRotated } = georeference;
+    return wraps ? width : isRotated ? 0 : georeference.mapToWorld(origin[0] + period, origin[1]).x / spacing.x;
+}
+
+/** The value, moved by whole periods to lie nearest to another. */
+const near = (value: number, other: number, period: number): number =>
+    value - ((period && period * Math.round((value - other) / period)) || 0);
 
 class WarpedSource extends TiledSource {
     /**
@@ -85,15 +96,38 @@ class WarpedSource extends TiledSource {
                 Math.min(edges[1] + row * 2 ** level * this.spacing.z, edges[3]),
             ),
         );
-        if (source.wraps) {
-            points.forEach(
-                (point, at) =>
-                    at &&
-                    (point[0] -=
-                        source.width *
-                        (Math.round((point[0] - points[at % nodes ? at - 1 : at - nodes][0]) / source.width) || 0)),
-            );
+        const period = periodOf(source);
+        points.forEach(
+            (point, at) => at && (point[0] = near(point[0], points[at - (at % nodes ? 1 : nodes)][0], period)),
+        );
+        // Where the source's two edges meet, a tile takes a part from each.
+        const [first, , last] = edgesAround(points);
+        const shifts = (period && !source.wraps ? [0, -period, period] : [0]).filter(
+            (shift) => source.wraps || (first + shift <= source.width && last + shift >= 0),
+        );
+        const [tile = createSamples(kind, box.cellCount), ...others] = await Promise.all(
+            shifts.map((shift) =>
+                this.warpAsync(
+                    level,
+                    box,
+                    points.map(([u, v]) => [u + shift, v]),
+                    signal,
+                ),
+            ),
+        );
+        for (const other of others) {
+            for (let at = 0; at < tile.length; at += 4) {
+                if (!tile.subarray(at, at + 4).some(Boolean)) {
+                    tile.set(other.subarray(at, at + 4), at);
+                }
+            }
         }
+        return tile;
+    }
+
+    /** @param points The mesh of a tile, in texels of the source's level 0. */
+    private async warpAsync(level: number, box: Box, points: number[][], signal: AbortSignal): Promise<Samples> {
+        const { source, kind } = this;
         const around = edgesAround(points);
         const window = new Box();
         let from = Math.max(0, Math.round(level + this.levelShift)) - 1;

@@ -1,6 +1,6 @@
-import { check, checkInteger, checkPositive, toError, withoutUrls } from "../../core/checks.js";
+import { check, checkInteger, checkPositive, invalidHeader, reasonOf, toError } from "../../core/checks.js";
 import { Limiter, sleepAsync, withTimeoutAsync } from "../async.js";
-import { TransientError } from "../errors.js";
+import { NoAnswerError, StatusError, TransientError } from "../errors.js";
 import { readFileAsync } from "./nodeFile.js";
 
 /** How a source talks to its server. */
@@ -15,12 +15,15 @@ export interface INetworkOptions {
 
 export interface IRange {
     readonly offset: number;
+    /** Infinity reaches to the end of the file. */
     readonly length: number;
 }
 
 export interface IRequest {
     readonly url: string;
     readonly range?: IRange;
+    /** Whether the answer must come from the server, and not from the browser's cache. */
+    readonly isFresh?: boolean;
     /** Throws if a whole file that starts with `start` may not have `size` bytes. */
     checkSize(size: number, start: Uint8Array): void;
 }
@@ -31,9 +34,12 @@ export interface IDownload {
     readonly isWhole: boolean;
     /** The file's size, where the server shows it. */
     readonly size: number | null;
+    /** Whether the range could not be had: it overran the file, or was cut from a compressed stream. */
+    readonly isRefused?: boolean;
 }
 
 const longestPause = 600_000;
+const refusedRange: IDownload = { bytes: new Uint8Array(), isWhole: false, size: null, isRefused: true };
 
 /** Makes a source's requests: a few at a time, with a time-out, and none while the server has asked for a pause. */
 export class Fetcher {
@@ -75,23 +81,18 @@ export class Fetcher {
         onProgress: () => void,
     ): Promise<IDownload | null> {
         const { url, range } = request;
-        const headers: HeadersInit = range ? { Range: `bytes=${range.offset}-${range.offset + range.length - 1}` } : {};
-        const response = await orOutageAsync(url, () => this.fetch(url, { headers, signal }));
+        const response = await orOutageAsync(url, () => this.fetch(url, { ...initOf(request), signal }));
         check(typeof response?.status === "number", "The result of fetch", "a Response", response);
         const reader = response.body?.getReader();
         try {
             if (response.status === 404 || response.status === 204) {
                 return null;
             }
-            if (response.status === 416) {
-                return { bytes: new Uint8Array(), isWhole: false, size: null };
+            const isEncoded = /gzip|deflate|br|zstd/i.test(response.headers.get("Content-Encoding") ?? "");
+            if (range && (response.status === 416 || (response.status === 206 && isEncoded))) {
+                return refusedRange;
             }
             this.checkStatus(response);
-            const isWhole = response.status !== 206;
-            const [, first, total] = /(\d+)-\d+\/(\d*)/.exec(response.headers.get("Content-Range") ?? "") ?? [];
-            if (!isWhole && first && Number(first) !== (range?.offset ?? 0)) {
-                throw new Error("The server sent another range than the one asked for.");
-            }
             const declared = Number(response.headers.get("Content-Length"));
             const chunks: Uint8Array[] = [];
             let size = 0;
@@ -101,7 +102,10 @@ export class Fetcher {
                 size += part.value.length;
                 request.checkSize(Math.max(size, declared), chunks[0]);
             }
-            return { bytes: concatenate(chunks), isWhole, size: isWhole ? size : Number(total) || null };
+            // Another origin's Content-Encoding is hidden, and shows only in the length.
+            return range && response.status === 206 && declared && size !== declared
+                ? refusedRange
+                : downloadOf(response, concatenate(chunks), range);
         } finally {
             reader?.cancel().catch(() => {});
         }
@@ -115,11 +119,32 @@ export class Fetcher {
             throw new TransientError(`The server answered HTTP ${status}.`);
         }
         if (!ok) {
-            const cure =
-                status === 401 || status === 403 ? " Check the key, or add headers with the fetch option." : "";
-            throw new Error(`The server answered HTTP ${status}.${cure}`);
+            throw new StatusError(status);
         }
     }
+}
+
+function initOf({ range, isFresh }: IRequest): RequestInit {
+    const last = range && range.length < Infinity ? range.offset + range.length - 1 : "";
+    // On Windows, Chromium's cache fails requests for several ranges of one file at once.
+    const avoidsCache = isFresh || (range && /Windows.*(Chrom|Edg)/.test(globalThis.navigator?.userAgent ?? ""));
+    return {
+        headers: range ? { Range: `bytes=${range.offset}-${last}` } : {},
+        ...(avoidsCache && { cache: "no-store" }),
+    };
+}
+
+/** Tells a range from a whole file. Some servers send a range with the status 200. */
+function downloadOf({ status, headers }: Response, bytes: IDownload["bytes"], range?: IRange): IDownload {
+    const [, first, total] = /(\d+)-\d+\/(\d*)/.exec(headers.get("Content-Range") ?? "") ?? [];
+    const isPart = status === 206 || (first && range && bytes.length <= range.length && bytes.length !== Number(total));
+    if (isPart && first && Number(first) !== (range?.offset ?? 0)) {
+        throw new Error("The server sent another range than the one asked for.");
+    }
+    if (!range && bytes.length < Number(total) && !headers.has("Content-Encoding")) {
+        throw new Error(`The server sent ${bytes.length} bytes of ${total}, where all were asked for.`);
+    }
+    return { bytes, isWhole: !isPart, size: isPart ? Number(total) || null : bytes.length };
 }
 
 async function orOutageAsync<T>(url: string, step: () => Promise<T>): Promise<T> {
@@ -127,10 +152,12 @@ async function orOutageAsync<T>(url: string, step: () => Promise<T>): Promise<T>
         return await step();
     } catch (thrown) {
         const { message, cause } = toError(thrown);
-        const reason = (cause as { code?: string } | undefined)?.code ?? withoutUrls(message.replaceAll(url, "…"));
-        throw new TransientError(
-            `The request failed (${reason}). Check the connection, and that the server allows CORS.`,
-        );
+        const reason = (cause as { code?: string } | undefined)?.code ?? reasonOf(message.replaceAll(url, "…"));
+        throw reason === invalidHeader
+            ? new Error(`The request was not sent, as ${reason}.`)
+            : new NoAnswerError(
+                  `The request failed (${reason}). Check the connection, and that the server allows CORS.`,
+              );
     }
 }
 

@@ -1,5 +1,5 @@
 import { Box } from "../../core/box.js";
-import { check, checkInteger, checkOptions, checkPositive, show, toError, withoutUrls } from "../../core/checks.js";
+import { check, checkInteger, checkOptions, checkPositive, reasonOf, show } from "../../core/checks.js";
 import { channelCount, createSamples, type IClipmapSource, type Samples, type SourceKind } from "../../core/source.js";
 import { withTimeoutAsync } from "../async.js";
 import { Cache } from "../cache.js";
@@ -131,7 +131,7 @@ class UserTileSource extends TiledSource implements ITileSource {
             try {
                 return await this.getTile({ ...request, signal: inner });
             } catch (thrown) {
-                throw new TransientError(`The tile function failed: ${withoutUrls(toError(thrown).message)}`);
+                throw new TransientError(`The tile function failed: ${reasonOf(thrown)}`);
             }
         });
         if (values !== null) {

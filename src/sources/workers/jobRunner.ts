@@ -1,7 +1,6 @@
 import { toError } from "../../core/checks.js";
 import { onAbort } from "../../core/onAbort.js";
-import { abortable, Limiter, sleepAsync } from "../async.js";
-import { TransientError } from "../errors.js";
+import { abortable, importAsync, Limiter, sleepAsync } from "../async.js";
 import { JobWorker } from "./jobWorker.js";
 import type { Jobs } from "./serveJobs.js";
 
@@ -91,10 +90,4 @@ export class JobRunner<T extends Jobs> {
             throw toError(thrown);
         }
     }
-}
-
-function importAsync<T>(load: () => Promise<T>): Promise<T> {
-    return load().catch((thrown) => {
-        throw new TransientError(`A script of babylon-clipmaps did not load: ${toError(thrown).message}`);
-    });
 }

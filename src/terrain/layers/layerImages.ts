@@ -1,7 +1,7 @@
 import type { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { check } from "../../core/checks.js";
 import type { ILayerPixels } from "../../runtime/layerTextures.js";
-import type { FileInput } from "../../sources/io/bytes.js";
+import type { FileInput } from "../../sources/io/input.js";
 import { OpenImageryAsync } from "../../sources/open.js";
 import type { IOpenOptions } from "../../sources/openOptions.js";
 import type { TiledSource } from "../../sources/tiles/tiledSource.js";
@@ -106,7 +106,7 @@ function resize({ width, height, data }: ILayerBitmap, size: number, isTopFirst:
 
 /** Files do not pass through a canvas, which would darken the colour under a low alpha. */
 async function decodeAsync(file: FileInput, network: Network): Promise<ILayerBitmap> {
-    const source = (await OpenImageryAsync(file, network)) as unknown as TiledSource;
+    const source = (await OpenImageryAsync(file, { ...network, sideFiles: false })) as unknown as TiledSource;
     const { width, height } = source;
     const side = Math.max(width, height);
     check(side <= largestSide, "Its longer side", `at most ${largestSide}`, side);

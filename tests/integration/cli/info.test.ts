@@ -73,7 +73,7 @@ describe("info", () => {
         ["info odd.r16", /odd\.r16: 14 bytes .* Set --width and --height, and --sample-type/],
         ["info grid.asc --at 3,0", /--at 3,0 is outside it\. The last sample is 2,1/],
         ["info grid.asc --at 1.5,0", /--at must be a column and a row/],
-        ["info grid.asc --encoding mapzen", /--encoding must be terrarium, terrain-rgb or luminance/],
+        ["info grid.asc --encoding mapzen", /--encoding must be terrarium, terrain-rgb, gsi or luminance/],
         ["info grid.asc --encoding terrarium", /for 8-bit colour.* Leave --encoding out/],
         ["info grid.asc --jsno", /Unknown option '--jsno'/],
         ["info", /info takes one file/],

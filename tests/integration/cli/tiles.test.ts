@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { expect, it } from "@jest/globals";
 import { describeWithGdal, grid, hills, mismatch, useCommandLine } from "../../support/cli.js";
 
-const { at, bake, run, write, list, refusal, gdalInfo, gdalValues, gdalWrite } = useCommandLine();
+const { at, bake, write, list, refusal, gdalInfo, gdalValues, gdalWrite } = useCommandLine();
 const side = 33;
 const ground = (x, y) => 50 * hills(x, y) + 300 * y;
 
@@ -54,11 +54,21 @@ describeWithGdal("bake of named tiles", () => {
         expectGround(27, 9);
     });
 
-    it("warns of a forgotten --flip-y or --shared-edges, and of edges that are not shared", () => {
+    it("refuses a forgotten --flip-y or --shared-edges, and edges that are not shared, unless told to ignore seams", () => {
         const flipped = writeTiles((x, y) => `a_x${x}_y${1 - y}.r16`, side - 1);
-        expect(run("bake -qo a.tif", flipped).stderr).toMatch(/Pass --flip-y\.\n.*Pass --shared-edges/);
+        expect(refusal("bake -qo a.tif", flipped)).toMatch(/Pass --flip-y\..*Pass --shared-edges/);
         const plain = writeTiles((x, y) => `b_x${x}_y${y}.r16`);
-        expect(run("bake -qo b.tif --shared-edges", plain).stderr).toMatch(/differ along their border/);
+        expect(refusal("bake -qo b.tif --shared-edges", plain)).toMatch(/Leave out --shared-edges/);
+        expect(refusal("bake -qo b.tif --flip-y", plain)).toMatch(/Leave out --flip-y/);
+        expect(list().filter((name) => name.endsWith(".tif"))).toEqual([]);
+        bake("--shared-edges --ignore-seams", plain);
+        expect(gdalInfo("out.tif").size).toEqual([3 * side - 2, 2 * side - 1]);
+    });
+
+    it("looks past seams of flat sea", () => {
+        const tiles = writeTiles((x, y) => `a_x${x}_y${1 - y}.r16`);
+        tiles.filter((name) => !name.includes("x0")).forEach((name) => write(name, new Uint16Array(side * side)));
+        expect(refusal("bake -qo a.tif", tiles)).toMatch(/Pass --flip-y/);
     });
 
     it("names a missing tile, and leaves a hole for it only when told", () => {

@@ -4,11 +4,11 @@ import * as library from "../../../src/index.js";
 import { createKind, kindNames } from "../../support/faults.js";
 import { pngOf, serveAsync, terrarium } from "../../support/fixtures.js";
 import { nullScene } from "../../support/nullScene.js";
-import { untilAsync } from "../../support/sources.js";
+import { box, untilAsync, watch } from "../../support/sources.js";
 
 // Joined, so that no stack trace or source line has it.
 const key = ["hush", "42"].join("");
-const server = await serveAsync((request, response) => response.writeHead(403).end(`No access to ${request.url}`));
+const server = await serveAsync((request, response) => response.writeHead(401).end(`No access to ${request.url}`));
 afterAll(server.close);
 
 const host = server.url.replace("http://", "");
@@ -44,6 +44,21 @@ describe("a key stays out of the error", () => {
         expect(await failureOf(() => library.OpenHeightsAsync(`/${key}/{z}/{x}/{y}`, { fetch }))).not.toContain(key);
     });
 
+    test.concurrent.each([`${key}\nrest`, `${key}\0`, `${key}…`])("when a header cannot be sent: %j", async (token) => {
+        const headers = { Authorization: `Bearer ${token}` };
+        const fetch = (url, init) => globalThis.fetch(url, { ...init, headers: { ...init.headers, ...headers } });
+        const tiles = library.CreateSourceFromTiles(() => fetch(server.url, {}));
+        const watcher = watch(tiles, 0);
+        watcher.hold(box(0, 0, 1, 1));
+        await untilAsync(() => watcher.errors.length);
+        tiles.dispose();
+        const opening = await failureOf(() => library.OpenHeightsAsync(`${server.url}/hill.tif`, { fetch }));
+        for (const failure of [opening, watcher.errors[0].message]) {
+            expect(failure).toMatch(/a header is not valid: look for a line break/);
+            expect(failure).not.toContain(key);
+        }
+    });
+
     test.each(kindNames)("when a %s is given a URL in place of a source", async (kind) => {
         for (const url of [...urls, "/KEY/{z}/{x}/{y}"].map(fill)) {
             const failure = await failureOf(() => createKind(kind, nullScene(), { heights: url, generator: url }));
@@ -63,6 +78,6 @@ describe("a key stays out of the error", () => {
         await untilAsync(() => (scene.render(), errors.length && fieldErrors.length));
         heights.dispose();
         const shown = inspect([errors, fieldErrors], { depth: 9 });
-        expect([shown.includes("HTTP 403"), shown.includes(key)]).toEqual([true, false]);
+        expect([shown.includes("HTTP 401"), shown.includes(key)]).toEqual([true, false]);
     });
 });

@@ -82,7 +82,7 @@ describe("a tile service", () => {
         ["a connection dropped midway", /request failed/, false],
         ["a truncated tile", /Tile 5\/\d+\/\d+: The PNG data is truncated/, true],
         ["a tile of the wrong size", /16 × 16, where 32 × 32 is expected/, true],
-        ["a page in place of a tile", /not a PNG, JPEG or WebP/, true],
+        ["a page in place of a tile", /is HTML, XML or JSON, not an image/, true],
     ])("reports %s once, and recovers by itself", async (fault, message, isFinal) => {
         const { source, state, server } = await serviceAsync({
             maxRequests: 16,

@@ -53,18 +53,28 @@ export function pmtiles() {
     return Buffer.concat([header, ...parts]);
 }
 
-/** A 2 × 2 EXR of one float channel, not compressed. */
-export function exr() {
+/** An EXR of floats, not compressed. `channels` has a function of column and row for each name. */
+export function exr(channels = { R: () => 0 }, width = 2, height = 2) {
     const integers = (...values) => Buffer.from(Int32Array.from(values).buffer);
+    const floats = (...values) => Buffer.from(Float32Array.from(values).buffer);
     const attribute = (name, type, value) => [Buffer.from(`${name}\0${type}\0`), integers(value.length), value];
+    const names = Object.keys(channels).sort();
+    const list = names.flatMap((name) => [Buffer.from(`${name}\0`), integers(2, 0, 1, 1)]);
     const header = Buffer.concat([
         Buffer.from("v/1\x01\x02\0\0\0"),
-        ...attribute("channels", "chlist", Buffer.concat([Buffer.from("R\0"), integers(2, 0, 1, 1), Buffer.of(0)])),
+        ...attribute("channels", "chlist", Buffer.concat([...list, Buffer.of(0)])),
         ...attribute("compression", "compression", Buffer.of(0)),
-        ...attribute("dataWindow", "box2i", integers(0, 0, 1, 1)),
+        ...attribute("dataWindow", "box2i", integers(0, 0, width - 1, height - 1)),
+        ...attribute("displayWindow", "box2i", integers(0, 0, width - 1, height - 1)),
         ...attribute("lineOrder", "lineOrder", Buffer.of(0)),
         Buffer.of(0),
     ]);
-    const offsets = integers(header.length + 16, 0, header.length + 32, 0);
-    return Buffer.concat([header, offsets, integers(0, 8, 0, 0, 1, 8, 0, 0)]);
+    const rows = Array.from({ length: height }, (_, row) => {
+        const values = names.flatMap((name) =>
+            Array.from({ length: width }, (_, column) => channels[name](column, row)),
+        );
+        return Buffer.concat([integers(row, 4 * values.length), floats(...values)]);
+    });
+    const offsets = rows.map(({ length }, row) => integers(header.length + 8 * height + row * length, 0));
+    return Buffer.concat([header, ...offsets, ...rows]);
 }

@@ -146,7 +146,7 @@ describe("opening", () => {
         [Buffer.from("II*\0\xff\0\0\0", "latin1"), {}, /TIFF header is truncated/],
         [huge, {}, /65576 × 65576 takes \d+ MiB, and the limit is 512 MiB.*bake/],
         [pngOf(1, 5, () => 0), {}, /at least 2 × 2/],
-        [undefined, {}, /must be a URL, a Blob or a buffer/],
+        [undefined, {}, /must be a URL, a Blob, a buffer or a list of files/],
         ["no/such/file.tif", {}, /file.tif. There is no such file/],
         [png, { spacing: 0 }, /spacing must be a number above 0/],
         [png, { encoding: "mapbox" }, /encoding must be/],

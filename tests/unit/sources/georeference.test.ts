@@ -16,12 +16,12 @@ describe("a georeference", () => {
     it("puts the origin at x = z = 0, with north at −z in a right-handed scene", async () => {
         const source = await OpenHeightsAsync(flat, { bounds: [10, -1, 12, 1], origin: [10, -1] });
         const { georeference } = source;
-        expect(edgesOf(source)).toEqual(near([0, 0, 222_639, 221_149], 0));
+        expect(edgesOf(source)).toEqual(near([0, 0, 222_605, 221_149], 0));
         expect(georeference.lonLatToWorld(10, 0, { useRightHandedSystem: true })).toEqual({
             x: 0,
-            z: expect.closeTo(-110_574, 0),
+            z: expect.closeTo(-110_575, 0),
         });
-        expect(georeference.worldToLonLat(111_319.49, 0)).toEqual(near([11, -1]));
+        expect(georeference.worldToLonLat(111_302.65, 0)).toEqual(near([11, -1]));
     });
 
     it("needs a projection for degrees on a projected map, and one that runs the right way", async () => {

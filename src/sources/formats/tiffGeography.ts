@@ -1,0 +1,68 @@
+import type { GeoTIFFImage } from "geotiff";
+import { check } from "../../core/checks.js";
+import { metresIn } from "../geo/mapSystem.js";
+import { systemOfKeysAsync, type GeoKeys } from "../geo/readSystem.js";
+import { gridThrough, type IMapGrid } from "./mapGrid.js";
+import type { IGeoKeys, IRaster } from "./raster.js";
+
+type Geography = Pick<IRaster, "georeference" | "geoKeys" | "scale" | "offset">;
+
+/** Where a TIFF lies on its map, and what turns its values into metres. */
+export async function geographyOfAsync(image: GeoTIFFImage): Promise<Geography> {
+    const keys = (image.getGeoKeys() ?? {}) as GeoKeys;
+    const { system, heightUnit = 1 } = await systemOfKeysAsync(keys);
+    const grid = gridOf(image, keys);
+    return {
+        georeference: grid && { ...grid, ...(system ?? { epsg: null, metresPerUnit: 1, isGuessed: true }) },
+        geoKeys: geoKeysOf(image, keys, heightUnit),
+        ...(await heightScaleOfAsync(image, keys, heightUnit)),
+    };
+}
+
+async function heightScaleOfAsync(
+    image: GeoTIFFImage,
+    keys: GeoKeys,
+    heightUnit: number,
+): Promise<Pick<IRaster, "scale" | "offset">> {
+    const tags = image.fileDirectory;
+    const metadata = await image.getGDALMetadata(0);
+    // Beside a vertical system, GDAL keeps them in the third numbers of the pixel scale and the tie point.
+    const isVertical = keys.VerticalCSTypeGeoKey || keys.VerticalDatumGeoKey || keys.VerticalCitationGeoKey;
+    const stepZ = (isVertical && image.getSamplesPerPixel() === 1 && tags.getValue("ModelPixelScale")?.[2]) || 0;
+    const [, , value = 0, , , z = 0] = stepZ ? (tags.getValue("ModelTiepoint") ?? []) : [];
+    const isStated = metadata?.SCALE !== undefined || metadata?.OFFSET !== undefined;
+    const stated = isStated ? [metadata.SCALE ?? 1, metadata.OFFSET ?? 0] : [stepZ || 1, z - value * stepZ];
+    const [scale, offset] = stated.map((text, at) => {
+        check(Math.abs(Number(text)) < 1e30, `The file's ${["scale", "offset"][at]}`, "a number", text);
+        return Number(text);
+    });
+    // A scale of one foot has made metres already.
+    const unit = metresIn(metadata?.UNITTYPE) ?? (scale === 0.3048 && !keys.VerticalUnitsGeoKey ? 1 : heightUnit);
+    return { scale: scale * unit, offset: offset * unit };
+}
+
+function geoKeysOf(image: GeoTIFFImage, keys: GeoKeys, heightUnit: number): IGeoKeys | undefined {
+    const tags = image.fileDirectory;
+    const [directory, doubles] = [tags.getValue("GeoKeyDirectory"), tags.getValue("GeoDoubleParams")];
+    return (
+        directory && {
+            directory: [...directory],
+            doubles: typeof doubles === "number" ? [doubles] : doubles && [...doubles],
+            text: tags.getValue("GeoAsciiParams")?.replace(/\0$/, ""),
+            isPoint: keys.GTRasterTypeGeoKey === 2,
+            heightUnit,
+        }
+    );
+}
+
+function gridOf(image: GeoTIFFImage, keys: GeoKeys): IMapGrid | null {
+    const tags = image.fileDirectory;
+    const [matrix, scale] = [tags.getValue("ModelTransformation"), tags.getValue("ModelPixelScale")];
+    if (!matrix && !scale) {
+        return null;
+    }
+    const [column = 0, row = 0, , x = matrix?.[3] ?? 0, y = matrix?.[7] ?? 0] = tags.getValue("ModelTiepoint") ?? [];
+    const steps = scale ? [scale[0], 0, 0, -scale[1]] : [matrix![0], matrix![1], matrix![4], matrix![5]];
+    const toCorner = keys.GTRasterTypeGeoKey === 2 ? 0.5 : 0;
+    return gridThrough([x, y], [column + toCorner, row + toCorner], steps);
+}

@@ -1,0 +1,99 @@
+import { check } from "../../core/checks.js";
+import { StatusError } from "../errors.js";
+import { limits } from "../formats/limits.js";
+import { sniff } from "../formats/sniff.js";
+import type { Fetcher } from "../io/fetcher.js";
+import { resolveUrl } from "../io/urls.js";
+import type { ITileSet } from "./tileSet.js";
+
+/** What WMTS, ArcGIS and Cesium call the parts of a tile's address. */
+const synonyms: [RegExp, string][] = [
+    [/^(z|zoom|level|tilematrix)$/i, "z"],
+    [/^(x|col|tilecol)$/i, "x"],
+    [/^(y|row|tilerow)$/i, "y"],
+    [/^(-y|reversey)$/i, "-y"],
+];
+
+/** Before any tile has come, this many refusals mean that the address or the key is wrong. */
+const mostRefusals = 9;
+
+/** A tile, null where there is plainly none, or a refusal that may mean the same. */
+type Answer = Uint8Array<ArrayBuffer> | null | Error;
+
+const statusOf = (refusal: Error): number => (refusal instanceof StatusError ? refusal.status : 200);
+
+/** The template with `{z}`, `{x}` and `{y}` in place of their other spellings. Null for a URL that is no template. */
+export function templateOf(url: string): string | null {
+    const template = url.replace(/(?:%7B|\{)(-?[a-z]+)(?:%7D|\})/gi, (part, name) => {
+        const [, plain] = synonyms.find(([spellings]) => spellings.test(name)) ?? [];
+        return plain ? `{${plain}}` : part;
+    });
+    const found = [/\{z\}/, /\{x\}/, /\{-?y\}/].filter((part) => part.test(template)).length;
+    if (found > 0 && (found < 3 || template.includes("{s}"))) {
+        throw new Error("The URL of a tile service needs {z}, {x} and {y} or {-y}, and a host's name in place of {s}.");
+    }
+    return found ? template : null;
+}
+
+/** The tiles behind a template. */
+export function tileService(template: string, fetcher: Fetcher): ITileSet {
+    const [, unfilled] = /\{(TileMatrixSet|Style|Layer|Time)\}/i.exec(template) ?? [];
+    if (unfilled && !fetcher.isCustom) {
+        throw new Error(
+            `The URL of a tile service needs a value in place of {${unfilled}}. Its tiles must be Web Mercator.`,
+        );
+    }
+    const checkSize = (size: number): void => check(size <= limits.tileBytes, "A tile", "at most 32 MiB", size);
+    const askAsync = async (
+        z: number,
+        x: number,
+        y: number,
+        signal?: AbortSignal,
+        isFresh = false,
+    ): Promise<Answer> => {
+        const values: Record<string, number> = { z, x, y, "-y": Math.abs(2 ** z - 1 - y) };
+        const url = resolveUrl(
+            template.replace(/\{(z|x|-?y)\}/g, (_, name) => String(values[name])),
+            fetcher.isCustom,
+        );
+        try {
+            const { bytes = null } = (await fetcher.getAsync({ url, checkSize, isFresh }, signal)) ?? {};
+            const isPage = bytes && sniff(bytes) === "markup";
+            return isPage ? new Error(`Tile ${z}/${x}/${y} is HTML, XML or JSON, not an image.`) : bytes;
+        } catch (error) {
+            return error instanceof StatusError && error.status !== 401 ? error : Promise.reject(error);
+        }
+    };
+    const refusals: Error[] = [];
+    const noTileStatuses = new Set([400, 410, 422]);
+    let known: [number, number, number] | undefined;
+    let proof: Promise<boolean> | undefined;
+
+    /** S3 says 403 of a tile that it lacks, WMTS says 400, and a web app's server sends its page. So does a spent key. */
+    const meansNoTileAsync = async (refusal: Error, signal?: AbortSignal): Promise<boolean> => {
+        const status = statusOf(refusal);
+        if (!noTileStatuses.has(status)) {
+            const impossible = await askAsync(0, 1, 1, signal, true).catch(() => null);
+            if (!(impossible instanceof Error && statusOf(impossible) === status)) {
+                return false;
+            }
+        }
+        // All is well if a tile that was there still is.
+        proof ??= askAsync(...known!, undefined, true)
+            .then((answer) => answer instanceof Uint8Array)
+            .finally(() => (proof = undefined));
+        return (await proof) && Boolean(noTileStatuses.add(status));
+    };
+    return {
+        whyNone: () => refusals[0],
+        async getAsync(z, x, y, signal) {
+            const answer = await askAsync(z, x, y, signal);
+            if (!(answer instanceof Error)) {
+                known ??= answer?.length ? [z, x, y] : undefined;
+                return answer;
+            }
+            const isMissing = known ? await meansNoTileAsync(answer, signal) : refusals.push(answer) < mostRefusals;
+            return isMissing ? null : Promise.reject(answer);
+        },
+    };
+}
