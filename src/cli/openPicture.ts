@@ -16,7 +16,7 @@ export function openPictureAsync(file: string, options: IBakeOptions): Promise<I
     return aboutFile(file, async () => {
         const { encoding, noData, minHeight, maxHeight, imagery, data: isData = false } = options;
         const opened = await openFileAsync(file, options);
-        const raster = isData || imagery ? opened : withHeightBand(opened, options);
+        const raster = isData || imagery ? opened : withWholeFloats(withHeightBand(opened, options), noData);
         const conversion = conversionOf("heights", raster, { encoding, noData, minHeight, maxHeight });
         const isColored = !encoding && !isData && (await isColoredAsync(raster));
         if (isColored && (minHeight ?? maxHeight) !== undefined) {
@@ -48,6 +48,14 @@ export function openPictureAsync(file: string, options: IBakeOptions): Promise<I
         const wanted = noData ?? (whole.sampleType === "float32" && whole.bitDepth === 16 ? whole.noData : null);
         return { ...(wanted === null ? whole : withNoData(whole, wanted)), hasAlpha: whole.hasAlpha && !isData };
     });
+}
+
+/** Half floats are baked as whole ones, among which the half that is nearest to −9999 would be ground. */
+function withWholeFloats(raster: IRaster, noData?: number): IRaster {
+    const { readAsync } = asHeights(raster, noData);
+    return raster.sampleType === "float32" && raster.bitDepth === 16
+        ? { ...raster, readAsync: async (...window) => new Float32Array(await readAsync(...window)) }
+        : raster;
 }
 
 async function isColoredAsync(raster: IRaster): Promise<boolean> {

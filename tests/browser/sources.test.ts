@@ -1,9 +1,10 @@
+import zlib from "node:zlib";
 import { afterAll, beforeAll, expect, it } from "@jest/globals";
 import { launchChromium } from "../../scripts/chromium.js";
 import { serveFiles } from "../../scripts/fileServer.js";
 import { OpenHeightsAsync } from "../../src/sources/open.js";
 import { openWatchedPage } from "../support/browser.js";
-import { serveAsync } from "../support/fixtures.js";
+import { gridOf, sendRange, serveAsync } from "../support/fixtures.js";
 import { dataFolder, describeWithData } from "../support/realData.js";
 import { box, loadAsync } from "../support/sources.js";
 
@@ -66,7 +67,10 @@ describeWithData("real files from another origin", () => {
             const result = await page.evaluate(
                 async ([url, encoding]) => {
                     globalThis.jobs = 0;
-                    const heights = await globalThis.cornerAsync(await CLIPMAPS.OpenHeightsAsync(url, { encoding }), 1);
+                    const heights = await globalThis.cornerAsync(
+                        await CLIPMAPS.OpenHeightsAsync(url, { encoding, sideFiles: false }),
+                        1,
+                    );
                     return { heights, isInWorkers: globalThis.jobs >= 2 };
                 },
                 [url, encoding],
@@ -76,4 +80,46 @@ describeWithData("real files from another origin", () => {
         }
         expect(problems).toEqual([]);
     });
+});
+
+it("opens a canvas, a bitmap, a projected map with side files, and a .gz that is sent as an encoding", async () => {
+    const packed = zlib.gzipSync(gridOf(Uint16Array, 300, 300, (column, row) => (column * row * 7919) % 65_521));
+    const server = await serveAsync((request, response) => {
+        response.setHeader("Access-Control-Allow-Origin", "*").setHeader("Content-Encoding", "gzip");
+        sendRange(request, response, packed);
+    });
+    const { page, problems } = await openAsync();
+    const result = await page.evaluate(async (url) => {
+        const canvas = Object.assign(document.createElement("canvas"), { width: 2, height: 2 });
+        const context = canvas.getContext("2d");
+        context.fillStyle = "rgb(9, 9, 9)";
+        context.fillRect(0, 0, 2, 2);
+        context.fillStyle = "rgb(200, 200, 200)";
+        context.fillRect(1, 0, 1, 1);
+        const images = [canvas, await createImageBitmap(canvas), context.getImageData(0, 0, 2, 2)];
+        const openings = images.map((image) => CLIPMAPS.OpenHeightsAsync(image));
+        context.clearRect(0, 0, 2, 2);
+
+        const drop = new DataTransfer();
+        drop.items.add(
+            new File(["ncols 2\nnrows 2\nxllcorner 399990\nyllcorner 299990\ncellsize 10\n1 2 3 4"], "a.asc"),
+        );
+        drop.items.add(new File(['PROJCS["British_National_Grid",UNIT["Meter",1.0]]'], "a.prj"));
+        const map = CLIPMAPS.OpenHeightsAsync(drop.files);
+        drop.items.clear();
+        const raw = await CLIPMAPS.OpenHeightsAsync(`${url}/a.r16.gz`, { bigEndian: false });
+        return {
+            images: await Promise.all(openings.map(async (each) => globalThis.cornerAsync(await each, 0))),
+            lonLat: (await map).georeference.worldToLonLat(0, 0),
+            raw: [raw.width, (await globalThis.cornerAsync(raw, 0))[1]],
+        };
+    }, server.url);
+    server.close();
+    expect(result).toEqual({
+        images: Array(3).fill([9, 9, 9, 200]),
+        // By gdaltransform.
+        lonLat: [expect.closeTo(-2.001433, 4), expect.closeTo(52.597792, 4)],
+        raw: [300, (299 * 7919) % 65_521],
+    });
+    expect(problems).toEqual([]);
 });

@@ -12,7 +12,7 @@ export function withColorCheck(image: IDecoded): IDecoded {
             isColored = !isClear && !colorKey?.every((value, band) => value === colors[at + band]);
         }
     }
-    return { ...image, isColored, soleBand: isColored ? soleBandOf(image) : undefined };
+    return { ...image, isColored, soleBand: bands >= 3 ? soleBandOf(image) : undefined };
 }
 
 /** Game engines export heights in red, and leave green and blue constant. With 8 bits, that could be an encoding. */

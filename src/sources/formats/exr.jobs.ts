@@ -19,7 +19,15 @@ export async function exr({ bytes, choice }: { bytes: Uint8Array; choice: IExrCh
         if (pixels?.length !== width * height * channels.length) {
             throw new Error("its channels are not all of full size");
         }
-        const format = { sampleType: "float32", bitDepth, bands: channels.length, hasAlpha, noData: null } as const;
+        // A render target that only had colours written to it is clear all over.
+        const isClear = hasAlpha && pixels.every((value, at) => at % 4 < 3 || value === 0);
+        const format = {
+            sampleType: "float32",
+            bitDepth,
+            bands: channels.length,
+            hasAlpha: hasAlpha && !isClear,
+            noData: null,
+        } as const;
         return withColorCheck({ width, height, pixels, ...format });
     } finally {
         file.free();

@@ -30,8 +30,8 @@ export async function withSideFilesAsync(
     ownSystem?: string,
 ): Promise<IRaster> {
     const { georeference: own, width, height } = raster;
-    // A grid that is centred on 0, as `bake` writes with a spacing, is on no map.
-    const isLocal = own?.origin[0] === (-width * (own?.pixelSize[0] ?? 0)) / 2 && own.metresPerUnit === 1;
+    // A GeoTIFF with no keys that is centred on 0, as `bake` writes with a spacing, is on no map.
+    const isLocal = raster.format === "GeoTIFF" && own?.origin[0] === (-width * (own?.pixelSize[0] ?? 0)) / 2;
     if (!bytes.besideAsync || (own && (!own.isGuessed || isLocal))) {
         return raster;
     }

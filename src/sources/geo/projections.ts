@@ -48,6 +48,10 @@ export function systemOf(definition: string | null, file: IFileFacts): Omit<IMap
     let own: Definition;
     try {
         own = new proj4.Proj(withShift(definition!, file.base)) as Definition;
+        // Files are written with the sphere's formulas for this one, whatever their ellipsoid.
+        if (own.projName === "eqc") {
+            own = new proj4.Proj(`${definition} +a=${own.a} +b=${own.a} +nadgrids=@null`) as Definition;
+        }
     } catch {
         return null;
     }

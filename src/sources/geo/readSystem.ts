@@ -37,7 +37,7 @@ export async function systemOfKeysAsync(keys: GeoKeys): Promise<IReadSystem> {
     const epsg = codeOf(isDegrees ? keys.GeographicTypeGeoKey : keys.ProjectedCSTypeGeoKey);
     // ArcGIS and GDAL spell out here what the keys cannot say.
     const [, wkt] = /ESRI PE String = (.*)/s.exec(`${keys.PCSCitationGeoKey ?? keys.GTCitationGeoKey}`) ?? [];
-    if (!epsg && wkt) {
+    if (wkt && (!epsg || (isDegrees && keys.GTModelTypeGeoKey !== 2))) {
         const spelt = await systemOfWktAsync(wkt);
         return { system: spelt.system, heightUnit: heightUnit ?? spelt.heightUnit };
     }

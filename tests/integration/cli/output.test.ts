@@ -45,6 +45,10 @@ describe("bake's output", () => {
     it.each([
         ["in.r16", /bake needs an input and an output/],
         ["in.r16 -fo ./in.r16", /It is also an input/],
+        ["in.r16 -o out.tif --max-height 1e40", /beyond ±10\^30.*--max-height/],
+        ["in.r16 -o out.tif --min-height -1e31", /beyond ±10\^30/],
+        ["in.r16 -o out.tif --spacing 1e308", /could not be opened.*--spacing/],
+        ["in.r16 -fo in.prj", /name of a side file/],
         ["in.r16 -fo .", /Give -o the name of a file/],
         ["in.r16 -o out.tif --spacing 0", /--spacing must be a number above 0/],
         ["in.r16 -o out.tif --max-height 1,500", /--max-height must be written with a decimal point or none/],

@@ -1,5 +1,6 @@
 // Small valid files of the formats that GDAL does not write.
 import zlib from "node:zlib";
+import { zxyToTileId } from "pmtiles";
 import { pngOf, terrarium } from "../fixtures.js";
 
 export const asc =
@@ -34,10 +35,11 @@ export const pngs = [
 ];
 
 /** An archive of `tile` alone, with nothing compressed. */
-export function pmtiles() {
+export function pmtiles({ address = [0, 0, 0], bounds = [-180, -85, 180, 85] } = {}) {
+    const varint = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...varint(value >> 7)]);
     const header = Buffer.alloc(127);
     const parts = [
-        Buffer.of(1, 0, 1, tile.length | 128, tile.length >> 7, 1),
+        Buffer.from([1, zxyToTileId(...address), 1, tile.length, 1].flatMap(varint)),
         Buffer.from('{"encoding":"terrarium"}'),
         Buffer.of(),
         tile,
@@ -48,8 +50,8 @@ export function pmtiles() {
         header.writeUInt32LE(length, 16 + 16 * index);
         return offset + length;
     }, header.length);
-    header.set([1, 1, 1, 2], 96);
-    [-180, -85, 180, 85].forEach((degrees, index) => header.writeInt32LE(degrees * 1e7, 102 + 4 * index));
+    header.set([1, 1, 1, 2, address[0], address[0]], 96);
+    bounds.forEach((degrees, index) => header.writeInt32LE(degrees * 1e7, 102 + 4 * index));
     return Buffer.concat([header, ...parts]);
 }
 

@@ -24,6 +24,19 @@ describe("a georeference", () => {
         expect(georeference.worldToLonLat(111_302.65, 0)).toEqual(near([11, -1]));
     });
 
+    it("has true metres at the origin's latitude, however far that is from the middle", async () => {
+        const { georeference } = await OpenHeightsAsync(flat, { bounds: [-180, -90, 180, 90], origin: [10, 60] });
+        expect(Object.values(georeference.lonLatToWorld(10.01, 60.01))).toEqual(near([558, 1114.1], 1));
+    });
+
+    it("runs on across the date line", async () => {
+        const { georeference, spacing } = await OpenHeightsAsync(flat, { bounds: [175, -1, -165, 1] });
+        expect([spacing.x, georeference.lonLatToWorld(-174, 0).x]).toEqual(near([222_639, 111_319], 0));
+        expect([-4.5, -6].map((degrees) => georeference.worldToLonLat(degrees * 111_319.49, 0)[0])).toEqual(
+            near([-179.5, 179]),
+        );
+    });
+
     it("needs a projection for degrees on a projected map, and one that runs the right way", async () => {
         const origin = { longitude: 9, latitude: 0 };
         await expect(OpenHeightsAsync(utmGrid, { origin })).rejects.toThrow(/projection option/);
