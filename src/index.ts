@@ -36,7 +36,8 @@ export { TextureClipmap, type ITextureClipmapOptions } from "./runtime/textureCl
 export { ClipmapTerrain, type IClipmapTerrainOptions, type IClipmapTerrainStats } from "./terrain/clipmapTerrain.js";
 export type { TerrainDebugView } from "./terrain/terrainMaterials.js";
 export type { ITerrainRetention } from "./terrain/retention.js";
-export type { ITerrainBrush, ITerrainRectangle, TerrainEdits } from "./terrain/terrainEdits.js";
+export type { ITerrainBrush, ITerrainRectangle } from "./terrain/stamps.js";
+export type { ILoadEditsOptions, TerrainEdits } from "./terrain/terrainEdits.js";
 export type { ILayerRule } from "./core/layers/rules.js";
 export type { ILayerBitmap, ILayerImages, LayerImage } from "./terrain/layers/layerImages.js";
 export type { ISplatMap, ITerrainLayer, ITerrainLayersOptions } from "./terrain/layers/layerOptions.js";

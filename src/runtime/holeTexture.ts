@@ -1,7 +1,7 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { EditedHeights } from "../core/edits/editedHeights.js";
-import { buildHoleTable } from "../core/edits/holeTable.js";
+import type { HoleTable } from "../core/edits/holeTable.js";
 import { passIndex } from "../shaders/passes.js";
 import { GpuTexture } from "./gpuTexture.js";
 import type { TextureClipmap } from "./textureClipmap.js";
@@ -13,13 +13,16 @@ export class HoleTexture {
     public hasHoles = false;
 
     private texture: GpuTexture | null = null;
-    private version = 0;
+    private readonly table: HoleTable;
 
     public constructor(
         private readonly mesh: Mesh,
         private readonly heights: TextureClipmap,
     ) {
-        const observer = mesh.getEngine().onContextRestoredObservable.add(() => (this.version &&= -1));
+        this.table = (heights.source as EditedHeights).holeTable;
+        const observer = mesh
+            .getEngine()
+            .onContextRestoredObservable.add(() => this.texture && this.table.changeAllRows());
         mesh.onDisposeObservable.add(() => {
             observer.remove(true);
             this.texture?.dispose();
@@ -30,15 +33,13 @@ export class HoleTexture {
         return this.texture?.bytes ?? 0;
     }
 
-    /** Called before each frame. */
+    /** Called before each frame. Uploads the rows of the table that have changed. */
     public update(): void {
-        const { mesh } = this;
-        const { holes, holesVersion } = this.heights.source as EditedHeights;
-        if (holesVersion === this.version) {
+        const { mesh, table } = this;
+        const { size, slots, changedRows } = table;
+        if (changedRows.size === 0) {
             return;
         }
-        this.version = holesVersion;
-        const { size, slots } = buildHoleTable(holes);
         if (this.bytes !== slots.byteLength) {
             this.texture?.dispose();
             this.texture = new GpuTexture(`${mesh.name} holes`, mesh.getScene(), {
@@ -46,9 +47,17 @@ export class HoleTexture {
                 format: "rgba32f",
                 layers: 1,
             });
+            table.changeAllRows();
         }
-        this.texture!.write(0, 0, 0, size, size, slots);
-        this.hasHoles = holes.blocks.size > 0;
+        for (let first = 0, end = 0; first < size; first = ++end) {
+            while (changedRows.delete(end)) {
+                end++;
+            }
+            if (end > first) {
+                this.texture!.write(0, 0, first, size, end - first, slots.subarray(4 * size * first, 4 * size * end));
+            }
+        }
+        this.hasHoles = table.count > 0;
     }
 
     /** Also while there are no holes: the shader that looks for them stays in use until the next one has compiled. */

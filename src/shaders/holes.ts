@@ -5,7 +5,7 @@ import { onlyIf, texture, type IShaderFunction } from "./shaderFunction.js";
 const grid = `$State[${passIndex.holes}]`;
 const anchor = `$State[${passIndex.holes + 1}]`;
 
-/** Looks a world position up in the table of `buildHoleTable`. Exists only while the terrain has holes. */
+/** Looks a world position up in a `HoleTable`. Exists only while the terrain has holes. */
 export const isHole: IShaderFunction = onlyIf("CLIPMAP_HOLES", {
     name: "$IsHole",
     needs: [passState, onlyIf("CLIPMAP_HOLES", texture("$Holes", "2d_array", false))],

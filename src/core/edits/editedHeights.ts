@@ -1,24 +1,14 @@
 import { Box } from "../box.js";
+import { BoxList } from "../boxList.js";
 import { furthestSample, levelSize, Source, type ILease, type ILeaseListener, type Samples } from "../source.js";
+import { EditLayers, subjectOf, type IChange, type IOldBlock } from "./editLayers.js";
+import { reachOf } from "./enlarge.js";
+import { HoleTable } from "./holeTable.js";
 import type { SparseGrid } from "./sparseGrid.js";
-import { SparsePyramid } from "./sparsePyramid.js";
-
-/** What is added to the source's heights, 1 for each cell that is a hole, or the share that one material is painted on. */
-export type EditLayer = "offsets" | "holes" | `paint ${string}`;
-
-export const paintOf = (name: string): EditLayer => `paint ${name}`;
-export const isPaint = (layer: unknown): layer is EditLayer => typeof layer === "string" && layer.startsWith("paint ");
-
-/** New values for a box of level 0. */
-export interface IChange {
-    readonly layer: EditLayer;
-    readonly box: Box;
-    readonly values: Float64Array;
-}
 
 /**
- * A source of heights with edits laid over it. Edits are offsets, filtered into each level on their own, so every level
- * shows them whichever of the source's tiles are at hand.
+ * A source of heights with edits laid over it. Edits are filtered into each level on their own, so every level shows
+ * them whichever of the source's tiles are at hand.
  */
 export class EditedHeights extends Source {
     public readonly kind = "heights";
@@ -29,16 +19,14 @@ export class EditedHeights extends Source {
     public readonly placement;
     public readonly tileSize;
     public override readonly addedLevels;
-    public readonly layers = new Map<EditLayer, SparsePyramid>();
-    public readonly offsets = this.grid("offsets");
-    public readonly holes = this.grid("holes");
-    /** Counts the changes to the holes. */
-    public holesVersion = 0;
+    public readonly layers: EditLayers;
+    public readonly holes: SparseGrid;
+    public readonly holeTable = new HoleTable();
     public onPaint: ((box: Box) => void) | null = null;
 
-    private readonly offsetLevels = this.pyramid("offsets");
     private readonly listeners = new Map<ILease, ILeaseListener>();
-    private hasOffsets = false;
+    /** Spares the queries of ground that was never edited a look at the layers. */
+    private hasHeightEdits = false;
 
     public constructor(public readonly base: Source) {
         super();
@@ -48,6 +36,8 @@ export class EditedHeights extends Source {
         this.placement = base.placement;
         this.tileSize = base.tileSize;
         this.addedLevels = base.addedLevels;
+        this.layers = new EditLayers((level) => this.extent(level));
+        this.holes = this.layers.grid("holes");
     }
 
     public get pendingTiles(): number {
@@ -73,15 +63,15 @@ export class EditedHeights extends Source {
 
     public read(level: number, box: Box, target: Samples): void {
         this.base.read(level, box, target);
-        if (this.hasOffsets) {
-            this.offsetLevels.level(level).addTo(box, target as Float32Array);
+        if (this.hasHeightEdits) {
+            this.layers.layOver("offsets", level, box, target as Float32Array);
         }
     }
 
     public override readCell(level: number, cell: Box, target: Float32Array): boolean {
         const isAtHand = this.base.readCell(level, cell, target);
-        if (isAtHand && this.hasOffsets) {
-            this.offsetLevels.level(level).addTo(cell, target);
+        if (isAtHand && this.hasHeightEdits) {
+            this.layers.layOver("offsets", level, cell, target);
         }
         return isAtHand;
     }
@@ -102,29 +92,26 @@ export class EditedHeights extends Source {
         return new Box().set(first, first, right, top);
     }
 
-    /** The values of level 0 that a change to a layer replaces. */
-    public grid(layer: EditLayer): SparseGrid {
-        return this.pyramid(layer).finest;
-    }
-
-    /** Makes a change, and returns the one that takes it back. */
-    public apply({ layer, box, values }: IChange): IChange {
-        const before = this.grid(layer).read(box);
-        this.pyramid(layer).write(box, values);
-        this.holesVersion += +(layer === "holes");
-        this.hasOffsets = this.offsets.blocks.size > 0;
-        if (isPaint(layer)) {
-            this.onPaint?.(box);
-        } else {
+    /** Makes changes, tells the readers once all are made, and returns the blocks that they replaced. */
+    public apply(changes: IChange[]): IOldBlock[] {
+        const old = this.layers.write(changes);
+        // A load or a long stroke has thousands of boxes, and each reader has work to do for each that it hears of.
+        const [ground, paint] = [new BoxList(2), new BoxList(2)];
+        for (const { layer, level, box } of changes) {
+            const subject = subjectOf(layer);
+            const reached = level > 0 ? reachOf(box, 2 ** level).intersectInPlace(this.extent(0)) : box;
+            (subject === "paint" ? paint : ground).add(reached);
+            this.hasHeightEdits ||= subject === "heights";
+            if (subject === "holes") {
+                this.holeTable.update(box, this.holes);
+            }
+        }
+        for (let box = new Box(); ground.takeToRef(box); box = new Box()) {
             this.listeners.forEach((listener) => listener.onChange(box));
         }
-        return { layer, box, values: before };
-    }
-
-    private pyramid(layer: EditLayer): SparsePyramid {
-        if (!this.layers.has(layer)) {
-            this.layers.set(layer, new SparsePyramid((level) => this.extent(level)));
+        for (let box = new Box(); paint.takeToRef(box); box = new Box()) {
+            this.onPaint?.(box);
         }
-        return this.layers.get(layer)!;
+        return old;
     }
 }

@@ -1,21 +1,32 @@
-import { Box } from "../box.js";
+import type { Box } from "../box.js";
 import { GridMap } from "../gridMap.js";
+import {
+    blockAt,
+    blockLength,
+    blockSize,
+    copyPart,
+    emptyBlock,
+    forEachBlockIn,
+    isAllZero,
+    narrow,
+    type Values,
+} from "./blocks.js";
 
-export const blockSize = 32;
-
-type Values = Float32Array | Float64Array;
+const draft = new Float64Array(blockLength);
 
 /** An endless grid of numbers, of which only the blocks that are not all 0 take memory. */
 export class SparseGrid {
-    // Doubles, so that a height less the source's, added back, is exactly that height.
-    public readonly blocks = new GridMap<Float64Array>();
+    public readonly blocks = new GridMap<Values>();
 
     public get(x: number, y: number): number {
-        return this.blocks.get(Math.floor(x / blockSize), Math.floor(y / blockSize))?.[indexOf(x, y)] ?? 0;
+        return (this.blocks.get(Math.floor(x / blockSize), Math.floor(y / blockSize)) ?? emptyBlock)[indexOf(x, y)];
     }
 
-    /** Adds the numbers in a box to `target`, which is laid out as a source's samples are. Allocates nothing. */
-    public addTo<T extends Values>({ min, max }: Box, target: T): T {
+    /**
+     * Lays the numbers in a box over `target`, which is laid out as a source's samples are. Allocates nothing.
+     * @param isMask whether they are shares to take off the target, rather than numbers to add to it
+     */
+    public layOver<T extends Values>({ min, max }: Box, target: T, isMask = false): T {
         const width = max[0] - min[0];
         for (let row = Math.floor(min[1] / blockSize); row * blockSize < max[1]; row++) {
             for (let column = Math.floor(min[0] / blockSize); column * blockSize < max[0]; column++) {
@@ -27,7 +38,7 @@ export class SparseGrid {
                     const from = indexOf(left, y);
                     const to = ((y - min[1]) * width + left - min[0]) | 0;
                     for (let at = 0; at < length; at++) {
-                        target[to + at] += block[from + at];
+                        target[to + at] += isMask ? -block[from + at] * target[to + at] : block[from + at];
                     }
                 }
             }
@@ -48,36 +59,39 @@ export class SparseGrid {
     }
 
     public read(box: Box): Float64Array {
-        return this.addTo(box, new Float64Array(box.cellCount));
+        return this.layOver(box, new Float64Array(box.cellCount));
     }
 
-    public forEachBlock(visit: (box: Box, values: Float64Array) => void): void {
-        this.blocks.forEach((values, x, y) => visit(blockAt(x, y), values));
+    /** Sets the numbers in `box`, in place, from `values`, which are those of `within`. */
+    public overwrite(box: Box, values: Float32Array, within: Box): void {
+        forEachBlockIn(box, (column, row, part) => {
+            const block = this.blocks.get(column, row) ?? new Float32Array(blockLength);
+            this.keep(column, row, copyPart(part, values, within, block, blockAt(column, row)));
+        });
     }
 
-    /** Sets the numbers in `box` from `values`, which are those of `within`. */
-    public write({ min, max }: Box, values: Values, within: Box): void {
-        for (let row = Math.floor(min[1] / blockSize); row * blockSize < max[1]; row++) {
-            for (let column = Math.floor(min[0] / blockSize); column * blockSize < max[0]; column++) {
-                const block = this.blocks.get(column, row) ?? new Float64Array(blockSize ** 2);
-                const left = Math.max(min[0], column * blockSize);
-                const length = Math.min(max[0], (column + 1) * blockSize) - left;
-                for (let y = Math.max(min[1], row * blockSize); y < Math.min(max[1], (row + 1) * blockSize); y++) {
-                    const from = (y - within.min[1]) * within.size(0) + left - within.min[0];
-                    block.set(values.subarray(from, from + length), indexOf(left, y));
-                }
-                if (block.some(Boolean)) {
-                    this.blocks.set(column, row, block);
-                } else {
-                    this.blocks.delete(column, row);
-                }
-            }
+    /**
+     * Sets the numbers in `part` of one block from `values`, which are those of `within`, and returns the block that was
+     * there. That one stays as it is, so the history and a save can hold it without a copy.
+     */
+    public replace(column: number, row: number, part: Box, values: Values, within: Box): Values {
+        const old = this.blocks.get(column, row) ?? emptyBlock;
+        if (part.cellCount === blockLength && values.length === blockLength && values instanceof Float32Array) {
+            this.keep(column, row, values);
+        } else {
+            draft.set(old);
+            this.keep(column, row, narrow(copyPart(part, values, within, draft, blockAt(column, row))));
+        }
+        return old;
+    }
+
+    private keep(column: number, row: number, block: Values): void {
+        if (block === emptyBlock || isAllZero(block)) {
+            this.blocks.delete(column, row);
+        } else {
+            this.blocks.set(column, row, block);
         }
     }
-}
-
-export function blockAt(column: number, row: number): Box {
-    return new Box().set(column * blockSize, row * blockSize, (column + 1) * blockSize, (row + 1) * blockSize);
 }
 
 const indexOf = (x: number, y: number): number => (y & (blockSize - 1)) * blockSize + (x & (blockSize - 1));

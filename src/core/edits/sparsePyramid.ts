@@ -1,31 +1,50 @@
 import { Box } from "../box.js";
+import { GridMap } from "../gridMap.js";
 import { halvePoints } from "../resample.js";
+import { blockAt, blockSize } from "./blocks.js";
 import { SparseGrid } from "./sparseGrid.js";
 
 /** A sparse grid of points, and the coarser levels that are filtered from it. */
 export class SparsePyramid {
     public readonly finest = new SparseGrid();
+    /** The samples that the finest level has. */
+    public readonly bounds: Box;
 
     private readonly levels = [this.finest];
 
     /** @param extent gives the samples that a level has */
-    public constructor(private readonly extent: (level: number) => Box) {}
+    public constructor(private readonly extent: (level: number) => Box) {
+        this.bounds = extent(0);
+    }
 
     /** A level is made when it is first read. */
     public level(level: number): SparseGrid {
         if (!this.levels[level]) {
-            const finer = this.level(level - 1);
+            const blocks: Box[] = [];
+            this.level(level - 1).blocks.forEach((_, column, row) => blocks.push(blockAt(column, row)));
             this.levels[level] = new SparseGrid();
-            finer.forEachBlock((box) => this.filter(level, box));
+            this.filterAll(level, blocks);
         }
         return this.levels[level];
     }
 
-    public write(box: Box, values: Float64Array): void {
-        this.finest.write(box, values, box);
-        for (let level = 1, changed = box; level < this.levels.length; level++) {
-            changed = this.filter(level, changed);
+    /** Brings the coarser levels up to date with boxes of the finest. */
+    public refresh(changed: Box[]): void {
+        for (let level = 1; level < this.levels.length; level++) {
+            changed = this.filterAll(level, changed);
         }
+    }
+
+    /** Takes boxes of the next finer level, and joins those that start in one block, so that each level has fewer. */
+    private filterAll(level: number, boxes: Box[]): Box[] {
+        const joined = new GridMap<Box>();
+        for (const box of boxes) {
+            const [column, row] = [0, 1].map((axis) => Math.floor(box.min[axis] / (2 * blockSize)));
+            (joined.get(column, row) ?? joined.set(column, row, new Box())).encloseInPlace(box);
+        }
+        const changed: Box[] = [];
+        joined.forEach((box) => changed.push(this.filter(level, box)));
+        return changed;
     }
 
     /** Brings a level up to date with a box of the next finer one, and returns the samples that this has touched. */
@@ -44,12 +63,12 @@ export class SparsePyramid {
             .intersectInPlace(this.extent(level - 1));
         const [left, bottom, width, height] = [finer.min[0] / 2, finer.min[1] / 2, finer.size(0), finer.size(1)];
         const halved = halvePoints(
-            this.levels[level - 1].addTo(finer, new Float32Array(width * height)),
+            this.levels[level - 1].layOver(finer, new Float32Array(width * height)),
             width,
             height,
         );
         const within = new Box().set(left, bottom, left + (width >> 1) + 1, bottom + (height >> 1) + 1);
-        this.levels[level].write(changed, halved, within);
+        this.levels[level].overwrite(changed, halved, within);
         return changed;
     }
 }

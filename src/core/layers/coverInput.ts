@@ -1,5 +1,5 @@
 import { Box } from "../box.js";
-import type { SparseGrid } from "../edits/sparseGrid.js";
+import type { EditLayer, EditLayers } from "../edits/editLayers.js";
 import { levelSize, type Source } from "../source.js";
 
 /** Some weights on a grid of their own, read a box at a time and interpolated at the cover's points. */
@@ -62,12 +62,13 @@ export class PaintInput extends CoverInput {
         super([layer]);
     }
 
-    /** Reads the paint around some points, and says whether there is any. A point is `step` of the grid's samples. */
-    public load(grid: SparseGrid, step: number, points: Box): boolean {
-        this.scale.fill(step);
-        const isPainted = grid.touches(this.surround(points));
+    /** Reads the paint around some points, and says whether there is any. `level` is the heights', and may be negative. */
+    public load(edits: EditLayers, paint: EditLayer, level: number, points: Box): boolean {
+        this.level = Math.max(level, 0);
+        this.scale.fill(2 ** Math.min(level, 0));
+        const isPainted = edits.touches(paint, this.level, this.surround(points));
         if (isPainted) {
-            grid.addTo(this.box, this.makeRoom());
+            edits.layOver(paint, this.level, this.box, this.makeRoom());
         }
         return isPainted;
     }

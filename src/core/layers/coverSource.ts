@@ -1,5 +1,6 @@
 import { Box } from "../box.js";
-import { paintOf, type EditedHeights, type EditLayer } from "../edits/editedHeights.js";
+import type { EditedHeights } from "../edits/editedHeights.js";
+import { paintOf, type EditLayer } from "../edits/editLayers.js";
 import { Source, type ILease, type ILeaseListener, type Samples } from "../source.js";
 import { PaintInput, type SplatInput } from "./coverInput.js";
 import { maxLayers } from "./rules.js";
@@ -50,7 +51,7 @@ export class CoverSource extends Source {
         this.spacing = { x: surface.spacing.x / factor, z: surface.spacing.z / factor };
         this.placement = surface.placement;
         this.paints = names.map((name, layer) => ({ layer: paintOf(name), input: new PaintInput(layer) }));
-        this.isInUse = splats.length > 0 || this.paints.some(({ layer }) => surface.layers.has(layer));
+        this.isInUse = splats.length > 0 || this.paints.some(({ layer }) => surface.layers.names.includes(layer));
     }
 
     /** Hears that a box of the heights' samples has been painted. */
@@ -127,8 +128,7 @@ export class CoverSource extends Source {
         this.loadedPaints.length = 0;
         for (let index = 0; index < this.paints.length; index++) {
             const { layer, input } = this.paints[index];
-            const grid = this.surface.layers.get(layer)?.level(Math.max(heightsLevel, 0));
-            if (grid && input.load(grid, 2 ** Math.min(heightsLevel, 0), points)) {
+            if (input.load(this.surface.layers, layer, heightsLevel, points)) {
                 this.loadedPaints.push(input);
             }
         }

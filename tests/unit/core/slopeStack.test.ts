@@ -102,7 +102,8 @@ test.each([
         const [x, y] = focus.map((at) => Math.floor(at) + random.integer(-9, 9));
         const box = new Box().set(x, y, x + 3, y + 2).intersectInPlace(source.extent(0));
         if (step % 3 === 0 && !box.isEmpty) {
-            source.apply({ layer: "offsets", box, values: Float64Array.from({ length: box.cellCount }, random) });
+            const values = Float64Array.from({ length: box.cellCount }, random);
+            source.apply([{ layer: "offsets", level: 0, box, values }]);
         }
         walker.frame(focus, step % 10 === 9 ? 1e6 : random.integer(8, 6000));
         for (let level = 0; step % 4 === 3 && level < walker.layout.levelCount; level++) {

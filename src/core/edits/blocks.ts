@@ -1,0 +1,58 @@
+import { Box } from "../box.js";
+
+export const blockSize = 32;
+export const blockLength = blockSize ** 2;
+
+/** Edits are 32-bit floats. Only the offsets in files before version 3 need more, to give the very same heights. */
+export type Values = Float32Array | Float64Array;
+
+/** Stands for the values of any part of a block that holds nothing. Never written to. */
+export const emptyBlock = new Float32Array(blockLength);
+
+/** Heights are 32-bit floats, which must have room for an offset and for its filtering. */
+export const isInRange = (value: number): boolean => Math.abs(value) < 1e36;
+
+export function blockAt(column: number, row: number): Box {
+    return new Box().set(column * blockSize, row * blockSize, (column + 1) * blockSize, (row + 1) * blockSize);
+}
+
+/** Visits the blocks that a box reaches into, each with the part of the box that lies in it. */
+export function forEachBlockIn(box: Box, visit: (column: number, row: number, part: Box) => void): void {
+    const { min, max } = box;
+    for (let row = Math.floor(min[1] / blockSize); row * blockSize < max[1]; row++) {
+        for (let column = Math.floor(min[0] / blockSize); column * blockSize < max[0]; column++) {
+            visit(column, row, blockAt(column, row).intersectInPlace(box));
+        }
+    }
+}
+
+/** Copies `part`, which lies inside both boxes, between arrays that are laid out as a source's samples are. */
+export function copyPart<T extends Values>(part: Box, from: Values, fromBox: Box, to: T, toBox: Box): T {
+    const [length, fromWidth, toWidth] = [part.size(0) | 0, fromBox.size(0) | 0, toBox.size(0) | 0];
+    let read = ((part.min[1] - fromBox.min[1]) * fromWidth + (part.min[0] - fromBox.min[0])) | 0;
+    let write = ((part.min[1] - toBox.min[1]) * toWidth + (part.min[0] - toBox.min[0])) | 0;
+    for (let rows = part.size(1); rows > 0; rows--, read += fromWidth, write += toWidth) {
+        for (let at = 0; at < length; at++) {
+            to[write + at] = from[read + at];
+        }
+    }
+    return to;
+}
+
+export function isAllZero(values: Values): boolean {
+    let at = 0;
+    while (at < values.length && values[at] === 0) {
+        at++;
+    }
+    return at === values.length;
+}
+
+/** A copy in 32-bit floats, unless that would change a value. */
+export function narrow(values: Float64Array): Values {
+    for (let at = 0; at < values.length; at++) {
+        if (Math.fround(values[at]) !== values[at]) {
+            return values.slice();
+        }
+    }
+    return new Float32Array(values);
+}

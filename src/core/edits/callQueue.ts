@@ -1,0 +1,83 @@
+import type { Box } from "../box.js";
+import { blockSize } from "./blocks.js";
+import type { EditSubject, IOldBlock } from "./editLayers.js";
+import type { HistoryEffect } from "./history.js";
+
+/** A timer of more milliseconds fires at once. */
+export const longestTimer = 2 ** 31 - 1;
+
+/** What an edit reads and writes. */
+export interface IArea {
+    readonly subject: EditSubject;
+    readonly box: Box;
+}
+
+/** A call that waits for its turn, or for something that it needs. */
+export interface ICall {
+    effect: HistoryEffect;
+    /** Where later edits have to wait for it. */
+    area?: IArea | "everywhere";
+    /** What it does in its turn. Absent until it has all that it needs. */
+    act?: () => void;
+    /** For an edit that was made ahead of its turn, the blocks that it replaced. */
+    readonly replaced?: IOldBlock[];
+    readonly isSave?: boolean;
+    /** For one that needs tiles: since when, and what ends the wait. */
+    readonly wait?: { readonly since: number; giveUp(): void };
+}
+
+/** Whole blocks count, since those are what the history keeps. */
+function overlaps(a: IArea, b: IArea): boolean {
+    const reaches = ({ max }: Box, { min }: Box, axis: number): boolean =>
+        max[axis] > Math.floor(min[axis] / blockSize) * blockSize;
+    return (
+        a.subject === b.subject && [0, 1].every((axis) => reaches(a.box, b.box, axis) && reaches(b.box, a.box, axis))
+    );
+}
+
+/** Gives calls their turns in the order in which they came, and ends a wait for tiles that do not come. */
+export class CallQueue {
+    public readonly calls: ICall[] = [];
+    /** Milliseconds without a tile after which the first call is given up. */
+    public timeout = 30_000;
+
+    private lastArrival = -Infinity;
+    private timer: ReturnType<typeof setTimeout> | undefined;
+
+    /** Whether an edit gives the same result now as it would in its turn, and changes that of no call before it. */
+    public isFree(area: IArea): boolean {
+        return !this.calls.findLast((call) => call.area && (call.area === "everywhere" || overlaps(call.area, area)));
+    }
+
+    public add(call: ICall): void {
+        this.calls.push(call);
+        this.advance();
+    }
+
+    /**
+     * Hears that a tile has come for a call, which shows that those of the calls around it may still be on their way.
+     * Calls from much later do not count, or a stream of them would keep the first one waiting for ever.
+     */
+    public noteArrival({ wait }: ICall): void {
+        if (wait!.since - (this.calls[0]?.wait?.since ?? Infinity) < this.timeout) {
+            this.lastArrival = performance.now();
+        }
+    }
+
+    /** Makes the calls whose turn has come. */
+    public advance(): void {
+        while (this.calls[0]?.act) {
+            this.calls.shift()!.act!();
+        }
+        clearTimeout(this.timer);
+        const wait = this.calls[0]?.wait;
+        if (wait) {
+            const left = Math.max(wait.since, this.lastArrival) + this.timeout - performance.now();
+            if (left > 0) {
+                this.timer = setTimeout(() => this.advance(), Math.min(left, longestTimer));
+            } else {
+                wait.giveUp();
+            }
+        }
+    }
+}

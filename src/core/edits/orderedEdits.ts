@@ -1,0 +1,186 @@
+import type { Box } from "../box.js";
+import { toError } from "../checks.js";
+import { withBoxLoadedAsync } from "../loadBox.js";
+import { onAbort } from "../onAbort.js";
+import type { Source } from "../source.js";
+import { blockAt, emptyBlock } from "./blocks.js";
+import { CallQueue, longestTimer, type IArea, type ICall } from "./callQueue.js";
+import type { EditedHeights } from "./editedHeights.js";
+import { keyOf, type IBlock, type IChange } from "./editLayers.js";
+import { History } from "./history.js";
+
+const toChange = ({ layer, level, column, row, values }: IBlock): IChange => ({
+    layer,
+    level,
+    box: blockAt(column, row),
+    values,
+});
+
+/**
+ * Edits, undo, saves and loads, each with the result that it would have if all before it had been awaited. An edit that
+ * has nothing to do with the calls that wait is made at once, and only its step of undo waits.
+ */
+export class OrderedEdits {
+    public readonly queue = new CallQueue();
+
+    private readonly history: History;
+
+    /**
+     * @param signal ends the waits for tiles. The calls behind those are still made, so that a last save comes out.
+     * @param onError hears of faults that no caller may be waiting for
+     */
+    public constructor(
+        private readonly heights: EditedHeights,
+        private readonly signal: AbortSignal,
+        private readonly onError: (error: Error) => void,
+    ) {
+        this.history = new History(heights);
+    }
+
+    /** Whether there will be a step to go, if each waiting edit changes something. */
+    public canTravel(way: "undo" | "redo"): boolean {
+        return this.history.foresee(this.queue.calls)[way] > 0;
+    }
+
+    public travel(way: "undo" | "redo"): boolean {
+        const hasStep = this.canTravel(way);
+        this.queue.add({ effect: way, area: "everywhere", act: () => this.history.travel(way) });
+        return hasStep;
+    }
+
+    public beginStroke(): void {
+        this.queue.add({ effect: "begin stroke", act: () => this.history.beginStroke() });
+    }
+
+    public endStroke(): void {
+        this.queue.add({ effect: "end stroke", act: () => this.history.endStroke() });
+    }
+
+    /** Resolves when the edit is made. One that can be made now is, and then throws rather than rejects. */
+    public edit(area: IArea, getChanges: () => IChange[]): Promise<void> {
+        this.signal.throwIfAborted();
+        if (area.box.isEmpty) {
+            return Promise.resolve();
+        }
+        if (!this.queue.isFree(area)) {
+            return this.reported(this.inTurnAsync({ effect: "edit", area }, () => this.make(getChanges())));
+        }
+        const replaced = this.heights.apply(getChanges());
+        if (replaced.length > 0) {
+            this.queue.add({ effect: "edit", replaced, act: () => this.history.record(replaced) });
+        }
+        return Promise.resolve();
+    }
+
+    /** As `edit`, for one that needs the source's finest heights in its area. */
+    public editOverSource(area: IArea, getChanges: (source: Float32Array) => IChange[]): Promise<void> {
+        this.signal.throwIfAborted();
+        const { base } = this.heights;
+        const samples = new Float32Array(area.box.cellCount);
+        const read = (): void => base.read(0, area.box, samples);
+        if (area.box.isEmpty || base.has(0, area.box)) {
+            read();
+            return this.edit(area, () => getChanges(samples));
+        }
+        const { queue } = this;
+        const waiting = new AbortController();
+        const giveUp = (): void => {
+            const cure = "Check the connection, or raise edits.timeout.";
+            waiting.abort(new Error(`None of the heights that it needs arrived for ${queue.timeout} ms. ${cure}`));
+        };
+        const call: ICall = { effect: "edit", area, wait: { since: performance.now(), giveUp } };
+        const watched = withArrivals(base, () => queue.noteArrival(call));
+        const arrival = withBoxLoadedAsync(watched, 0, area.box, waiting.signal, read, this.onError)
+            .finally(onAbort(this.signal, () => waiting.abort(this.signal.reason)))
+            .catch((error) => {
+                // An edit that ends with its terrain is a loss only if a save was to hold it.
+                const isLoss = !this.signal.aborted || queue.calls.some(({ isSave }) => isSave);
+                throw isLoss ? new Error(`An edit was dropped. ${error.message}`, { cause: error }) : error;
+            });
+        return this.reported(this.inTurnAsync(call, () => this.make(getChanges(samples)), arrival));
+    }
+
+    /** Resolves when the source has a box of its finest level, fails to give it, or takes too long. Holds up no call. */
+    public async tryToLoadAsync(box: Box): Promise<void> {
+        const { base } = this.heights;
+        if (box.isEmpty || this.signal.aborted || base.has(0, box)) {
+            return;
+        }
+        const waiting = new AbortController();
+        const stop = (): void => waiting.abort();
+        const timer = setTimeout(stop, Math.min(this.queue.timeout, longestTimer));
+        const stopListening = onAbort(this.signal, stop);
+        await withBoxLoadedAsync(base, 0, box, waiting.signal, stop, stop).catch(stop);
+        clearTimeout(timer);
+        stopListening();
+    }
+
+    public clear(): void {
+        this.queue.add({ effect: "edit", area: "everywhere", act: () => this.make(this.replacing([])) });
+    }
+
+    /** Replaces all edits. Unless that is to be a step of undo, the history ends, as its steps are of other edits. */
+    public loadAsync(blocks: Promise<IBlock[]>, isUndoable: boolean): Promise<void> {
+        const load = (loaded: IBlock[]): void => {
+            const replaced = this.heights.apply(this.replacing(loaded));
+            return isUndoable ? this.history.record(replaced) : this.history.forget();
+        };
+        return this.inTurnAsync({ effect: isUndoable ? "edit" : "forget", area: "everywhere" }, load, blocks);
+    }
+
+    /** All the edits that were called before this, and none that were called after it. */
+    public snapshotAsync(): Promise<IBlock[]> {
+        return this.inTurnAsync({ effect: "none", isSave: true }, () => {
+            const older = this.queue.calls.flatMap(({ replaced }) => replaced ?? []).reverse();
+            const blocks = new Map([...this.heights.layers.listBlocks(), ...older].map((each) => [keyOf(each), each]));
+            return [...blocks.values()].filter(({ values }) => values !== emptyBlock);
+        });
+    }
+
+    public whenDoneAsync(): Promise<void> {
+        return this.inTurnAsync({ effect: "none" }, () => {});
+    }
+
+    private make(changes: IChange[]): void {
+        this.history.record(this.heights.apply(changes));
+    }
+
+    private replacing(blocks: IBlock[]): IChange[] {
+        const erasures = this.heights.layers.listBlocks().map((block) => ({ ...block, values: emptyBlock }));
+        return [...erasures, ...blocks].map(toChange);
+    }
+
+    /** Calls `use` in the call's turn, once `input` is there. If that fails, it is as if the call had not been made. */
+    private inTurnAsync<T, Input = void>(call: ICall, use: (input: Input) => T, input?: Promise<Input>): Promise<T> {
+        return new Promise((resolve, reject) => {
+            const actOn = (value: Input) => (): void => {
+                try {
+                    resolve(use(value));
+                } catch (thrown) {
+                    reject(toError(thrown));
+                }
+            };
+            const drop = (error: Error): void => {
+                Object.assign(call, { effect: "none", area: undefined, act() {} });
+                reject(error);
+            };
+            call.act = input ? undefined : actOn(undefined as Input);
+            void input?.then((value) => (call.act = actOn(value)), drop).then(() => this.queue.advance());
+            this.queue.add(call);
+        });
+    }
+
+    /** Brushes are called from pointer handlers, which await nothing. */
+    private reported(edit: Promise<void>): Promise<void> {
+        edit.catch((error) => error !== this.signal.reason && this.onError(error));
+        return edit;
+    }
+}
+
+function withArrivals(source: Source, onArrival: () => void): Pick<Source, "has" | "lease"> {
+    return {
+        has: (level, box) => source.has(level, box),
+        lease: (level, listener) =>
+            source.lease(level, { ...listener, onArrival: () => (onArrival(), listener.onArrival()) }),
+    };
+}

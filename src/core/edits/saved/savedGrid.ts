@@ -1,0 +1,22 @@
+import type { Source } from "../../source.js";
+
+/** The samples that edits were saved over: their width and height, and their spacing along x and z. */
+export type SavedGrid = readonly number[];
+
+export const gridOf = ({ width, height, spacing }: Source): SavedGrid => [width, height, spacing.x, spacing.z];
+
+const describe = ([width, height, x, z]: SavedGrid): string => `${width} × ${height} samples, ${x} × ${z} apart`;
+
+const isSame = (ours: SavedGrid, theirs: SavedGrid): boolean =>
+    ours.every((value, at) => value === theirs[at] || Math.abs(value / theirs[at] - 1) < 1e-9);
+
+/** The level of `heights` whose samples are those of a saved grid: above 0 if it was saved with less detail. */
+export function levelOfGrid(saved: SavedGrid, heights: Source): number {
+    const [width, height, x, z] = gridOf(heights);
+    for (let level = 0, scale = 1; level <= heights.addedLevels; level++, scale *= 2) {
+        if (isSame([(width - 1) / scale + 1, (height - 1) / scale + 1, x * scale, z * scale], saved)) {
+            return level;
+        }
+    }
+    throw new Error(`These edits are for heights of ${describe(saved)}, but these have ${describe(gridOf(heights))}.`);
+}

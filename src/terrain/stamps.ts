@@ -1,0 +1,95 @@
+// From what a caller gives in world units to the source's samples, as the terrain lies at the time of the call.
+import { Box } from "../core/box.js";
+import { check, checkFinite, checkInteger } from "../core/checks.js";
+import type { IStamp } from "../core/edits/brushes.js";
+import { smallestScale } from "../runtime/worldFrame.js";
+import type { Ground } from "./ground.js";
+import { checkRadius } from "./retention.js";
+
+/** Where an edit acts, in world units. */
+export interface ITerrainBrush {
+    x: number;
+    z: number;
+    /** At most 1,024 cells. */
+    radius: number;
+    /** The share of the radius, from 0 to 1, that gets the full effect. Beyond it the effect fades. 0 by default. */
+    hardness?: number;
+    /** A circle by default. A square's `radius` is half its side. */
+    shape?: "circle" | "square";
+}
+
+/** A rectangle of samples, which starts at the sample nearest to (x, z) and runs towards +x and +z. */
+export interface ITerrainRectangle {
+    x: number;
+    z: number;
+    /** Samples along x. */
+    columns: number;
+    /** Samples along z. */
+    rows: number;
+}
+
+const mostCells = 1024;
+
+/** From world units to the source's. */
+export function toHeight({ frame }: Ground, option: string, y: number, zero = frame.origin[1]): number {
+    check(Math.abs(frame.unit[1]) > smallestScale, "terrain.scaling.y", "other than 0 for an edit", 0);
+    const height = (y - zero) / frame.unit[1];
+    check(typeof y === "number" && Math.abs(height) < 1e30, option, "a finite number", y);
+    return height;
+}
+
+/** @param shift 0 to weigh samples, and ½ to weigh the centres of cells */
+export function stampBrush(ground: Ground, brush: ITerrainBrush, strength = 1, shift = 0): IStamp {
+    const { x, z, radius, hardness = 0, shape = "circle" } = brush ?? {};
+    Object.entries({ x, z }).forEach(([name, value]) => checkFinite(`The brush's ${name}`, value));
+    Object.entries({ hardness, strength }).forEach(([name, value]) =>
+        check(value >= 0 && value <= 1, name, "from 0 to 1", value),
+    );
+    check(shape === "circle" || shape === "square", "shape", '"circle" or "square"', shape);
+    checkRadius(ground, radius, mostCells);
+    const box = ground.boxToRef(x, z, radius, new Box());
+    const [unitX, , unitZ] = ground.frame.unit;
+    const [centerX, centerY] = ground.query.point;
+    const measure = shape === "square" ? Math.max : Math.hypot;
+    const weightAt = (column: number, row: number): number => {
+        const across = Math.abs((column + shift - centerX) * unitX);
+        const distance = measure(across, Math.abs((row + shift - centerY) * unitZ)) / radius || 0;
+        const fade = distance <= hardness + 1e-9 ? 1 : Math.max(0, (1 - distance) / (1 - hardness));
+        return strength * fade * fade * (3 - 2 * fade);
+    };
+    return { box, weightAt };
+}
+
+/** The cells whose centres lie under a brush, and the one at its centre. */
+export function stampCells(ground: Ground, brush: ITerrainBrush): IStamp {
+    const { box, weightAt } = stampBrush(ground, { ...brush, hardness: 1 }, 1, 0.5);
+    const { query } = ground;
+    const [column, row] = query.isInside ? query.cellToRef(0, new Box()).min : [];
+    const isUnder = (x: number, y: number): boolean =>
+        (x === column && y === row) || (weightAt(x, y) > 0 && x < query.last[0] && y < query.last[1]);
+    return { box, weightAt: (x, y) => +isUnder(x, y) };
+}
+
+/** A rectangle's samples, and a copy of the heights that are wanted there. */
+export function stampRectangle(
+    ground: Ground,
+    rectangle: ITerrainRectangle,
+    heights: ArrayLike<number>,
+): IStamp & { heightAt(x: number, y: number): number } {
+    const { x, z, columns, rows } = rectangle ?? {};
+    Object.entries({ x, z }).forEach(([name, value]) => checkFinite(name, value));
+    Object.entries({ columns, rows }).forEach(([name, value]) => checkInteger(name, value, 1, 2 * mostCells + 1));
+    const count = columns * rows;
+    check(heights?.length === count, "heights.length", `columns × rows = ${count}`, heights?.length);
+    const wanted = Float32Array.from(heights, (height) => toHeight(ground, "Each height", height));
+    const { frame, surface } = ground;
+    const [column, row] = frame.toSamples(x, z, new Float64Array(2)).map(Math.round);
+    // The samples of a mirrored axis run the other way.
+    const left = frame.unit[0] < 0 ? column - columns + 1 : column;
+    const bottom = frame.unit[2] < 0 ? row - rows + 1 : row;
+    return {
+        box: new Box().set(left, bottom, left + columns, bottom + rows).intersectInPlace(surface.extent(0)),
+        weightAt: () => 1,
+        heightAt: (x, y) => wanted[Math.abs(y - row) * columns + Math.abs(x - column)],
+    };
+}
