@@ -6,14 +6,16 @@ import zlib from "node:zlib";
 import { zipSync } from "fflate";
 import { parseBake, parseInfo } from "../../../src/cli/arguments.js";
 import { isNamedTile, namedLayoutAsync } from "../../../src/cli/tiles/namedLayout.js";
+import { blockAt } from "../../../src/core/edits/blocks.js";
 import { EditedHeights } from "../../../src/core/edits/editedHeights.js";
-import { parseEditsAsync, saveEditsAsync } from "../../../src/core/edits/savedEdits.js";
+import { parseEditsAsync } from "../../../src/core/edits/saved/savedEdits.js";
 import { BakeDistanceField, GlobalDistanceField } from "../../../src/core/index.js";
 import { decodeLzw } from "../../../src/sources/formats/lzw.js";
 import { CreateHeightsFromFunction } from "../../../src/sources/functionSources.js";
 import { OpenDataMapAsync, OpenHeightsAsync, OpenImageryAsync } from "../../../src/sources/open.js";
 import { gridOf, pngOf } from "../fixtures.js";
 import { box, loadAsync, wholeLevel } from "../sources.js";
+import { earlySavedEditsOf, savedEditsOf } from "./edits.js";
 import { asc, exr, packPng, pmtiles, pngs, tile } from "./files.js";
 
 async function readAsync(input, options = {}, open = OpenHeightsAsync) {
@@ -90,23 +92,12 @@ export const targets = {
 
     async "saved edits"(change) {
         const heights = new EditedHeights(CreateHeightsFromFunction(() => 0));
-        const write = (layer) => heights.apply({ layer, box: box(3, 3, 4, 4), values: Float64Array.of(1) });
-        ["offsets", "holes", "paint road"].forEach(write);
-        const saved = Buffer.from(await saveEditsAsync(heights));
-        const body = zlib.gunzipSync(saved.subarray(20));
-        // The body has the first byte of each number, then the second byte of each, and so on.
-        const count = 4 + 3 * 1027;
-        const places = [4, 5, 6, 7];
-        const numbers = Buffer.from(Float64Array.from(change.numbers([0, 0, 0, 1])).buffer);
-        places.forEach((place, at) =>
-            numbers.subarray(8 * at, 8 * at + 8).forEach((byte, plane) => (body[plane * count + place] = byte)),
-        );
-        const repacked = [saved.subarray(0, 20), zlib.gzipSync(change.pick([body, body, change.bytes(body)]))];
-        const file = new Blob(change.pick([repacked, [change.bytes(saved)]]));
-        for (const edit of await parseEditsAsync(file, heights)) {
-            heights.apply(edit);
-            assert(Number.isInteger(edit.box.min[0] / 32), "a block between two places");
-            assert((await loadAsync(heights, 0, edit.box)).every(Number.isFinite), "a height that is not finite");
+        const saved = change.pick([savedEditsOf, earlySavedEditsOf])(change);
+        for (const { layer, level, column, row, values } of await parseEditsAsync(new Blob(saved), heights)) {
+            assert([level, column, row].every(Number.isInteger), "a block between two places");
+            heights.apply([{ layer, level, box: blockAt(column, row), values }]);
+            const samples = await loadAsync(heights, level, blockAt(column, row));
+            assert(samples.every(Number.isFinite), "a height that is not finite");
         }
     },
 

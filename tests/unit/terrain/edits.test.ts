@@ -1,4 +1,3 @@
-import fs from "node:fs";
 import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, jest, test } from "@jest/globals";
@@ -10,25 +9,16 @@ import {
     GlobalDistanceField,
 } from "../../../src/index.js";
 import { GpuTexture } from "../../../src/runtime/gpuTexture.js";
+import { allLevels, along, fingerprint, flat, scribbleAsync } from "../../support/edits.js";
 import { displace, gatedHeights, largestDifference, readLevel, roughHeights, terrainOf } from "../../support/ground.js";
-import { seeded } from "../../support/random.js";
+import { box, range, read, watch } from "../../support/sources.js";
 
-const flat = () => CreateHeightsFromFunction(() => 0);
-const along = (terrain, xs, z = 0) => xs.map((x) => terrain.getHeightAtCoordinates(x, z));
-const allLevels = (source) => [0, 1, 2, 3, 4, 5, 6].flatMap((level) => [...readLevel(source, level)]);
-const fingerprint = (source) => [allLevels(source), source.holes.read(source.extent(0))].join();
-
-async function scribbleAsync({ edits }, seed, count) {
-    const random = seeded(seed);
-    for (let turn = 0; turn < count; turn++) {
-        const brush = { x: random.between(-40, 40), z: random.between(-25, 25), radius: random.between(1, 12) };
-        await [
-            () => edits.raise(brush, 3),
-            () => edits.flattenAsync(brush, 1),
-            () => edits.smoothAsync(brush),
-            () => edits.cutHole({ ...brush, radius: 2 }),
-        ][turn % 4]();
-    }
+/** A source made from another's finest level. */
+function twinOf(source) {
+    const { width, height } = source;
+    const finest = readLevel(source, 0);
+    const northFirst = finest.map((_, at) => finest[(height - 1 - Math.floor(at / width)) * width + (at % width)]);
+    return CreateHeightsFromArray(northFirst, { width, height });
 }
 
 describe.each([false, true])("right-handed: %s", (rightHanded) => {
@@ -80,16 +70,78 @@ test.each([
     [70, 44],
 ])("every level of edited heights is that of a source made from them (%i × %i)", async (width, height) => {
     const terrain = terrainOf(roughHeights(width, height));
-    await scribbleAsync(terrain, 1, 12);
+    const tools = ["raise", "smooth", "cut"];
+    await scribbleAsync(terrain, 1, 12, tools);
     // The first levels are now kept up to date edit by edit, and the others are made at the end.
     readLevel(terrain.surface, 3);
-    await scribbleAsync(terrain, 2, 40);
-    const finest = readLevel(terrain.surface, 0);
-    const northFirst = finest.map((_, at) => finest[(height - 1 - Math.floor(at / width)) * width + (at % width)]);
-    const twin = CreateHeightsFromArray(northFirst, { width, height });
+    await scribbleAsync(terrain, 2, 40, tools);
+    const twin = twinOf(terrain.surface);
     // Within float32 rounding of the largest height, which is one that continues a slope beyond the edge.
     const rounding = 1e-6 * Math.max(...allLevels(twin).map(Math.abs));
     expect(largestDifference(allLevels(terrain.surface), allLevels(twin))).toBeLessThan(rounding);
+});
+
+describe("flattened ground", () => {
+    /** Each level lacks the waves that are too short for it, so it is not what a filter makes of the finer one. */
+    const waves = (x, z, spacing) =>
+        [5, 11, 23, 47].reduce(
+            (y, length) => y + (length > 4 * spacing ? length * Math.sin((x + z) / length) : 0),
+            900,
+        );
+
+    test.each([
+        ["flattenAsync", { x: 7, z: -3, radius: 200, hardness: 0.8 }, 912.25],
+        ["setHeightsAsync", { x: -130, z: -130, columns: 260, rows: 260 }, Array(260 ** 2).fill(912.25)],
+    ])("is flat at every level after %s, and after a save", async (method, ...args) => {
+        const [first, second] = [0, 1].map(() => terrainOf(CreateHeightsFromFunction(waves)));
+        await first.edits[method](...args);
+        await second.edits.loadAsync(await first.edits.saveAsync());
+        for (let level = 0, reach = 64; level <= 5; level++, reach /= 2) {
+            for (const { surface } of [first, second]) {
+                expect(range(read(surface, level, box(-reach, -reach, reach, reach)))).toEqual([912.25, 912.25]);
+            }
+        }
+    });
+
+    test("blends into coarse levels at its rim, within a quarter of the roughness that they leave out", async () => {
+        const terrain = terrainOf(roughHeights(65, 33));
+        await scribbleAsync(terrain, 1, 12);
+        readLevel(terrain.surface, 3);
+        await scribbleAsync(terrain, 2, 40);
+        const twin = twinOf(terrain.surface);
+        for (const level of [1, 2, 3, 4, 5]) {
+            expect(largestDifference(readLevel(terrain.surface, level), readLevel(twin, level))).toBeLessThan(4 / 4);
+        }
+    });
+
+    test("is the same at every level, whether that was read before or after the edits", async () => {
+        const [early, late] = [0, 1].map(() => terrainOf(roughHeights(70, 44)));
+        allLevels(early.surface);
+        await Promise.all([early, late].map((terrain) => scribbleAsync(terrain, 3, 40)));
+        expect(allLevels(early.surface)).toEqual(allLevels(late.surface));
+    });
+});
+
+test("a stroke on one spot costs the history that spot once, and readers hear of its undoing once", () => {
+    const { edits, surface } = terrainOf(flat());
+    edits.raise({ x: 500, z: 0, radius: 4 }, 1);
+    edits.beginStroke();
+    // Kept one by one, even at 4 bytes a sample, these would push the first step out of the history.
+    for (let dab = 0; dab < 450; dab++) {
+        edits.raise({ x: dab % 3, z: 0, radius: 100, shape: "square" }, 1);
+    }
+    edits.endStroke();
+    const { changes } = watch(surface, 0);
+    expect([edits.undo(), changes.length, edits.undo(), surface.layers.listBlocks()]).toEqual([true, 1, true, []]);
+});
+
+test("the history forgets its oldest steps beyond 64 MB", () => {
+    const terrain = terrainOf(flat());
+    for (let step = 0; step < 20; step++) {
+        terrain.edits.raise({ x: 0, z: 0, radius: 511, hardness: 1, shape: "square" }, 1);
+    }
+    while (terrain.edits.undo());
+    expect(along(terrain, [0])).toEqual([20 - 14]);
 });
 
 test("undo and redo restore every level bit for bit, a stroke at a time", async () => {
@@ -106,7 +158,7 @@ test("undo and redo restore every level bit for bit, a stroke at a time", async 
     states.push(note());
     expect([edits.undo(), note()]).toEqual([true, states[1]]);
     expect([edits.undo(), note()]).toEqual([true, states[0]]);
-    expect([edits.canUndo, edits.undo(), surface.offsets.blocks.size]).toEqual([false, false, 0]);
+    expect([edits.canUndo, edits.undo(), surface.layers.listBlocks()]).toEqual([false, false, []]);
     expect([edits.redo(), edits.redo(), edits.redo(), note()]).toEqual([true, true, false, states[2]]);
     edits.clear();
     expect(note()).toEqual(states[0]);
@@ -142,7 +194,7 @@ test("two 8 × 8 edits upload only their own neighbourhoods, at every level in t
     expect([terrain.stats.uploadedBytes, terrain.isSettled]).toEqual([0, true]);
 });
 
-test("edits wait for the heights that they need, and survive their eviction", async () => {
+test("edits survive the eviction of the heights under them", async () => {
     const { heights, open } = gatedHeights((x) => x, { cacheBytes: 1 });
     const terrain = terrainOf(heights);
     const flattened = terrain.edits.flattenAsync({ x: 100, z: 0, radius: 4 }, 7);
@@ -176,46 +228,11 @@ test.each([
     [(edits) => edits.setHeightsAsync({ x: 0, z: 0, columns: 2, rows: 1 }, [1]), /columns × rows = 2, but it is 1/],
     [(edits) => edits.setHeightsAsync({ x: 0, z: 0, columns: 2, rows: 1 }, [1, NaN]), /Each height must be a finite/],
     [(edits) => edits.loadAsync("edits.bin"), /data must be a Blob/],
+    [(edits) => edits.loadAsync(new Blob([]), false), /options must be an object/],
+    [(edits) => edits.loadAsync(new Blob([]), { undoable: 0 }), /undoable must be true or false/],
+    [(edits) => (edits.timeout = NaN), /timeout must be a number above 0/],
 ])("bad edit %# is refused and changes nothing", async (edit, message) => {
     const { edits } = terrainOf(flat());
     await expect((async () => edit(edits))()).rejects.toThrow(message);
     expect(edits.canUndo).toBe(false);
-});
-
-describe("saved edits", () => {
-    const version1 = () => new Uint8Array(fs.readFileSync("tests/fixtures/edits-v1.bin"));
-
-    test("load to the same surface, in place of other edits, and take a few bytes a sample", async () => {
-        const [first, second] = [0, 1].map(() => terrainOf(roughHeights(70, 44)));
-        await scribbleAsync(first, 1, 20);
-        await scribbleAsync(second, 2, 8);
-        const saved = await first.edits.saveAsync();
-        await second.edits.loadAsync(saved.buffer);
-        expect(fingerprint(second.surface)).toBe(fingerprint(first.surface));
-        expect(saved.length).toBeLessThan(
-            6 * first.surface.offsets.read(first.surface.extent(0)).filter(Boolean).length,
-        );
-    });
-
-    test("of version 1 still load", async () => {
-        const terrain = terrainOf(flat());
-        await terrain.edits.loadAsync(new Blob([version1()]));
-        expect(along(terrain, [-41.5, -40.5, -4, -2, 0, 2])).toEqual([0, null, 0, 4, 8, 4]);
-    });
-
-    test.each([
-        ["another file", (bytes) => bytes.fill(65, 0, 4), /not a file of terrain edits/],
-        ["an empty file", (bytes) => bytes.slice(0, 0), /not a file of terrain edits/],
-        ["a newer version", (bytes) => bytes.fill(3, 8, 9), /version 3, but the newest known is 2/],
-        ["a wrong count", (bytes) => bytes.fill(1, 12, 13), /damaged/],
-        ["a huge count", (bytes) => bytes.fill(255, 12, 16), /damaged/],
-        ["a changed byte", (bytes) => ((bytes[bytes.length >> 1] ^= 4), bytes), /damaged/],
-        ["a missing end", (bytes) => bytes.slice(0, -3), /damaged/],
-        ["other heights", () => terrainOf(roughHeights(9)).edits.saveAsync(), /for heights of 9 × 9 samples/],
-    ])("with %s are refused, and change nothing", async (_, damage, message) => {
-        const terrain = terrainOf(flat());
-        terrain.edits.raise({ x: 0, z: 0, radius: 4 }, 1);
-        await expect(terrain.edits.loadAsync(await damage(version1()))).rejects.toThrow(message);
-        expect([along(terrain, [0]), terrain.edits.undo(), terrain.edits.undo()]).toEqual([[1], true, false]);
-    });
 });

@@ -1,0 +1,41 @@
+// Saved edits for an endless source, as the parts of a file. Most changes are made before packing, past the checksums.
+import zlib from "node:zlib";
+import { toSections, transpose } from "../../../src/core/edits/saved/blockSections.js";
+
+const wordsOf = (...numbers) => Buffer.from(Uint32Array.from(numbers).buffer);
+const keep = (value) => value;
+const orChanged = (change, parts) => change.pick([parts, parts, [change.bytes(Buffer.concat(parts))]]);
+
+export function savedEditsOf(change) {
+    const blocks = ["offsets", "replaced", "holes", "paint road"].map((layer) => {
+        const values = new Float32Array(1024).fill(1, 99, 100);
+        return { layer, level: 0, column: 2, row: -1, values };
+    });
+    const grid = { head: { type: "grid", width: null, height: null, spacing: [1, 1] } };
+    const sections = [grid, ...toSections(blocks)];
+    const victim = change.pick(sections);
+    const parts = sections.flatMap((section) => {
+        const changes = [
+            [change.text, keep],
+            [keep, change.bytes],
+            [keep, keep],
+        ];
+        const [changeHead, changeData] = section === victim ? change.pick(changes) : changes[2];
+        const [head, data] = [Buffer.from(changeHead(JSON.stringify(section.head))), changeData(section.data ?? [])];
+        const packed = zlib.gzipSync(Buffer.concat([head, Buffer.from(data)]));
+        return [wordsOf(packed.length, head.length, data.length), packed];
+    });
+    return orChanged(change, [Buffer.from("CLIPEDIT"), wordsOf(3), ...parts, wordsOf(0, sections.length, 0)]);
+}
+
+/** Of version 2. */
+export function earlySavedEditsOf(change) {
+    const numbers = new Float64Array(4 + 3 * 1027);
+    numbers.set([Infinity, Infinity, 1, 1]);
+    [0, 1, 2].forEach((layer) => numbers.set([layer, 0, 0, 1], 4 + layer * 1027));
+    numbers.set(change.numbers([0, 0, 0, 1]), 4);
+    const list = Buffer.from('["paint road"]');
+    const body = Buffer.concat([transpose(new Uint8Array(numbers.buffer), 8), list]);
+    const packed = zlib.gzipSync(change.pick([body, body, change.bytes(body)]));
+    return orChanged(change, [Buffer.from("CLIPEDIT"), wordsOf(2, 3, list.length), packed]);
+}
