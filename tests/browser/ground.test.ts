@@ -93,6 +93,29 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         expect(result).toEqual({ lowest: 255, holePixels: 100, changed: 0 });
     });
 
+    test("holes that are cut and filled one to a frame, and then saved and loaded, are each drawn", async () => {
+        const counts = await run(async () => {
+            const stage = await kit.stageAsync({ width: 64 });
+            const heights = CLIPMAPS.CreateHeightsFromFunction(() => 0);
+            const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, { heights, gridSize: 63, levels: 2 });
+            const { edits } = terrain;
+            const cell = (hole) => ({ x: 8 * (hole % 7) - 27.5, z: 4 * Math.floor(hole / 7) - 27.5, radius: 0 });
+            kit.lookDown(stage, [0, 0], 32, 20);
+            edits.cutHole(cell(0));
+            await terrain.whenSettledAsync();
+            await stage.settleAsync(terrain);
+            const countAfter = (edit) => (edit(), kit.backgroundPixels(stage.capture()));
+            const holes = Array.from({ length: 70 }, (_, hole) => hole);
+            const cut = holes.map((hole) => countAfter(() => edits.cutHole(cell(hole))));
+            const saved = await edits.saveAsync();
+            const filled = holes.slice(1).map((hole) => countAfter(() => edits.fillHole(cell(hole))));
+            await edits.loadAsync(saved);
+            return { cut, filled, loaded: countAfter(() => {}) };
+        });
+        const upTo = (most) => Array.from({ length: most }, (_, at) => at + 1);
+        expect(counts).toEqual({ cut: upTo(70), filled: upTo(69).reverse(), loaded: 70 });
+    });
+
     test.each(["the terrain block", "a StandardMaterial", "a PBRMaterial"])(
         "with %s, a hole lets through the view, the light and the depth pass, until it is undone",
         async (kind) => {

@@ -46,8 +46,12 @@ export function smooth(layers: EditLayers, stamp: IStamp, around: Box, source: F
         return 2 * heights[index(column, row)] - heights[index(2 * column - x, 2 * row - y)];
     };
     const rowAt = (x: number, y: number): number => heightAt(x - 1, y) + 2 * heightAt(x, y) + heightAt(x + 1, y);
-    const smoothed: NewValue = (offset, weight, x, y) =>
-        offset + weight * ((rowAt(x, y - 1) + 2 * rowAt(x, y) + rowAt(x, y + 1)) / 16 - heights[index(x, y)]);
+    const smoothed: NewValue = (offset, weight, x, y) => {
+        const height = heights[index(x, y)];
+        const average = (rowAt(x, y - 1) + 2 * rowAt(x, y) + rowAt(x, y + 1)) / 16;
+        // Digits that a height has no room for would only make files larger.
+        return offset + (Math.fround(height + weight * (average - height)) - height);
+    };
     return change(layers, stamp, [["offsets", smoothed]]);
 }
 

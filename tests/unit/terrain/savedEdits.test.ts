@@ -31,15 +31,18 @@ async function withLayersAsync(terrain) {
     return TerrainLayers.CreateAsync(terrain, { layers, stackSize: 16 });
 }
 
-test("saved edits load to the same surface, in place of other edits, and take a few bytes a sample", async () => {
+test("saved edits load to the same surface, in place of other edits, and take a few bytes a number", async () => {
     const [first, second] = [0, 1].map(() => terrainOf(roughHeights(70, 44)));
     await scribbleAsync(first, 1, 20);
     await scribbleAsync(second, 2, 8);
     const saved = await first.edits.saveAsync();
     await second.edits.loadAsync(saved.buffer);
     expect(fingerprint(second.surface)).toBe(fingerprint(first.surface));
-    const edited = first.surface.layers.grid("offsets").read(first.surface.extent(0)).filter(Boolean);
-    expect(saved.length).toBeLessThan(6 * edited.length);
+    // A flattened sample has two numbers.
+    const numbers = ["offsets", "replaced"].flatMap((layer) => [
+        ...first.surface.layers.grid(layer).read(first.surface.extent(0)).filter(Boolean),
+    ]);
+    expect(saved.length).toBeLessThan(6 * numbers.length);
     expect(await second.edits.saveAsync()).toEqual(saved);
 });
 

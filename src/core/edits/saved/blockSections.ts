@@ -9,7 +9,7 @@ const blocksPerSection = 64;
 /** Swaps rows and columns. With like bytes of all the numbers together, they compress to far less. */
 export function transpose(bytes: Uint8Array, columns: number): Uint8Array<ArrayBuffer> {
     const result = new Uint8Array(bytes.length);
-    const rows = bytes.length / columns;
+    const rows = (bytes.length / columns) | 0;
     for (let row = 0, at = 0; row < rows; row++) {
         for (let column = 0; column < columns; column++) {
             result[column * rows + row] = bytes[at++];
@@ -18,10 +18,13 @@ export function transpose(bytes: Uint8Array, columns: number): Uint8Array<ArrayB
     return result;
 }
 
+/** From a word to the same word of the next value, along x and along y. */
+const stridesOf = (bytes: number): number[] => [bytes >> 2, (blockSize * bytes) >> 2];
+
 /** Neighbours are alike, so their differences along x and then along y leave little. */
 function encode(numbers: ArrayBuffer, bytes: number): Uint8Array<ArrayBuffer> {
     const words = new Int32Array(numbers);
-    for (const stride of [bytes / 4, (blockSize * bytes) / 4]) {
+    for (const stride of stridesOf(bytes)) {
         for (let at = words.length - 1; at >= stride; at--) {
             words[at] -= words[at - stride];
         }
@@ -37,7 +40,7 @@ function decode(planes: Uint8Array, bytes: number): ArrayBuffer {
     for (let at = 0; at < words.length; at++) {
         words[at] = (words[at] >>> 1) ^ -(words[at] & 1);
     }
-    for (const stride of [bytes / 4, (blockSize * bytes) / 4]) {
+    for (const stride of stridesOf(bytes)) {
         for (let at = stride; at < words.length; at++) {
             words[at] += words[at - stride];
         }
