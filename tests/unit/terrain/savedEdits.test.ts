@@ -196,6 +196,18 @@ describe("edits saved without detail", () => {
         }
     });
 
+    test("load with more detail again, but not with less than they were last saved with", async () => {
+        const { plain, detailed } = await detailedAsync();
+        detailed.edits.raise({ x: 20.25, z: 0, radius: 1, hardness: 1 }, 1);
+        const saved = await detailed.edits.saveAsync();
+        const source = CreateDetailedHeights(plain.surface.base, { levels: 3 });
+        const finer = terrainOf(source);
+        await finer.edits.loadAsync(saved);
+        expect(await finer.getHeightAtCoordinatesAsync(20.125, 0)).toBe(10);
+        await expect(plain.edits.loadAsync(saved)).rejects.toThrow("These edits are for heights of 277 × 173 samples");
+        source.dispose();
+    });
+
     test.each([
         ["v1", flat, [-40.5, -2, 0], [null, 4, 8]],
         ["v2", () => CreateHeightsFromArray(new Float32Array(65 * 65), { width: 65, height: 65 }), [0, 2], [2, 1]],
