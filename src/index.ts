@@ -43,8 +43,11 @@ export type { ILayerBitmap, ILayerImages, LayerImage } from "./terrain/layers/la
 export type { ISplatMap, ITerrainLayer, ITerrainLayersOptions } from "./terrain/layers/layerOptions.js";
 export { TerrainLayers } from "./terrain/layers/terrainLayers.js";
 export { GroundFollower, type IGroundFollowerOptions } from "./terrain/groundFollower.js";
-export type { ColliderTarget } from "./terrain/physics/rider.js";
-export { TerrainColliders, type ITerrainCollidersOptions } from "./terrain/physics/terrainColliders.js";
+export {
+    TerrainColliders,
+    type ColliderTarget,
+    type ITerrainCollidersOptions,
+} from "./terrain/physics/terrainColliders.js";
 export type { IScatterRules } from "./core/scatter/rules.js";
 export {
     TerrainScatter,

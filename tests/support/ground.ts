@@ -4,8 +4,8 @@ import { ClipmapTerrain, CreateHeightsFromArray, CreateSourceFromTiles } from ".
 import { nullScene } from "./nullScene.js";
 import { seeded } from "./random.js";
 
-export function terrainOf(heights, { rightHanded = false, ...options } = {}) {
-    return new ClipmapTerrain("terrain", nullScene({ rightHanded }), { heights, gridSize: 15, ...options });
+export function terrainOf(heights, { rightHanded = false, isLarge = false, ...options } = {}) {
+    return new ClipmapTerrain("terrain", nullScene({ rightHanded, isLarge }), { heights, gridSize: 15, ...options });
 }
 
 export function roughData(width, height, seed = 1) {

@@ -1,94 +1,106 @@
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
-import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import { Box } from "../../core/box.js";
 import type { ILease } from "../../core/source.js";
 import type { Ground } from "../ground.js";
 import { leaseFinest } from "../retention.js";
-import { createHeightFields, createMesh, patchSize, type IPatchGrid } from "./patchShapes.js";
+import type { Havok } from "./havok/havok.js";
+import type { IRegion } from "./havok/internals.js";
+import { patchSize } from "./patchShapes.js";
+import { Sheet, type IPlace, type ISheetOptions } from "./sheet.js";
 
-/** A square of the finest level, kept in memory, and the static body that stands for it. */
+/** A square of the finest level, kept in memory, and a static body for it in each region that needs one. */
 export class ColliderPatch {
-    /** Whether the ground has changed since the body was made. */
+    /** Whether the sheet is missing or out of date. */
     public isStale = true;
-    /** Whether the patch has been made, even if it is all holes and so has no body. */
-    public isBuilt = false;
+    /** Whether the ground has been edited since the last update. */
+    public isEdited = false;
     /** The last update in which something was near. */
     public lastWanted = 0;
-    public body: PhysicsBody | null = null;
+    public sheet: Sheet | null = null;
+    /** The sheet as the last update left it. */
+    public lastSheet: Sheet | null = null;
+    public readonly bodies = new Map<IRegion, PhysicsBody>();
     /** The samples, of which the last row and column are shared with the next patches. */
     public readonly box: Box;
 
     private readonly lease: ILease;
-    private shapes: PhysicsShape[] = [];
 
     public constructor(
         private readonly ground: Ground,
+        private readonly havok: Havok,
         column: number,
         row: number,
     ) {
         const [x, y] = [column * patchSize, row * patchSize];
         this.box = ground.surface.extent(0).intersectInPlace(new Box().set(x, y, x + patchSize + 1, y + patchSize + 1));
         this.lease = leaseFinest(ground, (changed) => {
-            this.isStale ||= !new Box().copyFrom(changed).intersectInPlace(this.box).isEmpty;
+            this.isEdited ||= !new Box().copyFrom(changed).intersectInPlace(this.box).isEmpty;
+            this.isStale ||= this.isEdited;
         });
         this.lease.hold(this.box, x, y);
     }
 
-    /** Makes the body anew, if its heights are at hand, and says whether they were. */
-    public build({ shape, friction, restitution }: { shape: string; friction: number; restitution: number }): boolean {
-        const { box } = this;
-        const { surface, scene, frame, query } = this.ground;
-        const heights = surface.has(0, box) && new Float32Array(box.cellCount);
-        if (!heights || !query.readBox(box, heights)) {
-            return false;
+    /** Makes the sheet anew, if its heights are at hand. */
+    public build(place: IPlace, options: ISheetOptions): void {
+        const sheet = Sheet.Read(this.ground, this.box, place, options);
+        if (sheet) {
+            this.removeBodies();
+            this.sheet = sheet;
+            this.isStale = false;
         }
-        this.removeBody();
-        this.isStale = false;
-        this.isBuilt = true;
-        const [unitX, unitY, unitZ] = frame.unit;
-        // Havok splits every cell from (−x, +z) to (+x, −z). Where ours are split the other way, the body turns by 90°.
-        const isTurned = unitX * unitZ > 0;
-        const toSample = (column: number, row: number): number[] => {
-            const [x, z] = isTurned ? [patchSize - row, patchSize - column] : [column, patchSize - row];
-            return [unitX > 0 ? x : patchSize - x, unitZ > 0 ? z : patchSize - z];
-        };
-        const grid: IPatchGrid = {
-            cellX: Math.abs(isTurned ? unitZ : unitX),
-            cellZ: Math.abs(isTurned ? unitX : unitZ),
-            heightAt(column, row) {
-                const [x, y] = toSample(column, row);
-                return unitY * (heights[y * box.size(0) + x] ?? 0);
-            },
-            isSolid(column, row) {
-                const [x, y] = toSample(column + 0.5, row + 0.5).map((at, axis) => box.min[axis] + at - 0.5);
-                return x < box.max[0] - 1 && y < box.max[1] - 1 && !surface.isHole(x, y);
-            },
-        };
-        this.shapes = (shape === "mesh" ? createMesh : createHeightFields)(grid, scene);
-        if (this.shapes.length > 0) {
-            const node = new TransformNode("terrain collider", scene);
-            const [x, z] = box.min.map((first) => first + patchSize / 2);
-            node.position.set(frame.origin[0] + x * unitX, frame.origin[1], frame.origin[2] + z * unitZ);
-            node.rotation.y = isTurned ? Math.PI / 2 : 0;
-            node.doNotSerialize = true;
-            node.computeWorldMatrix(true);
-            this.shapes.forEach((each) => (each.material = { friction, restitution }));
-            this.body = new PhysicsBody(node, PhysicsMotionType.STATIC, false, scene);
-            this.body.shape = this.shapes[0];
+    }
+
+    /** Makes the body for a region, unless there is one or all cells are holes. */
+    public addBody(region: IRegion): PhysicsBody | null {
+        const { sheet } = this;
+        if (!sheet?.shape || this.bodies.has(region)) {
+            return null;
         }
-        return true;
+        const { scene } = this.ground;
+        const node = new TransformNode("terrain collider", scene);
+        node.doNotSerialize = true;
+        // At its own place, Babylon might start another region for it.
+        node.position.copyFrom(region.floatingOrigin);
+        const body = new PhysicsBody(node, PhysicsMotionType.STATIC, false, scene);
+        body.shape = sheet.shape;
+        this.havok.pin(body, region, sheet);
+        this.bodies.set(region, body);
+        return body;
+    }
+
+    public moveTo(origin: Float64Array): void {
+        const sheet = (this.sheet &&= this.sheet.movedTo(origin));
+        this.bodies.forEach((body, region) => {
+            if (this.havok.isWithin(region, sheet!.position)) {
+                this.havok.pin(body, region, sheet!);
+            } else {
+                body.transformNode.dispose();
+                this.bodies.delete(region);
+            }
+        });
+    }
+
+    /** Ends an update: forgets what the ground was before it. */
+    public settle(): void {
+        if (this.lastSheet?.shapes !== this.sheet?.shapes) {
+            this.lastSheet?.shapes.forEach((shape) => shape.dispose());
+        }
+        this.lastSheet = this.sheet;
+        this.isEdited = false;
     }
 
     public dispose(): void {
-        this.removeBody();
+        this.removeBodies();
+        this.settle();
+        this.sheet = null;
+        this.settle();
         this.lease.release();
     }
 
-    private removeBody(): void {
-        this.body?.transformNode.dispose();
-        this.body = null;
-        this.shapes.splice(0).forEach((shape) => shape.dispose());
+    private removeBodies(): void {
+        this.bodies.forEach((body) => body.transformNode.dispose());
+        this.bodies.clear();
     }
 }

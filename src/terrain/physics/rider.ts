@@ -1,154 +1,183 @@
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
-import { PhysicsMotionType, PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
-import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { focusPosition } from "../../runtime/focus.js";
-import { moveUp } from "../moveUp.js";
+import type { Havok } from "./havok/havok.js";
+import type { IBodyData, IRegion } from "./havok/internals.js";
+import type { IBounds } from "./havok/sweeper.js";
+import type { ColliderTarget } from "./terrainColliders.js";
 
-/** What colliders can follow. */
-export type ColliderTarget = PhysicsBody | PhysicsCharacterController | Node | Vector3;
+/** Babylon's longest step, in seconds. */
+export const longestStep = 0.1;
 
-/** Something that needs ground under it. A plain one is a node or a point, which physics does not move. */
-export class Rider {
+/** Something that needs ground under it. */
+export abstract class Rider {
     public readonly position = new Vector3();
+    public readonly rotation = Quaternion.Identity();
     public readonly velocity = new Vector3();
+    public shape: PhysicsShape | null = null;
     /** How far it reaches from `position`. */
     public size = 0;
-    /** Where it was at the last update, with the height of the ground there as y. NaN unless it was above the ground. */
-    public readonly footing = new Vector3(0, NaN, 0);
+    /** The region whose ground it needs, or null if any will do. */
+    public region: IRegion | null = null;
+    /** How high `position` was above the heights at hand, at the last update. NaN where there were none. */
+    public clearance = NaN;
 
-    private shape: PhysicsShape | null = null;
-
-    public constructor(
-        protected readonly target: ColliderTarget,
-        protected readonly scene: Scene,
-    ) {}
-
-    public measure(): void {
-        this.position.copyFrom(focusPosition(this.target as Node | Vector3, this.scene));
+    /** Whether physics moves it, so that it has to be held and lifted. */
+    public get isLoose(): boolean {
+        return false;
     }
+
+    /** The gap that it keeps from what it stands on. */
+    public get skin(): number {
+        return 0;
+    }
+
+    /** A box that holds it however it is turned. */
+    public get roughBounds(): IBounds {
+        const reach = new Vector3().setAll(this.size);
+        return { min: this.position.subtract(reach), max: this.position.add(reach) };
+    }
+
+    public abstract measure(): void;
 
     /** Keeps it where it is, or lets it go on as it was going. Called before every step. */
     public hold?(isHeld: boolean): void;
 
-    /** Raises it along with the ground. */
+    /** Tells it that the ground has changed, and raises it by 0 or more. */
     public lift?(rise: number): void;
 
     protected measureShape(shape: PhysicsShape | null): void {
         if (shape && shape !== this.shape) {
-            const { minimum, maximum } = (this.shape = shape).getBoundingBox();
+            const { minimum, maximum } = shape.getBoundingBox();
             this.size = Vector3.Maximize(minimum.negate(), maximum).length();
         }
+        this.shape = shape;
+    }
+}
+
+/** A node or a point, which physics does not move. */
+class PointRider extends Rider {
+    public constructor(
+        private readonly target: Node | Vector3,
+        private readonly scene: Scene,
+    ) {
+        super();
+    }
+
+    public measure(): void {
+        this.position.copyFrom(focusPosition(this.target, this.scene));
     }
 }
 
 /** A body, or one of its thin instances. */
 class BodyRider extends Rider {
-    declare protected readonly target: PhysicsBody;
-    private held: { gravity: number; linear: Vector3; angular: Vector3 } | null = null;
+    private held: IBodyData | null = null;
 
     public constructor(
-        target: PhysicsBody,
-        scene: Scene,
+        private readonly body: PhysicsBody,
+        private readonly havok: Havok,
         private readonly instance?: number,
     ) {
-        super(target, scene);
+        super();
     }
 
-    private get isDynamic(): boolean {
-        return !this.target.isDisposed && this.target.getMotionType(this.instance) === PhysicsMotionType.DYNAMIC;
+    public override get isLoose(): boolean {
+        return this.body.getMotionType(this.instance) === PhysicsMotionType.DYNAMIC;
     }
 
-    public override measure(): void {
-        const { target: body, instance } = this;
-        if (body.transformNode.parent && instance === undefined) {
-            this.position.copyFrom(focusPosition(body.transformNode, this.scene));
-        } else {
-            body.getObjectCenterWorldToRef(this.position, instance);
-        }
+    public measure(): void {
+        const { body, instance } = this;
+        this.region = this.havok.locate(body, instance, this);
         body.getLinearVelocityToRef(this.velocity, instance);
-        this.velocity.addInPlace(this.held?.linear ?? Vector3.ZeroReadOnly);
         this.measureShape(body.shape);
     }
 
     public override hold(isHeld: boolean): void {
-        const { target: body, instance, held } = this;
-        if (isHeld && this.isDynamic) {
-            this.held ??= {
-                gravity: body.getGravityFactor(instance),
-                linear: body.getLinearVelocity(instance),
-                angular: body.getAngularVelocity(instance),
-            };
-            this.setMotion(0, Vector3.ZeroReadOnly, Vector3.ZeroReadOnly);
-        } else if (held && !body.isDisposed) {
-            this.held = null;
-            this.setMotion(held.gravity, held.linear, held.angular);
+        const { havok } = this;
+        const data = isHeld && this.isLoose ? havok.dataOf(this.body, this.instance) : null;
+        if (this.held && this.held !== data) {
+            havok.holds.remove(this.held, this);
         }
+        if (data) {
+            havok.holds.add(data, this);
+        }
+        this.held = data;
     }
 
     public override lift(rise: number): void {
-        const { target: body, instance } = this;
-        if (this.isDynamic && instance === undefined) {
-            const prestep = body.getPrestepType();
-            moveUp(body.transformNode, rise);
-            body.setPrestepType(PhysicsPrestepType.TELEPORT);
-            (this.scene.getPhysicsEngine()!.getPhysicsPlugin() as HavokPlugin).setPhysicsBodyTransformation(
-                body,
-                body.transformNode,
-            );
-            body.setPrestepType(prestep);
-        }
-    }
-
-    private setMotion(gravity: number, linear: Vector3, angular: Vector3): void {
-        const { target: body, instance } = this;
-        body.setGravityFactor(gravity, instance);
-        body.setLinearVelocity(linear, instance);
-        body.setAngularVelocity(angular, instance);
+        this.havok.raise(this.body, this.instance, rise);
     }
 }
+
+/** Where each held character waits, its upward speed, and the riders that hold it, one for each terrain. */
+const waits = new WeakMap<PhysicsCharacterController, { position: Vector3; climb: number; holders: Set<Rider> }>();
 
 /** A character, which its owner moves between steps, and which is therefore held by putting it back. */
 class CharacterRider extends Rider {
-    declare protected readonly target: PhysicsCharacterController;
-    private heldAt: Vector3 | null = null;
+    public constructor(private readonly character: PhysicsCharacterController) {
+        super();
+    }
 
-    public override measure(): void {
-        const { target: character, heldAt } = this;
-        const position = character.getPosition();
-        // A longer way is a teleport.
-        if (heldAt && Vector3.Distance(heldAt, position) < 2 * this.size) {
-            character.setPosition(heldAt);
-            character.setVelocity(Vector3.ZeroReadOnly);
-        }
-        this.position.copyFrom(position);
-        this.velocity.copyFrom(character.getVelocity());
+    public override get isLoose(): boolean {
+        return true;
+    }
+
+    public override get skin(): number {
+        return this.character.keepDistance;
+    }
+
+    public measure(): void {
+        const { character, position, velocity } = this;
+        const wait = waits.get(character);
         this.measureShape(character.shape);
+        position.copyFrom(character.getPosition());
+        velocity.copyFrom(character.getVelocity());
+        if (wait) {
+            // A longer way is a teleport.
+            if (Vector3.Distance(wait.position, position) < 2 * this.size + velocity.length() * longestStep) {
+                character.setPosition(position.copyFrom(wait.position));
+                // Its owner goes on adding gravity.
+                velocity.y = Math.max(velocity.y, wait.climb);
+                character.setVelocity(velocity);
+            }
+            wait.position.copyFrom(position);
+            wait.climb = velocity.y;
+        }
     }
 
     public override hold(isHeld: boolean): void {
-        this.heldAt = isHeld ? this.position.clone() : null;
+        const { character } = this;
+        const wait = waits.get(character);
+        if (isHeld && wait) {
+            wait.holders.add(this);
+        } else if (isHeld) {
+            waits.set(character, { position: this.position.clone(), climb: this.velocity.y, holders: new Set([this]) });
+        } else if (wait?.holders.delete(this) && wait.holders.size === 0) {
+            waits.delete(character);
+        }
     }
 
     public override lift(rise: number): void {
-        this.target.setPosition(this.position.addInPlaceFromFloats(0, rise, 0));
+        this.character.setPosition(this.position.addInPlaceFromFloats(0, rise, 0));
+        waits.get(this.character)?.position.copyFrom(this.position);
     }
 }
 
-export function createRiders(target: ColliderTarget, scene: Scene): Rider[] {
+export function createRiders(target: ColliderTarget, scene: Scene, havok: Havok): Rider[] {
     if ("getPosition" in target && "checkSupport" in target) {
-        return [new CharacterRider(target, scene)];
+        return [new CharacterRider(target)];
     }
     if (!("getMotionType" in target)) {
-        return [new Rider(target, scene)];
+        return [new PointRider(target, scene)];
     }
     const { numInstances } = target;
     return Array.from(
         { length: numInstances || 1 },
-        (_, at) => new BodyRider(target, scene, numInstances ? at : undefined),
+        (_, at) => new BodyRider(target, havok, numInstances ? at : undefined),
     );
 }

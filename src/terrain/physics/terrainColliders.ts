@@ -1,17 +1,22 @@
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
+import type { Node } from "@babylonjs/core/node.js";
+import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
-import { Box } from "../../core/box.js";
 import { abortError, check, checkOptions } from "../../core/checks.js";
-import { GridMap } from "../../core/gridMap.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
 import { groundOf, type Ground } from "../ground.js";
 import { checkRadius } from "../retention.js";
-import { ColliderPatch } from "./colliderPatch.js";
-import { patchSize } from "./patchShapes.js";
-import { createRiders, type ColliderTarget, type Rider } from "./rider.js";
+import { Havok } from "./havok/havok.js";
+import { Lifter } from "./lifter.js";
+import { mostCells, Patches } from "./patches.js";
+import { createRiders, longestStep, type Rider } from "./rider.js";
+
+/** What colliders can follow. */
+export type ColliderTarget = PhysicsBody | PhysicsCharacterController | Node | Vector3;
 
 export interface ITerrainCollidersOptions {
     /** Character controllers, nodes and points to follow. `follow` adds more. */
@@ -28,13 +33,8 @@ export interface ITerrainCollidersOptions {
     shape?: "heightField" | "mesh";
 }
 
-const mostCells = 256;
-/** Babylon's longest step, and how far ahead heights are fetched, in seconds. */
-const [longestStep, lookAhead] = [0.1, 0.5];
-/** A patch that nothing is near lasts this many updates, in case something comes back. */
-const patience = 60;
-
-const box = new Box();
+/** How far ahead heights are fetched, in seconds. */
+const lookAhead = 0.5;
 
 /** Gives a terrain Physics V2 colliders, in patches around all that moves. */
 export class TerrainColliders {
@@ -46,13 +46,12 @@ export class TerrainColliders {
     private readonly ground: Ground;
     private readonly engine: PhysicsEngine;
     private readonly options: Required<ITerrainCollidersOptions>;
-    private readonly patches = new GridMap<ColliderPatch>();
+    private readonly havok: Havok;
+    private readonly patches: Patches;
+    private readonly lifter: Lifter;
     /** `radius` is undefined for a body that was found in the scene. */
     private readonly targets = new Map<ColliderTarget, { riders: Rider[]; radius?: number }>();
     private readonly disposal = new AbortController();
-    /** The terrain's transform when the patches were made. */
-    private readonly placement = new Float64Array(6);
-    private updates = 0;
 
     public constructor(terrain: ClipmapTerrain, options: ITerrainCollidersOptions = {}) {
         const ground = (this.ground = groundOf(terrain));
@@ -70,13 +69,18 @@ export class TerrainColliders {
         check(restitution >= 0, "restitution", "0 or more", restitution);
         check(shape === "heightField" || shape === "mesh", "shape", '"heightField" or "mesh"', shape);
         check(Array.isArray(follow), "follow", "an array", follow);
+        this.havok = Havok.Of(this.engine);
+        this.patches = new Patches(ground, this.havok, this.options, (body) =>
+            this.onBodyCreatedObservable.notifyObservers(body),
+        );
+        this.lifter = new Lifter(ground, this.patches, this.havok);
         follow.forEach((target) => this.follow(target));
         this.dispose = ground.own(() => {
             this.disposal.abort(abortError("TerrainColliders"));
             observer.remove(true);
             this.targets.forEach((_, target) => this.unfollow(target));
-            this.patches.forEach((patch) => patch.dispose());
-            this.patches.clear();
+            this.patches.dispose();
+            this.lifter.dispose();
         });
         const observer = ground.scene.onBeforePhysicsObservable.add(() => this.update());
         this.update();
@@ -85,7 +89,7 @@ export class TerrainColliders {
     /** The static bodies that there are now. */
     public get bodies(): PhysicsBody[] {
         const bodies: PhysicsBody[] = [];
-        this.patches.forEach(({ body }) => body && bodies.push(body));
+        this.patches.all.forEach((patch) => bodies.push(...patch.bodies.values()));
         return bodies;
     }
 
@@ -94,7 +98,7 @@ export class TerrainColliders {
         const isTarget = ["checkSupport", "getMotionType", "getScene", "z"].some((key) => key in Object(target));
         check(isTarget, "The target", "a character controller, a body, a node or a Vector3", target);
         checkRadius(this.ground, radius, mostCells);
-        const riders = this.targets.get(target)?.riders ?? createRiders(target, this.ground.scene);
+        const riders = this.targets.get(target)?.riders ?? createRiders(target, this.ground.scene, this.havok);
         this.targets.set(target, { riders, radius });
     }
 
@@ -108,7 +112,7 @@ export class TerrainColliders {
         const { signal } = this.disposal;
         const loads: Promise<void>[] = [];
         this.update();
-        this.patches.forEach(({ box }) =>
+        this.patches.all.forEach(({ box }) =>
             loads.push(withBoxLoadedAsync(this.ground.surface, 0, box, signal, () => {})),
         );
         await Promise.all(loads);
@@ -121,94 +125,44 @@ export class TerrainColliders {
         if (this.disposal.signal.aborted) {
             return;
         }
-        this.updates++;
-        this.followTerrain();
+        this.patches.beginUpdate();
         this.findBodies();
         this.targets.forEach(({ riders, radius = this.options.radius }, target) => {
             const { isDisposed } = target as { isDisposed?: boolean | (() => boolean) };
             if (typeof isDisposed === "function" ? isDisposed.call(target) : isDisposed) {
-                this.targets.delete(target);
+                this.unfollow(target);
             } else {
                 riders.forEach((rider) => this.carry(rider, radius));
             }
         });
-        this.patches.forEach((patch, column, row) => {
-            if (this.updates - patch.lastWanted > (patch.isStale ? 0 : patience)) {
-                patch.dispose();
-                this.patches.delete(column, row);
-            }
-        });
-    }
-
-    private followTerrain(): void {
-        const { origin, unit } = this.ground.frame;
-        if (this.placement.some((value, at) => value !== (at < 3 ? origin[at] : unit[at - 3]))) {
-            this.placement.set([...origin, ...unit]);
-            this.patches.forEach((patch) => (patch.isStale = true));
+        if (this.lifter.hasWork) {
+            this.lifter.lift([...this.targets.values()].flatMap(({ riders }) => riders));
         }
+        this.patches.endUpdate();
     }
 
     private findBodies(): void {
-        for (const body of this.options.followAllBodies ? this.engine.getBodies() : []) {
+        for (const body of this.engine.getBodies()) {
             const known = this.targets.get(body);
-            const isMoving = known || body.getMotionType() !== PhysicsMotionType.STATIC;
-            if (isMoving && known?.riders.length !== (body.numInstances || 1)) {
+            const isFollowed =
+                known || (this.options.followAllBodies && body.getMotionType() !== PhysicsMotionType.STATIC);
+            if (isFollowed && known?.riders.length !== (body.numInstances || 1)) {
                 this.unfollow(body);
-                this.targets.set(body, { ...known, riders: createRiders(body, this.ground.scene) });
+                this.targets.set(body, { ...known, riders: createRiders(body, this.ground.scene, this.havok) });
             }
         }
     }
 
     private carry(rider: Rider, radius: number): void {
-        const { ground } = this;
-        const { position, velocity, footing } = rider;
-        rider.measure();
-        const isSupported = this.cover(rider, longestStep, 0);
-        this.cover(rider, lookAhead, radius);
-
-        // A height field is a thin sheet: what the ground rises past would fall for ever.
-        const rise = (Number.isNaN(footing.y) ? NaN : (ground.heightAt(footing.x, footing.z) ?? NaN)) - footing.y;
-        const height = ground.heightAt(position.x, position.z) ?? NaN;
-        const clearance = position.y - height;
-        const { level } = ground.query;
-        if (rise > 0 && clearance < rider.size) {
-            rider.lift?.(Math.min(rise, rider.size - clearance));
-        }
-        footing.set(position.x, level === 0 && clearance + (rise || 0) >= 0 ? height : NaN, position.z);
-
-        // What flies high above a coarse level has no need to wait for the finest.
-        const doubt = 4 * 2 ** level * Math.abs(ground.frame.unit[0]);
-        rider.hold?.(!isSupported && !(clearance > rider.size + velocity.length() * longestStep + doubt));
-    }
-
-    /** Makes the patches within `margin` of a rider's way in the next `seconds`, and says whether all are there. */
-    private cover({ position, velocity, size }: Rider, seconds: number, margin: number): boolean {
         const { ground, patches } = this;
-        const { unit } = ground.frame;
-        const most = mostCells * Math.min(Math.abs(unit[0]), Math.abs(unit[2]));
-        const way = Math.max(Math.abs(velocity.x), Math.abs(velocity.z)) * (seconds / 2);
-        // A very fast body gets only the first part of its way, or it would need thousands of patches.
-        const share = (seconds / 2) * Math.min(1, most / 8 / way);
-        const reach = Math.min(size + margin + Math.min(way, most / 8), most);
-        const { min, max } = ground.boxToRef(
-            position.x + velocity.x * share,
-            position.z + velocity.z * share,
-            reach,
-            box,
-        );
-        const [left, bottom, right, top] = [min[0], min[1], max[0] - 1, max[1] - 1];
-        let isCovered = true;
-        for (let row = Math.floor(bottom / patchSize); row * patchSize < top; row++) {
-            for (let column = Math.floor(left / patchSize); column * patchSize < right; column++) {
-                const patch =
-                    patches.get(column, row) ?? patches.set(column, row, new ColliderPatch(ground, column, row));
-                patch.lastWanted = this.updates;
-                if (patch.isStale && patch.build(this.options) && patch.body) {
-                    this.onBodyCreatedObservable.notifyObservers(patch.body);
-                }
-                isCovered &&= patch.isBuilt;
-            }
-        }
-        return isCovered;
+        const { position, velocity } = rider;
+        rider.measure();
+        const isSupported = patches.cover(rider, longestStep, 0);
+        patches.cover(rider, lookAhead, radius);
+        this.lifter.watch(rider, isSupported);
+        rider.clearance = position.y - (ground.heightAt(position.x, position.z) ?? NaN);
+        // What flies high above a coarse level has no need to wait for the finest.
+        const doubt = 4 * 2 ** ground.query.level * Math.abs(patches.place.unit[0]);
+        rider.hold?.(!isSupported && !(rider.clearance > rider.size + velocity.length() * longestStep + doubt));
     }
 }

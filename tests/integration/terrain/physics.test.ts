@@ -1,56 +1,14 @@
-import fs from "node:fs";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
-import "@babylonjs/core/Meshes/thinInstanceMesh.js";
-import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import "@babylonjs/core/Physics/joinedPhysicsEngineComponent.js";
 import { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
-import { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
-import "@babylonjs/core/Physics/v2/physicsEngineComponent.js";
-import { PhysicsShapeHeightField, PhysicsShapeSphere } from "@babylonjs/core/Physics/v2/physicsShape.js";
-import { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
-import HavokPhysics from "@babylonjs/havok";
+import { PhysicsShapeHeightField } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import { describe, expect, test } from "@jest/globals";
 import { CreateDetailedHeights, CreateHeightsFromFunction, TerrainColliders } from "../../../src/index.js";
 import { errorsOf } from "../../support/faults.js";
 import { displace, gatedHeights, roughHeights, terrainOf } from "../../support/ground.js";
+import { flat, gravity, heightOf, world } from "../../support/physics.js";
 import { seeded } from "../../support/random.js";
-
-const havok = await HavokPhysics({
-    wasmBinary: fs.readFileSync("node_modules/@babylonjs/havok/lib/esm/HavokPhysics.wasm"),
-});
-const gravity = new Vector3(0, -9.81, 0);
-const flat = () => CreateHeightsFromFunction(() => 0);
-
-function world(heights, options) {
-    const terrain = terrainOf(heights, options);
-    const scene = terrain.getScene();
-    scene.enablePhysics(gravity, new HavokPlugin(true, havok));
-    const addBody = (node, shape, motion) => Object.assign(new PhysicsBody(node, motion, false, scene), { shape });
-    const nodeAt = (...position) =>
-        Object.assign(new TransformNode("node", scene), { position: new Vector3(...position) });
-    return {
-        terrain,
-        scene,
-        nodeAt,
-        addBody,
-        ball: (...position) =>
-            addBody(nodeAt(...position), new PhysicsShapeSphere(Vector3.Zero(), 0.5, scene), PhysicsMotionType.DYNAMIC),
-        run(steps, afterStep = () => {}) {
-            for (let step = 0; step < steps; step++) {
-                scene._advancePhysicsEngineStep(1000 / 60);
-                afterStep();
-            }
-        },
-        castDown(x, z) {
-            const result = scene.getPhysicsEngine().raycast(new Vector3(x, 30, z), new Vector3(x, -30, z));
-            return result.hasHit ? result.hitPointWorld.y : null;
-        },
-    };
-}
-
-const heightOf = (body) => body.transformNode.position.y;
 
 test("colliders have a source's synthesized detail", async () => {
     const ramp = CreateHeightsFromFunction((x) => x, { spacing: 8 });

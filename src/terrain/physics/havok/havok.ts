@@ -1,0 +1,111 @@
+import type { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
+import type { HavokPhysicsWithBindings } from "@babylonjs/havok";
+import { Holds } from "./holds.js";
+import { reachOf, type IBodyData, type IRegion, type Plugin } from "./internals.js";
+import { askAllRegions } from "./regionQueries.js";
+
+/** Where something is, in world space. */
+export interface IPose {
+    readonly position: Vector3;
+    readonly rotation: Quaternion;
+}
+
+const adapters = new WeakMap<Plugin, Havok>();
+
+/** What colliders need of Havok beyond Babylon's public methods. All the terrains of a scene share it. */
+export class Havok {
+    public readonly api: HavokPhysicsWithBindings;
+    public readonly holds: Holds;
+
+    /** Ground, which stays in the region of the bodies that stand on it. */
+    private readonly pinned = new WeakSet<IBodyData>();
+
+    private constructor(private readonly plugin: Plugin) {
+        this.api = plugin._hknp;
+        // The module may serve other scenes too, so the hooks go on an object of this plugin's own.
+        plugin._hknp = Object.create(this.api);
+        this.holds = new Holds(plugin, this.api);
+        askAllRegions(plugin, this.api);
+        const changeRegion = plugin._reRegionBodyPluginData.bind(plugin);
+        plugin._reRegionBodyPluginData = (data) => void (this.pinned.has(data) || changeRegion(data));
+    }
+
+    public static Of(engine: PhysicsEngine): Havok {
+        const plugin = engine.getPhysicsPlugin() as unknown as Plugin;
+        if (!adapters.has(plugin)) {
+            adapters.set(plugin, new Havok(plugin));
+        }
+        return adapters.get(plugin)!;
+    }
+
+    public dataOf(body: PhysicsBody, instance?: number): IBodyData {
+        return this.plugin._getPluginReference(body, instance);
+    }
+
+    /** The region that a new body at a point would be in. */
+    public regionAt(position: Vector3): IRegion {
+        return this.plugin._getOrCreateWorldRegion(position);
+    }
+
+    public isWithin({ floatingOrigin }: IRegion, position: Vector3): boolean {
+        const { plugin } = this;
+        return (
+            !plugin._areFloatingOriginWorldRegionsEnabled() ||
+            position.equalsWithEpsilon(floatingOrigin, reachOf(plugin))
+        );
+    }
+
+    /** Makes now the teleport and the change of region that the next step would, and reads the outcome. */
+    public locate(body: PhysicsBody, instance: number | undefined, { position, rotation }: IPose): IRegion {
+        const { plugin } = this;
+        const data = this.dataOf(body, instance);
+        if (!instance && body.getPrestepType() === PhysicsPrestepType.TELEPORT) {
+            plugin.setPhysicsBodyTransformation(body, body.transformNode);
+        }
+        if (plugin._areFloatingOriginWorldRegionsEnabled()) {
+            plugin._reRegionBodyPluginData(data);
+        }
+        const pose = this.api.HP_Body_GetQTransform(data.hpBodyId)[1];
+        position.fromArray(pose[0]).addInPlace(data.worldRegion.floatingOrigin);
+        rotation.fromArray(pose[1]);
+        return data.worldRegion;
+    }
+
+    /** Moves a body up without changing its velocity, and wakes it. */
+    public raise(body: PhysicsBody, instance: number | undefined, rise: number): void {
+        const { api } = this;
+        const { hpBodyId } = this.dataOf(body, instance);
+        if (rise > 0) {
+            const pose = api.HP_Body_GetQTransform(hpBodyId)[1];
+            pose[0][1] += rise;
+            api.HP_Body_SetQTransform(hpBodyId, pose);
+            // The step would take the body back to its node.
+            if (!body.disablePreStep) {
+                this.plugin.sync(body);
+            }
+        }
+        api.HP_Body_SetActivationState(hpBodyId, api.ActivationState.ACTIVE);
+    }
+
+    /** Puts a static body somewhere in a region, and keeps it in that region. */
+    public pin(body: PhysicsBody, region: IRegion, { position, rotation }: IPose): void {
+        const { api } = this;
+        const data = this.dataOf(body);
+        const node = body.transformNode;
+        // Until the next step, queries would not find a body that has moved within its world.
+        api.HP_World_RemoveBody(data.worldRegion.world, data.hpBodyId);
+        api.HP_Body_SetQTransform(data.hpBodyId, [
+            position.subtract(region.floatingOrigin).asArray(),
+            rotation.asArray(),
+        ]);
+        api.HP_World_AddBody(region.world, data.hpBodyId, false);
+        data.worldRegion = region;
+        this.pinned.add(data);
+        node.position.copyFrom(position);
+        node.rotationQuaternion!.copyFrom(rotation);
+        node.computeWorldMatrix(true);
+    }
+}

@@ -1,0 +1,127 @@
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import { Box } from "../../core/box.js";
+import { GridMap } from "../../core/gridMap.js";
+import type { Ground } from "../ground.js";
+import { ColliderPatch } from "./colliderPatch.js";
+import type { Havok } from "./havok/havok.js";
+import type { IBounds } from "./havok/sweeper.js";
+import { patchSize } from "./patchShapes.js";
+import type { Rider } from "./rider.js";
+import { samplesUnder, type IPlace, type ISheetOptions } from "./sheet.js";
+
+export const mostCells = 256;
+/** A patch that nothing is near lasts this many updates, in case something comes back. */
+const patience = 60;
+
+const box = new Box();
+
+const copyOf = ({ origin, unit }: IPlace): IPlace => ({ origin: origin.slice(), unit: unit.slice() });
+const differ = (a: Float64Array, b: Float64Array): boolean => a[0] !== b[0] || a[1] !== b[1] || a[2] !== b[2];
+
+/** The patches of one terrain, which come and go with its riders. */
+export class Patches {
+    public readonly all = new GridMap<ColliderPatch>();
+    /** Where the terrain is, and where it was at the last update. They are one object unless it has moved. */
+    public place: IPlace;
+    public lastPlace: IPlace;
+    /** Whether this update has replaced or moved any ground. */
+    public hasChanged = false;
+
+    private updates = 0;
+
+    public constructor(
+        private readonly ground: Ground,
+        private readonly havok: Havok,
+        private readonly options: ISheetOptions,
+        private readonly onBodyCreated: (body: PhysicsBody) => void,
+    ) {
+        this.place = this.lastPlace = copyOf(ground.frame);
+    }
+
+    public get hasMoved(): boolean {
+        return this.place !== this.lastPlace;
+    }
+
+    public beginUpdate(): void {
+        const { frame } = this.ground;
+        const isScaled = differ(frame.unit, this.place.unit);
+        this.updates++;
+        if (isScaled || differ(frame.origin, this.place.origin)) {
+            this.place = copyOf(frame);
+            this.hasChanged = true;
+            this.all.forEach((patch) => (isScaled ? (patch.isStale = true) : patch.moveTo(this.place.origin)));
+        }
+    }
+
+    /** Makes the patches within `margin` of a rider's way in the next `seconds`, and says whether all are there. */
+    public cover(rider: Rider, seconds: number, margin: number): boolean {
+        const { ground, all, place } = this;
+        const { position, velocity, size } = rider;
+        const most = mostCells * Math.min(Math.abs(place.unit[0]), Math.abs(place.unit[2]));
+        const way = Math.max(Math.abs(velocity.x), Math.abs(velocity.z)) * (seconds / 2);
+        // A very fast body gets only the first part of its way, or it would need thousands of patches.
+        const share = (seconds / 2) * Math.min(1, most / 8 / way);
+        const reach = Math.min(size + margin + Math.min(way, most / 8), most);
+        const { min, max } = ground.boxToRef(
+            position.x + velocity.x * share,
+            position.z + velocity.z * share,
+            reach,
+            box,
+        );
+        const [left, bottom, right, top] = [min[0], min[1], max[0] - 1, max[1] - 1];
+        let isCovered = true;
+        for (let row = Math.floor(bottom / patchSize); row * patchSize < top; row++) {
+            for (let column = Math.floor(left / patchSize); column * patchSize < right; column++) {
+                const patch =
+                    all.get(column, row) ?? all.set(column, row, new ColliderPatch(ground, this.havok, column, row));
+                patch.lastWanted = this.updates;
+                if (patch.isStale) {
+                    patch.build(place, this.options);
+                    this.hasChanged ||= !!patch.lastSheet;
+                }
+                const body = patch.sheet?.shape && patch.addBody(rider.region ?? this.havok.regionAt(position));
+                if (body) {
+                    this.onBodyCreated(body);
+                }
+                isCovered &&= !!patch.sheet;
+            }
+        }
+        return isCovered;
+    }
+
+    /** The patches that lie under some bounds while the terrain is at a place. */
+    public under(bounds: IBounds, place = this.place): ColliderPatch[] {
+        const [[left, right], [bottom, top]] = samplesUnder(place, bounds);
+        const found: ColliderPatch[] = [];
+        if (Math.max(right - left, top - bottom) > 2 * mostCells) {
+            this.all.forEach((patch) => found.push(patch));
+            return found;
+        }
+        for (let row = Math.floor(bottom / patchSize); row * patchSize < top; row++) {
+            for (let column = Math.floor(left / patchSize); column * patchSize < right; column++) {
+                const patch = this.all.get(column, row);
+                if (patch) {
+                    found.push(patch);
+                }
+            }
+        }
+        return found;
+    }
+
+    public endUpdate(): void {
+        this.lastPlace = this.place;
+        this.hasChanged = false;
+        this.all.forEach((patch, column, row) => {
+            patch.settle();
+            if (this.updates - patch.lastWanted > (patch.isStale ? 0 : patience)) {
+                patch.dispose();
+                this.all.delete(column, row);
+            }
+        });
+    }
+
+    public dispose(): void {
+        this.all.forEach((patch) => patch.dispose());
+        this.all.clear();
+    }
+}
