@@ -42,7 +42,7 @@ export type { ILayerRule } from "./core/layers/rules.js";
 export type { ILayerBitmap, ILayerImages, LayerImage } from "./terrain/layers/layerImages.js";
 export type { ISplatMap, ITerrainLayer, ITerrainLayersOptions } from "./terrain/layers/layerOptions.js";
 export { TerrainLayers } from "./terrain/layers/terrainLayers.js";
-export { GroundFollower, type IGroundFollowerOptions } from "./terrain/groundFollower.js";
+export { GroundFollower, type IGroundFollowerOptions } from "./terrain/follower/groundFollower.js";
 export {
     TerrainColliders,
     type ColliderTarget,

@@ -1,0 +1,148 @@
+import type { ArcRotateCamera } from "@babylonjs/core/Cameras/arcRotateCamera.js";
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { check, checkFinite, checkOptions } from "../../core/checks.js";
+import { focusPosition } from "../../runtime/focus.js";
+import type { ClipmapTerrain } from "../clipmapTerrain.js";
+import { groundOf, type Ground } from "../ground.js";
+import { retain } from "../retention.js";
+import { moveUp } from "./moveUp.js";
+import { Orbit } from "./orbit.js";
+import { Trail } from "./trail.js";
+
+export interface IGroundFollowerOptions {
+    /** The distance to keep from the ground, in world units. 2 for a camera and 0 for any other node by default. */
+    height?: number;
+    /** Whether to stay at exactly that height, rather than at least. An orbiting camera walks by its target. */
+    walk?: boolean;
+    /** Whether the node starts in a cave. False by default. */
+    isUnderground?: boolean;
+}
+
+/** What crosses a hole climbs the other side if its feet are no further than this under it, and its eye is above it. */
+const highestStep = 0.5;
+/** A limit on its radius draws an orbiting camera in as it is raised, so one raise may not be enough. */
+const mostRaises = 16;
+
+/** Keeps a camera or a node above a terrain, or walking on it, except over a hole, in a cave and outside the terrain. */
+export class GroundFollower {
+    /** Whether to stay at exactly `height`, rather than at least. */
+    public walk: boolean;
+    /** Stops following. Disposing the node or the terrain does so too. */
+    public readonly dispose: () => void;
+
+    private readonly ground: Ground;
+    private readonly trail: Trail;
+    private readonly orbit: Orbit | null;
+    private readonly targetTrail: Trail;
+    private distance = 0;
+    /** How far an orbiting camera was last raised. */
+    private lift = 0;
+
+    public constructor(
+        terrain: ClipmapTerrain,
+        private readonly node: Camera | TransformNode,
+        options: IGroundFollowerOptions = {},
+    ) {
+        const ground = (this.ground = groundOf(terrain));
+        check(!!node?.getScene && !!node.position, "The second argument", "a camera or a transform node", node);
+        this.height = checkOptions(options).height ?? ("globalPosition" in node ? 2 : 0);
+        this.walk = options.walk ?? false;
+        this.orbit = "rebuildAnglesAndRadius" in node ? new Orbit(node as ArcRotateCamera) : null;
+        this.trail = new Trail(ground);
+        this.targetTrail = new Trail(ground);
+        this.isUnderground = options.isUnderground ?? false;
+        const retention = retain(ground, node, 4 * Math.abs(ground.frame.unit[0]));
+        this.dispose = ground.own(() => {
+            retention.release();
+            observers.forEach((observer) => observer?.remove(true));
+        });
+        const update = (): void => this.update();
+        const observers = [
+            // Inputs and animations then act on the camera's own angles.
+            this.orbit && ground.scene.onBeforeAnimationsObservable.add(() => this.orbit!.restore()),
+            ground.scene.onBeforeRenderObservable.add(update),
+            // Again after the observers that may have moved the node, but before the terrain follows it.
+            ground.scene.onBeforeRenderTargetsRenderObservable.add(update, undefined, true),
+            (node as TransformNode).onDisposeObservable.add(this.dispose),
+        ];
+        update();
+    }
+
+    /** The distance to keep from the ground. */
+    public get height(): number {
+        return this.distance;
+    }
+
+    public set height(height: number) {
+        checkFinite("height", height);
+        this.distance = height;
+    }
+
+    /** Whether the node, or an orbiting camera's target, has gone under the ground through a hole. Set it to teleport there. */
+    public get isUnderground(): boolean {
+        return (this.orbit ? this.targetTrail : this.trail).isUnderground;
+    }
+
+    public set isUnderground(isUnderground: boolean) {
+        for (const trail of [this.trail, this.targetTrail]) {
+            Object.assign(trail, { isUnderground, isOverHole: false }).last.setAll(NaN);
+        }
+    }
+
+    private get step(): number {
+        return Math.max(highestStep - this.height, 0);
+    }
+
+    /** Runs before each frame. Call it yourself only where no frames are drawn. */
+    public update(): void {
+        const { node, orbit, trail } = this;
+        node.parent?.computeWorldMatrix(true);
+        if (orbit) {
+            this.updateOrbit(orbit);
+        } else {
+            trail.goTo(this.locate(), this.step);
+            const rise = this.riseOf(trail);
+            if (rise > 0 || (rise < 0 && this.walk)) {
+                moveUp(node.position, node.parent, rise);
+                trail.last.copyFrom(this.locate());
+            }
+        }
+    }
+
+    private updateOrbit(orbit: Orbit): void {
+        const { node, ground, trail, targetTrail } = this;
+        orbit.restore();
+        // Also brings up to date a target that follows a mesh.
+        this.locate();
+        targetTrail.goTo(orbit.target, this.step);
+        const targetRise = this.walk && orbit.ownsTarget && this.riseOf(targetTrail);
+        if (targetRise) {
+            moveUp((node as ArcRotateCamera).target, node.parent, targetRise);
+            targetTrail.last.y += targetRise;
+        }
+
+        // It passes a hole at the height at which it was seen.
+        const own = this.locate().clone();
+        trail.goTo(own.clone().addInPlaceFromFloats(0, this.lift, 0), this.step);
+        trail.isUnderground ||= targetTrail.isUnderground && trail.clearance < this.lift;
+        let rise = trail.isOverHole ? this.lift : this.riseOf(trail) + this.lift;
+        for (let turn = 0; turn < mostRaises && rise > 1e-6; turn++) {
+            orbit.raise(rise);
+            const { x, y, z } = this.locate();
+            rise = (ground.heightAt(x, z) ?? NaN) + this.height - y;
+        }
+        this.lift = trail.last.copyFrom(this.locate()).y - own.y;
+    }
+
+    /** How far the end of a trail is under the height to keep. NaN where it is left alone. */
+    private riseOf({ isUnderground, clearance }: Trail): number {
+        return isUnderground ? NaN : this.height - clearance;
+    }
+
+    /** Where the node is. Brings its matrices up to date for this frame. */
+    private locate(): Readonly<Vector3> {
+        return focusPosition(this.node, this.ground.scene);
+    }
+}

@@ -1,0 +1,47 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Ground } from "../ground.js";
+
+/** A longer way between two updates is a teleport: this many cells, or world units if that is more. */
+const longestStride = 16;
+
+const point = new Vector3();
+
+/** Follows a moving point, to tell one that has gone under the ground through a hole from one that has sunk into it. */
+export class Trail {
+    public isUnderground = false;
+    public isOverHole = false;
+    /** How far the point is above the ground. NaN over a hole and where there is no ground. */
+    public clearance = NaN;
+    /** Where the next stride starts. */
+    public readonly last = new Vector3(NaN);
+
+    public constructor(private readonly ground: Ground) {}
+
+    /** @param step how far under a hole's rim the point may be, and still climb out */
+    public goTo(position: Readonly<Vector3>, step: number): void {
+        const { last } = this;
+        const { unit } = this.ground.frame;
+        const [dx, dz] = [position.x - last.x, position.z - last.z];
+        const cells = Math.hypot(dx / unit[0], dz / unit[2]);
+        const isTeleport = Math.min(cells, Math.hypot(dx, dz)) > longestStride;
+        if (isTeleport) {
+            this.isUnderground = this.isOverHole = false;
+        }
+        // Two looks a cell, so that a long stride does not jump a narrow hole.
+        const looks = isTeleport ? 0 : Math.min(Math.ceil(2 * cells), 1024);
+        for (let look = 1; look < looks; look++) {
+            this.visit(Vector3.LerpToRef(last, position, look / looks, point), step);
+        }
+        this.visit(last.copyFrom(position), step);
+    }
+
+    private visit({ x, y, z }: Vector3, step: number): void {
+        const { ground } = this;
+        const height = ground.heightAt(x, z);
+        this.clearance = y - (height ?? NaN);
+        if (height !== null) {
+            this.isUnderground = this.isOverHole ? y < height - step : this.isUnderground && y < height;
+        }
+        this.isOverHole = height === null && ground.query.isInside && ground.query.isInHole;
+    }
+}
