@@ -23,15 +23,15 @@ export abstract class BoundBlock extends ClipmapBlock {
     /** The bindings that this block was the first to need in the last build, and so looks after. */
     private bindings: IBinding[] = [];
     private lastBuild: object | null = null;
-    private lastComplaint = "";
+    private readonly complaints = new Set<string>();
 
     public override isReady(mesh: AbstractMesh, material: NodeMaterial): boolean {
         for (let index = 0; index < this.bindings.length; index++) {
             const verdict = this.bindings[index].check(mesh, material);
             if (verdict === false) {
                 material.build();
-            } else if (verdict !== true && verdict !== this.lastComplaint) {
-                this.lastComplaint = verdict;
+            } else if (verdict !== true && !this.complaints.has(verdict)) {
+                this.complaints.add(verdict);
                 ClipmapManager.Get(material.getScene())._report(new Error(verdict));
             }
             if (verdict !== true) {

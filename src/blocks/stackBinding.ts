@@ -10,11 +10,35 @@ import type { IBinding } from "./boundBlock.js";
 
 /** A block as the binding of its texture clipmap sees it. */
 export interface IStackReader {
+    readonly name: string;
     /** The mesh that the block was last asked to draw, which a new build is made to fit. */
     _lastMesh: AbstractMesh | undefined;
     _findClipmap(mesh: AbstractMesh | undefined, scene: Scene): TextureClipmap | undefined;
     /** What to say when `_findClipmap` finds none. */
     _describeMissing(mesh: AbstractMesh | undefined): string;
+}
+
+/** Which kind a shared material is built for where its meshes differ. Heights are what a block finds for lack of a map. */
+const ranks: Record<SourceKind, number> = { heights: 0, data: 1, imagery: 2 };
+
+/** Points the next build at a mesh, or says why not: a build that another mesh would undo would be made in every frame. */
+function refit(material: NodeMaterial, mesh: AbstractMesh | undefined): false | string {
+    const scene = material.getScene();
+    const readers = material.attachedBlocks.filter((block) => "_lastMesh" in block) as unknown as IStackReader[];
+    for (const other of material.getBindedMeshes()) {
+        for (const reader of readers) {
+            const [own, theirs] = [mesh, other].map((each) => reader._findClipmap(each, scene)?.source.kind);
+            if (own && theirs && ranks[own] < ranks[theirs]) {
+                return (
+                    `"${mesh?.name}" and "${other.name}" cannot share the material "${material.name}": its block ` +
+                    `"${reader.name}" finds ${own} on one and ${theirs} on the other. Give "${mesh?.name}" a map of ` +
+                    `${theirs} with that name, or a material of its own.`
+                );
+            }
+        }
+    }
+    readers.forEach((reader) => (reader._lastMesh = mesh));
+    return false;
 }
 
 /** A texture clipmap's state and textures in a shader. */
@@ -48,7 +72,7 @@ export class StackBinding implements IBinding {
             reader._lastMesh = mesh;
             fits &&= clipmap === (first ??= clipmap) && clipmap.source.kind === this.kind;
         }
-        return fits;
+        return fits || refit(material, mesh);
     }
 
     public bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial): void {

@@ -15,7 +15,7 @@ const names = ringNames(ringPrefix);
 /** A block that reads the terrain being drawn: its rings, its heights, or both. */
 export abstract class StackBlock extends BoundBlock {
     /** @internal */
-    public _lastMesh: AbstractMesh | undefined;
+    public _lastMesh: AbstractMesh | undefined = undefined;
 
     /** @internal */
     public _findClipmap(mesh: AbstractMesh | undefined, scene: Scene): TextureClipmap | undefined {

@@ -41,6 +41,24 @@ const smallestChunk = 8192;
 
 const managers = new WeakMap<Scene, ClipmapManager>();
 
+/** A copy whose members refuse what is not an amount, now and later. */
+function checkedBudget(given: IClipmapBudget): IClipmapBudget {
+    const budget = {} as IClipmapBudget;
+    for (const key of ["milliseconds", "bytes"] as const) {
+        let amount: number;
+        Object.defineProperty(budget, key, {
+            enumerable: true,
+            get: () => amount,
+            set(value: number) {
+                check(typeof value === "number" && value >= 0, `budget.${key}`, "0 or more", value);
+                amount = value;
+            },
+        });
+        budget[key] = given[key];
+    }
+    return budget;
+}
+
 /** Adds up the stats of several clipmaps. */
 export function sumStats(all: readonly IClipmapStats[]): IClipmapStats {
     const sum = (key: keyof IClipmapStats): number => all.reduce((total, stats) => total + stats[key], 0);
@@ -61,7 +79,7 @@ export class ClipmapManager {
     /** @internal */
     public readonly _objects: StreamedObject[] = [];
 
-    private limits: IClipmapBudget = { milliseconds: 1.5, bytes: 4 << 20 };
+    private limits: IClipmapBudget = checkedBudget({ milliseconds: 1.5, bytes: 4 << 20 });
     private readonly time = { lastFrame: -Infinity, lastUpdate: 0, spent: 0 };
     private frameId = -1;
     private timer: ReturnType<typeof setTimeout> | undefined;
@@ -89,11 +107,8 @@ export class ClipmapManager {
     }
 
     public set budget(budget: Partial<IClipmapBudget>) {
-        const limits = { ...this.limits, ...budget };
-        for (const key of ["milliseconds", "bytes"] as const) {
-            check(typeof limits[key] === "number" && limits[key] >= 0, `budget.${key}`, "0 or more", limits[key]);
-        }
-        this.limits = limits;
+        check(typeof budget === "object" && !!budget, "budget", "an object with milliseconds or bytes", budget);
+        this.limits = checkedBudget({ ...this.limits, ...budget });
     }
 
     /** A snapshot of all the scene's clipmaps together. */

@@ -62,8 +62,20 @@ export class Passes {
         mesh.onDisposeObservable.addOnce(() => (this.meshes = this.meshes.filter((each) => each !== mesh)));
     }
 
+    /** Serves a renderer until its depth map is disposed. */
     public addDepthRenderer(renderer: DepthRenderer): void {
-        this.depthRenderers.set(renderer.getDepthMap().renderPassId, renderer);
+        const map = renderer.getDepthMap();
+        const { renderPassId } = map;
+        if (this.depthRenderers.has(renderPassId) || !map.renderTarget) {
+            return;
+        }
+        const forget = (): void => {
+            observers.forEach((observer) => observer.remove(true));
+            this.depthRenderers.delete(renderPassId);
+            this.meshes.forEach((mesh) => mesh.setMaterialForRenderPass(renderPassId, undefined));
+        };
+        const observers = [map.onDisposeObservable.add(forget), this.mesh.onDisposeObservable.add(forget)];
+        this.depthRenderers.set(renderPassId, renderer);
         this.useCurrentMaterial(renderer);
     }
 

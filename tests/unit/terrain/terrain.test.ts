@@ -93,6 +93,17 @@ test("all clipmaps share one budget of bytes, and their coarse levels go first",
     expect(manager.stats).toMatchObject({ totalUploadedBytes: 6 * windowBytes, uploadedBytes: 0, progress: 1 });
 });
 
+test.each([NaN, -1, "4", undefined])("a budget of %p is refused, however it is set", (amount) => {
+    const manager = ClipmapManager.Get(nullScene());
+    manager.budget = { bytes: 9 };
+    for (const key of ["bytes", "milliseconds"]) {
+        expect(() => (manager.budget[key] = amount)).toThrow(`budget.${key} must be 0 or more`);
+        expect(() => (manager.budget = { [key]: amount })).toThrow(`budget.${key} must be 0 or more`);
+    }
+    expect(() => (manager.budget = amount)).toThrow("budget must be an object");
+    expect(manager.budget).toEqual({ milliseconds: 1.5, bytes: 9 });
+});
+
 test("with no time to spend, a frame still uploads something, and stops", () => {
     const scene = nullScene();
     ClipmapManager.Get(scene).budget.milliseconds = 0;
