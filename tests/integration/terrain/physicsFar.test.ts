@@ -81,6 +81,32 @@ describe.each([2e5, 5e6])("with large-world rendering, %d units out", (far) => {
         expect([heightOf(crate), walker.getPosition().y]).toEqual([expect.closeTo(5, 1), expect.closeTo(5.1, 0.5)]);
     });
 
+    test("thin instances rest there, and a body hears of its collision with the ground", () => {
+        const { terrain, ball, crowd, run } = world(flat(), { isLarge });
+        const [body, instances] = [ball(far, 2, 0), crowd([-far, 2, 0], [0, 2, far], [0, 2, 0])];
+        const colliders = new TerrainColliders(terrain);
+        const met = new Set();
+        body.setCollisionCallbackEnabled(true);
+        body.getCollisionObservable().add(({ collidedAgainst }) => met.add(colliders.bodies.includes(collidedAgainst)));
+        run(120);
+        terrain.position.y = 3;
+        run(60);
+        expect([0, 1, 2].map((at) => instances.getObjectCenterWorld(at).y)).toEqual(near([3.5, 3.5, 3.5]));
+        expect([...met]).toEqual([true]);
+    });
+
+    test("regions that a character has left are freed", () => {
+        const { terrain, scene, character, run } = world(flat(), { isLarge });
+        const walker = character(0, 1.05, 0);
+        new TerrainColliders(terrain, { follow: [walker] });
+        for (let trip = 1; trip <= 4; trip++) {
+            walker.setPosition(new Vector3(trip * far, 1.05, 0));
+            run(70);
+            expect(walker.getPosition().y).toBeCloseTo(1.05, 1);
+        }
+        expect(scene.getPhysicsEngine().getPhysicsPlugin()._worldRegions.length).toBe(2);
+    });
+
     test("what is teleported there waits for its heights, and lands", async () => {
         const { heights, open } = gatedHeights(() => 0);
         const { terrain, ball, character, run } = world(heights, { isLarge });

@@ -143,3 +143,20 @@ test("a body stays on a terrain that slides higher ground under it, which has ye
     expect(heightOf(body)).toBeCloseTo(40.5, 2);
     heights.dispose();
 });
+
+test("a body that has slept through a long wait falls when the colliders are disposed", () => {
+    const { colliders, ball, run } = waitingWorld();
+    const body = ball(0, 1, 0);
+    run(300);
+    colliders.dispose();
+    run(60);
+    expect(heightOf(body)).toBeLessThan(-3);
+});
+
+test("colliders that hold a body can be disposed after the physics engine", () => {
+    const { scene, colliders, ball, run } = waitingWorld();
+    ball(0, 1, 0);
+    run(5);
+    scene.disablePhysicsEngine();
+    expect(() => colliders.dispose()).not.toThrow();
+});
