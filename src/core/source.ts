@@ -37,6 +37,13 @@ export interface IPlacement {
     readonly isMap: boolean;
 }
 
+/** How the terrain that a source comes from lies in its scene. It scales and then moves what `placement` has placed. */
+export interface ISourcePose {
+    readonly position: number[];
+    readonly scale: number[];
+    readonly isRightHanded: boolean;
+}
+
 /** How a source tells a lease's holder what happens. */
 export interface ILeaseListener {
     /** Something in the held box has arrived. */
@@ -107,6 +114,9 @@ export abstract class Source implements IClipmapSource {
         }
         return isAtHand;
     }
+
+    /** Where the terrain is now, for a source that comes from one. */
+    public getPose?(): ISourcePose | undefined;
 
     /** Whether the cell of level 0 that has this lowest corner is cut out of the ground. */
     public isHole?(x: number, y: number): boolean;

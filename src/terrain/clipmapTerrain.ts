@@ -8,7 +8,6 @@ import type { Node } from "@babylonjs/core/node.js";
 import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { abortError, check, checkInteger, checkOptions } from "../core/checks.js";
-import { EditedHeights } from "../core/edits/editedHeights.js";
 import { maxRings, RingLayout, rowPadding } from "../core/ringLayout.js";
 import { asSource, type IClipmapSource, type Source } from "../core/source.js";
 import { maxDepth } from "../core/stackLayout.js";
@@ -18,9 +17,11 @@ import { Rings } from "../runtime/rings.js";
 import { checkScene } from "../runtime/streamedObject.js";
 import { TextureClipmap } from "../runtime/textureClipmap.js";
 import { alignSource } from "../sources/geo/align.js";
+import type { IFileSource } from "../sources/openOptions.js";
 import { Ground } from "./ground.js";
 import { Picker } from "./picker.js";
 import { retain, type ITerrainRetention } from "./retention.js";
+import { Surface } from "./surface.js";
 import { TerrainEdits } from "./terrainEdits.js";
 import { forPicking } from "./pickingMaterial.js";
 import { checkMaterial, TerrainMaterials, type TerrainDebugView } from "./terrainMaterials.js";
@@ -60,8 +61,8 @@ export class ClipmapTerrain {
     public readonly heightClipmap: TextureClipmap;
     /** Brushes, holes, undo and saving. */
     public readonly edits: TerrainEdits;
-    /** The heights with the edits laid over them, for `CreateHeightsShape` and whatever else takes a source. */
-    public readonly surface: IClipmapSource;
+    /** The heights with their edits and holes, for `CreateHeightsShape`, another terrain and all that takes a source. */
+    public readonly surface: IFileSource;
     /** @internal */
     public readonly _ground: Ground;
     /** @internal */
@@ -96,12 +97,13 @@ export class ClipmapTerrain {
 
         // A pixel's normal comes from the finest level whose window covers it.
         const stackSize = Math.max(64, normalDetail * (gridSize + 1));
-        const surface = (this.surface = new EditedHeights(heights));
+        const surface = (this.surface = new Surface(heights));
         // The outermost ring morphs into a level of its own.
         const stackOptions = { source: surface, stackSize, levels: this.levels + 1 };
         this.heightClipmap = new TextureClipmap(`${name} heights`, scene, stackOptions);
         this.mesh = createPatch(name, scene, layout);
         this.meshes = [this.mesh];
+        surface.attach(this.mesh);
         this.rings = new Rings(this.mesh, this.heightClipmap, layout, isEndless || levels ? this.levels : maxRings);
         this._ground = new Ground(surface, this.heightClipmap, this.disposal.signal);
         this.picker = new Picker(this._ground, this.mesh, this.heightClipmap, layout.radius * 2 ** this.levels);

@@ -1,5 +1,6 @@
 import { bilinear, mix, positive } from "./arithmetic.js";
 import { Solid, type IDistanceShape } from "./shapes.js";
+import { findThinParts, type IThinParts } from "./thinParts.js";
 
 /** A mesh's signed distance, sampled on a grid around it. */
 export interface IBakedShape extends IDistanceShape {
@@ -35,13 +36,15 @@ export class BakedShape extends Solid implements IBakedShape {
     public readonly spacing: number[];
     public readonly distances: Float32Array;
     public readonly maxError: number;
+    public override readonly seal: number;
     /** Half the grid's size along each axis, then cells per unit along each. */
     private readonly frame: Float64Array;
+    private foundParts: IThinParts | null = null;
 
     public constructor(private readonly plan: IGridPlan) {
         const { origin, spacing } = plan;
-        // A mesh can have sheets, and interpolation lifts their distance by up to half a cell on each side.
-        super("mesh", plan.halfSize, -Math.max(...spacing), plan.center);
+        super("mesh", plan.halfSize, plan.center);
+        this.seal = Math.max(...spacing) / 2;
         this.resolution = plan.resolution;
         this.origin = origin;
         this.spacing = spacing;
@@ -53,7 +56,16 @@ export class BakedShape extends Solid implements IBakedShape {
         );
     }
 
-    public override measure(probe: Float64Array): void {
+    public override get thickness(): number {
+        return this.thinParts.thickness;
+    }
+
+    /** Found at first use, as the distances are filled in after construction. */
+    private get thinParts(): IThinParts {
+        return (this.foundParts ??= findThinParts(this));
+    }
+
+    public override measure(probe: Float64Array, isSealed = false): void {
         const { frame, resolution, distances } = this;
         // How far the point lies beyond the grid, and the nearest point of the grid, in cells.
         const beyondX = positive(Math.abs(probe[0]) - frame[0]);
@@ -68,10 +80,17 @@ export class BakedShape extends Solid implements IBakedShape {
         const near = bilinear(distances, at, 1, resolution, x - (x | 0), y - (y | 0));
         const far = bilinear(distances, at + resolution * resolution, 1, resolution, x - (x | 0), y - (y | 0));
         const distance = mix(near, far, z - (z | 0));
+        const seals = isSealed ? this.thinParts.seals : null;
+        let seal = 0;
+        if (seals) {
+            const nearSeal = bilinear(seals, at, 1, resolution, x - (x | 0), y - (y | 0));
+            const farSeal = bilinear(seals, at + resolution * resolution, 1, resolution, x - (x | 0), y - (y | 0));
+            seal = mix(nearSeal, farSeal, z - (z | 0));
+        }
 
         const squared = beyondX * beyondX + beyondY * beyondY + beyondZ * beyondZ;
         if (squared === 0) {
-            probe[3] = distance;
+            probe[3] = distance - seal;
             return;
         }
         // From outside at p, with q nearest on the grid, a point s of the mesh has
@@ -79,6 +98,6 @@ export class BakedShape extends Solid implements IBakedShape {
         const byBox = (beyondX + beyondY + beyondZ) * this.plan.padding;
         const bySphere =
             beyondX * frame[0] + beyondY * frame[1] + beyondZ * frame[2] - Math.sqrt(squared) * this.plan.radius;
-        probe[3] = Math.sqrt(squared + distance * distance + 2 * (byBox + positive(bySphere - byBox)));
+        probe[3] = Math.sqrt(squared + distance * distance + 2 * (byBox + positive(bySphere - byBox))) - seal;
     }
 }

@@ -4,6 +4,10 @@ import { bilinear, clamp, mix } from "./arithmetic.js";
 import { BoxList } from "../boxList.js";
 import type { IBounded } from "./looseOctree.js";
 
+interface IThick {
+    readonly thickness: number;
+}
+
 /**
  * One level's distances. Cell c lies at c × `cellSize` in the world, and is stored at c mod `window.size` along each
  * axis, x fastest. Only the cells in `window.valid` mean anything.
@@ -79,11 +83,17 @@ export class FieldLevel {
         return this.limit + this.minThickness / 2;
     }
 
+    /** How far this level grows something of a thickness, on each side. */
+    public growthOf({ thickness }: IThick): number {
+        return Math.max(this.minThickness - thickness, 0) / 2;
+    }
+
     /** Finds the cells that something within `bounds` can change. */
-    public reachToRef(bounds: IBounded, cells: Box): Box {
+    public reachToRef(bounds: IBounded & IThick, cells: Box): Box {
+        const reach = this.limit + this.growthOf(bounds);
         for (let axis = 0; axis < 3; axis++) {
-            cells.min[axis] = Math.ceil((bounds.min[axis] - this.reach) / this.cellSize);
-            cells.max[axis] = Math.floor((bounds.max[axis] + this.reach) / this.cellSize) + 1;
+            cells.min[axis] = Math.ceil((bounds.min[axis] - reach) / this.cellSize);
+            cells.max[axis] = Math.floor((bounds.max[axis] + reach) / this.cellSize) + 1;
         }
         return cells;
     }

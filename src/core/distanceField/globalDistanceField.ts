@@ -21,7 +21,7 @@ export interface IGlobalDistanceFieldOptions {
     cellSize?: number;
     /** How far from a surface a level stores distances, in its own cells: from 2 to 64. The default is 4. */
     band?: number;
-    /** Shapes grow until they are this many of a level's cells thick. From 1 up no ray leaks. The default is 0. */
+    /** Thin shapes grow until they are this many of a level's cells thick. The default is 1, from which no ray leaks. */
     minThickness?: number;
     /** Told when a height source fails to load. The default logs to the console. */
     onError?: (error: Error) => void;
@@ -68,7 +68,7 @@ export class GlobalDistanceField {
         resolution = 64,
         cellSize = 1,
         band = 4,
-        minThickness = 0,
+        minThickness = 1,
         onError = console.error,
     }: IGlobalDistanceFieldOptions = {}) {
         checkInteger("levels", levels, 1, 12);
@@ -122,6 +122,8 @@ export class GlobalDistanceField {
         this.enter(instance, transform);
         if (instance instanceof HeightsInstance) {
             this.terrains.add(instance);
+            instance.keep(transform);
+            this.followTerrain(instance);
         }
         this.counts.instances++;
         return instance;
@@ -133,6 +135,9 @@ export class GlobalDistanceField {
         if (instance.wouldChange(transform)) {
             this.leave(instance);
             this.enter(instance, transform);
+        }
+        if (instance instanceof HeightsInstance) {
+            instance.keep(transform);
         }
     }
 
@@ -175,6 +180,7 @@ export class GlobalDistanceField {
         }
         let isFinished = true;
         for (const terrain of this.terrains) {
+            this.followTerrain(terrain);
             isFinished = terrain.follow() && isFinished;
         }
 
@@ -235,6 +241,14 @@ export class GlobalDistanceField {
             }
         }
         return true;
+    }
+
+    private followTerrain(instance: HeightsInstance): void {
+        const move = instance.findMove();
+        if (move) {
+            this.leave(instance);
+            this.enter(instance, move);
+        }
     }
 
     private enter(instance: Instance, transform: IDistanceTransform): void {

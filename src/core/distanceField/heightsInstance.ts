@@ -28,6 +28,8 @@ export class HeightsInstance extends Instance<HeightsShape> {
     private readonly claims = new Map<FieldLevel, IClaim>();
     private readonly reported = new WeakSet<Error>();
     private readonly patch: GroundPatch;
+    /** The parts of the transform that have been given, and so do not follow the source's terrain. */
+    private readonly isGiven = { position: false, scale: false };
     /** For each of the source's two axes, its level-0 index as [0] × world x + [1] × world z + [2]. */
     private readonly toSource = [new Float64Array(3), new Float64Array(3)];
 
@@ -40,9 +42,26 @@ export class HeightsInstance extends Instance<HeightsShape> {
         this.patch = new GroundPatch(builders[0].level.band);
     }
 
+    /** Keeps the parts that a transform has from following the source's terrain. */
+    public keep({ position, scale }: IDistanceTransform): void {
+        this.isGiven.position ||= position !== undefined;
+        this.isGiven.scale ||= scale !== undefined;
+    }
+
+    /** The transform that catches up with the source's terrain, or null if there is no need. */
+    public findMove(): IDistanceTransform | null {
+        const { isGiven } = this;
+        const pose = this.shape.source.getPose?.();
+        const move = pose && {
+            position: isGiven.position ? this.position : pose.position,
+            scale: isGiven.scale ? this.scale : pose.scale,
+        };
+        return move && super.wouldChange(move) ? move : null;
+    }
+
     public override wouldChange(transform: IDistanceTransform): boolean {
         const isChanged = super.wouldChange(transform);
-        const { rotation = this.rotation, scale = this.scale } = transform;
+        const { rotation = this.rotation, scale = 1 } = transform;
         const tilt = Math.hypot(rotation[0], rotation[2]) / Math.hypot(rotation[1], rotation[3]);
         check(tilt < 1e-6, "The rotation of heights", "about the y axis alone", `[${Array.from(rotation)}]`);
         check(along(scale, 1) > 0, "The y scale of heights", "above 0", along(scale, 1));

@@ -4,7 +4,10 @@ import type { IDistanceShape } from "./shapes.js";
 
 /** Options for `CreateHeightsShape`. */
 export interface IHeightsShapeOptions {
-    /** Pass the scene's `useRightHandedSystem`, so that a map lies where its terrain does. The default is false. */
+    /**
+     * Pass the scene's `useRightHandedSystem`, so that a map lies where its terrain does. The default is false, but a
+     * terrain's `surface` knows its own.
+     */
     rightHanded?: boolean;
 }
 
@@ -18,10 +21,13 @@ export class HeightsShape implements IDistanceShape {
     ) {}
 }
 
-/** All that lies under a height source. Its instances can turn only about y. */
+/**
+ * All that lies under a height source. Its instances can turn only about y. Those of a terrain's `surface` follow the
+ * terrain's position and scaling, until they are given their own.
+ */
 export function CreateHeightsShape(heights: IClipmapSource, options: IHeightsShapeOptions = {}): IDistanceShape {
-    const { rightHanded = false } = checkOptions(options);
     check(heights instanceof Source, "heights", "a height source", heights);
     check(heights.kind === "heights", "The kind of the source", '"heights"', heights.kind);
+    const { rightHanded = heights.getPose?.()?.isRightHanded ?? false } = checkOptions(options);
     return new HeightsShape(heights, rightHanded && heights.placement.isMap ? -1 : 1);
 }

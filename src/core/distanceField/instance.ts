@@ -33,6 +33,11 @@ export abstract class Instance<Shape extends IDistanceShape = IDistanceShape> im
 
     public constructor(public readonly shape: Shape) {}
 
+    /** No part of it is thinner than this. */
+    public get thickness(): number {
+        return Infinity;
+    }
+
     /** Refuses a bad transform, and says whether a good one differs from the present one. */
     public wouldChange({
         position = this.position,

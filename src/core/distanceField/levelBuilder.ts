@@ -2,7 +2,7 @@ import { Box } from "../box.js";
 import { BoxList } from "../boxList.js";
 import type { FieldLevel } from "./fieldLevel.js";
 import type { Instance } from "./instance.js";
-import { touches, type IBounded, type LooseOctree } from "./looseOctree.js";
+import { touches, type LooseOctree } from "./looseOctree.js";
 
 const corner = new Float64Array(3);
 const cells = new Box(3);
@@ -51,8 +51,8 @@ export class LevelBuilder {
     }
 
     /** Notes that something within `bounds` has changed. */
-    public invalidate(bounds: IBounded): void {
-        this.invalidateCells(this.level.reachToRef(bounds, cells));
+    public invalidate(instance: Instance): void {
+        this.invalidateCells(this.level.reachToRef(instance, cells));
     }
 
     public invalidateCells(box: Box): void {

@@ -8,21 +8,26 @@ export interface IDistanceShape {
 
 /** A shape that fits in a box. Alone, it is that box. */
 export class Solid implements IDistanceShape {
-    /**
-     * @param thickness no part of the shape is thinner than this
-     */
+    /** The most that `measure` takes off a distance to close a sheet. */
+    public readonly seal: number = 0;
+
     public constructor(
         public readonly kind: IDistanceShape["kind"],
         public readonly halfSize: number[],
-        public readonly thickness: number,
         public readonly center = [0, 0, 0],
     ) {}
+
+    /** No part of the shape is thinner than this. */
+    public get thickness(): number {
+        return 2 * Math.min(this.halfSize[0], this.halfSize[1], this.halfSize[2]);
+    }
 
     /**
      * Writes to `probe[3]` the signed distance at the point in `probe[0..2]`, which is measured from `center`.
      * An array, because doubles that are passed between functions get boxed.
+     * @param isSealed whether sheets that the shape's own samples miss are given an inside
      */
-    public measure?(probe: Float64Array): void;
+    public measure?(probe: Float64Array, isSealed?: boolean): void;
 }
 
 /** All within `radius` of a stretch of the y axis. */
@@ -32,7 +37,7 @@ class RoundSolid extends Solid {
         private readonly radius: number,
         halfHeight: number,
     ) {
-        super(kind, [radius, halfHeight, radius], 2 * radius);
+        super(kind, [radius, halfHeight, radius]);
     }
 
     public override measure(probe: Float64Array): void {
@@ -52,7 +57,7 @@ export function CreateBoxShape(width: number, height: number, depth: number): ID
     checkPositive("width", width);
     checkPositive("height", height);
     checkPositive("depth", depth);
-    return new Solid("box", [width / 2, height / 2, depth / 2], Math.min(width, height, depth));
+    return new Solid("box", [width / 2, height / 2, depth / 2]);
 }
 
 /** A capsule around the origin, along y. As in Babylon's `CreateCapsule`, `height` includes both caps. */

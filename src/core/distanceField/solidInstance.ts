@@ -21,7 +21,7 @@ export class SolidInstance extends Instance<Solid> {
             halfSize[axis] = shape.halfSize[axis] * abs(scale[axis]);
         }
         for (let axis = 0; axis < 3; axis++) {
-            let reach = positive(-this.thickness / 2);
+            let reach = shape.seal * this.leastScale;
             center[axis] = this.position[axis];
             for (let own = 0; own < 3; own++) {
                 center[axis] += axes[3 * own + axis] * scale[own] * shape.center[own];
@@ -32,7 +32,7 @@ export class SolidInstance extends Instance<Solid> {
         }
     }
 
-    private get thickness(): number {
+    public override get thickness(): number {
         const { shape, halfSize } = this;
         return shape.measure ? shape.thickness * this.leastScale : 2 * min(halfSize[0], halfSize[1], halfSize[2]);
     }
@@ -41,12 +41,14 @@ export class SolidInstance extends Instance<Solid> {
     public composite(level: FieldLevel, part: Box): void {
         const { shape, axes, center, halfSize, scale, leastScale } = this;
         const { data, cellSize, window, limit } = level;
-        const growth = level.minThickness ? positive(level.minThickness - this.thickness) / 2 : 0;
+        const isSealed = level.minThickness > 0;
+        const growth = level.growthOf(this);
+        const boxGrowth = isSealed ? growth + shape.seal * leastScale : 0;
         const halfX = halfSize[0];
         const halfY = halfSize[1];
         const halfZ = halfSize[2];
         // A little more than the radius around the box, so that a cell that it rules out is certain to stay as it is.
-        const radius = 1.001 * (sqrt(halfX * halfX + halfY * halfY + halfZ * halfZ) + growth);
+        const radius = 1.001 * (sqrt(halfX * halfX + halfY * halfY + halfZ * halfZ) + boxGrowth);
         const unscaleX = 1 / scale[0];
         const unscaleY = 1 / scale[1];
         const unscaleZ = 1 / scale[2];
@@ -82,13 +84,13 @@ export class SolidInstance extends Instance<Solid> {
                     const squared = positive(beyondX) ** 2 + positive(beyondY) ** 2 + positive(beyondZ) ** 2;
                     // The distance to the box is a lower bound too. It spares most cells the shape, and it is the
                     // better bound along an axis that is stretched.
-                    let distance = (squared > 0 ? sqrt(squared) : max(beyondX, beyondY, beyondZ)) - growth;
+                    let distance = (squared > 0 ? sqrt(squared) : max(beyondX, beyondY, beyondZ)) - boxGrowth;
                     if (distance < data[row + i]) {
                         if (shape.measure) {
                             probe[0] = x * unscaleX;
                             probe[1] = y * unscaleY;
                             probe[2] = z * unscaleZ;
-                            shape.measure(probe);
+                            shape.measure(probe, isSealed);
                             distance = max(distance, probe[3] * leastScale - growth);
                         }
                         data[row + i] = min(data[row + i], max(distance, -limit));

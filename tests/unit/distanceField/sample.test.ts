@@ -19,7 +19,7 @@ import {
     toSegment,
     toSphere,
 } from "../../support/distances.js";
-import { boxMesh, sphereMesh, translate } from "../../support/meshes.js";
+import { boxMesh, join, sphereMesh, translate } from "../../support/meshes.js";
 import { seeded } from "../../support/random.js";
 
 const fieldOf = (instances, options = {}) =>
@@ -85,7 +85,7 @@ describe("sample", () => {
     });
 
     test("stays round beyond the grid of a baked sphere", () => {
-        const field = fieldOf([[bake(sphereMesh(12))]]);
+        const field = fieldOf([[bake(sphereMesh(12))]], { minThickness: 0 });
         for (const point of [
             [1.5, 1.5, 1.5],
             [2, 0, 0],
@@ -218,6 +218,11 @@ describe("trace", () => {
 
 describe("a wall thinner than a cell", () => {
     const sheet = bake({ positions: [0, -60, -40, 0, -60, 40, 0, 60, 0].map((value) => value / 2), indices: null });
+    const turnOf = (parts) => parts.map((part) => part / Math.hypot(...parts));
+    const turned = ({ positions, indices }, turn) => ({
+        positions: positions.flatMap((_, at) => (at % 3 ? [] : rotate(positions.slice(at, at + 3), turn))),
+        indices,
+    });
 
     function leaks(shape, minThickness) {
         const random = seeded(6);
@@ -240,12 +245,43 @@ describe("a wall thinner than a cell", () => {
     test.each([
         ["a box", CreateBoxShape(0.02, 30, 30)],
         ["a baked sheet", sheet],
-    ])("leaks as %s, but not with a minimum thickness of one cell", (_, shape) => {
+    ])("leaks as %s with no minimum thickness, but not by default", (_, shape) => {
         expect(leaks(shape, 0)).toBeGreaterThan(50);
-        expect(leaks(shape, 1)).toBe(0);
+        expect(leaks(shape)).toBe(0);
     });
 
-    test("is the only shape that the minimum thickness changes", () => {
-        expect(contents(fieldOf([sphere, box], { minThickness: 1 }))).toEqual(contents(fieldOf([sphere, box])));
+    test.each([1, 2, 3, 4, 5, 6, 7, 8])("does not leak down to its foot in random mesh %d", (seed) => {
+        const random = seeded(seed);
+        const turn = turnOf(seed % 4 ? [...randomPoint(random, 1), 0.5] : [0, 0, 0, 1]);
+        const wall = boxMesh([2 ** random.between(-7, -1), 6, 6]);
+        const mesh = turned(join(wall, translate(boxMesh([5, 2, 6]), [random.between(-1, 1), -5, 0])), turn);
+        const shape = BakeDistanceField(mesh.positions, mesh.indices, { resolution: random.integer(10, 24) });
+        // From far finer than the bake's cells to coarser.
+        const field = fieldOf([[shape]], { levels: 2, resolution: 32, cellSize: 2 ** (seed / 2 - 3) });
+        for (let ray = 0; ray < 100; ray++) {
+            const origin = rotate([-1.5, random.between(-2.95, 1), random.between(-2, 2)], turn);
+            expect(field.trace(origin, rotate([1, 0, random.between(-0.3, 0.3)], turn), 3)).not.toBeNull();
+        }
+    });
+
+    test("grows by no more than half a cell on each side", () => {
+        const field = fieldOf([[CreateBoxShape(0.02, 30, 30), { position: [0.1, 0, 0] }]]);
+        expect(field.trace([-3, 0, 0], [1, 0, 0]).position[0]).toBeCloseTo(0.1 - 0.25, 1);
+    });
+
+    test("is the only shape that the minimum thickness changes, also where a bake is coarser than the field", () => {
+        const meshes = [sphereMesh(12), boxMesh([1, 1, 1]), turned(boxMesh([1, 1, 1]), turnOf(rotation))];
+        for (const instance of [sphere, box, ...meshes.map((mesh) => [bake(mesh), { position, scale: 4 }])]) {
+            const [grown, plain] = [1, 0].map((minThickness) => fieldOf([instance], { minThickness }));
+            const random = seeded(3);
+            for (let turn = 0; turn < 300; turn++) {
+                const point = randomPoint(random, 8);
+                // Further out, either gives only a lower bound.
+                if (Math.abs(plain.sample(...point)) < 0.5) {
+                    expect(grown.sample(...point)).toBeCloseTo(plain.sample(...point), 2);
+                }
+            }
+        }
+        expect(contents(fieldOf([sphere, box], { minThickness: 0 }))).toEqual(contents(fieldOf([sphere, box])));
     });
 });
