@@ -41,7 +41,7 @@ export class HeightQuery {
     }
 
     public get isInHole(): boolean {
-        return this.source.holes.blocks.size > 0 && this.source.isHole(this.cellAlong(0, 1), this.cellAlong(1, 1));
+        return this.source.holeTable.count > 0 && this.source.isHole(this.cellAlong(0, 1), this.cellAlong(1, 1));
     }
 
     /** The samples at the corners of the cell that holds `point`, at one level. */

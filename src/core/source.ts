@@ -120,6 +120,9 @@ export abstract class Source implements IClipmapSource {
 
     /** Whether the cell of level 0 that has this lowest corner is cut out of the ground. */
     public isHole?(x: number, y: number): boolean;
+
+    /** Tells `listener` of boxes around all the cells that are holes now, and then of those that change, until `signal` aborts. */
+    public watchHoles?(listener: (box: Box) => void, signal: AbortSignal): void;
 }
 
 /** Refuses an option that is not one of the library's sources. */

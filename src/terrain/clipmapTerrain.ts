@@ -103,7 +103,7 @@ export class ClipmapTerrain {
         this.heightClipmap = new TextureClipmap(`${name} heights`, scene, stackOptions);
         this.mesh = createPatch(name, scene, layout);
         this.meshes = [this.mesh];
-        surface.attach(this.mesh);
+        surface.attach(this.mesh, this.disposal.signal);
         this.rings = new Rings(this.mesh, this.heightClipmap, layout, isEndless || levels ? this.levels : maxRings);
         this._ground = new Ground(surface, this.heightClipmap, this.disposal.signal);
         this.picker = new Picker(this._ground, this.mesh, this.heightClipmap, layout.radius * 2 ** this.levels);

@@ -103,7 +103,7 @@ export class EditedHeights extends Source {
             (subject === "paint" ? paint : ground).add(reached);
             this.hasHeightEdits ||= subject === "heights";
             if (subject === "holes") {
-                this.holeTable.update(box, this.holes);
+                this.updateHoles(box);
             }
         }
         for (let box = new Box(); ground.takeToRef(box); box = new Box()) {
@@ -113,5 +113,9 @@ export class EditedHeights extends Source {
             this.onPaint?.(box);
         }
         return old;
+    }
+
+    protected updateHoles(box: Box): void {
+        this.holeTable.update(box, this.holes);
     }
 }

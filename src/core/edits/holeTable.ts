@@ -1,5 +1,4 @@
 import { Box } from "../box.js";
-import type { SparseGrid } from "./sparseGrid.js";
 
 /** What a tile's column and row are multiplied by to find its slot. */
 export const holeHash = [0x9e3779b1, 0x85ebca6b] as const;
@@ -21,7 +20,7 @@ export class HoleTable {
     public readonly changedRows = new Set<number>();
 
     /** Brings the tiles that a box of cells reaches into up to date. */
-    public update({ min, max }: Box, holes: SparseGrid): void {
+    public update({ min, max }: Box, holes: { layOver(box: Box, cells: Float32Array): unknown }): void {
         for (let row = Math.floor(min[1] / 4); 4 * row < max[1]; row++) {
             for (let column = Math.floor(min[0] / 8); 8 * column < max[0]; column++) {
                 holes.layOver(tile.set(8 * column, 4 * row, 8 * column + 8, 4 * row + 4), cells.fill(0));

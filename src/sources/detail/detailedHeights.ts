@@ -6,6 +6,7 @@ import {
     type IClipmapSource,
     type ILease,
     type ILeaseListener,
+    type ISourcePose,
     type Samples,
     type Source,
 } from "../../core/source.js";
@@ -86,6 +87,19 @@ class DetailedSource extends TiledSource implements IFileSource {
         return level < levels
             ? super.readCell(level, cell, target)
             : this.original.readCell(level - levels, cell, target);
+    }
+
+    public override getPose(): ISourcePose | undefined {
+        return this.original.getPose?.();
+    }
+
+    public override isHole(x: number, y: number): boolean {
+        const scale = 2 ** this.options.levels;
+        return !!this.original.isHole?.(Math.floor(x / scale), Math.floor(y / scale));
+    }
+
+    public override watchHoles(listener: (box: Box) => void, signal: AbortSignal): void {
+        this.original.watchHoles?.((box) => listener(this.toFinest(box, 1)), signal);
     }
 
     public override dispose(): void {

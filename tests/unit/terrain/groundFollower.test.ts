@@ -73,15 +73,15 @@ function orbitOver(terrain, beta, target) {
 }
 
 test.each([1, 2])("an orbiting camera whose parent has scale %d walks by its target's place in the world", (scale) => {
-    const terrain = ramp();
+    const terrain = terrainOf(CreateHeightsFromFunction((x) => 100 + x / 2));
     const camera = orbitOver(terrain, 1, new Vector3(4, 0, 0));
     const parent = (camera.parent = new TransformNode("player", terrain.getScene()));
     parent.scaling.setAll(scale);
     new GroundFollower(terrain, camera, { walk: true });
     for (const x of [200, 210, 190]) {
-        parent.position.set(x, x / 2, 0);
+        parent.position.set(x, 100 + x / 2, 0);
         terrain.getScene().render();
-        expect(camera.globalPosition.y).toBeCloseTo((x + 4 * scale) / 2 + 2 + 20 * scale * Math.cos(1), 3);
+        expect(camera.globalPosition.y).toBeCloseTo(100 + (x + 4 * scale) / 2 + 2 + 20 * scale * Math.cos(1), 3);
         expect(anglesOf(camera)).toEqual([Math.PI, 1, 20]);
     }
 });

@@ -79,3 +79,38 @@ test("a surface has its source's georeference, so imagery lies on it as on the s
     expect([first.surface, detailed].map((each) => each.georeference === heights.georeference)).toEqual([true, true]);
     [heights, imagery, detailed].forEach((source) => source.dispose());
 });
+
+test.each([
+    ["a surface", (surface) => surface],
+    ["the surface of a terrain over one", (surface) => terrainOf(surface).surface],
+    ["detail over a surface", (surface) => CreateDetailedHeights(surface, { levels: 2 })],
+])("a terrain over %s has its holes, as they come and go, beside its own", async (_, derive) => {
+    const first = terrainOf(slope());
+    const [early, late, own] = [-8, 0, 8].map((x) => ({ x, z: 3, radius: 2 }));
+    first.edits.cutHole(early);
+    const source = derive(first.surface);
+    const second = terrainOf(source);
+    const holes = async () => {
+        const heights = await Promise.all(
+            [early, late, own].map(({ x, z }) => second.getHeightAtCoordinatesAsync(x, z)),
+        );
+        return heights.map((height) => height === null);
+    };
+    expect(await holes()).toEqual([true, false, false]);
+    first.edits.cutHole(late);
+    second.edits.cutHole(own);
+    second.edits.fillHole(early);
+    expect(await holes()).toEqual([true, true, true]);
+    second.edits.clear();
+    first.edits.fillHole(early);
+    expect(await holes()).toEqual([false, true, false]);
+
+    // What the GPU is given is what a terrain with that one hole of its own has.
+    const cellsOf = ({ surface: { holeTable } }) =>
+        holeTable.slots.reduce((sum, bits, at) => sum + (at % 4 > 1 ? bits.toString(2).split("1").length - 1 : 0), 0);
+    expect(cellsOf(second)).toBe(cellsOf(first) / source.spacing.x ** 2);
+    second.dispose();
+    first.edits.clear();
+    expect([cellsOf(first), cellsOf(second) > 0]).toEqual([0, true]);
+    source.dispose();
+});
