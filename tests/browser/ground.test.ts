@@ -93,6 +93,30 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         expect(result).toEqual({ lowest: 255, holePixels: 100, changed: 0 });
     });
 
+    test("a terrain over another's surface draws that one's holes and its own", async () => {
+        const counts = await run(async () => {
+            const stage = await kit.stageAsync({ width: 64 });
+            const over = (heights) =>
+                new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, { heights, gridSize: 63, levels: 2 });
+            const first = over(CLIPMAPS.CreateHeightsFromFunction(() => 0));
+            const cell = (x) => ({ x, z: 0.5, radius: 0 });
+            first.meshes[0].isVisible = false;
+            first.edits.cutHole(cell(0.5));
+            const second = over(first.surface);
+            kit.lookDown(stage, [0, 0], 32, 20);
+            await second.whenSettledAsync();
+            await stage.settleAsync(second);
+            const countAfter = (edit) => (edit(), kit.backgroundPixels(stage.capture()));
+            return [
+                () => {},
+                () => second.edits.cutHole(cell(2.5)),
+                () => first.edits.cutHole(cell(4.5)),
+                () => first.edits.clear(),
+            ].map(countAfter);
+        });
+        expect(counts).toEqual([1, 2, 3, 1]);
+    });
+
     test("holes that are cut and filled one to a frame, and then saved and loaded, are each drawn", async () => {
         const counts = await run(async () => {
             const stage = await kit.stageAsync({ width: 64 });
