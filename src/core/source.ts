@@ -92,6 +92,8 @@ export abstract class Source implements IClipmapSource {
     public abstract readonly pendingTiles: number;
     /** Levels that are finer than the data. Defaults count them on top, so that detail does not shorten the view. */
     public readonly addedLevels: number = 0;
+    /** Multiples of `spacing` under which saved edits are for these samples. Edits are saved under the first. */
+    public readonly spacingAliases: readonly ISpacing[] = [{ x: 1, z: 1 }];
 
     public abstract lease(level: number, listener: ILeaseListener): ILease;
 

@@ -50,10 +50,10 @@ export async function openSourceAsync(
         if (kind === "heights" && Math.min(width, height) < 2) {
             throw new RangeError(`Heights need at least 2 × 2 samples, but it has ${width} × ${height}.`);
         }
-        const { spacing, placement, georeference } = place(raster, options);
+        const { georeference, ...where } = place(raster, options);
         const flips = isTopDown(raster.georeference);
         const pyramid = new Pyramid([raster, ...raster.overviews], { ...conversion, flips });
-        const shape = { kind, width, height, spacing, placement, wraps: Boolean(options.wrap) };
+        const shape = { kind, width, height, ...where, wraps: Boolean(options.wrap) };
         return new RasterSource(shape, georeference, pyramid, name, cache);
     };
     for (let tries = 1; ; tries++) {

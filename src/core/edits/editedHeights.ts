@@ -19,6 +19,7 @@ export class EditedHeights extends Source {
     public readonly placement;
     public readonly tileSize;
     public override readonly addedLevels;
+    public override readonly spacingAliases;
     public readonly layers: EditLayers;
     public readonly holes: SparseGrid;
     public readonly holeTable = new HoleTable();
@@ -36,6 +37,7 @@ export class EditedHeights extends Source {
         this.placement = base.placement;
         this.tileSize = base.tileSize;
         this.addedLevels = base.addedLevels;
+        this.spacingAliases = base.spacingAliases;
         this.layers = new EditLayers((level) => this.extent(level));
         this.holes = this.layers.grid("holes");
     }

@@ -51,7 +51,11 @@ class DetailedSource extends TiledSource implements IFileSource {
         const spacing = { x: original.spacing.x / scale, z: original.spacing.z / scale };
         const shape = { width, height, spacing, placement: original.placement, wraps: false, tileSize: 64 };
         // A user's function is called as a load starts, so few start at once. Loads that wait for tiles cost nothing.
-        super({ kind: "heights", ...shape }, new Cache(), original instanceof ResidentSource ? 8 : 64);
+        super(
+            { kind: "heights", ...shape, spacingAliases: original.spacingAliases },
+            new Cache(),
+            original instanceof ResidentSource ? 8 : 64,
+        );
         this.georeference = (original as Partial<IFileSource>).georeference ?? null;
         this.addedLevels = options.levels + original.addedLevels;
         this.changes = original.lease(0, { onArrival() {}, onError() {}, onChange: (box) => this.forget(box) });

@@ -15,7 +15,7 @@ const corrections: Record<number, ((keys: GeoKeys) => string) | undefined> = {
     },
     17: (keys) => `+lat_ts=${keys.ProjStdParallel1GeoKey ?? 0}`,
     27: () => "+axis=wsu",
-    9815: (keys) => (keys.ProjAzimuthAngleGeoKey === 90 ? "+proj=somerc" : obliqueMercator(keys)),
+    9815: (keys) => (Math.abs(keys.ProjAzimuthAngleGeoKey! - 90) < 1e-9 ? "+proj=somerc" : obliqueMercator(keys)),
 };
 /** Those that agree with PROJ as they are. */
 const soundMethods = [1, 8, 9, 10, 11, 12, 13, 14, 16, 18, 19, 21, 22, 23, 24, 28];

@@ -9,6 +9,7 @@ import { earthRadius, mercator, mercatorSide, radians } from "./mercator.js";
 
 /** Nearer to a pole, a degree of longitude has next to no length. */
 const highestLatitude = 89.9;
+const plainDegrees: IMapSystem = { epsg: 4326, metresPerUnit: null };
 
 const areNumbers = (values: unknown, count: number): boolean =>
     Array.isArray(values) && values.length === count && values.every(Number.isFinite);
@@ -64,13 +65,14 @@ export function unwrapped([west, south, east, north]: readonly number[]): [numbe
 
 export interface IPlace {
     readonly spacing: ISpacing;
+    readonly spacingAliases?: readonly ISpacing[];
     readonly placement: IPlacement;
     readonly georeference: Georeference | null;
 }
 
 /** Where a raster lies in the world, and on its map. */
 export function place(
-    raster: Pick<IRaster, "width" | "height" | "georeference"> & { format?: string },
+    raster: Pick<IRaster, "width" | "height" | "georeference"> & Partial<IRaster>,
     options: IOpenOptions,
 ): IPlace {
     const { width, height } = raster;
@@ -105,15 +107,28 @@ export function place(
     const projection = period
         ? aroundGlobe(kind === "mercator" ? mercator : onMap.projection, period, middle[0], Math.abs(width * stepX))
         : (checked(options.projection, middle) ?? onMap.projection ?? null);
-    const origin = options.origin ? originOnMap(options.origin, { kind, projection, crs }) : middle;
+    // A pair is in the file's own degrees, whatever their datum.
+    const isOwn = kind === "degrees" && Array.isArray(options.origin);
+    const toOrigin = isOwn ? aroundGlobe(undefined, period, middle[0], 0) : projection;
+    const origin = options.origin ? originOnMap(options.origin, { kind, projection: toOrigin, crs }) : middle;
     const span = width * Math.hypot(stepX, columnY) + height * Math.hypot(rowX, stepY);
     if (kind === "projected" && Math.hypot(...origin) < 200 && Math.hypot(...middle) > 1e4 + span) {
         throw new RangeError(`origin [${origin}] is far from the map. For degrees, pass { longitude, latitude }.`);
     }
 
-    const [unitX, unitY] = metresPerUnit(kind, onMap, origin);
-    const own = { x: Math.hypot(stepX * unitX, columnY * unitY), z: Math.hypot(rowX * unitX, stepY * unitY) };
-    const spacing = toSpacing(options.spacing ?? own);
+    const spacingIn = ([unitX, unitY]: number[]): ISpacing => ({
+        x: Math.hypot(stepX * unitX, columnY * unitY),
+        z: Math.hypot(rowX * unitX, stepY * unitY),
+    });
+    const spacing = toSpacing(options.spacing ?? spacingIn(metresPerUnit(kind, onMap, origin)));
+    // Edits are saved under the spacing at the middle, which no origin changes. Version 1 and 2 files may have been
+    // saved where the raster was taken to be in the Earth's degrees, in metres, or on no map.
+    const aliases = [metresPerUnit(kind, onMap, middle), metresPerUnit("degrees", plainDegrees, middle), [1, 1]].map(
+        spacingIn,
+    );
+    const spacingAliases = (
+        options.spacing ? [spacing] : [...aliases, spacing, ...(raster.isPlacedBeside ? [toSpacing(1)] : [])]
+    ).map(({ x, z }) => ({ x: x / spacing.x, z: z / spacing.z }));
     const up = isTopDown(onMap) ? -1 : 1;
     const [a, b, c, d] = invert([stepX, up * rowX, columnY, up * stepY]);
     const toWorld: Matrix = [a * spacing.x, b * spacing.x, c * spacing.z, d * spacing.z];
@@ -122,7 +137,7 @@ export function place(
     const shift = georeference.mapToWorld(middle[0], middle[1]);
     const { x, z } = centred(width, height, spacing);
     check(areNumbers([x + shift.x, z + shift.z], 2), "The size of the map", "finite", [spacing.x, spacing.z]);
-    return { spacing, placement: { x: x + shift.x, z: z + shift.z, isMap: true }, georeference };
+    return { spacing, spacingAliases, placement: { x: x + shift.x, z: z + shift.z, isMap: true }, georeference };
 }
 
 /** Whether the first row is the top one, when the map is seen from above with the columns running to the right. */

@@ -25,10 +25,12 @@ export interface ISourceShape {
     readonly placement: IPlacement;
     readonly wraps: boolean;
     readonly tileSize: number;
+    readonly spacingAliases?: readonly ISpacing[];
 }
 
 /** A source that makes its samples a tile at a time, and keeps them in a cache. */
 export abstract class TiledSource extends Source {
+    declare public readonly spacingAliases: readonly ISpacing[];
     public readonly kind: SourceKind;
     public readonly width: number;
     public readonly height: number;
@@ -52,6 +54,7 @@ export abstract class TiledSource extends Source {
         this.placement = shape.placement;
         this.wraps = shape.wraps;
         this.tileSize = shape.tileSize;
+        this.spacingAliases = shape.spacingAliases ?? this.spacingAliases;
         this.store = new TileStore(cache, maxLoads, (tile, signal) =>
             this.loadAsync(tile.level, this.boxOf(tile), signal),
         );

@@ -3,11 +3,12 @@ import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { describe, expect, jest, test } from "@jest/globals";
 import { blockAt } from "../../../src/core/edits/blocks.js";
 import { readSections, writeSections } from "../../../src/core/edits/saved/sections.js";
-import { CreateDetailedHeights, CreateHeightsFromArray, TerrainLayers } from "../../../src/index.js";
+import { CreateDetailedHeights, CreateHeightsFromArray, OpenHeightsAsync, TerrainLayers } from "../../../src/index.js";
 import { along, fingerprint, flat, scribbleAsync } from "../../support/edits.js";
+import { pngOf } from "../../support/fixtures.js";
 import { largestDifference, readLevel, roughHeights, terrainOf } from "../../support/ground.js";
 import { whenBuiltAsync } from "../../support/nullScene.js";
-import { loadAsync } from "../../support/sources.js";
+import { box, loadAsync } from "../../support/sources.js";
 
 const fixture = (name) => new Uint8Array(fs.readFileSync(`tests/fixtures/edits-${name}.bin`));
 
@@ -44,6 +45,36 @@ test("saved edits load to the same surface, in place of other edits, and take a 
     ]);
     expect(saved.length).toBeLessThan(6 * numbers.length);
     expect(await second.edits.saveAsync()).toEqual(saved);
+});
+
+describe("edits of a file", () => {
+    const png = new File([pngOf(40, 40, () => 0)], "a.png");
+    const bounds = [0, 0, 40, 40];
+    const openAsync = async (input, options) => terrainOf(await OpenHeightsAsync(input, options));
+    const middleOf = async ({ surface }) => (await loadAsync(surface, 0, box(20, 20, 21, 21)))[0];
+    async function savedAsync(terrain) {
+        const { placement, spacing } = terrain.surface;
+        const [x, z] = [placement.x + 20 * spacing.x, placement.z + 20 * spacing.z];
+        terrain.edits.raise({ x, z, radius: 2 * spacing.z, hardness: 1 }, 7);
+        return terrain.edits.saveAsync();
+    }
+
+    test.each([
+        ["an origin at another latitude", { bounds }, [png], { bounds, origin: [0, 39] }],
+        ["no origin, where they had one", { bounds, origin: [0, 39] }, [png], { bounds }],
+        ["a world file that was not read then", {}, [png, new File(["30 0 0 -30 9000 9000"], "a.pgw")], {}],
+    ])("stay on their samples when it is opened with %s", async (_, before, files, after) => {
+        const [first, second] = [await openAsync(png, before), await openAsync(files, after)];
+        expect(second.surface.spacing.x).not.toBe(first.surface.spacing.x);
+        await second.edits.loadAsync(await savedAsync(first));
+        expect(await middleOf(second)).toBe(7);
+    });
+
+    test("are refused by a file of the same size from another latitude", async () => {
+        const other = await openAsync(png, { bounds: [0, 10, 40, 50] });
+        const saved = await savedAsync(await openAsync(png, { bounds }));
+        await expect(other.edits.loadAsync(saved)).rejects.toThrow("These edits are for heights of");
+    });
 });
 
 test("more than 65,536 blocks are saved, and load", async () => {

@@ -3,7 +3,10 @@ import type { Source } from "../../source.js";
 /** The samples that edits were saved over: their width and height, and their spacing along x and z. */
 export type SavedGrid = readonly number[];
 
-export const gridOf = ({ width, height, spacing }: Source): SavedGrid => [width, height, spacing.x, spacing.z];
+const gridsOf = ({ width, height, spacing, spacingAliases }: Source): SavedGrid[] =>
+    spacingAliases.map(({ x, z }) => [width, height, spacing.x * x, spacing.z * z]);
+
+export const gridOf = (source: Source): SavedGrid => gridsOf(source)[0];
 
 const describe = ([width, height, x, z]: SavedGrid): string => `${width} × ${height} samples, ${x} × ${z} apart`;
 
@@ -12,9 +15,10 @@ const isSame = (ours: SavedGrid, theirs: SavedGrid): boolean =>
 
 /** The level of `heights` whose samples are those of a saved grid: above 0 if it was saved with less detail. */
 export function levelOfGrid(saved: SavedGrid, heights: Source): number {
-    const [width, height, x, z] = gridOf(heights);
     for (let level = 0, scale = 1; level <= heights.addedLevels; level++, scale *= 2) {
-        if (isSame([(width - 1) / scale + 1, (height - 1) / scale + 1, x * scale, z * scale], saved)) {
+        const fits = ([width, height, x, z]: SavedGrid): boolean =>
+            isSame([(width - 1) / scale + 1, (height - 1) / scale + 1, x * scale, z * scale], saved);
+        if (gridsOf(heights).some(fits)) {
             return level;
         }
     }
