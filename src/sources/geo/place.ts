@@ -106,7 +106,7 @@ export function place(
     const period = { degrees: 360 / (onMap.degreesPerUnit ?? 1), mercator: mercatorSide, projected: 0 }[kind];
     const projection = period
         ? aroundGlobe(kind === "mercator" ? mercator : onMap.projection, period, middle[0], Math.abs(width * stepX))
-        : (checked(options.projection, middle) ?? onMap.projection ?? null);
+        : (checked(options.projection, middle) ?? usable(onMap.projection, middle));
     // A pair is in the file's own degrees, whatever their datum.
     const isOwn = kind === "degrees" && Array.isArray(options.origin);
     const toOrigin = isOwn ? aroundGlobe(undefined, period, middle[0], 0) : projection;
@@ -175,6 +175,15 @@ function aroundGlobe(plain: IProjection | undefined, period: number, middle: num
             return [isBeyond ? longitude - 360 * Math.sign(longitude) : longitude, latitude];
         },
     };
+}
+
+/** Null for a file's own projection that cannot place the file, as one with damaged parameters cannot. */
+function usable(own: IProjection | undefined, middle: number[]): IProjection | null {
+    try {
+        return own && areNumbers(own.inverse(middle), 2) ? own : null;
+    } catch {
+        return null;
+    }
 }
 
 function checked(given: IProjection | undefined, middle: number[]): IProjection | undefined {

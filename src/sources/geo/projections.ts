@@ -47,11 +47,14 @@ export interface IFileFacts {
 export function systemOf(definition: string | null, file: IFileFacts): Omit<IMapSystem, "epsg"> | null {
     let own: Definition;
     try {
-        own = new proj4.Proj(withShift(definition!, file.base)) as Definition;
-        // Files are written with the sphere's formulas for this one, whatever their ellipsoid.
-        if (own.projName === "eqc") {
-            own = new proj4.Proj(`${definition} +a=${own.a} +b=${own.a} +nadgrids=@null`) as Definition;
-        }
+        const whole = withShift(definition!, file.base);
+        own = new proj4.Proj(whole) as Definition;
+        // Files are written with the sphere's formulas for the first, and the second knows its ellipsoid only by `rf`.
+        const amendment = {
+            eqc: `+a=${own.a} +b=${own.a} +nadgrids=@null`,
+            somerc: `+rf=${own.a / (own.a - own.b)}`,
+        }[own.projName];
+        own = amendment && whole.startsWith("+") ? (new proj4.Proj(`${whole} ${amendment}`) as Definition) : own;
     } catch {
         return null;
     }
