@@ -40,8 +40,16 @@ export function sniff(head: Uint8Array): SniffedFormat | null {
     if (/^\s*(<(!doctype|html|\?xml)|\{\s*"\w+")/i.test(text)) {
         return "markup";
     }
-    const points = text.split(/[\r\n]+/).filter((line) => /^[\s"]*[-+.\d][^\s,;|]*([\s,;|]+[^\s,;|]+){2}/.test(line));
+    // XYZ has no signature, so it takes a few lines to tell.
+    const points = text.split(/[\r\n]+/).filter(looksLikePoint);
     return points.length >= 4 && !/[\0-\x08\x0e-\x19]/.test(text) ? "XYZ" : null;
+}
+
+/** Whether a line of text has at least two numbers, and more numbers than other words. */
+export function looksLikePoint(line: string): boolean {
+    const words = line.match(/[^\s,;|"]+/g) ?? [];
+    const numbers = words.filter((word) => /^[-−+]?\.?\d[\d.e+-]*$/i.test(word)).length;
+    return numbers >= 2 && 2 * numbers > words.length;
 }
 
 /** Formats that are not read. They are known by name, so that none is taken for RAW. */

@@ -2,7 +2,7 @@ import { checkBytes, checkSides } from "./limits.js";
 import { withGuessedSystem } from "./mapGrid.js";
 import { parseValue } from "./numbers.js";
 import type { IDecoded } from "./raster.js";
-import { decodeText } from "./sniff.js";
+import { decodeText, looksLikePoint } from "./sniff.js";
 
 /** What a header calls each of the three columns. */
 const columnNames = [
@@ -57,7 +57,7 @@ function readColumns(text: string): number[][] {
     let layout: { split: (line: string) => string[]; order: number[]; count: number } | undefined;
     // eslint-disable-next-line no-control-regex
     for (const { 0: line, index } of text.matchAll(/[^\r\n\x1a]+/g)) {
-        if (/^[\s,;"]*$|^\s*(#|\/\/)/.test(line) || (!layout && !/^[\s"]*[-−+.]*\d/.test(line))) {
+        if (/^[\s,;"]*$|^\s*(#|\/\/)/.test(line) || (!layout && !looksLikePoint(line))) {
             header = /[a-z]/i.test(line) ? line : header;
             continue;
         }
@@ -67,10 +67,13 @@ function readColumns(text: string): number[][] {
             layout = { split, count, order: orderOf(header, count) };
         }
         const words = layout.split(line);
+        // A spreadsheet leaves the cell of a missing height empty.
+        if (words.length === layout.order[2] && /[\d"][,;\t]\s*$/.test(line) && !/[,;]\s*[,;]/.test(line)) {
+            words.push("nan");
+        }
         for (let axis = 0; axis < 3; axis++) {
-            // A spreadsheet leaves the cell of a missing height empty.
-            const value = parseValue(words[layout.order[axis]] ?? (/[,;\t]\s*$/.test(line) ? "nan" : ""));
-            if (value === undefined || words.length > layout.count || (axis < 2 && !Number.isFinite(value))) {
+            const value = parseValue(words[layout.order[axis]] ?? "");
+            if (value === undefined || words.length !== layout.count || (axis < 2 && !Number.isFinite(value))) {
                 const number = text.slice(0, index).split(/\r\n?|\n/).length;
                 throw new Error(`Line ${number} has "${line.slice(0, 40)}" where x, y and a height should be.`);
             }
@@ -88,7 +91,9 @@ function orderOf(header: string, count: number): number[] {
         return count === 3 ? [order[0], order[1], 3 - order[0] - order[1]] : order;
     }
     if (count !== 3) {
-        throw new Error(`It has ${count} columns, and no header that names x, y and z among them.`);
+        throw new Error(
+            `Its first point has ${count} columns, and there is no header that names x, y and z among them.`,
+        );
     }
     return [0, 1, 2];
 }

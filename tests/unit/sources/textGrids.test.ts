@@ -78,7 +78,9 @@ describe("an XYZ grid", () => {
         [`${clean}101.25 203.75 8`, /two heights for the point 101.25, 203.75/],
         [`${clean}103.75 201.25 high`, /Line 6 has "103.75 201.25 high"/],
         [`${clean}103.75 201`, /Line 6/],
-        [reordered([3, 0, 1, 2]), /4 columns, and no header/],
+        [reordered([3, 0, 1, 2]), /4 columns, and there is no header/],
+        [clean.replace("101.25", "n/a"), /Line 1 has "n\/a 203.75/],
+        [`id,x,y,z\n${reordered([3, 0, 1, 2])}\n,103.75,201.25,5`, /Line 7/],
     ])("names the cause in bad file %#", async (text, message) => {
         await expect(OpenHeightsAsync(new Blob([text]))).rejects.toThrow(message);
     });
