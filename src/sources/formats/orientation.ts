@@ -2,27 +2,36 @@ import type { ImageFormat } from "./imageSize.js";
 import type { IImage, IRaster } from "./raster.js";
 import { binaryText } from "./sniff.js";
 
-/** Where an image's EXIF data starts, found by walking its segments or chunks. */
+interface IContainer {
+    readonly firstChunk: number;
+    /** What marks the chunk of EXIF data, and where in the chunk that mark and the data start. */
+    readonly mark: string;
+    readonly markAt: number;
+    readonly dataAt: number;
+    chunkLength(view: DataView, at: number): number;
+}
+
+const startOfScan = 0xffda;
+const containers: Partial<Record<ImageFormat, IContainer>> = {
+    JPEG: {
+        ...{ firstChunk: 2, mark: "Exif\0\0", markAt: 4, dataAt: 10 },
+        chunkLength: (view, at) => (view.getUint16(at) === startOfScan ? Infinity : 2 + view.getUint16(at + 2)),
+    },
+    PNG: { firstChunk: 8, mark: "eXIf", markAt: 4, dataAt: 8, chunkLength: (view, at) => 12 + view.getUint32(at) },
+    WebP: {
+        ...{ firstChunk: 12, mark: "EXIF", markAt: 0, dataAt: 8 },
+        chunkLength: (view, at) => 8 + 2 * Math.ceil(view.getUint32(at + 4, true) / 2),
+    },
+};
+
 function exifStart(format: ImageFormat, bytes: Uint8Array, view: DataView): number | undefined {
-    const textAt = (at: number, length: number): string => binaryText(bytes.subarray(at), length);
-    const [first, next, found] = {
-        JPEG: [
-            2,
-            (at: number) => (bytes[at + 1] === 0xda ? Infinity : at + 2 + view.getUint16(at + 2)),
-            (at: number) => textAt(at + 4, 6) === "Exif\0\0" && at + 10,
-        ],
-        PNG: [8, (at: number) => at + 12 + view.getUint32(at), (at: number) => textAt(at + 4, 4) === "eXIf" && at + 8],
-        WebP: [
-            12,
-            (at: number) => at + 8 + ((view.getUint32(at + 4, true) + 1) & ~1),
-            (at: number) => textAt(at, 4) === "EXIF" && at + 8,
-        ],
-        EXR: [Infinity],
-    }[format] as [number, (at: number) => number, (at: number) => number | false];
-    for (let at = first; at >= first && at < bytes.length - 16; at = Math.max(at + 1, next(at))) {
-        const start = found(at);
-        if (start) {
-            return textAt(start, 4) === "Exif" ? start + 6 : start;
+    const container = containers[format];
+    const has = (text: string, at: number): boolean => binaryText(bytes.subarray(at), text.length) === text;
+    for (let at = container?.firstChunk ?? Infinity; at < bytes.length - 16; at += container!.chunkLength(view, at)) {
+        const { mark, markAt, dataAt } = container!;
+        if (has(mark, at + markAt)) {
+            // Some writers copy JPEG's mark into the others.
+            return at + dataAt + (has("Exif", at + dataAt) ? 6 : 0);
         }
     }
 }

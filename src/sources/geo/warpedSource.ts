@@ -39,7 +39,7 @@ export function warpOnto(source: MapSource, heights: MapSource, isSame: boolean)
     const span = ([left, bottom, right, top]: Edges): number => Math.hypot(right - left, top - bottom);
     const edges =
         span(sourceEdges) < span(heightEdges)
-            ? overlap(heightEdges, edgesAround(mapMesh(sourceEdges, nodes, mappingOf(source, heights, isSame))))
+            ? overlap(heightEdges, footprintOf(source, heights, isSame))
             : overlap(sourceEdges, edgesAround(mapMesh(heightEdges, nodes, toWorld))) && heightEdges;
     if (!edges) {
         throw new Error("The source does not overlap the heights on the map. Check the projection option.");
@@ -56,6 +56,13 @@ export function warpOnto(source: MapSource, heights: MapSource, isSame: boolean)
     const sizes = texels.map((count) => Math.min(2 ** 30, Math.max(fewestTexels, Math.round(count) || 0)));
     const levelShift = Math.log2(Math.max(texels[0] / sizes[0], texels[1] / sizes[1])) || 0;
     return new WarpedSource(source, edges, sizes, toTexels, levelShift);
+}
+
+/** The rectangle around a source in the world of the heights. Across their seam, it reaches both of their ends. */
+function footprintOf(source: MapSource, heights: MapSource, isSame: boolean): Edges {
+    const [left, bottom, right, top] = edgesAround(mapMesh(edgesOf(source), nodes, mappingOf(source, heights, isSame)));
+    const period = periodOf(heights) * heights.spacing.x;
+    return period && right - left > period / 2 ? [-Infinity, bottom, Infinity, top] : [left, bottom, right, top];
 }
 
 /** Texels after which a source repeats eastward, or 0. */

@@ -10,7 +10,10 @@ export class Snapshot {
     ) {}
 }
 
-export const isImage = (input: unknown): input is ImageInput => typeof (input as ImageInput)?.width === "number";
+export function isImage(input: unknown): input is ImageInput {
+    const { width, data } = (input ?? {}) as ImageData;
+    return typeof width === "number" && (!!data || /Canvas|Image/.test(Object.prototype.toString.call(input)));
+}
 
 /** Copies the pixels as they are now. A canvas is soon drawn on again, and one of WebGL's is cleared after its frame. */
 export function snapshotOf(image: ImageInput): Snapshot {

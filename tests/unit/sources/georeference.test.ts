@@ -5,7 +5,7 @@ import { alignSource } from "../../../src/sources/geo/align.js";
 import { edgesOf } from "../../../src/sources/geo/edges.js";
 import { OpenDataMapAsync, OpenHeightsAsync, OpenImageryAsync } from "../../../src/sources/open.js";
 import { pngOf } from "../../support/fixtures.js";
-import { box, loadAsync, range } from "../../support/sources.js";
+import { box, loadAsync, range, sampleAtAsync } from "../../support/sources.js";
 
 const flat = pngOf(10, 10, () => 7);
 const near = (values, digits = 6) => values.map((value) => expect.closeTo(value, digits));
@@ -84,6 +84,35 @@ describe("aligning", () => {
             .filter((_, at) => at % 4 === 0)
             .map((value) => value * 65535 + 0.5);
         expect(range(longitudes)).toEqual(near([248, 250], 1));
+    });
+
+    it.each([
+        [
+            [-180, -80, 180, 80],
+            [-179, -140, -1, 1, 179],
+        ],
+        [
+            [-18, -9, 18, 9],
+            [-17, -0.5, 0.5, 17],
+        ],
+    ])("lays imagery of %j on both ends of heights that run from 0° to 360°", async (bounds, longitudes) => {
+        const heights = await OpenHeightsAsync(
+            pngOf(360, 180, () => 0),
+            { bounds: [0, -90, 360, 90] },
+        );
+        const imagery = alignSource(
+            await OpenImageryAsync(
+                pngOf(180, 80, (column) => column),
+                { bounds },
+            ),
+            heights,
+        );
+        for (const longitude of longitudes) {
+            const { x, z } = heights.georeference.lonLatToWorld((longitude + 360) % 360, 0);
+            const [column, , , alpha] = await sampleAtAsync(imagery, x, z);
+            const expected = (180 * (longitude - bounds[0])) / (bounds[2] - bounds[0]) - 0.5;
+            expect([Math.abs(column - expected) < 1, alpha]).toEqual([true, 255]);
+        }
     });
 
     it("names the projection option, and says when two maps do not meet", async () => {
