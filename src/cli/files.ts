@@ -8,7 +8,7 @@ import { checkBytes, limits } from "../sources/formats/limits.js";
 import { rasterOfAsync } from "../sources/formats/openRaster.js";
 import type { IRaster, IRasterOptions } from "../sources/formats/raster.js";
 import { bytesInMemory, pageSize, type IBytes } from "../sources/io/bytes.js";
-import { findBeside, rastersAmong } from "../sources/io/names.js";
+import { findBeside, isSideFile, rastersAmong } from "../sources/io/names.js";
 import { aboutFile } from "./messages.js";
 
 /** Blocks are read once, so the cache is only for a TIFF's tables. */
@@ -53,7 +53,7 @@ export function bytesOf(file: string): IBytes {
         const { bytes, names } = zipAt(archive);
         const besideAsync: IBytes["besideAsync"] = async (ending) => {
             const side = findBeside(names, name, ending);
-            return side ? unzipOne(bytes, side, limits.sideFileBytes) : null;
+            return side ? unzipOne(bytes, side, limits.bytes) : null;
         };
         return { ...bytesInMemory(path.posix.basename(name), unzipOne(bytes, name, limits.bytes)), besideAsync };
     }
@@ -103,7 +103,11 @@ export async function openFileAsync(file: string, options: IRasterOptions): Prom
 /** The files that were named, and the rasters in the folders and in the zips of many that were named, each once. */
 export async function listInputsAsync(inputs: string[]): Promise<string[]> {
     const files: string[] = [];
-    for (const file of inputs.flatMap(filesAt)) {
+    // A shell's * brings the side files along.
+    const named = inputs.some((input) => !isSideFile(input))
+        ? inputs.filter((input) => !isSideFile(input) || !isFile(input))
+        : inputs;
+    for (const file of named.flatMap(filesAt)) {
         const inZip = /\.zip$/i.test(file) ? await aboutFile(file, () => rastersInZip(file)) : [];
         files.push(...(inZip.length > 1 ? inZip.sort().map((name) => `${file}/${name}`) : [file]));
     }
@@ -114,7 +118,8 @@ function filesAt(input: string): string[] {
     if (!fs.existsSync(input) || !fs.statSync(input).isDirectory()) {
         return [input];
     }
-    const found = rastersAmong(fs.readdirSync(input));
+    const own = rastersAmong(fs.readdirSync(input));
+    const found = own.length ? own : rastersAmong(fs.readdirSync(input, { recursive: true, encoding: "utf8" }));
     if (!found.length) {
         throw new Error(`The folder ${input} has no heightmap or image in it.`);
     }

@@ -17,7 +17,7 @@ function systemOf({ georeference, geoKeys }: Model): string {
     const unit = metresPerUnit === null ? "degrees" : `units of ${metresPerUnit} m`;
     return epsg
         ? `EPSG:${epsg}`
-        : (wkt ?? `a system in ${unit}${geoKeys?.doubles ? ` (${geoKeys.doubles.join(" ")})` : ""}`);
+        : (wkt ?? `a system in ${unit}${geoKeys?.doubles ? ` with the parameters ${geoKeys.doubles.join(", ")}` : ""}`);
 }
 
 /** Lays out tiles by their georeference. */

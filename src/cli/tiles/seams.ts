@@ -5,8 +5,8 @@ import type { ITile } from "./mosaic.js";
 
 /** How many times better the far edges must fit before the order of the rows is doubted. */
 const clearlyBetter = 4;
-/** Seams that are looked at, where the first ones are of flat sea. */
-const mostSeams = 16;
+/** Seams with ground on them that are enough to go by. Those of flat sea say nothing, and do not count. */
+const enoughSeams = 4;
 
 function difference(a: Pixels, b: Pixels): number {
     let sum = 0;
@@ -14,53 +14,82 @@ function difference(a: Pixels, b: Pixels): number {
     return sum;
 }
 
+/** How well pairs of edges fit each other. */
+class Fit {
+    public difference = 0;
+    /** How far the edges stray from level, and how many pairs have more than flat ground on them. */
+    public relief = 0;
+    public livelyPairs = 0;
+
+    public add(a: Pixels, b: Pixels): void {
+        this.difference += difference(a, b);
+        if (new Set(a).size > 4 || new Set(b).size > 4) {
+            this.livelyPairs++;
+            this.relief += difference(a, a.slice().fill(a[0])) + difference(b, b.slice().fill(b[0]));
+        }
+    }
+
+    /** Sea fits sea in any order. */
+    public get saysNothing(): boolean {
+        return !this.livelyPairs && !this.difference;
+    }
+
+    public get isGood(): boolean {
+        return this.difference * clearlyBetter < this.relief;
+    }
+}
+
 /** A tile's first and last row, or its first and last column. */
 async function edgesAsync({ file }: ITile, areRows: boolean, options: IBakeOptions): Promise<Pixels[]> {
     const raster = await openFileAsync(file, options);
     const { width, height } = raster;
     const readAsync = async (at: number): Promise<Pixels> =>
-        areRows
-            ? raster.readAsync(0, at * (height - 1), width, 1)
-            : raster.readAsync(at * (width - 1), 0, 1, Math.min(height, 1024));
+        areRows ? raster.readAsync(0, at * (height - 1), width, 1) : raster.readAsync(at * (width - 1), 0, 1, height);
     return [await readAsync(0), await readAsync(1)];
 }
 
-/** Pairs of tiles that touch, from the middle of the grid outward: those above each other, if any are. */
-function seamsOf(tiles: ITile[]): { pairs: ITile[][]; areRows: boolean } {
-    const pairsAlong = (start: "top" | "left", side: "height" | "width", across: "left" | "top"): ITile[][] => {
-        const sorted = tiles.toSorted((a, b) => a[across] - b[across] || a[start] - b[start]);
-        const pairs = sorted.slice(1).map((after, at) => [sorted[at], after]);
-        const touching = pairs.filter(([a, b]) => a[across] === b[across] && b[start] - a[start] <= a[side]);
-        const distance = (pair: ITile[]): number => Math.abs(touching.indexOf(pair) - touching.length / 2);
-        const near = touching.filter((_, at) => at % Math.ceil(touching.length / mostSeams) === 0);
-        return near.sort((a, b) => distance(a) - distance(b));
-    };
-    const rows = pairsAlong("top", "height", "left");
-    return rows.length ? { pairs: rows, areRows: true } : { pairs: pairsAlong("left", "width", "top"), areRows: false };
+/** Pairs of tiles that touch, one above the other or side by side. */
+function pairsOf(tiles: ITile[], areRows: boolean): ITile[][] {
+    const [start, side, across] = areRows ? (["top", "height", "left"] as const) : (["left", "width", "top"] as const);
+    const sorted = tiles.toSorted((a, b) => a[across] - b[across] || a[start] - b[start]);
+    const pairs = sorted.slice(1).map((after, at) => [sorted[at], after]);
+    return pairs.filter(([a, b]) => a[across] === b[across] && b[start] - a[start] <= a[side]);
 }
 
-/** Names cannot say which way y runs or whether edges repeat, so a seam is looked at for a forgotten option. */
+/** The fit of tiles as they are laid, and in the opposite order. */
+async function fitsAsync(tiles: ITile[], areRows: boolean, options: IBakeOptions): Promise<Fit[]> {
+    const [laid, flipped] = [new Fit(), new Fit()];
+    let last: { tile: ITile; edges: Pixels[] } | undefined;
+    for (const [before, after] of pairsOf(tiles, areRows)) {
+        const [start, end] = last?.tile === before ? last.edges : await edgesAsync(before, areRows, options);
+        last = { tile: after, edges: await edgesAsync(after, areRows, options) };
+        laid.add(end, last.edges[0]);
+        flipped.add(last.edges[1], start);
+        if (Math.min(laid.livelyPairs, flipped.livelyPairs) >= enoughSeams) {
+            break;
+        }
+    }
+    return [laid, flipped];
+}
+
+/** Names cannot say which way y runs or whether edges repeat, so the seams are looked at for a forgotten option. */
 export async function checkSeamsAsync(tiles: ITile[], options: IBakeOptions): Promise<void> {
-    const { pairs, areRows } = seamsOf(tiles);
-    for (const [before, after] of pairs) {
-        const [start, end] = await edgesAsync(before, areRows, options);
-        const [nextStart, nextEnd] = await edgesAsync(after, areRows, options);
-        const [seam, flipped] = [difference(end, nextStart), difference(nextEnd, start)];
-        const isFlipped = areRows && flipped * clearlyBetter < seam;
-        const isShared = (isFlipped ? flipped : seam) === 0;
-        if (isShared && new Set(isFlipped ? start : end).size <= 4) {
-            // Flat ground fits in any way.
-            continue;
-        }
-        const faults = [
-            isFlipped && `They fit better the other way up. ${options.flipY ? "Leave out" : "Pass"} --flip-y.`,
-            isShared && !options.sharedEdges && "They have the same samples along their border. Pass --shared-edges.",
-            !isShared && options.sharedEdges && "They differ along their border. Leave out --shared-edges.",
-        ].filter(Boolean);
-        if (faults.length) {
-            const force = "To join them as they are, pass --ignore-seams.";
-            throw new Error(`${before.file} and ${after.file} do not join. ${faults.join(" ")} ${force}`);
-        }
-        return;
+    const [laid, flipped] = await fitsAsync(tiles, true, options);
+    const isFlipped = laid.saysNothing
+        ? flipped.isGood
+        : flipped.saysNothing
+          ? laid.difference > laid.relief / 2
+          : flipped.difference * clearlyBetter < laid.difference;
+    const rows = isFlipped ? flipped : laid;
+    const seams = rows.saysNothing ? (await fitsAsync(tiles, false, options))[0] : rows;
+    const isShared = !seams.saysNothing && seams.difference === 0;
+    const faults = [
+        isFlipped && `They fit better the other way up. ${options.flipY ? "Leave out" : "Pass"} --flip-y.`,
+        isShared && !options.sharedEdges && "They have the same samples along their borders. Pass --shared-edges.",
+        seams.difference > 0 && options.sharedEdges && "They differ along their borders. Leave out --shared-edges.",
+    ].filter(Boolean);
+    if (faults.length) {
+        const force = "To join them as they are, pass --ignore-seams.";
+        throw new Error(`${tiles[0].file} and the other tiles do not join. ${faults.join(" ")} ${force}`);
     }
 }

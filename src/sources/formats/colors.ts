@@ -16,7 +16,7 @@ export function withColorCheck(image: IDecoded): IDecoded {
 }
 
 /** Game engines export heights in red, and leave green and blue constant. With 8 bits, that could be an encoding. */
-function soleBandOf({ pixels, bands, bitDepth }: IDecoded): number | undefined {
+function soleBandOf({ pixels, bands, bitDepth, hasAlpha }: IDecoded): number | undefined {
     const varies = (band: number): boolean => {
         let at = band;
         while (at < pixels.length && pixels[at] === pixels[band]) {
@@ -25,5 +25,6 @@ function soleBandOf({ pixels, bands, bitDepth }: IDecoded): number | undefined {
         return at < pixels.length;
     };
     const varying = bitDepth > 8 ? [0, 1, 2].filter(varies) : [];
-    return varying.length === 1 ? varying[0] : undefined;
+    const isInAlpha = bitDepth > 8 && hasAlpha && !varying.length && !pixels[0] && varies(3);
+    return varying.length === 1 ? varying[0] : isInAlpha ? 3 : undefined;
 }

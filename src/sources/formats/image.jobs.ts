@@ -3,7 +3,7 @@ import { isSideFile, onlyRaster, stemOf } from "../io/names.js";
 import { checked, unzipOne, zipNames } from "./archives.js";
 import { decodeAsc } from "./asc.js";
 import { withColorCheck } from "./colors.js";
-import { checkBytes, limits } from "./limits.js";
+import { checkBytes } from "./limits.js";
 import { decodePng } from "./png.js";
 import type { IDecoded } from "./raster.js";
 import { decodeXyz } from "./xyz.js";
@@ -47,6 +47,6 @@ export function zip({ bytes, maxBytes }: { bytes: Bytes; maxBytes: number }): IU
     return {
         name,
         bytes: unzipOne(bytes, name, maxBytes),
-        sides: new Map(sides.map((side) => [side, unzipOne(bytes, side, limits.sideFileBytes)])),
+        sides: new Map(sides.map((side) => [side, unzipOne(bytes, side, maxBytes)])),
     };
 }

@@ -2,18 +2,19 @@ import { importAsync } from "../async.js";
 import type { Cache } from "../cache.js";
 import { rephrase } from "../errors.js";
 import { bytesInMemory, type IBytes } from "../io/bytes.js";
-import { findBeside } from "../io/names.js";
+import { extensionOf, findBeside } from "../io/names.js";
 import { parseAscHeader } from "./asc.js";
 import { withChannel } from "./bands.js";
 import { windowReader } from "./blocks.js";
 import { checkImageSize, decodeImageAsync, imageJobs } from "./decode.js";
+import { withUpwardValuesAsync } from "./depths.js";
 import { imageSize, isImageFormat } from "./imageSize.js";
 import { limits } from "./limits.js";
 import { orientationOf, upright } from "./orientation.js";
 import type { IDecoded, IRaster, IRasterOptions } from "./raster.js";
 import { openRawAsync } from "./raw.js";
 import { withSideFilesAsync } from "./sideFiles.js";
-import { decodeText, sniff, type SniffedFormat } from "./sniff.js";
+import { checkNotForeign, decodeText, sniff, type SniffedFormat } from "./sniff.js";
 
 type Options = IRasterOptions & { signal?: AbortSignal; bounds?: unknown };
 
@@ -28,11 +29,25 @@ export async function rasterOfAsync(file: IBytes, options: Options, cache: Cache
     const format = sniff(bytes.head);
     const stored = await (format ? openKnownAsync(format, bytes, options, cache) : openRawAsync(bytes, options, cache));
     const looksBeside = format && (stored.georeference || !options.bounds);
-    const raster = upright(looksBeside ? await withSideFilesAsync(stored, bytes, signal) : stored);
+    const described = looksBeside ? await withSideFilesAsync(stored, bytes, signal) : stored;
+    const raster = await withUpwardValuesAsync(
+        upright(await withMaskFileAsync(described, bytes, cache, signal)),
+        signal,
+    );
     // An EXR's channels are chosen by name as it is decoded.
     return channel === undefined || (format === "EXR" && typeof channel === "string")
         ? raster
         : withChannel(raster, channel);
+}
+
+/** GDAL keeps a mask in a TIFF of its own unless told not to. The raster's overviews know nothing of it. */
+async function withMaskFileAsync(raster: IRaster, bytes: IBytes, cache: Cache, signal?: AbortSignal): Promise<IRaster> {
+    const file = !bytes.isRemote && (await bytes.besideAsync?.(`.${extensionOf(bytes.name)}.msk`, signal));
+    const mask = file && (await openKnownAsync("GeoTIFF", bytesInMemory("", file), { signal }, cache));
+    if (mask && (mask.width !== raster.width || mask.height !== raster.height || mask.bands > 1)) {
+        throw new Error("Its .msk file is not one band of its own size. Remove it, or set sideFiles to false.");
+    }
+    return mask ? { ...raster, mask, overviews: [] } : raster;
 }
 
 /** The file in a zip or gzip archive, or else the file itself. */
@@ -85,6 +100,8 @@ export async function openKnownAsync(
         case "XYZ": {
             if (format === "ESRI ASCII") {
                 parseAscHeader(decodeText(bytes.head), maxBytes);
+            } else {
+                checkNotForeign(bytes.head, bytes.name);
             }
             const all = await bytes.readAllAsync(signal);
             const job = format === "XYZ" ? "xyz" : "asc";

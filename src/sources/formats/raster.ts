@@ -88,6 +88,12 @@ export interface IRaster extends IImage, IPixelFormat {
     readonly isColored?: boolean;
     /** In a colour image of more than 8 bits, the only band that varies, where that is known without more reading. */
     readonly soleBand?: number;
+    /** The system of a GeoTIFF that names one, whether or not it says where it lies. */
+    readonly system?: IMapSystem;
+    /** Metres in the unit of height that the file names, which is part of `scale` and `offset`. */
+    readonly heightUnit?: number;
+    /** Whether its vertical system is one of depths. */
+    readonly isDepth?: boolean;
     /** How the pixels are to be turned or mirrored, from 1 to 8, as in EXIF. */
     readonly orientation?: number;
     /** Whether its place comes from a side file. */

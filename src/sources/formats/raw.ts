@@ -157,7 +157,7 @@ async function guessHeaderAsync(
                 ? `${size} bytes are not a whole SRTM tile, so the file may be truncated.`
                 : isNamedRaw || isDescribed
                   ? `${size} bytes of ${sampleType} are not ${isDescribed ? "a grid of that size" : "a square"}. Set width and height, and sampleType if that is wrong.`
-                  : "It is not a GeoTIFF, PNG, JPEG, WebP, EXR, ESRI ASCII, XYZ, SRTM or PMTiles file. If it is RAW, set width, height and sampleType.",
+                  : "It is not a GeoTIFF, PNG, JPEG, WebP, EXR, ESRI ASCII, XYZ, SRTM or PMTiles file. If it is RAW, set width, height and sampleType. Otherwise convert it with gdal_translate.",
         );
     }
     if (

@@ -1,3 +1,4 @@
+import { metresIn } from "../geo/mapSystem.js";
 import { checkSides } from "./limits.js";
 import { cornerGeoreference } from "./asc.js";
 import { gridThrough, withGuessedSystem } from "./mapGrid.js";
@@ -178,7 +179,7 @@ function parseEnvi(fields: Fields): IRawHeader {
     const datum = /WGS-?84/i.test(place.join()) ? "WGS84" : /America 1983/i.test(place.join()) ? "NAD83" : "";
     const shift = /south/i.test(place[7]) ? 1e7 : 0;
     const units = /units\s*=\s*(\w+)/i.exec(place.join())?.[1] ?? "";
-    const system = `Projection ${name.replace(/^Geographic.*/i, "GEOGRAPHIC")}\nZone ${zone}\nDatum ${datum}\nYshift ${shift}\nUnits ${units}`;
+    const system = `Projection ${name.replace(/^Geographic.*/i, "GEOGRAPHIC")}\nZone ${zone}\nDatum ${datum}\nYshift ${shift}\nUnits ${units.replace(/^feet$/i, "ft")}`;
     return {
         ...{ width, height, bands, sampleType },
         isBigEndian: fields.number("byte order", 0) === 1,
@@ -188,6 +189,8 @@ function parseEnvi(fields: Fields): IRawHeader {
         scale: fields.number("data gain values", undefined),
         offset: fields.number("data offset values", undefined),
         georeference: grid && withGuessedSystem(grid, width, height),
-        system: fields.text("coordinate system string") || (/^(UTM|Geographic)/i.test(name) ? system : undefined),
+        system:
+            fields.text("coordinate system string") ||
+            (/^(UTM|Geographic)/i.test(name) || metresIn(units) ? system : undefined),
     };
 }

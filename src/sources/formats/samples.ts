@@ -5,10 +5,11 @@ import { commonNoData, markVoids } from "./voids.js";
 /** How the colours of an image stand for heights. */
 export type HeightEncoding = "terrarium" | "terrain-rgb" | "gsi" | "luminance";
 
-/** The height that a colour stands for. Black is no data in Terrarium and Terrain-RGB, and 128, 0, 0 in GSI's. */
+/** The height that a colour stands for. Black and white are no data in Terrarium and Terrain-RGB, and 128, 0, 0 in GSI's. */
 export const heightEncodings: Record<HeightEncoding, (red: number, green: number, blue: number) => number> = {
-    terrarium: (red, green, blue) => (red || green || blue ? red * 256 + green + blue / 256 - 32768 : NaN),
-    "terrain-rgb": (red, green, blue) => (red || green || blue ? (red * 65536 + green * 256 + blue) / 10 - 10000 : NaN),
+    terrarium: (red, green, blue) => ((red + green + blue) % 765 ? red * 256 + green + blue / 256 - 32768 : NaN),
+    "terrain-rgb": (red, green, blue) =>
+        (red + green + blue) % 765 ? (red * 65536 + green * 256 + blue) / 10 - 10000 : NaN,
     gsi: (red, green, blue) => (red === 128 && !green && !blue ? NaN : (((red << 24) >> 8) + green * 256 + blue) / 100),
     luminance: (red, green, blue) => green + 0.2126 * (red - green) + 0.0722 * (blue - green),
 };

@@ -19,8 +19,13 @@ export async function firstSideFileAsync(
     return first ? decodeText(first) : null;
 }
 
+/** Whether a raster says all that side files could. With no keys, that is a GeoTIFF centred on 0, as `bake` writes. */
+function isComplete({ georeference: own, format, width }: IRaster): boolean {
+    return !!own && (!own.isGuessed || (format === "GeoTIFF" && own.origin[0] === (-width * own.pixelSize[0]) / 2));
+}
+
 /**
- * Adds what side files say to a raster that does not say it itself. One that names its own system has none read.
+ * Adds what side files say to a raster. As in GDAL, an `.aux.xml` overrides the file, and the others fill its gaps.
  * @param ownSystem The system that a header has spelt out.
  */
 export async function withSideFilesAsync(
@@ -30,9 +35,7 @@ export async function withSideFilesAsync(
     ownSystem?: string,
 ): Promise<IRaster> {
     const { georeference: own, width, height } = raster;
-    // A GeoTIFF with no keys that is centred on 0, as `bake` writes with a spacing, is on no map.
-    const isLocal = raster.format === "GeoTIFF" && own?.origin[0] === (-width * (own?.pixelSize[0] ?? 0)) / 2;
-    if (!bytes.besideAsync || (own && (!own.isGuessed || isLocal))) {
+    if (!bytes.besideAsync || (bytes.isRemote && isComplete(raster))) {
         return raster;
     }
     const extension = extensionOf(bytes.name.replace(/\.gz$/i, ""));
@@ -44,26 +47,35 @@ export async function withSideFilesAsync(
     const note = (tag: string): string | undefined =>
         new RegExp(`<${tag}\\b[^>]*>([^<]+)`).exec(notes ?? "")?.[1].trim();
     const noted = (tag: string): number | undefined => parseValue(note(tag) ?? "");
-    const grid = own ?? (world === null ? gridOfTransform(note("GeoTransform")) : gridOfWorldFile(world));
-    const systemText =
-        grid &&
-        ((await firstSideFileAsync(bytes, [".prj"], signal)) ?? note("SRS")?.replaceAll("&quot;", '"') ?? ownSystem);
+    const grid = gridOfTransform(note("GeoTransform")) ?? own ?? (world === null ? null : gridOfWorldFile(world));
+    const needsSystem = grid && !raster.system && !isComplete(raster);
+    const prj = needsSystem
+        ? await firstSideFileAsync(bytes, [".prj", ...(bytes.isRemote ? [] : [`.${extension}.prj`])], signal)
+        : null;
+    const systemText = grid && (note("SRS")?.replaceAll("&quot;", '"') ?? prj ?? ownSystem);
     const read = systemText ? await systemOfTextAsync(systemText) : { system: null };
     if (!read) {
         throw new Error("Its .prj file is not a coordinate system in WKT. Mend it, or set sideFiles to false.");
     }
-    const isScaled = (raster.scale ?? 1) !== 1 || Boolean(raster.offset);
-    const unit = isScaled && raster.format === "GeoTIFF" ? 1 : (metresIn(note("UnitType")) ?? read.heightUnit ?? 1);
-    const [scale, offset] = isScaled ? [raster.scale, raster.offset] : [noted("Scale"), noted("Offset")];
-    const placed = own ?? (grid && withGuessedSystem(grid, width, height));
+    const { scale = 1, offset = 0, heightUnit: ownUnit = 1 } = raster;
+    const unit = metresIn(note("UnitType")) ?? (ownUnit === 1 ? Math.abs(read.heightUnit ?? 1) : ownUnit);
+    const system = read.system ?? raster.system;
+    const { origin, pixelSize, rotation } = grid ?? ({} as IMapGrid);
     return {
         ...raster,
-        georeference: placed && read.system ? { ...placed, isGuessed: false, ...read.system } : placed,
+        georeference:
+            grid &&
+            (system
+                ? { ...system, origin, pixelSize, rotation }
+                : grid === own
+                  ? own
+                  : withGuessedSystem(grid, width, height)),
         geoKeys: read.system ? undefined : raster.geoKeys,
         isPlacedBeside: raster.isPlacedBeside || (!own && Boolean(grid)),
-        scale: (scale ?? 1) * unit,
-        offset: (offset ?? 0) * unit,
-        noData: raster.noData ?? noted("NoDataValue") ?? null,
+        isDepth: raster.isDepth || read.heightUnit! < 0,
+        scale: (noted("Scale") ?? scale / ownUnit) * unit,
+        offset: (noted("Offset") ?? offset / ownUnit) * unit,
+        noData: noted("NoDataValue") ?? raster.noData,
     };
 }
 

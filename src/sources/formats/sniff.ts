@@ -63,6 +63,10 @@ const foreignSignatures = {
     Surfer: /^DS(AA|BB|RB)/,
     Terragen: /^TERRAGENTERRAIN/,
     "Binary Terrain": /^binterr1/,
+    "PDS or ISIS": /^(PDS_VERSION_ID|ODL_VERSION_ID|Object\s*=\s*IsisCube)/,
+    "R raster or ER Mapper": /^(\[general\]|DatasetHeader Begin)/,
+    HF2: /^HF2\0/,
+    PGM: /^P[256]\s+(#|\d+\s+\d)/,
     GIF: /^GIF8[79]a/,
     BMP: /^BM....\0\0\0\0....[\x0c\x28\x38\x6c\x7c]\0\0\0/s,
     "AVIF or HEIF": /^....ftyp/s,
@@ -77,7 +81,9 @@ const foreignSignatures = {
 /** Refuses a file of a known format that is not read, and says how to convert it. */
 export function checkNotForeign(head: Uint8Array, name: string): void {
     const start = binaryText(head, 1024);
-    const format = Object.entries(foreignSignatures).find(([, signature]) => signature.test(start))?.[0];
+    const format =
+        Object.entries(foreignSignatures).find(([, signature]) => signature.test(start))?.[0] ??
+        (/\.(sdat|rst|gri)$/i.test(name) && "SAGA, Idrisi or R raster");
     if (format) {
         const cure =
             { LAS: "Make a grid of its points with pdal", "7z, RAR or tar": "Unpack it" }[format] ??

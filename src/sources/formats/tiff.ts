@@ -4,7 +4,8 @@ import type { Cache } from "../cache.js";
 import { orDamagedAsync } from "../errors.js";
 import { pagedReader, type IBytes } from "../io/bytes.js";
 import type { IRange } from "../io/fetcher.js";
-import type { IImage, IPixelFormat, IRaster, Pixels } from "./raster.js";
+import type { IImage, IRaster } from "./raster.js";
+import { colorBandsOfAsync, colorMender, colorsOfAsync, fullValueOf, isInverted } from "./tiffColors.js";
 import { geographyOfAsync } from "./tiffGeography.js";
 import { openTiffImageAsync, type ITiffFile } from "./tiffImage.js";
 
@@ -26,11 +27,12 @@ export async function openTiffAsync(bytes: IBytes, cache: Cache, signal?: AbortS
     const noDataText = main.fileDirectory.getValue("GDAL_NODATA")?.replace(/\0/g, "").trim();
     const noData = noDataText ? Number(noDataText.replace(",", ".").replace(/inf$/i, "Infinity")) : null;
     const geography = await geographyOfAsync(main);
+    const colorBands = await colorBandsOfAsync(main);
 
     const openAsync = async (image: GeoTIFFImage): Promise<Awaited<ReturnType<typeof openTiffImageAsync>>> => {
         const mask = images.find((each) => isMask(each) && each.getWidth() === image.getWidth());
         const opened = await openTiffImageAsync(file, image, noData ?? 0);
-        const mend = colorMender(main, opened, Boolean(geography.georeference));
+        const mend = colorMender(main, opened, Boolean(geography.georeference), colorBands);
         const readAsync: IImage["readAsync"] = mend
             ? (...window) => opened.readAsync(...window).then(mend)
             : opened.readAsync;
@@ -91,53 +93,4 @@ async function checkTagsAsync(image: GeoTIFFImage): Promise<void> {
         ...tableTags.map((name) => tags.loadValue(name)),
     ]);
     image.getGeoKeys();
-}
-
-async function colorsOfAsync(image: GeoTIFFImage): Promise<Pick<IPixelFormat, "hasAlpha" | "palette">> {
-    const tags = image.fileDirectory;
-    const photometric = tags.getValue("PhotometricInterpretation") ?? 1;
-    if (photometric > 3 && !(photometric === 6 && tags.getValue("Compression") === 7)) {
-        throw new Error(`TIFF colour model ${photometric} is not supported. Save the file as grey or RGB.`);
-    }
-    const extra = [...((await tags.loadValue("ExtraSamples")) ?? [])].at(-1);
-    const colorMap = photometric === 3 ? await tags.loadValue("ColorMap") : undefined;
-    const palette =
-        colorMap &&
-        Uint8Array.from({ length: (colorMap.length / 3) * 4 }, (_, at) =>
-            at % 4 === 3 ? 255 : colorMap[((at % 4) * colorMap.length) / 3 + (at >> 2)] >> 8,
-        );
-    return { hasAlpha: extra === 1 || extra === 2, palette };
-}
-
-const fullValueOf = (image: GeoTIFFImage): number =>
-    image.getSampleFormat() === 3 ? 1 : 2 ** (image.getBitsPerSample() || 1) - 1;
-
-/** Whether 0 is white. On a map, values of over 8 bits are measurements, and the tag says only how to show them. */
-function isInverted(image: GeoTIFFImage, isOnMap: boolean): boolean {
-    const isPicture = image.getSampleFormat() === 1 && !(isOnMap && image.getBitsPerSample() > 8);
-    return image.fileDirectory.getValue("PhotometricInterpretation") === 0 && isPicture;
-}
-
-/** Turns pixels, in place, into those that the rest of the library expects: 0 is black, and alpha is straight. */
-function colorMender(
-    image: GeoTIFFImage,
-    { bands, sampleType }: Pick<IPixelFormat, "bands" | "sampleType">,
-    isOnMap: boolean,
-): ((pixels: Pixels) => Pixels) | null {
-    const extras = [...(image.fileDirectory.getValue("ExtraSamples") ?? [])];
-    const [inverts, divides, full] = [isInverted(image, isOnMap), extras.at(-1) === 1 && bands > 1, fullValueOf(image)];
-    const colors = Math.max(1, bands - extras.length);
-    const round = (value: number): number =>
-        sampleType.startsWith("float") ? value : Math.min(full, Math.round(value));
-    const mend = (pixels: Pixels): Pixels => {
-        for (let start = 0; start < pixels.length; start += bands) {
-            const alpha = divides ? pixels[start + bands - 1] : 0;
-            for (let at = start; at < start + colors; at++) {
-                const straight = alpha > 0 ? round((pixels[at] * full) / alpha) : pixels[at];
-                pixels[at] = inverts ? full - straight : straight;
-            }
-        }
-        return pixels;
-    };
-    return inverts || divides ? mend : null;
 }

@@ -6,9 +6,9 @@ import { decodeText, looksLikePoint } from "./sniff.js";
 
 /** What a header calls each of the three columns. */
 const columnNames = [
-    /^(x|lon|lng|e$|east|rechts)/i,
-    /^(y|lat|n$|north|hoch)/i,
-    /^(z|h$|height|elev|alt|h[öo]e?he|val)/i,
+    /^(x|lon|lng|e$|east|rechts)|_(x|lon\w*)$/i,
+    /^(y|lat|n$|north|hoch)|_(y|lat\w*)$/i,
+    /^(z|h$|height|elev|alt|h[öo]e?he|val|grid_code)|_z$/i,
 ];
 /** How far, in cells, a point may lie off its grid, as its coordinates are rounded. */
 const tolerance = 0.15;
@@ -58,7 +58,8 @@ function readColumns(text: string): number[][] {
     // eslint-disable-next-line no-control-regex
     for (const { 0: line, index } of text.matchAll(/[^\r\n\x1a]+/g)) {
         if (/^[\s,;"]*$|^\s*(#|\/\/)/.test(line) || (!layout && !looksLikePoint(line))) {
-            header = /[a-z]/i.test(line) ? line : header;
+            // A line of units can follow the names.
+            header = namesAxes(line) || !namesAxes(header) ? line : header;
             continue;
         }
         if (!layout) {
@@ -83,9 +84,15 @@ function readColumns(text: string): number[][] {
     return columns;
 }
 
+const namesIn = (line: string): string[] => line.replace(/\(.*?\)|\[.*?\]/g, "").match(/[\p{L}\d_]+/gu) ?? [];
+
+const namesAxes = (line: string): boolean =>
+    columnNames.slice(0, 2).every((pattern) => namesIn(line).some((name) => pattern.test(name)));
+
 /** Which of the columns hold x, y and height. */
 function orderOf(header: string, count: number): number[] {
-    const names = header.replace(/\(.*?\)|\[.*?\]/g, "").match(/[\p{L}\d_]+/gu) ?? [];
+    // pandas leaves its first column, the index, without a name.
+    const names = [...(/^("")?[,;\t]/.test(header) && namesIn(header).length < count ? [""] : []), ...namesIn(header)];
     const order = columnNames.map((pattern) => names.findIndex((name) => pattern.test(name)));
     if (names.length === count && !order.slice(0, count === 3 ? 2 : 3).includes(-1)) {
         return count === 3 ? [order[0], order[1], 3 - order[0] - order[1]] : order;

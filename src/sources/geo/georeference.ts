@@ -81,7 +81,9 @@ export function requireProjection({
     crs: string | null;
 }): IProjection {
     if (!projection) {
-        const system = crs ? `${crs}, which is not built in` : "a coordinate system that its file does not name";
+        const system = crs
+            ? `${crs}, which is not built in`
+            : "a system that its file does not name, or that is not built in";
         throw new Error(`The source is in ${system}. Open it with the projection option, such as proj4(definition).`);
     }
     return projection;

@@ -38,8 +38,10 @@ export function definitionOfKeys(keys: GeoKeys): string | null {
     return `${proj4.replace(/\+axis=(\w+)/, (_, axes) => (axes === "ws" ? "+axis=wsu" : ""))} ${corrections[method!]?.(keys) ?? ""}`;
 }
 
-/** Metres in the unit of a vertical system. Files often name one of depths and hold heights, so its sign is left out. */
+/** Metres in the unit of a vertical system, which are below 0 where it is one of depths. */
 export function heightUnitOf({ VerticalCSTypeGeoKey, VerticalUnitsGeoKey }: GeoKeys): number {
-    const vertical = VerticalUnitsGeoKey ? { VerticalUnitsGeoKey } : { VerticalCSTypeGeoKey };
-    return Math.abs(toProj4({ GeographicTypeGeoKey: 4326, ...vertical }).conversionParameters.z) || 1;
+    const [ofSystem, ofUnit] = [{ VerticalCSTypeGeoKey }, { VerticalUnitsGeoKey }].map(
+        (key) => toProj4({ GeographicTypeGeoKey: 4326, ...key }).conversionParameters.z || 1,
+    );
+    return VerticalUnitsGeoKey ? Math.sign(ofSystem) * ofUnit : ofSystem;
 }

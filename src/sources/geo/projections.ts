@@ -34,6 +34,41 @@ function withShift(definition: string, base?: number | null): string {
     return shift ? definition.replace(/SPHEROID\[[^\]]*\]\]?(?=\])/, `$&,TOWGS84[${shift}]`) : definition;
 }
 
+/** The methods of WKT whose parameters proj4 misreads, by their PROJ names. It has none right for Miller's. */
+const respeltMethods: [RegExp, string][] = [
+    [/^Mercator$/i, "merc"],
+    [/^(Equidistant.Cylindrical|Equirectangular|Plate.Carree)$/i, "eqc"],
+    [/^Stereographic_North_Pole$/i, "stere +lat_0=90"],
+    [/^Miller/i, "unknown"],
+];
+
+function parse(definition: string): Definition {
+    const own = new proj4.Proj(definition) as Definition;
+    const { projName, a, b } = own;
+    if (definition.startsWith("+")) {
+        // Files are written with the sphere's formulas for the first, and the second knows its ellipsoid only by `rf`.
+        const amendment = { eqc: `+a=${a} +b=${a} +nadgrids=@null`, somerc: `+rf=${a / (a - b)}` }[projName];
+        const kept = projName === "eqc" ? definition.replace(/\+towgs84=\S+/, "") : definition;
+        return amendment ? (new proj4.Proj(`${kept} ${amendment}`) as Definition) : own;
+    }
+    const [, method] = respeltMethods.find(([names]) => names.test(projName)) ?? [];
+    const stated = (name: string): number =>
+        Number(new RegExp(`"${name}"\\s*,([^\\]]+)`, "i").exec(definition)?.[1] ?? 0);
+    const unit = own.to_meter ?? 1;
+    const parameters = {
+        ...{ a, b, to_meter: unit, towgs84: own.datum_params?.join() ?? "0,0,0" },
+        lat_0: stated("latitude_of_origin"),
+        lat_ts: stated("standard_parallel_1"),
+        lon_0: stated("central_meridian"),
+        x_0: stated("false_easting") * unit,
+        y_0: stated("false_northing") * unit,
+    };
+    const words = Object.entries(parameters).flatMap(([name, value]) =>
+        otherBody(a, b) && name === "towgs84" ? [] : `+${name}=${value}`,
+    );
+    return method && /^PROJCS/i.test(definition) ? parse(`${words.join(" ")} +proj=${method}`) : own;
+}
+
 /** What a file says of its system besides the definition. */
 export interface IFileFacts {
     readonly epsg?: number;
@@ -47,14 +82,7 @@ export interface IFileFacts {
 export function systemOf(definition: string | null, file: IFileFacts): Omit<IMapSystem, "epsg"> | null {
     let own: Definition;
     try {
-        const whole = withShift(definition!, file.base);
-        own = new proj4.Proj(whole) as Definition;
-        // Files are written with the sphere's formulas for the first, and the second knows its ellipsoid only by `rf`.
-        const amendment = {
-            eqc: `+a=${own.a} +b=${own.a} +nadgrids=@null`,
-            somerc: `+rf=${own.a / (own.a - own.b)}`,
-        }[own.projName];
-        own = amendment && whole.startsWith("+") ? (new proj4.Proj(`${whole} ${amendment}`) as Definition) : own;
+        own = parse(withShift(definition!, file.base));
     } catch {
         return null;
     }

@@ -5,7 +5,7 @@ import { radians } from "./mercator.js";
 /** A GeoTIFF's keys, by their names. */
 export type GeoKeys = Record<string, number | undefined>;
 
-/** A coordinate system, and the metres in the unit of height that it names, if it names one. */
+/** A coordinate system, and the metres in the unit of height that it names, if it names one: below 0 for depths. */
 export interface IReadSystem {
     readonly system: IMapSystem | null;
     readonly heightUnit?: number;
@@ -29,8 +29,9 @@ const codeOf = (key: number | undefined): number | null => (key && key !== userD
 export async function systemOfKeysAsync(keys: GeoKeys): Promise<IReadSystem> {
     const vertical = codeOf(keys.VerticalCSTypeGeoKey);
     const heightUnit =
-        metresPer[keys.VerticalUnitsGeoKey!] ??
-        (vertical || codeOf(keys.VerticalUnitsGeoKey) ? (await keyTables()).heightUnitOf(keys) : undefined);
+        vertical || (codeOf(keys.VerticalUnitsGeoKey) && !metresPer[keys.VerticalUnitsGeoKey!])
+            ? (await keyTables()).heightUnitOf(keys)
+            : metresPer[keys.VerticalUnitsGeoKey!];
     const isDegrees =
         keys.GTModelTypeGeoKey === 2 ||
         (keys.GTModelTypeGeoKey !== 1 && !!keys.GeographicTypeGeoKey && !keys.ProjectedCSTypeGeoKey);
@@ -85,14 +86,15 @@ export async function systemOfTextAsync(text: string): Promise<IReadSystem | nul
 
 async function systemOfWktAsync(text: string): Promise<IReadSystem> {
     const vertical = nodeOf(text, /\bVERT(_?CS|CRS)\s*\[/i);
-    const heightUnit = Number(/UNIT\s*\[\s*"[^"]*"\s*,\s*([\d.e+-]+)/i.exec(vertical ?? "")?.[1]) || undefined;
+    const isDepth = /AXIS\s*\[[^\]]*,\s*down|"Direction"\s*,\s*-1/i.test(vertical ?? "");
+    const heightUnit = vertical ? (isDepth ? -1 : 1) * (lastUnitOf(vertical) ?? 1) : undefined;
     const wkt = nodeOf(text, /\b(PROJ|GEOG|GEOD)(CS|CRS)\s*\[/i);
     if (!wkt) {
-        return { system: null, heightUnit };
+        const local = lastUnitOf(nodeOf(text, /\b(LOCAL_CS|ENGCRS)\s*\[/i) ?? "");
+        return { system: local ? { epsg: null, metresPerUnit: local } : null, heightUnit };
     }
     const isDegrees = !/^PROJ/i.test(wkt);
-    const units = [...wkt.matchAll(/UNIT\s*\[\s*"[^"]*"\s*,\s*([\d.e+-]+)/gi)];
-    const size = Number(units.at(-1)?.[1]) || undefined;
+    const size = lastUnitOf(wkt);
     const unit = isDegrees ? size && +(size / radians).toPrecision(9) : size;
     const [own, base] = await Promise.all([wkt, nodeOf(wkt, /GEOGCS\s*\[/i) ?? ""].map(codeOfWktAsync));
     const coded = own ? await systemOfCodeAsync(own, isDegrees, isDegrees ? unit : undefined) : null;
@@ -102,6 +104,10 @@ async function systemOfWktAsync(text: string): Promise<IReadSystem> {
     }
     const known = (await projections()).systemOf(wkt, { unit, base });
     return { system: { epsg: null, metresPerUnit: isDegrees ? null : (unit ?? 1), wkt, ...known }, heightUnit };
+}
+
+function lastUnitOf(wkt: string): number | undefined {
+    return Number([...wkt.matchAll(/UNIT\s*\[\s*"[^"]*"\s*,\s*([\d.e+-]+)/gi)].at(-1)?.[1]) || undefined;
 }
 
 async function codeOfWktAsync(wkt: string): Promise<number | null> {

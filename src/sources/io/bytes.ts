@@ -17,6 +17,8 @@ export interface IBytes {
     readAllAsync(signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer>>;
     /** Absent for a file that came alone. */
     readonly besideAsync?: SideReader;
+    /** Whether it is on a server, where each look for a side file is a request. */
+    readonly isRemote?: boolean;
 }
 
 export const pageSize = 32_768;

@@ -45,7 +45,9 @@ async function openListAsync(files: readonly File[]): Promise<IBytes> {
     const names = files.map(({ name }) => name);
     const main = names.length === 1 && !isSideFile(names[0]) ? names[0] : onlyRaster(names);
     const besideAsync: IBytes["besideAsync"] = async (ending) => {
-        const file = files[names.indexOf(findBeside(names, main, ending)!)];
+        // A browser renames one of a set that it has downloaded before, as in "dem (1).prj".
+        const plain = names.map((name) => name.replace(/ ?\(\d+\)(?=\.)/, ""));
+        const file = files[plain.indexOf(findBeside(plain, plain[names.indexOf(main)], ending)!)];
         return file ? new Uint8Array(await file.arrayBuffer()) : null;
     };
     return { ...(await bytesOfBlobAsync(files[names.indexOf(main)])), besideAsync };

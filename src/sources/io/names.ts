@@ -1,7 +1,7 @@
 // What a file's name says of its part in a folder, an archive or a list.
 
 const rasterName = /\.(tiff?|png|jpe?g|webp|exr|asc|xyz|hgt|raw|r8|r16|r32|f32|bil|bip|bsq|flt|zip|gz)$/i;
-const sideName = /\.(hdr|prj|wld|aux\.xml|[a-z]{2,4}w)$/i;
+const sideName = /\.(hdr|prj|wld|msk|ovr|stx|aux\.xml|[a-z]{2,4}w)$/i;
 /** Folders, and what macOS and others add to an archive. */
 const hiddenName = /\/$|(^|\/)\./;
 
@@ -23,7 +23,9 @@ export function rastersAmong(names: string[]): string[] {
     const shown = names.filter((name) => !hiddenName.test(name) && !isSideFile(name));
     const hasHeader = (name: string): boolean =>
         /\.(dem|dat|img|bin)$/i.test(name) && !!findBeside(names, name, ".hdr");
-    return shown.filter((name) => rasterName.test(name) || hasHeader(name));
+    const rasters = shown.filter((name) => rasterName.test(name) || hasHeader(name));
+    const isPreview = (name: string): boolean => /(thumb|preview|browse|quicklook)[^/]*\.(png|jpe?g|webp)$/i.test(name);
+    return rasters.every(isPreview) ? rasters : rasters.filter((name) => !isPreview(name));
 }
 
 /** The one raster among files, whatever notes and metadata come with it. */

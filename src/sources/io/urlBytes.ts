@@ -2,7 +2,7 @@ import { NoAnswerError, rephrase, StatusError } from "../errors.js";
 import { checkBytes, limits } from "../formats/limits.js";
 import { binaryText, decodeText, readsByRange } from "../formats/sniff.js";
 import { bytesInMemory, pageSize, type IBytes, type SideReader } from "./bytes.js";
-import type { Fetcher, IDownload, IRange } from "./fetcher.js";
+import { concatenate, type Fetcher, type IDownload, type IRange } from "./fetcher.js";
 import { extensionOf, stemOf } from "./names.js";
 import { fileNameOf } from "./urls.js";
 
@@ -28,7 +28,7 @@ export async function openUrlAsync(url: string, fetcher: Fetcher, signal?: Abort
     // Many servers send a .gz file as an encoding, of which a range cannot be decoded.
     const start = /\.gz$/i.test(name) ? null : await getAsync({ offset: 0, length: pageSize }, signal);
     const { bytes: head, isWhole, size: shown } = start && !start.isRefused ? start : await getAsync(undefined, signal);
-    const besideAsync = sideReader(url, head, fetcher);
+    const around = { besideAsync: sideReader(url, head, fetcher), isRemote: !/^file:/i.test(url) };
     // Where CORS hides Content-Range, a range with the status 200 looks like a file of just that length.
     const hidesRanges =
         isWhole &&
@@ -36,7 +36,7 @@ export async function openUrlAsync(url: string, fetcher: Fetcher, signal?: Abort
         head.length === pageSize &&
         (await getAsync({ offset: pageSize, length: 1 }, signal)).bytes.length === 1;
     if ((isWhole || shown === head.length) && !hidesRanges) {
-        return { ...bytesInMemory(name, head), besideAsync };
+        return { ...bytesInMemory(name, head), ...around };
     }
     const size = hidesRanges ? null : shown;
     const readAsync: IBytes["readAsync"] = async (offset, wanted, signal) => {
@@ -51,12 +51,19 @@ export async function openUrlAsync(url: string, fetcher: Fetcher, signal?: Abort
             throw new Error("The file has changed on the server since it was opened. Open it again.");
         }
         if (!part.isWhole && size && part.bytes.length < length) {
-            throw new Error(`The server's answer for the bytes from ${offset} on is truncated.`);
+            if (!part.bytes.length) {
+                throw new Error(`The server's answer for the bytes from ${offset} on is truncated.`);
+            }
+            // Some servers send only so much of a range.
+            return concatenate([
+                part.bytes,
+                await readAsync(offset + part.bytes.length, length - part.bytes.length, signal),
+            ]);
         }
         return part.isWhole && !hidesRanges ? part.bytes.slice(offset, offset + length) : part.bytes;
     };
     const readAllAsync: IBytes["readAllAsync"] = async (signal) => (await getAsync(undefined, signal)).bytes;
-    return { name, head, size, readAsync, readAllAsync, besideAsync };
+    return { name, head, size, readAsync, readAllAsync, ...around };
 }
 
 /** A server cannot be asked what it has, and says in many ways that it lacks a file. */
@@ -66,19 +73,29 @@ function sideReader(url: string, head: Uint8Array, fetcher: Fetcher): SideReader
     if (!extension || /^(data|blob):/i.test(url)) {
         return undefined;
     }
+    // Another origin's 404 without CORS headers, or a program's own fetch that knows one URL, looks like an outage.
+    const mayHide404 =
+        fetcher.isCustom || ("location" in globalThis && new URL(url, location.href).origin !== location.origin);
     const readAsync: SideReader = async (ending, signal) => {
-        const checkSize = (size: number): void => checkBytes("A side file", size, limits.sideFileBytes);
-        const side = await fetcher
-            .getAsync({ url: stemOf(path) + ending + query, checkSize }, signal)
+        const checkSize = (size: number): void =>
+            checkBytes("A side file", size, /^file:/i.test(url) ? limits.bytes : limits.sideFileBytes);
+        const getAsync = (): Promise<IDownload | null> =>
+            fetcher.getAsync({ url: stemOf(path) + ending + query, checkSize }, signal);
+        const side = await getAsync()
+            .catch((error) => (error instanceof NoAnswerError ? getAsync() : Promise.reject(error)))
             .catch((error) => {
-                if (error instanceof NoAnswerError || error instanceof StatusError || error instanceof RangeError) {
+                if (
+                    (error instanceof NoAnswerError && mayHide404) ||
+                    error instanceof StatusError ||
+                    error instanceof RangeError
+                ) {
                     return null;
                 }
                 const cure = "If there is none, set sideFiles to false.";
                 throw rephrase(error, (message) => `Its ${ending} file cannot be had. ${message} ${cure}`);
             });
         const isSameFile = side && binaryText(side.bytes, 256) === binaryText(head, 256);
-        return side && !isSameFile && isDescription(side.bytes) ? side.bytes : null;
+        return side && (/^file:/i.test(url) || (!isSameFile && isDescription(side.bytes))) ? side.bytes : null;
     };
     return async (ending, signal) => {
         const cases = [ending.toLowerCase(), ending.toUpperCase()];

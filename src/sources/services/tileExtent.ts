@@ -75,8 +75,10 @@ export function extentOf(tiles: ITileSet, minZoom: number, options: IOpenOptions
     if (point && !options.bounds) {
         const [x, y] = middle.map((fraction) => (Math.floor(fraction * 2 ** minZoom) + 0.5) / 2 ** minZoom);
         const reach = (tilesAroundOrigin + 0.5) / 2 ** minZoom;
-        if (!extent.intersectInPlace(new Box().set(x - reach, y - reach, x + reach, y + reach)).isEmpty) {
-            return { extent, middle };
+        const turns = Math.floor(x - reach);
+        const around = shared(extent, new Box().set(x - reach - turns, y - reach, x + reach - turns, y + reach));
+        if (!around.isEmpty) {
+            return { extent: around, middle: [middle[0] - Math.floor(middle[0] - around.min[0]), middle[1]] };
         }
     }
     const cure = options.bounds ? "Lower minZoom, or narrow bounds." : "Set origin or bounds, or lower minZoom.";

@@ -24,7 +24,8 @@ export async function openTileJsonAsync(
     const json = await orDamagedAsync("The TileJSON", Promise.resolve(text).then(JSON.parse));
     const listed: unknown = json?.tiles?.[0];
     check(typeof listed === "string", "The TileJSON's tiles", "a list of URLs", json?.tiles);
-    const template = templateOf(url === null ? listed : resolveBeside(listed, resolveUrl(url, fetcher.isCustom)));
+    const plain = listed.replace(/\{(ratio|r)\}/, "");
+    const template = templateOf(url === null ? plain : resolveBeside(plain, resolveUrl(url, fetcher.isCustom)));
     check(template !== null, "The TileJSON's first URL", "a template with {z}, {x} and {y}", listed);
     // What a server says must not make a program read its own disk.
     const isLocal = (each: string): boolean => /^file:/i.test(resolveUrl(each, fetcher.isCustom));

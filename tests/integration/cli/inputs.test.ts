@@ -66,12 +66,22 @@ describeWithGdal("bake of tiles in degrees", () => {
     const writeTile = (name, width, corners, valueAt) =>
         gdalWrite(name, { width, height: 5 }, valueAt, `-a_srs EPSG:4326 -a_ullr ${corners.join(" ")}`);
 
-    it("takes them from a zip, with their side files", () => {
+    it("takes them from a zip, a tree of folders or a glob, with their side files", () => {
         const entries = [0, 1].flatMap((index) => [
             [`set/${index}.png`, pngOf(4, 4, (x) => 4 * index + x)],
             [`set/${index}.pgw`, Buffer.from(`0.01 0 0 -0.01 ${7.005 + 0.04 * index} 45.995`)],
         ]);
         write("in.zip", zipSync(Object.fromEntries(entries)));
+        fs.mkdirSync(at("all/set"), { recursive: true });
+        entries.forEach(([name, bytes]) => write(`all/${name}`, bytes));
+        write(
+            "all/set/thumbnail.png",
+            pngOf(2, 2, () => 0),
+        );
+        for (const inputs of [entries.map(([name]) => `all/${name}`), ["all"]]) {
+            bake(inputs);
+            expect(info("out.tif").width).toBe(8);
+        }
         bake("in.zip");
         expect([...gdalValues("out.tif").slice(0, 8)]).toEqual([0, 1, 2, 3, 4, 5, 6, 7]);
         expect(info("out.tif").origin).toEqual([expect.closeTo(7, 9), expect.closeTo(46, 9)]);

@@ -7,12 +7,12 @@ const side = 33;
 const ground = (x, y) => 50 * hills(x, y) + 300 * y;
 
 /** Writes 3 × 2 RAW tiles that are `step` samples apart, and gives their names. */
-function writeTiles(nameOf, step = side) {
+function writeTiles(nameOf, step = side, valueAt = ground) {
     return [0, 1, 2, 3, 4, 5].map((index) => {
         const [column, row] = [index % 3, Math.floor(index / 3)];
         write(
             nameOf(column, row),
-            grid(Uint16Array, side, side, (x, y) => ground(column * step + x, row * step + y)),
+            grid(Uint16Array, side, side, (x, y) => valueAt(column * step + x, row * step + y)),
         );
         return nameOf(column, row);
     });
@@ -69,6 +69,22 @@ describeWithGdal("bake of named tiles", () => {
         const tiles = writeTiles((x, y) => `a_x${x}_y${1 - y}.r16`);
         tiles.filter((name) => !name.includes("x0")).forEach((name) => write(name, new Uint16Array(side * side)));
         expect(refusal("bake -qo a.tif", tiles)).toMatch(/Pass --flip-y/);
+    });
+
+    it.each([
+        [20, 33],
+        [33, 20],
+        [70, 40],
+        [64, 29],
+    ])("knows the order and the edges of an island at %i, %i", (east, south) => {
+        const island = (x, y) => Math.max(0, 4000 - 21 * ((x - east) ** 2 + (y - south) ** 2));
+        const plain = writeTiles((x, y) => `a_x${x}_y${y}.r16`, side, island);
+        bake(plain);
+        const shared = writeTiles((x, y) => `b_x${x}_y${y}.r16`, side - 1, island);
+        expect(refusal("bake -qo b.tif", shared)).toMatch(/join. They have the same samples/);
+        if (south > 25) {
+            expect(refusal("bake -qo b.tif --flip-y", plain)).toMatch(/join. They fit better.*--flip-y. To/);
+        }
     });
 
     it("names a missing tile, and leaves a hole for it only when told", () => {

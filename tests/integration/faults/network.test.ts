@@ -100,10 +100,12 @@ describe("a tile service", () => {
         expect(watcher.errors[0].message).not.toContain("secret");
     });
 
-    it.each([404, 204, "black"])("falls back to the parent for a tile that is %s", async (status) => {
+    it.each([404, 204, "black", "white"])("falls back to the parent for a tile that is %s", async (status) => {
         const { source, state } = await serviceAsync();
         state.fault = (response) =>
-            status === "black" ? response.end(pngOf(size, size, () => 0)) : response.writeHead(status).end();
+            typeof status === "string"
+                ? response.end(pngOf(size, size, () => (status === "white" ? 255 : 0)))
+                : response.writeHead(status).end();
         expect(largestDifference(await loadAsync(source, 0, area), rampIn(area))).toBeLessThan(1e-3);
     });
 

@@ -84,6 +84,19 @@ describeWithGdal("a GeoTIFF's coordinate system", () => {
         );
     });
 
+    it("can be given by control points, unless they bend the raster", async () => {
+        const points = (east) => `-gcp 0 0 100 900 -gcp 16 0 260 900 -gcp 0 16 100 580 -gcp 16 16 ${east} 580`;
+        gdalWrite("in.tif", small, hills, "-a_srs EPSG:32612", points(260));
+        gdalWrite("bent.tif", small, hills, "-a_srs EPSG:32612", points(300));
+        const { spacing, georeference } = await OpenHeightsAsync(at("in.tif"));
+        expect([spacing, georeference.crs, georeference.worldToMap(0, 0)]).toEqual([
+            { x: 10, z: 20 },
+            "EPSG:32612",
+            [180, 740],
+        ]);
+        await expect(OpenHeightsAsync(at("bent.tif"))).rejects.toThrow(/control points.*gdalwarp/);
+    });
+
     it("keeps a rotated raster's own samples, and turns imagery to match", async () => {
         const [cosine, sine] = [10 * Math.cos(0.5), 10 * Math.sin(0.5)];
         const mapAt = (column, row) => [500_000 + column * cosine + row * sine, 4e6 + column * sine - row * cosine];
@@ -128,6 +141,8 @@ describeWithGdal("a GeoTIFF's heights", () => {
         ["EPSG:26910+8228", "", 304.8],
         ["EPSG:8716", "", 1000 * surveyFoot],
         ["EPSG:2227+5703", "", 1000],
+        ["EPSG:32612+5715", "", -1000],
+        ["EPSG:32612+6358", "-a_scale 0.1 -a_offset -200", -100 * surveyFoot],
         ["EPSG:32632+5773", "-a_scale 0.1 -a_offset 50", 150],
         ["EPSG:2227+6360", "-a_scale 0.5 -a_offset -100", 400 * surveyFoot],
     ])("are metres in %s %s, also when baked", async (system, options, metres) => {
@@ -184,6 +199,16 @@ describeWithGdal("a TIFF's colours", () => {
         bake("in.tif");
         expect([await colorAsync("in.tif"), await colorAsync("out.tif")]).toEqual(Array(2).fill([200, 200, 200, 255]));
         expect([await firstAsync("in.tif"), await firstAsync("map.tif")]).toEqual([200, 55]);
+    });
+
+    it("are in the bands that GDAL says", async () => {
+        gdalWrite(
+            "in.tif",
+            { ...small, bands: 3, type: "Byte" },
+            (x, y, band) => 10 * band,
+            "-colorinterp blue,green,red",
+        );
+        expect(await colorAsync("in.tif")).toEqual([20, 10, 0, 255]);
     });
 
     it("are straight where the file has them multiplied by alpha", async () => {

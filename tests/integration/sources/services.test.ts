@@ -74,6 +74,11 @@ describe("tiles", () => {
     it("reach across the date line, as heights and as imagery of the whole world", async () => {
         const fetch = async (url) => new Response(tileOf(addressOf(url)));
         const heights = await OpenHeightsAsync("{z}/{x}/{y}", { ...options, fetch, bounds: [160, -30, -150, 10] });
+        const around = { ...options, fetch, minZoom: 6, maxZoom: 6, origin: [179.9, -17] };
+        await expectPlaneAsync(await OpenHeightsAsync("{z}/{x}/{y}", around), [
+            [170, -17],
+            [-172, -17],
+        ]);
         expect(heights.width).toBe(37);
         await expectPlaneAsync(heights, [
             [170, -10],
@@ -184,6 +189,14 @@ describe("a file server", () => {
             "does that, and hides Content-Range",
             "a.r16",
             (request, response) => sendRange(request, withHeaders(response, 200), raw, false),
+        ],
+        [
+            "sends at most 8 kB of a range",
+            "a.r16",
+            ({ headers }, response) => {
+                const [first, last] = headers.range.match(/\d+/g).map(Number);
+                sendRange({ headers: { range: `${first}-${Math.min(last, first + 8191)}` } }, response, raw);
+            },
         ],
         ["sends a .gz file as an encoding", "a.r16.gz", gzipEncoded],
         ["stores a file compressed under its plain name", "a.r16", gzipEncoded],

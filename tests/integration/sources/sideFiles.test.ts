@@ -1,3 +1,4 @@
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import { describe, expect, it } from "@jest/globals";
 import { gzipSync, zipSync } from "fflate";
@@ -55,6 +56,7 @@ describe("a world file and a .prj", () => {
                 "hill.prj": utm.replaceAll("],", "],\r\n    "),
             },
             "Arc/Info's .prj": { ...set, "hill.prj": "Projection UTM\nZone 12\nDatum WGS84\nUnits METERS\nParameters" },
+            "a browser's renaming": { "hill.png": png, "hill (1).pgw": world, "hill.png.prj": utm },
             "a gzipped image": { "hill.png.gz": gzipSync(png), "hill.pgw": world, "hill.prj": utm },
         }),
     )("give the same with %s", async (_, contents) => {
@@ -65,9 +67,15 @@ describe("a world file and a .prj", () => {
         ["403", (response) => response.writeHead(403).end()],
         ["its page", (response) => response.end("<!doctype html><h1>Home</h1>")],
         ["the same image", (response) => response.end(png)],
-        ["nothing that can be read", (response) => response.destroy()],
     ])("are absent where a server answers with %s", async (_, lack) => {
         expect(shapeOf(await servedAsync({ "hill.png": png }, "hill.png", lack))).toEqual([1, undefined]);
+    });
+
+    it("are absent where no answer can be read, only if that may be a 404 in disguise", async () => {
+        const drop = (response) => response.destroy();
+        await expect(servedAsync({ "hill.png": png }, "hill.png", drop)).rejects.toThrow(/file cannot be had/);
+        const options = { fetch: (url, init) => fetch(url, init) };
+        expect(shapeOf(await servedAsync({ "hill.png": png }, "hill.png", drop, options))).toEqual([1, undefined]);
     });
 
     it("are not taken for absent in an outage, and are not asked for when they are not wanted", async () => {
@@ -162,6 +170,42 @@ describeWithGdal("what GDAL writes beside a file", () => {
         const colorAt = (x, y) => [0, 1, 2].map((band) => hills(x, height - 1 - y, band)).concat(255);
         expect(await loadAsync(await OpenImageryAsync(at("in.img")), 0)).toEqual(
             gridOf(Uint8Array, width, height, colorAt),
+        );
+    });
+
+    it.each([
+        ["+proj=merc +lat_ts=40 +lon_0=10 +x_0=100 +units=ft", 11, 41],
+        ["+proj=eqc +lat_ts=30 +lon_0=10", 12, 31],
+        ["+proj=stere +lat_0=90 +lat_ts=70 +lon_0=-40", -30, 75],
+    ])("spells out %s as Esri does", async (system, longitude, latitude) => {
+        const words = ["-s_srs", "EPSG:4326", "-t_srs", `${system} +datum=WGS84`, "-output_xy"];
+        const [x, y] = String(execFileSync("gdaltransform", words, { input: `${longitude} ${latitude}` }))
+            .split(" ")
+            .map(Number);
+        gdalWrite(
+            "in.asc",
+            { width: 2, height: 2 },
+            hills,
+            `-of AAIGrid -a_ullr ${x - 9} ${y + 9} ${x + 9} ${y - 9} -a_srs`,
+            [words[3]],
+        );
+        const { georeference } = await OpenHeightsAsync(at("in.asc"));
+        expect(georeference.worldToLonLat(0, 0)).toEqual([expect.closeTo(longitude, 6), expect.closeTo(latitude, 6)]);
+    });
+
+    it("adds to a GeoTIFF's own keys: a place, a scale, a value for no data and a mask", async () => {
+        gdalWrite("in.tif", { width: 4, height: 2 }, (x) => 100 * x, "-a_srs EPSG:2227+6360");
+        write("in.tfw", "3 0 0 -3 6000000 2000000");
+        write(
+            "in.tif.aux.xml",
+            '<PAMDataset><PAMRasterBand band="1"><NoDataValue>200</NoDataValue><Offset>50</Offset><Scale>0.1</Scale></PAMRasterBand></PAMDataset>',
+        );
+        gdalWrite("in.tif.msk", { width: 4, height: 2, type: "Byte" }, (x) => (x < 3 ? 255 : 0), "-of GTiff");
+        const source = await OpenHeightsAsync(at("in.tif"), { fill: -1 });
+        const foot = 1200 / 3937;
+        expect(shapeOf(source).slice(0, 2)).toEqual([expect.closeTo(3 * foot, 9), "EPSG:2227"]);
+        expect([...(await loadAsync(source, 0)).slice(0, 4)]).toEqual(
+            [50 * foot, 60 * foot, -1, -1].map((each) => expect.closeTo(each, 4)),
         );
     });
 

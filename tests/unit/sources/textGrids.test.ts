@@ -55,6 +55,8 @@ describe("an XYZ grid", () => {
             "comments, tabs and empty lines": `# Survey of 2024\n${clean.replaceAll(" ", "\t").replaceAll("\n", "\n\n")}`,
             "UTF-16": Buffer.from(`\ufeff${clean}`, "utf16le"),
             "northing first": `Northing (m),Easting (m),Level\n${reordered([1, 0, 2])}`,
+            "a line of units": `POINT_Y,POINT_X,grid_code\nm,m,m\n${reordered([1, 0, 2])}`,
+            "pandas' index": `,x,y,z\n${reordered([3, 0, 1, 2])}`,
             "more columns": `id,x,y,class,elevation\n${reordered([3, 0, 1, 3, 2])}`,
             "an undeclared −9999": `${clean}103.75 201.25 -9999`,
             "an empty cell": `${clean.replaceAll(" ", ",")}103.75,201.25,`,

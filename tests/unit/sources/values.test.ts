@@ -17,6 +17,7 @@ describe("an EXR's heights", () => {
     it.each(
         Object.entries({
             "red alone": [{ R: ramp, G: zero, B: zero, A: zero }],
+            "alpha alone": [{ R: zero, G: zero, B: zero, A: ramp }],
             "green alone": [{ R: one, G: ramp, B: zero }],
             "a channel of any name": [{ Terrain: ramp }],
             "Y beside alpha": [{ Y: ramp, A: one }],
@@ -141,6 +142,7 @@ describe("a file of a format that is not read", () => {
     it.each([
         ["UHL10070000E0450000N", /DTED.*gdal_translate -of COG hill.dat out.tif/],
         ["GIF89a", /GIF/],
+        ["DSAA\n2 2\n0 1\n0 1\n0 9\n1 2\n3 4\n".padEnd(3200), /Surfer/],
         ["CDF\x01\0", /NetCDF/],
         ["LASF", /pdal/],
     ])("is named, though it has the size of a square of RAW values: %j", async (start, message) => {
