@@ -1,6 +1,7 @@
 import { Box } from "./box.js";
 import { toError } from "./checks.js";
 import type { EditedHeights } from "./edits/editedHeights.js";
+import type { Source } from "./source.js";
 
 /** Reads the ground from a source, along the same triangles as the rings. Positions are in samples of level 0. */
 export class HeightQuery {
@@ -81,11 +82,11 @@ export class HeightQuery {
     }
 
     /** Reads a box of level 0 if it is at hand, and says whether it was. */
-    public readBox(box: Box, heights: Float32Array): boolean {
+    public readBox(box: Box, heights: Float32Array, source: Source = this.source): boolean {
         try {
-            const isAtHand = this.source.has(0, box);
+            const isAtHand = source.has(0, box);
             if (isAtHand) {
-                this.source.read(0, box, heights);
+                source.read(0, box, heights);
             }
             return isAtHand;
         } catch (thrown) {

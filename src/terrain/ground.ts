@@ -79,13 +79,17 @@ export class Ground {
         );
     }
 
-    public withPointAsync<T>(x: number, z: number, use: () => T): Promise<T> {
-        const { frame, query } = this;
-        frame.toSamples(x, z, query.point);
-        const cell = query.isInside ? query.cellToRef(0, new Box()) : new Box();
+    /** Calls `use` once the edits called so far have reached a point, and its finest heights are at hand. */
+    public async withPointAsync<T>(x: number, z: number, use: () => T): Promise<T> {
+        let cell = this.cellAt(x, z);
+        if (this.surface.willChange(cell)) {
+            await this.surface.whenChangedAsync(cell, this.signal);
+            // The terrain may have moved.
+            cell = this.cellAt(x, z);
+        }
         return this.withBoxAsync(cell, () => {
             // If the source's function throws, this rejects, where the query itself would find no ground.
-            this.surface.read(0, cell, query.corners);
+            this.surface.read(0, cell, this.query.corners);
             return use();
         });
     }
@@ -95,6 +99,12 @@ export class Ground {
         this.signal.throwIfAborted();
         this.owned.add(release);
         return () => void (this.owned.delete(release) && release());
+    }
+
+    private cellAt(x: number, z: number): Box {
+        const { frame, query } = this;
+        frame.toSamples(x, z, query.point);
+        return query.isInside ? query.cellToRef(0, new Box()) : new Box();
     }
 
     /** Puts `spot` on the ground, and says whether there is any. */

@@ -29,12 +29,17 @@ export interface ITerrainRectangle {
 }
 
 const mostCells = 1024;
+const mostHeight = 1e30;
 
 /** From world units to the source's. */
 export function toHeight({ frame }: Ground, option: string, y: number, zero = frame.origin[1]): number {
     check(Math.abs(frame.unit[1]) > smallestScale, "terrain.scaling.y", "other than 0 for an edit", 0);
     const height = (y - zero) / frame.unit[1];
-    check(typeof y === "number" && Math.abs(height) < 1e30, option, "a finite number", y);
+    checkFinite(option, y);
+    if (Math.abs(height) >= mostHeight) {
+        const most = Number((mostHeight * Math.abs(frame.unit[1])).toPrecision(3));
+        check(false, option, `between ${zero - most} and ${zero + most}, since heights are 32-bit floats`, y);
+    }
     return height;
 }
 

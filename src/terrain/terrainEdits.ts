@@ -1,8 +1,9 @@
-import { check, checkFinite, checkOptions, show, toError } from "../core/checks.js";
+import { check, checkOptions, show, toError } from "../core/checks.js";
 import { aroundSmoothing, raise, repaint, replaceHeights, setHoles, smooth } from "../core/edits/brushes.js";
 import type { IStamp } from "../core/edits/brushes.js";
 import { paintOf, type EditLayers, type EditSubject, type IChange } from "../core/edits/editLayers.js";
 import { OrderedEdits } from "../core/edits/orderedEdits.js";
+import { isBytes, readStreamAsync } from "../core/edits/saved/readStream.js";
 import { parseEditsAsync, saveEdits } from "../core/edits/saved/savedEdits.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
 import type { Ground } from "./ground.js";
@@ -37,7 +38,7 @@ export class TerrainEdits {
         return this.ordered.canTravel("redo");
     }
 
-    /** Milliseconds that an edit waits with no tile arriving. A smoothing is then dropped, with an error. 30,000 by default. */
+    /** Milliseconds with nothing arriving after which a smoothing, or the load of a stream, fails. 30,000 by default. */
     public get timeout(): number {
         return this.ordered.queue.timeout;
     }
@@ -55,8 +56,8 @@ export class TerrainEdits {
     }
 
     public lower(brush: ITerrainBrush, amount: number): void {
-        checkFinite("amount", amount);
-        this.raise(brush, -amount);
+        const fall = toHeight(this.ground, "amount", amount, 0);
+        void this.edit("heights", stampBrush(this.ground, brush), raise, -fall);
     }
 
     /**
@@ -124,12 +125,15 @@ export class TerrainEdits {
         this.ordered.endStroke();
     }
 
-    /** Takes back the last edit or stroke, and says whether there was one. */
+    /**
+     * Takes back the last edit or stroke, and says whether there was one. A call that still waits counts as a step, as
+     * it does for `canUndo`, though it may yet fail.
+     */
     public undo(): boolean {
         return this.ordered.travel("undo");
     }
 
-    /** Repeats what `undo` last took back, and says whether there was any. */
+    /** Repeats what `undo` last took back, and says whether there was any, counting as `undo` does. */
     public redo(): boolean {
         return this.ordered.travel("redo");
     }
@@ -155,14 +159,23 @@ export class TerrainEdits {
     }
 
     /** Replaces all edits by saved ones. Data that is refused changes nothing. */
-    public async loadAsync(data: Blob | ArrayBuffer | ArrayBufferView, options: ILoadEditsOptions = {}): Promise<void> {
-        const isBytes = ArrayBuffer.isView(data) || Number.isInteger((data as ArrayBuffer)?.byteLength);
-        check(isBytes || data instanceof Blob, "data", "a Blob, an ArrayBuffer or a Uint8Array", data);
+    public async loadAsync(
+        data: Blob | ArrayBuffer | ArrayBufferView | ReadableStream<Uint8Array>,
+        options: ILoadEditsOptions = {},
+    ): Promise<void> {
+        const isStream = data instanceof ReadableStream;
+        const kinds = "a Blob, an ArrayBuffer, a Uint8Array or a ReadableStream";
+        check(isStream || isBytes(data) || data instanceof Blob, "data", kinds, data);
+        if (isStream && data.locked) {
+            throw new Error("This stream has been read, or is being read. Pass a new one, or a branch of its tee().");
+        }
         const { undoable = true } = checkOptions(options);
         check(typeof undoable === "boolean", "undoable", "true or false", undoable);
         const { surface, signal } = this.ground;
         signal.throwIfAborted();
-        await this.ordered.loadAsync(parseEditsAsync(new Blob([data as BlobPart]), surface), undoable);
+        const file = isStream ? readStreamAsync(data, this.timeout) : Promise.resolve(new Blob([data as BlobPart]));
+        const blocks = file.then((blob) => parseEditsAsync(blob, surface));
+        await this.ordered.loadAsync(blocks, undoable);
         signal.throwIfAborted();
     }
 

@@ -1,10 +1,12 @@
-import type { Box } from "../box.js";
+import { Box } from "../box.js";
 import { blockSize } from "./blocks.js";
 import type { EditSubject, IOldBlock } from "./editLayers.js";
-import type { HistoryEffect } from "./history.js";
 
 /** A timer of more milliseconds fires at once. */
 export const longestTimer = 2 ** 31 - 1;
+
+/** What a call does to the history. */
+export type HistoryEffect = "edit" | "undo" | "redo" | "begin stroke" | "end stroke" | "forget" | "none";
 
 /** What an edit reads and writes. */
 export interface IArea {
@@ -22,18 +24,22 @@ export interface ICall {
     /** For an edit that was made ahead of its turn, the blocks that it replaced. */
     readonly replaced?: IOldBlock[];
     readonly isSave?: boolean;
+    readonly isLoad?: boolean;
     /** For one that needs tiles: since when, and what ends the wait. */
     readonly wait?: { readonly since: number; giveUp(): void };
 }
 
 /** Whole blocks count, since those are what the history keeps. */
 function overlaps(a: IArea, b: IArea): boolean {
-    const reaches = ({ max }: Box, { min }: Box, axis: number): boolean =>
+    const passes = ({ max }: Box, { min }: Box, axis: number): boolean =>
         max[axis] > Math.floor(min[axis] / blockSize) * blockSize;
-    return (
-        a.subject === b.subject && [0, 1].every((axis) => reaches(a.box, b.box, axis) && reaches(b.box, a.box, axis))
-    );
+    return a.subject === b.subject && [0, 1].every((axis) => passes(a.box, b.box, axis) && passes(b.box, a.box, axis));
 }
+
+const shared = new Box();
+
+export const reaches = (area: ICall["area"], box: Box): boolean =>
+    area === "everywhere" || (!!area && !shared.copyFrom(area.box).intersectInPlace(box).isEmpty);
 
 /** Gives calls their turns in the order in which they came, and ends a wait for tiles that do not come. */
 export class CallQueue {
@@ -43,6 +49,21 @@ export class CallQueue {
 
     private lastArrival = -Infinity;
     private timer: ReturnType<typeof setTimeout> | undefined;
+
+    public get isLoading(): boolean {
+        return this.calls.some(({ isLoad, area }) => isLoad && area);
+    }
+
+    /** Whether a call that waits may change a box. */
+    public willChange(box: Box): boolean {
+        return this.calls.some(({ area }) => reaches(area, box));
+    }
+
+    /** Resolves when the calls so far that may change a box have had their turns. Holds up no call. */
+    public whenChangedAsync(box: Box): Promise<void> {
+        const after = this.calls.findLastIndex(({ area }) => reaches(area, box)) + 1;
+        return new Promise((act) => (after > 0 ? this.calls.splice(after, 0, { effect: "none", act }) : act()));
+    }
 
     /** Whether an edit gives the same result now as it would in its turn, and changes that of no call before it. */
     public isFree(area: IArea): boolean {

@@ -1,10 +1,15 @@
 import { Box } from "../box.js";
 import { BoxList } from "../boxList.js";
+import { onAbort } from "../onAbort.js";
 import { furthestSample, levelSize, Source, type ILease, type ILeaseListener, type Samples } from "../source.js";
+import { CallQueue, type ICall } from "./callQueue.js";
 import { EditLayers, subjectOf, type IChange, type IOldBlock } from "./editLayers.js";
 import { reachOf } from "./enlarge.js";
 import { HoleTable } from "./holeTable.js";
 import type { SparseGrid } from "./sparseGrid.js";
+
+/** Hears of an edit of the ground as it is called, and returns what to call just before it is made. */
+export type EditWatcher = (area: ICall["area"]) => () => void;
 
 /**
  * A source of heights with edits laid over it. Edits are filtered into each level on their own, so every level shows
@@ -23,6 +28,11 @@ export class EditedHeights extends Source {
     public readonly layers: EditLayers;
     public readonly holes: SparseGrid;
     public readonly holeTable = new HoleTable();
+    /** The calls that have yet to act on these edits. */
+    public readonly queue = new CallQueue();
+    public readonly watchers = new Set<EditWatcher>();
+    /** The edited heights that these lie over, from the lowest up, and then these. */
+    public readonly stack: readonly EditedHeights[];
     public onPaint: ((box: Box) => void) | null = null;
 
     private readonly listeners = new Map<ILease, ILeaseListener>();
@@ -40,6 +50,7 @@ export class EditedHeights extends Source {
         this.spacingAliases = base.spacingAliases;
         this.layers = new EditLayers((level) => this.extent(level));
         this.holes = this.layers.grid("holes");
+        this.stack = [...(base instanceof EditedHeights ? base.stack : []), this];
     }
 
     public get pendingTiles(): number {
@@ -92,6 +103,23 @@ export class EditedHeights extends Source {
             Math.min(levelSize("heights", size, level), furthestSample),
         );
         return new Box().set(first, first, right, top);
+    }
+
+    /** Whether a call that waits, here or further down the stack, may change a box. */
+    public willChange(box: Box): boolean {
+        return this.stack.some(({ queue }) => queue.willChange(box));
+    }
+
+    /** Resolves when those calls have been made, or have failed. Rejects as soon as `signal` aborts. */
+    public whenChangedAsync(box: Box, signal: AbortSignal): Promise<void> {
+        return new Promise((resolve, reject) => {
+            signal.throwIfAborted();
+            const stopListening = onAbort(signal, () => reject(signal.reason));
+            void Promise.all(this.stack.map(({ queue }) => queue.whenChangedAsync(box))).then(() => {
+                stopListening();
+                resolve();
+            });
+        });
     }
 
     /** Makes changes, tells the readers once all are made, and returns the blocks that they replaced. */

@@ -1,5 +1,6 @@
 import { Box } from "../box.js";
 import { blockAt, blockLength, copyPart, emptyBlock, narrow } from "./blocks.js";
+import type { HistoryEffect } from "./callQueue.js";
 import type { EditedHeights } from "./editedHeights.js";
 import { keyOf, type IChange, type IOldBlock } from "./editLayers.js";
 
@@ -7,9 +8,6 @@ import { keyOf, type IChange, type IOldBlock } from "./editLayers.js";
 const mostBytes = 64 << 20;
 /** About what the objects around a change's values take. */
 const bytesPerChange = 512;
-
-/** What a call does to the history. */
-export type HistoryEffect = "edit" | "undo" | "redo" | "begin stroke" | "end stroke" | "forget" | "none";
 
 /** What takes an edit or a stroke back: one change for each block that it touched, however often it did. */
 class Step {

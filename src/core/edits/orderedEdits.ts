@@ -4,7 +4,7 @@ import { withBoxLoadedAsync } from "../loadBox.js";
 import { onAbort } from "../onAbort.js";
 import type { Source } from "../source.js";
 import { blockAt, emptyBlock } from "./blocks.js";
-import { CallQueue, longestTimer, type IArea, type ICall } from "./callQueue.js";
+import { longestTimer, type CallQueue, type IArea, type ICall } from "./callQueue.js";
 import type { EditedHeights } from "./editedHeights.js";
 import { keyOf, type IBlock, type IChange } from "./editLayers.js";
 import { History } from "./history.js";
@@ -21,7 +21,7 @@ const toChange = ({ layer, level, column, row, values }: IBlock): IChange => ({
  * has nothing to do with the calls that wait is made at once, and only its step of undo waits.
  */
 export class OrderedEdits {
-    public readonly queue = new CallQueue();
+    public readonly queue: CallQueue;
 
     private readonly history: History;
 
@@ -34,6 +34,7 @@ export class OrderedEdits {
         private readonly signal: AbortSignal,
         private readonly onError: (error: Error) => void,
     ) {
+        this.queue = heights.queue;
         this.history = new History(heights);
     }
 
@@ -44,7 +45,7 @@ export class OrderedEdits {
 
     public travel(way: "undo" | "redo"): boolean {
         const hasStep = this.canTravel(way);
-        this.queue.add({ effect: way, area: "everywhere", act: () => this.history.travel(way) });
+        this.changeAll(way, () => this.history.travel(way));
         return hasStep;
     }
 
@@ -65,6 +66,7 @@ export class OrderedEdits {
         if (!this.queue.isFree(area)) {
             return this.reported(this.inTurnAsync({ effect: "edit", area }, () => this.make(getChanges())));
         }
+        this.announce(area)();
         const replaced = this.heights.apply(getChanges());
         if (replaced.length > 0) {
             this.queue.add({ effect: "edit", replaced, act: () => this.history.record(replaced) });
@@ -116,7 +118,7 @@ export class OrderedEdits {
     }
 
     public clear(): void {
-        this.queue.add({ effect: "edit", area: "everywhere", act: () => this.make(this.replacing([])) });
+        this.changeAll("edit", () => this.make(this.replacing([])));
     }
 
     /** Replaces all edits. Unless that is to be a step of undo, the history ends, as its steps are of other edits. */
@@ -125,7 +127,8 @@ export class OrderedEdits {
             const replaced = this.heights.apply(this.replacing(loaded));
             return isUndoable ? this.history.record(replaced) : this.history.forget();
         };
-        return this.inTurnAsync({ effect: isUndoable ? "edit" : "forget", area: "everywhere" }, load, blocks);
+        const call: ICall = { effect: isUndoable ? "edit" : "forget", area: "everywhere", isLoad: true };
+        return this.inTurnAsync(call, load, blocks);
     }
 
     /** All the edits that were called before this, and none that were called after it. */
@@ -141,6 +144,18 @@ export class OrderedEdits {
         return this.inTurnAsync({ effect: "none" }, () => {});
     }
 
+    /** Tells the watchers of a call, and returns what tells them that its turn has come. */
+    private announce(area: ICall["area"]): () => void {
+        const isOfGround = area === "everywhere" || (!!area && area.subject !== "paint");
+        const warnings = isOfGround ? [...this.heights.watchers].map((watcher) => watcher(area)) : [];
+        return () => warnings.forEach((warn) => warn());
+    }
+
+    private changeAll(effect: ICall["effect"], change: () => void): void {
+        const warn = this.announce("everywhere");
+        this.queue.add({ effect, area: "everywhere", act: () => (warn(), change()) });
+    }
+
     private make(changes: IChange[]): void {
         this.history.record(this.heights.apply(changes));
     }
@@ -152,9 +167,11 @@ export class OrderedEdits {
 
     /** Calls `use` in the call's turn, once `input` is there. If that fails, it is as if the call had not been made. */
     private inTurnAsync<T, Input = void>(call: ICall, use: (input: Input) => T, input?: Promise<Input>): Promise<T> {
+        const warn = this.announce(call.area);
         return new Promise((resolve, reject) => {
             const actOn = (value: Input) => (): void => {
                 try {
+                    warn();
                     resolve(use(value));
                 } catch (thrown) {
                     reject(toError(thrown));

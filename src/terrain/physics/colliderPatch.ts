@@ -8,7 +8,7 @@ import { leaseFinest } from "../retention.js";
 import type { Havok } from "./havok/havok.js";
 import type { IRegion } from "./havok/internals.js";
 import { patchSize } from "./patchShapes.js";
-import { Sheet, type IPlace, type ISheetOptions } from "./sheet.js";
+import { boxOfPatch, Sheet, type IPlace, type ISheetOptions } from "./sheet.js";
 
 /** A square of the finest level, kept in memory, and a static body for it in each region that needs one. */
 export class ColliderPatch {
@@ -22,7 +22,6 @@ export class ColliderPatch {
     /** The sheet as the last update left it. */
     public lastSheet: Sheet | null = null;
     public readonly bodies = new Map<IRegion, PhysicsBody>();
-    /** The samples, of which the last row and column are shared with the next patches. */
     public readonly box: Box;
 
     private readonly lease: ILease;
@@ -33,13 +32,12 @@ export class ColliderPatch {
         column: number,
         row: number,
     ) {
-        const [x, y] = [column * patchSize, row * patchSize];
-        this.box = ground.surface.extent(0).intersectInPlace(new Box().set(x, y, x + patchSize + 1, y + patchSize + 1));
+        this.box = boxOfPatch(ground, column, row);
         this.lease = leaseFinest(ground, (changed) => {
             this.isEdited ||= !new Box().copyFrom(changed).intersectInPlace(this.box).isEmpty;
             this.isStale ||= this.isEdited;
         });
-        this.lease.hold(this.box, x, y);
+        this.lease.hold(this.box, column * patchSize, row * patchSize);
     }
 
     /** Makes the sheet anew, if its heights are at hand. */

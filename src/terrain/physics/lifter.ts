@@ -1,16 +1,24 @@
-import { Box } from "../../core/box.js";
-import type { Ground } from "../ground.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { assembliesOf } from "./assemblies.js";
 import type { Havok } from "./havok/havok.js";
 import { Sweeper, type IBounds, type ISolid } from "./havok/sweeper.js";
+import type { IArrival, Newcomers } from "./newcomers.js";
 import type { Patches } from "./patches.js";
 import type { Rider } from "./rider.js";
-import type { Sheet } from "./sheet.js";
+import type { ISheetOptions, Sheet } from "./sheet.js";
 
-/** A loose rider, and how far it has to rise. */
-interface ILoad extends IBounds {
+/** A shape in the world, with its bounds. */
+interface IPlaced extends IBounds {
+    readonly rider: ISolid;
+}
+
+/** A rider, and how far it has to rise. */
+interface ILoad extends IPlaced {
     readonly rider: Rider & ISolid;
     rise: number;
 }
+
+const isSolid = (rider: Rider): rider is Rider & ISolid => !!rider.shape?._pluginData;
 
 /** Sweeps start this far clear of the ground. */
 const headroom = 0.1;
@@ -20,25 +28,26 @@ const slack = 1e-3;
 const leastTilt = 0.1;
 
 /**
- * Raises what the ground has risen into, and what lies on that in turn. The ground is a thin sheet, so whatever it
+ * Raises what the ground has risen into, and what lies on that or is joined to it. The ground is a thin sheet, so whatever it
  * passed would fall for ever.
  */
 export class Lifter {
-    /** Riders under which the ground changed while they had none, each with a test of whether it was above it then. */
-    private readonly overtaken = new WeakMap<Rider, () => boolean>();
-    /** Those of them that were, and have got their ground in this update. */
-    private readonly owed = new Set<Rider>();
+    /** Whether riders were above the ground before it changed, where this update cannot tell by the last colliders. */
+    private readonly wasAbove = new Map<Rider, boolean>();
+    /** Bodies that the ground has passed while their program placed them, and where each was last seen under it. */
+    private readonly buried = new WeakMap<Rider, Vector3>();
     private madeSweeper: Sweeper | null = null;
 
     public constructor(
-        private readonly ground: Ground,
+        private readonly newcomers: Newcomers,
         private readonly patches: Patches,
+        private readonly options: ISheetOptions,
         private readonly havok: Havok,
     ) {}
 
     /** Whether this update has to call `lift`. */
     public get hasWork(): boolean {
-        return this.patches.hasChanged || this.owed.size > 0;
+        return this.patches.hasChanged || this.wasAbove.size > 0;
     }
 
     private get sweeper(): Sweeper {
@@ -47,32 +56,47 @@ export class Lifter {
 
     /** Called for each rider in each update, while it still has the last one's `clearance`. */
     public watch(rider: Rider, isSupported: boolean): void {
-        const { overtaken, patches } = this;
-        const wasAbove = overtaken.get(rider);
-        if (isSupported) {
-            if (overtaken.delete(rider) && wasAbove!()) {
-                this.owed.add(rider);
-            }
-        } else if (
-            !wasAbove &&
-            (patches.hasMoved || patches.under(rider.roughBounds).some((patch) => patch.isEdited))
-        ) {
-            overtaken.set(rider, this.recall(rider));
+        const arrival = this.newcomers.watch(rider, isSupported);
+        const grave = this.buried.get(rider);
+        const hasStirred = grave && (arrival || rider.isLoose || !grave.equals(rider.position));
+        const wasAbove = hasStirred ? true : arrival && this.recall(rider, arrival);
+        if (isSupported && typeof wasAbove === "boolean") {
+            this.wasAbove.set(rider, wasAbove);
         }
     }
 
+    /** What is teleported under the ground is meant to be there. */
+    public forget(rider: Rider): void {
+        this.buried.delete(rider);
+    }
+
     public lift(riders: readonly Rider[]): void {
-        const loose = riders.filter((rider): rider is Rider & ISolid => !!rider.shape?._pluginData && rider.isLoose);
+        const solids = riders.filter(isSolid);
         const loadOf = (rider: Rider & ISolid): ILoad => ({ rider, rise: 0, ...this.sweeper.boundsOf(rider) });
-        const touched = new Map(loose.filter((rider) => this.isTouched(rider)).map((rider) => [rider, loadOf(rider)]));
-        touched.forEach((load) => (load.rise = this.riseFromGround(load)));
-        this.owed.clear();
+        const touched = new Map<Rider, ILoad>();
+        for (const load of solids.filter((rider) => this.isTouched(rider)).map(loadOf)) {
+            const { rider } = load;
+            load.rise = this.riseFromGround(load);
+            this.buried.delete(rider);
+            if (rider.isLoose) {
+                touched.set(rider, load);
+            } else if (load.rise > 0) {
+                this.buried.set(rider, rider.position.clone());
+            }
+        }
+        this.wasAbove.clear();
         const rising = new Set([...touched.values()].filter(({ rise }) => rise > 0));
+        const loose = rising.size > 0 ? solids.filter(({ isLoose }) => isLoose) : [];
         const loads =
             rising.size > 0 ? loose.map((rider) => touched.get(rider) ?? loadOf(rider)) : [...touched.values()];
+        const assemblies = rising.size > 0 ? assembliesOf(loads, this.havok.listJoints()) : null;
         // A load that has to rise further comes round again.
         for (const load of rising) {
             rising.delete(load);
+            for (const part of assemblies?.get(load)?.filter(({ rise }) => rise < load.rise) ?? []) {
+                part.rise = load.rise;
+                rising.add(part);
+            }
             loads.forEach((other) => this.push(load, other) && rising.add(other));
         }
         loads.forEach(({ rider, rise }) => (rise > 0 || touched.has(rider)) && rider.lift!(rise));
@@ -85,8 +109,11 @@ export class Lifter {
     private isTouched(rider: Rider): boolean {
         const { patches } = this;
         const bounds = rider.roughBounds;
+        if (this.newcomers.has(rider)) {
+            return false;
+        }
         return (
-            this.owed.has(rider) ||
+            this.wasAbove.has(rider) ||
             patches.under(bounds).some(({ sheet, lastSheet }) => sheet !== lastSheet) ||
             (patches.hasMoved && patches.under(bounds, patches.lastPlace).length > 0)
         );
@@ -100,11 +127,11 @@ export class Lifter {
             return 0;
         }
         const before = patches.under(load, patches.lastPlace).flatMap(({ lastSheet }) => lastSheet ?? []);
-        return this.owed.has(load.rider) || this.wasOn(before, load) ? depth : 0;
+        return (this.wasAbove.get(load.rider) ?? (this.buried.has(load.rider) || this.wasOn(before, load))) ? depth : 0;
     }
 
     /** Whether a load was on or above some sheets, and not in a cave under them. Of no sheets, nothing is known. */
-    private wasOn(sheets: Sheet[], load: ILoad): boolean {
+    private wasOn(sheets: Sheet[], load: IPlaced): boolean {
         const lowest = Math.min(...sheets.map((sheet) => sheet.rangeUnder(load)[0]));
         // A hard landing sinks a body for a few steps.
         const sinking = (load.max.y - load.min.y) / 2;
@@ -112,7 +139,7 @@ export class Lifter {
     }
 
     /** How far a load would have to rise to lie on some sheets. NaN if that is less than `least`. */
-    private depthUnder(sheets: Sheet[], load: ILoad, least: number): number {
+    private depthUnder(sheets: Sheet[], load: IPlaced, least: number): number {
         let depth = NaN;
         for (const sheet of sheets) {
             const most = sheet.rangeUnder(load)[1] - load.min.y;
@@ -143,21 +170,18 @@ export class Lifter {
         return isPushed;
     }
 
-    /** Where not even coarse heights were at hand, the ground is taken to have been the source's own. */
-    private recall({ position, size, clearance }: Rider): () => boolean {
-        const { frame, query, surface } = this.ground;
-        const { origin, unit } = this.patches.lastPlace;
-        if (!Number.isNaN(clearance)) {
-            return () => clearance > -size;
+    /** Whether a newcomer was above the ground before that changed. Null if its arrival does not tell. */
+    private recall(rider: Rider, { footing, clearance, isUnrecorded, isAfterEdit }: IArrival): boolean | null {
+        // Without the finest heights of then, coarse ones decide, and without those it is better lifted than lost.
+        const seemsAbove = !(clearance < -rider.size);
+        if (isUnrecorded && !Number.isNaN(clearance)) {
+            return seemsAbove;
         }
-        const top = position.y + size;
-        frame.toSamples(position.x, position.z, query.point);
-        const cell = query.cellToRef(0, new Box());
-        return () => {
-            const corners = new Float32Array(4);
-            return (
-                surface.base.readCell(0, cell, corners) && corners.some((height) => origin[1] + unit[1] * height < top)
-            );
-        };
+        if (!footing || !isSolid(rider)) {
+            return isAfterEdit ? false : null;
+        }
+        const then = { shape: rider.shape, position: footing.position, rotation: footing.rotation };
+        const placed = { rider: then, ...this.sweeper.boundsOf(then) };
+        return footing.withSheets(this.options, (sheets) => this.wasOn(sheets, placed)) ?? seemsAbove;
     }
 }

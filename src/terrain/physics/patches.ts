@@ -7,16 +7,13 @@ import type { Havok } from "./havok/havok.js";
 import type { IBounds } from "./havok/sweeper.js";
 import { patchSize } from "./patchShapes.js";
 import type { Rider } from "./rider.js";
-import { samplesUnder, type IPlace, type ISheetOptions } from "./sheet.js";
+import { copyOf, differ, samplesUnder, type IPlace, type ISheetOptions } from "./sheet.js";
 
 export const mostCells = 256;
 /** A patch that nothing is near lasts this many updates, in case something comes back. */
 const patience = 60;
 
 const box = new Box();
-
-const copyOf = ({ origin, unit }: IPlace): IPlace => ({ origin: origin.slice(), unit: unit.slice() });
-const differ = (a: Float64Array, b: Float64Array): boolean => a[0] !== b[0] || a[1] !== b[1] || a[2] !== b[2];
 
 /** The patches of one terrain, which come and go with its riders. */
 export class Patches {

@@ -1,7 +1,7 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
-import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
+import { PhysicsMotionType, PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Scene } from "@babylonjs/core/scene.js";
@@ -13,6 +13,9 @@ import type { ColliderTarget } from "./terrainColliders.js";
 
 /** Babylon's longest step, in seconds. */
 export const longestStep = 0.1;
+
+/** How far all terrains together have lifted each body and character, so that none takes a lift for a teleport. */
+const lifts = new WeakMap<object, number>();
 
 /** Something that needs ground under it. */
 export abstract class Rider {
@@ -26,6 +29,24 @@ export abstract class Rider {
     public region: IRegion | null = null;
     /** How high `position` was above the heights at hand, at the last update. NaN where there were none. */
     public clearance = NaN;
+
+    /** Where it would have been without lifts, and how fast, when it was last tracked. */
+    private readonly lastSpot = new Vector3(NaN, NaN, NaN);
+    private lastSpeed = 0;
+
+    /** What its riders on all terrains have in common. */
+    public get key(): object {
+        return this;
+    }
+
+    /** Whether its owner can move it between two steps. */
+    public get canTeleport(): boolean {
+        return false;
+    }
+
+    public get isNew(): boolean {
+        return Number.isNaN(this.lastSpot.x);
+    }
 
     /** Whether physics moves it, so that it has to be held and lifted. */
     public get isLoose(): boolean {
@@ -43,13 +64,30 @@ export abstract class Rider {
         return { min: this.position.subtract(reach), max: this.position.add(reach) };
     }
 
-    public abstract measure(): void;
+    /** Measures it, and says whether it has been teleported since the last time. */
+    public track(): boolean {
+        const { position, lastSpot } = this;
+        this.measure();
+        const y = position.y - (lifts.get(this.key) ?? 0);
+        const speed = this.velocity.length();
+        const way = Math.hypot(position.x - lastSpot.x, y - lastSpot.y, position.z - lastSpot.z);
+        const isTeleported = way > 2 * this.size + Math.max(speed, this.lastSpeed) * longestStep;
+        lastSpot.set(position.x, y, position.z);
+        this.lastSpeed = speed;
+        return isTeleported;
+    }
 
     /** Keeps it where it is, or lets it go on as it was going. Called before every step. */
     public hold?(isHeld: boolean): void;
 
     /** Tells it that the ground has changed, and raises it by 0 or more. */
     public lift?(rise: number): void;
+
+    protected abstract measure(): void;
+
+    protected noteLift(rise: number): void {
+        lifts.set(this.key, (lifts.get(this.key) ?? 0) + rise);
+    }
 
     protected measureShape(shape: PhysicsShape | null): void {
         if (shape && shape !== this.shape) {
@@ -69,7 +107,7 @@ class PointRider extends Rider {
         super();
     }
 
-    public measure(): void {
+    protected measure(): void {
         this.position.copyFrom(focusPosition(this.target, this.scene));
     }
 }
@@ -86,11 +124,19 @@ class BodyRider extends Rider {
         super();
     }
 
+    public override get key(): IBodyData {
+        return this.havok.dataOf(this.body, this.instance);
+    }
+
+    public override get canTeleport(): boolean {
+        return this.body.getPrestepType() === PhysicsPrestepType.TELEPORT;
+    }
+
     public override get isLoose(): boolean {
         return this.body.getMotionType(this.instance) === PhysicsMotionType.DYNAMIC;
     }
 
-    public measure(): void {
+    protected measure(): void {
         const { body, instance } = this;
         this.region = this.havok.locate(body, instance, this);
         body.getLinearVelocityToRef(this.velocity, instance);
@@ -99,7 +145,7 @@ class BodyRider extends Rider {
 
     public override hold(isHeld: boolean): void {
         const { havok } = this;
-        const data = isHeld && this.isLoose ? havok.dataOf(this.body, this.instance) : null;
+        const data = isHeld && this.isLoose ? this.key : null;
         if (this.held && this.held !== data) {
             havok.holds.remove(this.held, this);
         }
@@ -110,6 +156,7 @@ class BodyRider extends Rider {
     }
 
     public override lift(rise: number): void {
+        this.noteLift(rise);
         this.havok.raise(this.body, this.instance, rise);
     }
 }
@@ -123,6 +170,14 @@ class CharacterRider extends Rider {
         super();
     }
 
+    public override get key(): object {
+        return this.character;
+    }
+
+    public override get canTeleport(): boolean {
+        return true;
+    }
+
     public override get isLoose(): boolean {
         return true;
     }
@@ -131,7 +186,7 @@ class CharacterRider extends Rider {
         return this.character.keepDistance;
     }
 
-    public measure(): void {
+    protected measure(): void {
         const { character, position, velocity } = this;
         const wait = waits.get(character);
         this.measureShape(character.shape);
@@ -163,6 +218,7 @@ class CharacterRider extends Rider {
     }
 
     public override lift(rise: number): void {
+        this.noteLift(rise);
         this.character.setPosition(this.position.addInPlaceFromFloats(0, rise, 0));
         waits.get(this.character)?.position.copyFrom(this.position);
     }

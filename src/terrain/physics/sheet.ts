@@ -1,6 +1,8 @@
+import type { Scene } from "@babylonjs/core/scene.js";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
-import type { Box } from "../../core/box.js";
+import { Box } from "../../core/box.js";
+import type { IGroundBox } from "../../core/edits/frozenEdits.js";
 import type { Ground } from "../ground.js";
 import type { IBounds, ISolid } from "./havok/sweeper.js";
 import { createHeightFields, createMesh, patchSize, type IPatchGrid } from "./patchShapes.js";
@@ -10,6 +12,9 @@ export interface IPlace {
     readonly origin: Float64Array;
     readonly unit: Float64Array;
 }
+
+export const copyOf = ({ origin, unit }: IPlace): IPlace => ({ origin: origin.slice(), unit: unit.slice() });
+export const differ = (a: Float64Array, b: Float64Array): boolean => a[0] !== b[0] || a[1] !== b[1] || a[2] !== b[2];
 
 export interface ISheetOptions {
     readonly shape: "heightField" | "mesh";
@@ -49,6 +54,11 @@ export class Sheet implements ISolid {
         if (!heights || !query.readBox(box, heights)) {
             return null;
         }
+        return Sheet.Of({ heights, isHole: (x, y) => surface.isHole(x, y) }, box, place, options, scene);
+    }
+
+    public static Of(ground: IGroundBox, box: Box, place: IPlace, options: ISheetOptions, scene: Scene): Sheet {
+        const { heights } = ground;
         const [unitX, unitY, unitZ] = place.unit;
         const turns = isTurned(place);
         const toSample = (column: number, row: number): number[] => {
@@ -64,7 +74,7 @@ export class Sheet implements ISolid {
             },
             isSolid(column, row) {
                 const [x, y] = toSample(column + 0.5, row + 0.5).map((at, axis) => box.min[axis] + at - 0.5);
-                return x < box.max[0] - 1 && y < box.max[1] - 1 && !surface.isHole(x, y);
+                return x < box.max[0] - 1 && y < box.max[1] - 1 && !ground.isHole(x, y);
             },
         };
         const { shape, friction, restitution } = options;
@@ -104,4 +114,10 @@ export function samplesUnder({ origin, unit }: IPlace, { min, max }: IBounds): n
         const ends = [min, max].map((corner) => (corner[name] - origin[2 * axis]) / unit[2 * axis]);
         return [Math.floor(Math.min(...ends)), Math.ceil(Math.max(...ends))];
     });
+}
+
+/** A patch's samples, of which the last row and column are shared with the next patches. */
+export function boxOfPatch({ surface }: Ground, column: number, row: number): Box {
+    const [x, y] = [column * patchSize, row * patchSize];
+    return surface.extent(0).intersectInPlace(new Box().set(x, y, x + patchSize + 1, y + patchSize + 1));
 }

@@ -6,14 +6,18 @@ import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlug
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
 import { abortError, check, checkOptions } from "../../core/checks.js";
+import type { EditWatcher } from "../../core/edits/editedHeights.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
 import { groundOf, type Ground } from "../ground.js";
 import { checkRadius } from "../retention.js";
+import { boxUnder } from "./footing.js";
 import { Havok } from "./havok/havok.js";
 import { Lifter } from "./lifter.js";
+import { Newcomers } from "./newcomers.js";
 import { mostCells, Patches } from "./patches.js";
 import { createRiders, longestStep, type Rider } from "./rider.js";
+import { copyOf, type IPlace } from "./sheet.js";
 
 /** What colliders can follow. */
 export type ColliderTarget = PhysicsBody | PhysicsCharacterController | Node | Vector3;
@@ -48,10 +52,15 @@ export class TerrainColliders {
     private readonly options: Required<ITerrainCollidersOptions>;
     private readonly havok: Havok;
     private readonly patches: Patches;
+    private readonly newcomers: Newcomers;
     private readonly lifter: Lifter;
     /** `radius` is undefined for a body that was found in the scene. */
     private readonly targets = new Map<ColliderTarget, { riders: Rider[]; radius?: number }>();
     private readonly disposal = new AbortController();
+    /** Where the terrain was when each target that is new since the last update was made or followed. */
+    private births: WeakMap<ColliderTarget, IPlace> | null = null;
+    /** Whether all targets have been tracked since the last update, and since the last of them was made. */
+    private isSurveyed = false;
 
     public constructor(terrain: ClipmapTerrain, options: ITerrainCollidersOptions = {}) {
         const ground = (this.ground = groundOf(terrain));
@@ -73,16 +82,23 @@ export class TerrainColliders {
         this.patches = new Patches(ground, this.havok, this.options, (body) =>
             this.onBodyCreatedObservable.notifyObservers(body),
         );
-        this.lifter = new Lifter(ground, this.patches, this.havok);
+        this.newcomers = new Newcomers(ground, this.patches);
+        this.lifter = new Lifter(this.newcomers, this.patches, this.options, this.havok);
         follow.forEach((target) => this.follow(target));
         this.dispose = ground.own(() => {
             this.disposal.abort(abortError("TerrainColliders"));
-            observer.remove(true);
+            observers.forEach((observer) => observer.remove(true));
+            ground.surface.stack.forEach(({ watchers }) => watchers.delete(watcher));
             this.targets.forEach((_, target) => this.unfollow(target));
             this.patches.dispose();
             this.lifter.dispose();
         });
-        const observer = ground.scene.onBeforePhysicsObservable.add(() => this.update());
+        const observers = [
+            ground.scene.onBeforePhysicsObservable.add(() => this.update()),
+            this.havok.onNewBodyObservable.add((body) => this.noteBirth(body)),
+        ];
+        const watcher: EditWatcher = (area) => (this.survey(), this.newcomers.expect(area));
+        ground.surface.stack.forEach(({ watchers }) => watchers.add(watcher));
         this.update();
     }
 
@@ -100,20 +116,28 @@ export class TerrainColliders {
         checkRadius(this.ground, radius, mostCells);
         const riders = this.targets.get(target)?.riders ?? createRiders(target, this.ground.scene, this.havok);
         this.targets.set(target, { riders, radius });
+        this.noteBirth(target);
     }
 
     public unfollow(target: ColliderTarget): void {
-        this.targets.get(target)?.riders.forEach((rider) => rider.hold?.(false));
+        this.targets.get(target)?.riders.forEach((rider) => {
+            rider.hold?.(false);
+            this.newcomers.delete(rider);
+        });
         this.targets.delete(target);
     }
 
-    /** Resolves when there are colliders around all the targets, where they are now. */
+    /** Resolves when there are colliders around all the targets, where they are now, with the edits called so far. */
     public async whenReadyAsync(): Promise<void> {
         const { signal } = this.disposal;
         const loads: Promise<void>[] = [];
         this.update();
+        const { surface } = this.ground;
         this.patches.all.forEach(({ box }) =>
-            loads.push(withBoxLoadedAsync(this.ground.surface, 0, box, signal, () => {})),
+            loads.push(
+                withBoxLoadedAsync(surface, 0, box, signal, () => {}),
+                surface.whenChangedAsync(box, signal),
+            ),
         );
         await Promise.all(loads);
         signal.throwIfAborted();
@@ -127,18 +151,63 @@ export class TerrainColliders {
         }
         this.patches.beginUpdate();
         this.findBodies();
-        this.targets.forEach(({ riders, radius = this.options.radius }, target) => {
-            const { isDisposed } = target as { isDisposed?: boolean | (() => boolean) };
-            if (typeof isDisposed === "function" ? isDisposed.call(target) : isDisposed) {
-                this.unfollow(target);
-            } else {
-                riders.forEach((rider) => this.carry(rider, radius));
-            }
+        const isLoading = this.ground.surface.stack.some(({ queue }) => queue.isLoading);
+        this.forEachRider((rider, target, radius) => {
+            this.track(rider, target);
+            this.carry(rider, radius, isLoading);
         });
         if (this.lifter.hasWork) {
             this.lifter.lift([...this.targets.values()].flatMap(({ riders }) => riders));
         }
         this.patches.endUpdate();
+        this.newcomers.endUpdate();
+        this.births = null;
+        this.isSurveyed = false;
+    }
+
+    private noteBirth(target: ColliderTarget): void {
+        if (!this.births?.has(target)) {
+            (this.births ??= new WeakMap()).set(target, copyOf(this.ground.frame));
+        }
+        this.isSurveyed = false;
+    }
+
+    /** Before an edit, finds what has been made or teleported, and so was put on the ground as it was without it. */
+    private survey(): void {
+        const { isSurveyed } = this;
+        if (this.ground.scene.getPhysicsEngine() !== this.engine) {
+            return;
+        }
+        if (!isSurveyed) {
+            this.findBodies();
+        }
+        this.forEachRider(
+            (rider, target) => (!isSurveyed || rider.canTeleport) && rider.key && this.track(rider, target),
+        );
+        this.isSurveyed = true;
+    }
+
+    private forEachRider(visit: (rider: Rider, target: ColliderTarget, radius: number) => void): void {
+        this.targets.forEach(({ riders, radius = this.options.radius }, target) => {
+            const { isDisposed } = target as { isDisposed?: boolean | (() => boolean) };
+            if (typeof isDisposed === "function" ? isDisposed.call(target) : isDisposed) {
+                this.unfollow(target);
+            } else {
+                riders.forEach((rider) => visit(rider, target, radius));
+            }
+        });
+    }
+
+    private track(rider: Rider, target: ColliderTarget): void {
+        const { isNew } = rider;
+        const isTeleported = rider.track();
+        if (rider.lift && isNew) {
+            this.newcomers.add(rider, this.births?.get(target));
+        } else if (rider.lift && isTeleported) {
+            this.newcomers.addTeleported(rider);
+            this.lifter.forget(rider);
+            rider.clearance = NaN;
+        }
     }
 
     private findBodies(): void {
@@ -153,16 +222,18 @@ export class TerrainColliders {
         }
     }
 
-    private carry(rider: Rider, radius: number): void {
+    private carry(rider: Rider, radius: number, isLoading: boolean): void {
         const { ground, patches } = this;
         const { position, velocity } = rider;
-        rider.measure();
-        const isSupported = patches.cover(rider, longestStep, 0);
+        // It may have been put where an edit that still waits will make room for it.
+        const isEarly = this.newcomers.has(rider) && ground.surface.willChange(boxUnder(rider, patches.place));
+        const isSupported = patches.cover(rider, longestStep, 0) && !isEarly;
         patches.cover(rider, lookAhead, radius);
         this.lifter.watch(rider, isSupported);
         rider.clearance = position.y - (ground.heightAt(position.x, position.z) ?? NaN);
         // What flies high above a coarse level has no need to wait for the finest.
         const doubt = 4 * 2 ** ground.query.level * Math.abs(patches.place.unit[0]);
-        rider.hold?.(!isSupported && !(rider.clearance > rider.size + velocity.length() * longestStep + doubt));
+        const isHigh = rider.clearance > rider.size + velocity.length() * longestStep + doubt;
+        rider.hold?.(isLoading || isEarly || !(isSupported || isHigh));
     }
 }

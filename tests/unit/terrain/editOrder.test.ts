@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, jest, test } from "@jest/globals";
-import { ClipmapManager, CreateSourceFromTiles } from "../../../src/index.js";
+import { ClipmapManager, CreateHeightsFromFunction, CreateSourceFromTiles } from "../../../src/index.js";
 import { along, flat } from "../../support/edits.js";
 import { gatedHeights, terrainOf } from "../../support/ground.js";
 
@@ -154,6 +154,13 @@ describe("a load", () => {
         expect(await heightsInAsync(edits.saveAsync())).toEqual([7, 5]);
     });
 
+    test("of endless heights over bounded ones is refused in plain words", async () => {
+        const { edits } = terrainOf(CreateHeightsFromFunction(() => 0, { width: 65, height: 65 }));
+        await expect(edits.loadAsync(await savedRaiseAsync(7))).rejects.toThrow(
+            "for heights of endless extent, with samples 1 × 1 apart, but these have 65 × 65 samples, 1 × 1 apart",
+        );
+    });
+
     test("loses to a later one, however small", async () => {
         const { edits } = terrainOf(flat());
         const files = [await savedRaiseAsync(7, 300), await savedRaiseAsync(3)];
@@ -168,5 +175,75 @@ describe("a load", () => {
         edits.undo();
         await edits.loadAsync(await savedRaiseAsync(7), { undoable: false });
         expect([edits.undo(), edits.redo(), along(terrain, [1000, 2000])]).toEqual([false, false, [7, 0]]);
+    });
+});
+
+describe("a query that is awaited", () => {
+    test("answers after the edits before it, and waits for none that are later", async () => {
+        const { terrain, edits, open } = valley();
+        void edits.smoothAsync(brush);
+        void edits.flattenAsync(brush, 77);
+        const answers = [terrain.getHeightAtCoordinatesAsync(1000, 0), terrain.getNormalAtCoordinatesAsync(1000, 0)];
+        const endless = new TransformStream();
+        const loading = edits.loadAsync(endless.readable);
+        open();
+        expect([await answers[0], (await answers[1]).y]).toEqual([77, 1]);
+        await endless.writable.abort(new Error("Cut off"));
+        await expect(loading).rejects.toThrow("Cut off");
+    });
+
+    test("does not wait for a smoothing elsewhere", async () => {
+        const getTile = ({ x, size }) => (x > 1500 ? new Float32Array(size * size).fill(3) : new Promise(() => {}));
+        const heights = CreateSourceFromTiles(getTile, { tileSize: 16 });
+        const terrain = terrainOf(heights);
+        const smoothing = terrain.edits.smoothAsync(brush).catch(() => "dropped");
+        expect(await Promise.race([terrain.getHeightAtCoordinatesAsync(elsewhere.x, 0), smoothing])).toBe(3);
+        terrain.dispose();
+        heights.dispose();
+    });
+
+    test("answers after a load, also on a terrain made from the one that loads, and if it fails", async () => {
+        const terrain = terrainOf(flat());
+        const both = [terrain, terrainOf(terrain.surface)];
+        const askAsync = () => Promise.all(both.map((each) => each.getHeightAtCoordinatesAsync(1000, 0)));
+        void terrain.edits.loadAsync(await savedRaiseAsync(7));
+        expect(await askAsync()).toEqual([7, 7]);
+        terrain.edits.loadAsync(new Uint8Array(50)).catch(() => {});
+        terrain.edits.raise(brush, 1);
+        expect(await askAsync()).toEqual([8, 8]);
+    });
+});
+
+test("undo counts a load that waits, and takes back the step before if that fails", async () => {
+    const terrain = terrainOf(flat());
+    const { edits } = terrain;
+    edits.raise(brush, 5);
+    edits.loadAsync(new Uint8Array(50)).catch(() => {});
+    expect([edits.undo(), edits.undo()]).toEqual([true, true]);
+    await edits.whenAppliedAsync();
+    expect([along(terrain, [1000]), edits.redo(), edits.redo()]).toEqual([[0], true, false]);
+});
+
+describe("a load from a stream", () => {
+    test("takes what saveAsStream gives, even of the same terrain", async () => {
+        const terrain = terrainOf(flat());
+        const { edits } = terrain;
+        edits.raise(brush, 5);
+        const stream = edits.saveAsStream();
+        edits.clear();
+        await edits.loadAsync(stream);
+        expect(along(terrain, [1000])).toEqual([5]);
+        await expect(edits.loadAsync(stream)).rejects.toThrow("This stream has been read");
+    });
+
+    test("is refused if it stalls or is not of bytes, and the calls behind it go on", async () => {
+        const { edits } = terrainOf(flat());
+        edits.timeout = 10;
+        const stalled = edits.loadAsync(new ReadableStream());
+        edits.raise(brush, 5);
+        await expect(stalled).rejects.toThrow("None of the stream arrived for 10 ms");
+        const text = new ReadableStream({ start: (controller) => controller.enqueue("CLIPEDIT") });
+        await expect(edits.loadAsync(text)).rejects.toThrow("Each chunk of the stream must be a Uint8Array");
+        expect(await heightsInAsync(edits.saveAsync())).toEqual([5, 0]);
     });
 });

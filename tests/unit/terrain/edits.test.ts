@@ -222,6 +222,8 @@ test("edits and holes reach the distance field", () => {
 test.each([
     [(edits) => edits.raise({ x: NaN, z: 0, radius: 1 }, 1), /brush's x must be a finite number, but it is NaN/],
     [(edits) => edits.raise({ x: 0, z: 0, radius: 1e6 }, 1), /radius must be a number from 0 to 1024/],
+    [(edits) => edits.raise({ x: 0, z: 0, radius: 1 }, 3e38), /amount must be between -1e\+30 and 1e\+30.* is 3e\+38/],
+    [(edits) => edits.lower({ x: 0, z: 0, radius: 1 }, 3e38), /amount must be between -1e\+30 and 1e\+30.* is 3e\+38/],
     [(edits) => edits.lower({ x: 0, z: 0, radius: 1 }), /amount must be a finite number/],
     [(edits) => edits.cutHole(), /brush's x/],
     [(edits) => edits.smoothAsync({ x: 0, z: 0, radius: 1 }, 2), /strength must be from 0 to 1/],

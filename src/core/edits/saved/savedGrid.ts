@@ -8,7 +8,8 @@ const gridsOf = ({ width, height, spacing, spacingAliases }: Source): SavedGrid[
 
 export const gridOf = (source: Source): SavedGrid => gridsOf(source)[0];
 
-const describe = ([width, height, x, z]: SavedGrid): string => `${width} × ${height} samples, ${x} × ${z} apart`;
+const describe = ([width, height, x, z]: SavedGrid): string =>
+    `${width < Infinity ? `${width} × ${height} samples,` : "endless extent, with samples"} ${x} × ${z} apart`;
 
 const isSame = (ours: SavedGrid, theirs: SavedGrid): boolean =>
     ours.every((value, at) => value === theirs[at] || Math.abs(value / theirs[at] - 1) < 1e-9);

@@ -1,4 +1,5 @@
 import type { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
 import { PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
@@ -19,6 +20,8 @@ const adapters = new WeakMap<Plugin, Havok>();
 export class Havok {
     public readonly api: HavokPhysicsWithBindings;
     public readonly holds: Holds;
+    /** Hears of each body from its constructor, before it has a shape. */
+    public readonly onNewBodyObservable = new Observable<PhysicsBody>();
 
     /** Ground, which stays in the region of the bodies that stand on it. */
     private readonly pinned = new WeakSet<IBodyData>();
@@ -31,6 +34,18 @@ export class Havok {
         askAllRegions(plugin, this.api);
         const changeRegion = plugin._reRegionBodyPluginData.bind(plugin);
         plugin._reRegionBodyPluginData = (data) => void (this.pinned.has(data) || changeRegion(data));
+        for (const name of ["initBody", "initBodyInstances"] as const) {
+            const init = plugin[name].bind(plugin) as (body: PhysicsBody, ...rest: unknown[]) => void;
+            plugin[name] = (body: PhysicsBody, ...rest: unknown[]) => {
+                init(body, ...rest);
+                this.onNewBodyObservable.notifyObservers(body);
+            };
+        }
+        // Babylon would go on listing a joint that it has released.
+        plugin._hknp.HP_Constraint_Release = (joint) => {
+            plugin._constraintToBodyIdPair.delete(joint[0]);
+            return this.api.HP_Constraint_Release(joint);
+        };
     }
 
     public static Of(engine: PhysicsEngine): Havok {
@@ -43,6 +58,16 @@ export class Havok {
 
     public dataOf(body: PhysicsBody, instance?: number): IBodyData {
         return this.plugin._getPluginReference(body, instance);
+    }
+
+    /** The two ends of each joint that is switched on. */
+    public listJoints(): IBodyData[][] {
+        const { _bodies: bodies, _constraintToBodyIdPair: pairs } = this.plugin;
+        return [...pairs].flatMap(([joint, ids]) => {
+            const ends = ids.flatMap((id) => bodies.get(id) ?? []);
+            const isOn = ends.length === 2 && this.api.HP_Constraint_GetEnabled([joint])[1];
+            return isOn ? [ends.map(({ body, index }) => this.dataOf(body, index))] : [];
+        });
     }
 
     /** The region that a new body at a point would be in. */

@@ -20,9 +20,13 @@ export interface IBodyData {
 }
 
 /** Babylon's plugin, with the private members that colliders use. */
-export type Plugin = Pick<HavokPlugin, "applyForce" | "applyTorque" | "setPhysicsBodyTransformation" | "sync"> & {
+export type Plugin = Pick<
+    HavokPlugin,
+    "applyForce" | "applyTorque" | "initBody" | "initBodyInstances" | "setPhysicsBodyTransformation" | "sync"
+> & {
     _hknp: HavokPhysicsWithBindings;
     readonly _bodies: Map<bigint, { body: PhysicsBody; index: number }>;
+    readonly _constraintToBodyIdPair: Map<bigint, [bigint, bigint]>;
     readonly _worldRegions: IRegion[];
     readonly _floatingOriginWorldRadius: number;
     /** It has room for one hit. */
