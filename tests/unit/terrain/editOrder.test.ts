@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, jest, test } from "@jest/globals";
-import { ClipmapManager, CreateHeightsFromFunction, CreateSourceFromTiles } from "../../../src/index.js";
+import { ClipmapManager, CreateSourceFromTiles } from "../../../src/index.js";
 import { along, flat } from "../../support/edits.js";
 import { gatedHeights, terrainOf } from "../../support/ground.js";
 
@@ -155,7 +155,9 @@ describe("a load", () => {
     });
 
     test("of endless heights over bounded ones is refused in plain words", async () => {
-        const { edits } = terrainOf(CreateHeightsFromFunction(() => 0, { width: 65, height: 65 }));
+        const { edits } = terrainOf(
+            CreateSourceFromTiles(({ size }) => new Float32Array(size * size), { width: 65, height: 65 }),
+        );
         await expect(edits.loadAsync(await savedRaiseAsync(7))).rejects.toThrow(
             "for heights of endless extent, with samples 1 × 1 apart, but these have 65 × 65 samples, 1 × 1 apart",
         );
