@@ -110,8 +110,8 @@ describe("while a save is being loaded", () => {
         const body = box(cube, 0, 3, 0);
         const loading = terrain.edits.loadAsync(new Uint8Array(50));
         run(60);
-        expect(heightOf(body)).toBe(3);
         await expect(loading).rejects.toThrow("not a file of terrain edits");
+        expect(heightOf(body)).toBe(3);
         run(120);
         expect(heightOf(body)).toBeCloseTo(0.5, 1);
     });
