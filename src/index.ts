@@ -35,6 +35,7 @@ export type { Focus } from "./runtime/focus.js";
 export { TextureClipmap, type ITextureClipmapOptions } from "./runtime/textureClipmap.js";
 export { ClipmapTerrain, type IClipmapTerrainOptions, type IClipmapTerrainStats } from "./terrain/clipmapTerrain.js";
 export type { TerrainDebugView } from "./terrain/terrainMaterials.js";
+export type { IGroundBounds } from "./terrain/framing/survey.js";
 export type { ITerrainRetention } from "./terrain/retention.js";
 export type { ITerrainBrush, ITerrainRectangle } from "./terrain/stamps.js";
 export type { ILoadEditsOptions, TerrainEdits } from "./terrain/terrainEdits.js";

@@ -1,3 +1,4 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import type { Ray } from "@babylonjs/core/Culling/ray.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
@@ -18,6 +19,8 @@ import { checkScene } from "../runtime/streamedObject.js";
 import { TextureClipmap } from "../runtime/textureClipmap.js";
 import { alignSource } from "../sources/geo/align.js";
 import type { IFileSource } from "../sources/openOptions.js";
+import { frameAsync } from "./framing/frame.js";
+import type { IGroundBounds } from "./framing/survey.js";
 import { Ground } from "./ground.js";
 import { Picker } from "./picker.js";
 import { retain, type ITerrainRetention } from "./retention.js";
@@ -70,6 +73,8 @@ export class ClipmapTerrain {
 
     private readonly mesh: Mesh;
     private readonly rings: Rings;
+    /** How far from the focus the rings can draw, in samples. */
+    private readonly reach: number;
     private readonly heights: Source;
     private readonly picker: Picker;
     private readonly disposal = new AbortController();
@@ -104,7 +109,9 @@ export class ClipmapTerrain {
         this.mesh = createPatch(name, scene, layout);
         this.meshes = [this.mesh];
         surface.attach(this.mesh, this.disposal.signal);
-        this.rings = new Rings(this.mesh, this.heightClipmap, layout, isEndless || levels ? this.levels : maxRings);
+        const mostRings = isEndless || levels ? this.levels : maxRings;
+        this.rings = new Rings(this.mesh, this.heightClipmap, layout, mostRings);
+        this.reach = layout.radius * 2 ** (mostRings - 1);
         this._ground = new Ground(surface, this.heightClipmap, this.disposal.signal);
         this.picker = new Picker(this._ground, this.mesh, this.heightClipmap, layout.radius * 2 ** this.levels);
         this.edits = new TerrainEdits(this._ground);
@@ -216,6 +223,14 @@ export class ClipmapTerrain {
     /** Resolves when `isSettled` is true for the present focus. Needs no render loop. */
     public async whenSettledAsync(): Promise<void> {
         await Promise.all(this.clipmaps.map((clipmap) => clipmap.whenSettledAsync()));
+    }
+
+    /**
+     * Puts a camera where it sees the terrain well, with a `minZ` and `maxZ` to fit: all of a bounded terrain, or the
+     * ground around an endless one's origin. Gives the box around that ground, from a coarse level. Needs no render loop.
+     */
+    public frameAsync(camera: Camera): Promise<IGroundBounds> {
+        return frameAsync(this._ground, camera, this.reach);
     }
 
     /**
