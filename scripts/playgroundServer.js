@@ -55,9 +55,13 @@ export async function startPlayground({ heights, port = "auto", open = false, qu
                 if (isFile) {
                     own.get("/heights/:name", ({ params: { name } }, response, next) => {
                         const file = path.resolve(path.dirname(heights), path.basename(name));
-                        return isOrDescribes(name, path.basename(heights)) && fs.existsSync(file)
+                        if (!isOrDescribes(name, path.basename(heights))) {
+                            return next();
+                        }
+                        // Most side files are absent, and a browser logs each 404 as an error.
+                        return fs.existsSync(file)
                             ? response.sendFile(file, { dotfiles: "allow" })
-                            : next();
+                            : response.sendStatus(204);
                     });
                 }
                 // The dev server's own routes would open any file in an editor.

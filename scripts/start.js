@@ -1,10 +1,12 @@
-// npm start -- [heightmap file or URL] [--port N] [--spacing M] [--minHeight M] [--maxHeight M] [--encoding E]
+// npm start -- [heightmap file or URL] [--port N] [--spacing M] [--width N] and so on, as in docs/playground.md
 import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { startPlayground } from "./playgroundServer.js";
 
-const names = ["port", "spacing", "minHeight", "maxHeight", "encoding"];
+const names = "port width height sampleType bigEndian encoding channel spacing minHeight maxHeight sideFiles".split(
+    " ",
+);
 
 try {
     const options = Object.fromEntries(names.map((name) => [name, { type: "string" }]));

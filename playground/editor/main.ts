@@ -10,7 +10,6 @@ import { createFlyCamera } from "../shared/flyCamera.js";
 import { openHeightsAsync, suitNoise } from "../shared/heights.js";
 import { showNav } from "../shared/nav.js";
 import { element, showError } from "../shared/page.js";
-import { findViewpointAsync } from "../shared/viewpoint.js";
 import { layOut } from "./layout.js";
 import { starterGraphs } from "./starterGraphs.js";
 
@@ -61,7 +60,7 @@ async function startAsync(): Promise<void> {
     const terrain = new ClipmapTerrain("terrain", scene, { heights, gridSize: 127 });
     const camera = createFlyCamera(scene, () => terrain);
     camera.fov = 1.1;
-    await findViewpointAsync(camera, terrain, heights);
+    await terrain.frameAsync(camera);
     await scene.whenReadyAsync();
     openEditor(terrain.material as NodeMaterial);
     engine.runRenderLoop(() => scene.render());

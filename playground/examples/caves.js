@@ -1,11 +1,11 @@
 // Endless caves to dig in
+// Drag to look. The arrow keys fly, a click or Space digs, and L shows the levels and slabs.
 export const createScene = async function () {
     await BABYLON.Tools.LoadScriptAsync("http://127.0.0.1:8080/dist/babylon-clipmaps.umd.js");
     const scene = new BABYLON.Scene(engine);
     const generator = CLIPMAPS.CreateCaveGenerator({ seed: 5, groundHeight: 12, roughness: 0.45 });
     const caves = new CLIPMAPS.VoxelClipmap("caves", scene, { generator, levels: 5, voxelSize: 0.25 });
 
-    // Drag to look, fly with the arrow keys, click or hold Space to dig, and press L for the levels and slabs.
     const camera = new BABYLON.UniversalCamera("camera", new BABYLON.Vector3(-1, 0, 0), scene);
     camera.rotation.y = -0.5;
     Object.assign(camera, { speed: 0.6, minZ: 0.1, fov: 1.1 });

@@ -1,9 +1,9 @@
 // Shadows from a distance field
+// Drag to orbit, and scroll or pinch to zoom. S shows a slice through the field.
 export const createScene = async function () {
     await BABYLON.Tools.LoadScriptAsync("http://127.0.0.1:8080/dist/babylon-clipmaps.umd.js");
     const scene = new BABYLON.Scene(engine);
     scene.clearColor = new BABYLON.Color4(0.74, 0.83, 0.93, 1);
-    // Drag to orbit, and press S for a slice through the field.
     const camera = new BABYLON.ArcRotateCamera("camera", -1.2, 1.15, 19, new BABYLON.Vector3(0, 1, 0), scene);
     camera.attachControl(canvas, true);
 
@@ -64,12 +64,13 @@ export const createScene = async function () {
         );
     };
     const { worldPosition, normal } = new CLIPMAPS.ClipmapTerrainBlock();
-    new CLIPMAPS.ClipmapTerrain("terrain", scene, {
+    const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, {
         heights,
         gridSize: 127,
         levels: 4,
         material: lit("#dcc49c", worldPosition, normal),
     });
+    new CLIPMAPS.GroundFollower(terrain, camera, { height: 1.5 });
 
     const props = [
         [BABYLON.CreateTorus("ring", { diameter: 4, thickness: 1.2, tessellation: 32 }), "#f07850"],

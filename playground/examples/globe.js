@@ -1,4 +1,5 @@
 // A globe with no seam
+// Drag to turn it, and scroll or pinch to zoom.
 export const createScene = async function () {
     await BABYLON.Tools.LoadScriptAsync("http://127.0.0.1:8080/dist/babylon-clipmaps.umd.js");
     const scene = new BABYLON.Scene(engine);

@@ -1,4 +1,5 @@
 // A 65,536² texture, with its levels shown
+// Drag to orbit, scroll or pinch to zoom, and pan with the right button or two fingers.
 export const createScene = async function () {
     await BABYLON.Tools.LoadScriptAsync("http://127.0.0.1:8080/dist/babylon-clipmaps.umd.js");
     const scene = new BABYLON.Scene(engine);

@@ -1,4 +1,5 @@
 // Terrain from map tiles, with imagery
+// Drag to look, and fly with the arrow keys.
 export const createScene = async function () {
     await BABYLON.Tools.LoadScriptAsync("http://127.0.0.1:8080/dist/babylon-clipmaps.umd.js");
     const scene = new BABYLON.Scene(engine);
@@ -54,7 +55,9 @@ export const createScene = async function () {
         const heights = await CLIPMAPS.OpenHeightsAsync(preset.heights, { ...options, encoding: "terrarium" });
         const imagery = await CLIPMAPS.OpenImageryAsync(preset.imagery, options);
         shown.forEach((each) => each.dispose());
-        shown = [new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, imagery, gridSize: 127 }), heights, imagery];
+        const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, imagery, gridSize: 127 });
+        new CLIPMAPS.GroundFollower(terrain, camera, { height: 30 });
+        shown = [terrain, heights, imagery];
         credit.textContent = preset.credit;
     };
     await picker.onchange();

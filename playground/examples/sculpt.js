@@ -1,4 +1,5 @@
 // Walk, throw and sculpt
+// Drag to use a tool (1 to 7). WASD walks, the right button looks, Space throws, Z undoes and Y redoes.
 export const createScene = async function () {
     await BABYLON.Tools.LoadScriptAsync("http://127.0.0.1:8080/dist/babylon-clipmaps.umd.js");
     const scene = new BABYLON.Scene(engine);
@@ -20,11 +21,10 @@ export const createScene = async function () {
     });
     const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, gridSize: 127, levels: 6 });
 
-    const camera = new BABYLON.UniversalCamera("camera", new BABYLON.Vector3(5, 0, 15), scene);
+    const camera = new BABYLON.FreeCamera("camera", new BABYLON.Vector3(5, 0, 15), scene);
     camera.rotation.set(0.15, -0.6, 0);
     Object.assign(camera, { speed: 0.6, minZ: 0.3, maxZ: 4000 });
     Object.assign(camera, { keysUp: [87, 38], keysLeft: [65, 37], keysDown: [83, 40], keysRight: [68, 39] });
-    camera.inputs.attached.mouse.buttons = [2];
     camera.attachControl(canvas, false);
     new CLIPMAPS.GroundFollower(terrain, camera, { height: 1.8, walk: true });
 
@@ -58,20 +58,74 @@ export const createScene = async function () {
 
     const { edits } = terrain;
     const tools = {
-        Digit1: (brush, seconds) => edits.raise(brush, 4 * seconds),
-        Digit2: (brush, seconds) => edits.lower(brush, 4 * seconds),
-        Digit3: (brush, seconds, start) => edits.flattenAsync(brush, start.y, 5 * seconds),
-        Digit4: (brush, seconds) => edits.smoothAsync(brush, 10 * seconds),
-        Digit5: (brush) => edits.cutHole({ ...brush, radius: 1.5 }),
-        Digit6: (brush) => edits.fillHole(brush),
+        Raise: (brush, seconds) => edits.raise(brush, 4 * seconds),
+        Lower: (brush, seconds) => edits.lower(brush, 4 * seconds),
+        Flatten: (brush, seconds, start) => edits.flattenAsync(brush, start.y, 5 * seconds),
+        Smooth: (brush, seconds) => edits.smoothAsync(brush, 10 * seconds),
+        Cut: (brush) => edits.cutHole({ ...brush, radius: 1.5 }),
+        Fill: (brush) => edits.fillHole(brush),
+        Look: () => {},
     };
-    const commands = { Space: throwBall, KeyZ: () => edits.undo(), KeyY: () => edits.redo() };
-    let tool = tools.Digit1;
-    let strokeStart = null;
+    const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+    const [tool, message] = [create("select", { ariaLabel: "Tool" }), create("div", { role: "status" })];
+    tool.append(...Object.keys(tools).map((name) => new Option(name)));
+    tool.onchange = () => {
+        camera.inputs.attached.mouse.buttons = tool.value === "Look" ? [0, 2] : [2];
+        canvas.focus();
+    };
+    tool.onchange();
+
+    async function save() {
+        const href = URL.createObjectURL(new Blob([await edits.saveAsync()]));
+        create("a", { href, download: "edits.bin" }).click();
+        setTimeout(() => URL.revokeObjectURL(href), 60000);
+    }
+    const file = create("input", { type: "file" });
+    file.onchange = async () => {
+        message.textContent = "";
+        await edits.loadAsync(file.files[0]).catch((error) => (message.textContent = error.message));
+        file.value = "";
+    };
+    const commands = {
+        Throw: throwBall,
+        Undo: () => edits.undo(),
+        Redo: () => edits.redo(),
+        Save: save,
+        Load: () => file.click(),
+    };
+    const keys = { Space: commands.Throw, KeyZ: commands.Undo, KeyY: commands.Redo };
     scene.onKeyboardObservable.add(({ event }) => {
-        tool = tools[event.code] ?? tool;
-        commands[event.code]?.();
+        keys[event.code]?.();
+        if (/^Digit[1-7]/.test(event.code)) {
+            tool.selectedIndex = event.code.at(-1) - 1;
+            tool.onchange();
+        }
     }, BABYLON.KeyboardEventTypes.KEYDOWN);
+
+    let pace = 0;
+    const pedals = Object.entries({ Forward: 6, Back: -6 }).map(([textContent, speed]) =>
+        create("button", {
+            textContent,
+            onpointerdown: () => (pace = speed),
+            onpointerup: () => (pace = 0),
+            onpointerleave: () => (pace = 0),
+            oncontextmenu: () => false,
+        }),
+    );
+    const buttons = Object.entries(commands).map(([textContent, onclick]) =>
+        create("button", { textContent, onclick }),
+    );
+    const bar = create("div", {
+        style: "position: absolute; bottom: 0; padding: 6px; color: white; background: #0008",
+    });
+    bar.append(tool, ...pedals, ...buttons, message);
+    // The keys stay with the canvas.
+    bar.onmousedown = ({ target }) => target.tagName !== "BUTTON";
+    Object.assign(bar.style, { display: "flex", flexWrap: "wrap", gap: "4px", fontSize: "12px", userSelect: "none" });
+    canvas.after(bar);
+    scene.onDisposeObservable.add(() => bar.remove());
+
+    let strokeStart = null;
     scene.onPointerDown = (event, pick) => {
         strokeStart = event.button === 0 ? pick.pickedPoint : null;
         edits.beginStroke();
@@ -81,17 +135,12 @@ export const createScene = async function () {
         edits.endStroke();
     };
     scene.onBeforeRenderObservable.add(() => {
+        const seconds = Math.min(engine.getDeltaTime() / 1000, 0.1);
+        camera.position.addInPlace(camera.getForwardRay().direction.scale(pace * seconds));
         const point = strokeStart && scene.pick(scene.pointerX, scene.pointerY).pickedPoint;
         if (point) {
-            tool({ x: point.x, z: point.z, radius: 5 }, Math.min(engine.getDeltaTime() / 1000, 0.1), strokeStart);
+            tools[tool.value]({ x: point.x, z: point.z, radius: 5 }, seconds, strokeStart);
         }
     });
-
-    const help = canvas.parentElement.appendChild(document.createElement("div"));
-    help.style = "position: absolute; left: 0; bottom: 0; padding: 6px; color: white; background: #0008";
-    help.textContent =
-        "WASD walks, the right button looks, Space throws. The left button sculpts: " +
-        "1 raise, 2 lower, 3 flatten, 4 smooth, 5 cut, 6 fill. Z undoes, Y redoes.";
-    scene.onDisposeObservable.add(() => help.remove());
     return scene;
 };

@@ -1,4 +1,5 @@
 // Endless terrain
+// Drag to look, and fly with the arrow keys.
 export const createScene = async function () {
     await BABYLON.Tools.LoadScriptAsync("http://127.0.0.1:8080/dist/babylon-clipmaps.umd.js");
     const scene = new BABYLON.Scene(engine);
@@ -12,12 +13,10 @@ export const createScene = async function () {
     const heights = CLIPMAPS.CreateNoiseHeights({ seed: 7 });
     const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, gridSize: 127 });
 
-    // Drag to look, and fly with the arrow keys.
-    const ground = await terrain.getHeightAtCoordinatesAsync(0, 0);
-    const camera = new BABYLON.UniversalCamera("camera", new BABYLON.Vector3(0, ground + 700, 0), scene);
-    camera.rotation.x = 0.2;
+    const camera = new BABYLON.UniversalCamera("camera", BABYLON.Vector3.Zero(), scene);
+    await terrain.frameAsync(camera);
+    new CLIPMAPS.GroundFollower(terrain, camera, { height: 10 }); // keeps the camera above the ground
     camera.speed = 50;
-    camera.maxZ = 60000;
     camera.attachControl(canvas, true);
     return scene;
 };

@@ -17,7 +17,6 @@ export function showStats(panel: HTMLElement, terrain: ClipmapTerrain): void {
         position: `${(x / 1e3).toFixed(1)}, ${(z / 1e3).toFixed(1)} km`,
         altitude: ground === null ? "off the map" : `${(y - ground).toFixed(0)} m`,
     };
-    panel.hidden = false;
     panel.textContent = Object.entries(rows)
         .map(([name, value]) => name.padEnd(11) + String(value).padStart(15))
         .join("\n");

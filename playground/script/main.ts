@@ -1,54 +1,106 @@
-/// <reference types="webpack/module" />
-import { javascript } from "@codemirror/lang-javascript";
-import { oneDark } from "@codemirror/theme-one-dark";
-import { basicSetup, EditorView } from "codemirror";
 import { showNav } from "../shared/nav.js";
-import { runScript } from "./runScript.js";
+import { element, showError } from "../shared/page.js";
+import { CodeEditor } from "./codeEditor.js";
+import { loadDraft, markRunning, mayHaveHung, saveDraft } from "./drafts.js";
+import { runScript, stopScript } from "./runScript.js";
+import { examples, findScriptAsync, keysOf, linkToAsync, type IScript } from "./scripts.js";
 
-/** The examples name the server by its usual address, which changes when that port is taken. */
-const usualOrigin = "http://127.0.0.1:8080";
+const picker = element<HTMLSelectElement>("#example");
+const reset = element<HTMLButtonElement>("#reset");
+const result = element("#result");
+const sharedChoice = new Option();
 
-const files = import.meta.webpackContext("../examples", { regExp: /^\.\/.+\.js$/ });
-/** By file name, with the first one first. Each starts with a comment that is its title. */
-const examples = new Map(
-    files
-        .keys()
-        .map((key): [string, string] => [key.slice(2, -3), String(files(key)).replaceAll(usualOrigin, location.origin)])
-        .sort(([a], [b]) => Number(b === "terrain") - Number(a === "terrain")),
-);
+let script: IScript | undefined;
+let editor: CodeEditor | undefined;
 
-const picker = document.querySelector<HTMLSelectElement>("#example")!;
-const errorPanel = document.querySelector<HTMLElement>("#error")!;
-const editor = new EditorView({
-    parent: document.querySelector("#code")!,
-    extensions: [basicSetup, javascript(), oneDark],
-});
+function run(): void {
+    const { code } = editor!;
+    const shown = new Set<string>();
+    element("#error").hidden = true;
+    element("#keys").textContent = keysOf(code);
+    editor!.clearFault();
+    markRunning(script!);
+    runScript(code, result, (message, line) => {
+        // Later errors mostly follow from the first, or repeat it.
+        if (element("#error").hidden && !shown.has(message)) {
+            shown.add(message);
+            showError(line ? `Line ${line}: ${message}` : message);
+            if (line && editor!.code === code) {
+                editor!.markFault(line, message);
+            }
+        }
+    });
+}
 
-function showError(message: string, line: number | null): void {
-    const { doc } = editor.state;
-    const at = line && doc.line(Math.min(line, doc.lines));
-    Object.assign(errorPanel, { hidden: false, textContent: at ? `Line ${at.number}: ${message}` : message });
-    if (at) {
-        editor.dispatch({ selection: { anchor: at.from, head: at.to }, scrollIntoView: true });
+function hold(textContent: string): void {
+    element("#keys").textContent = "";
+    stopScript(result, Object.assign(document.createElement("p"), { textContent }));
+}
+
+function open(opened: IScript): void {
+    const isSuspect = !script && mayHaveHung(opened);
+    script = opened;
+    editor?.dispose();
+    editor = new CodeEditor(element("#code"), loadDraft(opened), (code) => {
+        reset.disabled = code === opened.code;
+        element("#link").hidden = true;
+        if (!saveDraft(opened, code)) {
+            showError("This browser does not let the page keep your changes. Press Share for a link that holds them.");
+        }
+    });
+    reset.disabled = editor.code === opened.code;
+    element("#error").hidden = element("#link").hidden = true;
+    if (opened.isShared) {
+        picker.append(Object.assign(sharedChoice, { text: opened.title, value: opened.id }));
+        hold("This script came in a link, and can do all that this page can. Read it, and press Run if you trust it.");
+    } else if (isSuspect) {
+        hold("This script is running in another tab, or hung the page last time. Press Run to start it.");
+    } else {
+        run();
+    }
+    picker.value = opened.id;
+}
+
+async function followAddressAsync(): Promise<void> {
+    const { hash } = location;
+    try {
+        const found = await findScriptAsync(hash);
+        if (hash === location.hash) {
+            open(found);
+        }
+    } catch (error) {
+        if (!script) {
+            open(examples[0]);
+        }
+        showError(error);
     }
 }
 
-function run(): void {
-    errorPanel.hidden = true;
-    runScript(editor.state.doc.toString(), document.querySelector("#result")!, showError);
-}
-
-function openExample(): void {
-    editor.dispatch({ changes: { from: 0, to: editor.state.doc.length, insert: examples.get(picker.value) } });
-    history.replaceState(null, "", `#${picker.value}`);
-    run();
+async function shareAsync(): Promise<void> {
+    const field = element<HTMLInputElement>("#link input");
+    field.value = await linkToAsync(editor!.code);
+    element("#link").hidden = false;
+    field.select();
+    const note = element("#link span");
+    note.textContent = "Link:";
+    // Where the clipboard is denied, the link is left selected.
+    await navigator.clipboard?.writeText(field.value).then(
+        () => (note.textContent = "Copied:"),
+        () => {},
+    );
 }
 
 showNav();
-for (const [name, code] of examples) {
-    picker.append(new Option(/^\/\/ (.+)/.exec(code)?.[1] ?? name, name, false, location.hash === `#${name}`));
-}
-picker.onchange = openExample;
-document.querySelector<HTMLElement>("#run")!.onclick = run;
+picker.append(...examples.map(({ id, title }) => new Option(title, id)));
+picker.onchange = () => (location.hash = picker.value);
+reset.onclick = () => {
+    editor!.replace(script!.code);
+    if (!script!.isShared) {
+        run();
+    }
+};
+element("#run").onclick = run;
+element("#share").onclick = () => shareAsync().catch(showError);
 document.onkeydown = (event) => void (event.altKey && event.key === "Enter" && run());
-openExample();
+addEventListener("hashchange", followAddressAsync);
+void followAddressAsync();

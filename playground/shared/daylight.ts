@@ -33,11 +33,17 @@ export function addDaylight(scene: Scene): IDaylight {
     material.reflectionTexture = createSkyTexture(scene, toSun);
     material.reflectionTexture.coordinatesMode = Constants.TEXTURE_SKYBOX_MODE;
     // Drawn first and with no depth, inside the far plane, and large enough to surround the camera's image in a lake.
-    const sky = CreateBox("sky", { size: 300_000 }, scene);
+    const sky = CreateBox("sky", { size: 1 }, scene);
     Object.assign(sky, { material, infiniteDistance: true, isPickable: false, applyFog: false });
 
     scene.fogMode = Scene.FOGMODE_EXP;
-    scene.fogDensity = 2.5e-5;
     scene.fogColor = Color3.FromArray(haze);
+    // A camera that sees further, from higher up, looks through thinner air.
+    scene.onBeforeCameraRenderObservable.add(({ maxZ }) => {
+        if (sky.scaling.x !== maxZ) {
+            sky.scaling.setAll(maxZ);
+            scene.fogDensity = 7.5 / maxZ;
+        }
+    });
     return { sun, skylight, sky };
 }

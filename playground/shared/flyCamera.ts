@@ -2,75 +2,75 @@ import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { ClipmapTerrain } from "babylon-clipmaps";
+import { FlyInput } from "./flyInput.js";
+
+/** How far a camera near the ground sees. */
+export const horizon = 300_000;
 
 const eyeHeight = 2;
-const keyDirections: Record<string, Vector3> = {
-    KeyW: Vector3.Forward(),
-    KeyS: Vector3.Backward(),
-    KeyA: Vector3.Left(),
-    KeyD: Vector3.Right(),
-    KeyE: Vector3.Up(),
-    KeyQ: Vector3.Down(),
-    ArrowUp: Vector3.Forward(),
-    ArrowDown: Vector3.Backward(),
-    ArrowLeft: Vector3.Left(),
-    ArrowRight: Vector3.Right(),
-};
+/** Over endless ground: the highest that the camera goes, and its top speed without Shift. */
+const ceiling = 12_000;
+const topSpeed = 2000;
+/** How many of a map's widths the camera can get away from it. */
+const leash = 6;
+
+const clamp = (value: number, limit: number): number => Math.max(-limit, Math.min(limit, value));
 
 /**
- * A camera that is turned by dragging, and flown by keys, the wheel, or two fingers held down. It flies faster the
- * higher it is, and stays above the ground.
+ * A camera that is turned by dragging, and flown by keys, the wheel or a pinch. It flies faster the higher it is, stays
+ * above the ground and the water, and stays in sight of a bounded terrain, which has to be centred on the origin.
  */
-export function createFlyCamera(scene: Scene, getTerrain: () => ClipmapTerrain | null): FreeCamera {
+export function createFlyCamera(
+    scene: Scene,
+    getTerrain: () => ClipmapTerrain | null,
+    getWaterLevel: () => number | undefined = () => undefined,
+): FreeCamera {
     const camera = new FreeCamera("camera", Vector3.Zero(), scene);
-    camera.maxZ = 300_000;
-    const held = new Set<string>();
-    const pointers = new Map<number, { x: number; y: number }>();
-    let glide = 0;
-
-    const canvas = scene.getEngine().getRenderingCanvas()!;
+    camera.maxZ = horizon;
     // Nothing here is picked, so the canvas's own events will do.
     scene.detachControl();
-    canvas.onkeydown = ({ code }) => held.add(code);
-    canvas.onkeyup = ({ code }) => held.delete(code);
-    canvas.onblur = () => held.clear();
-    canvas.onwheel = (event) => {
-        event.preventDefault();
-        glide -= Math.sign(event.deltaY) * 0.15;
-    };
-    canvas.onpointerdown = ({ pointerId, x, y }) => {
-        canvas.setPointerCapture(pointerId);
-        pointers.set(pointerId, { x, y });
-    };
-    canvas.onpointerup = canvas.onpointercancel = ({ pointerId }) => pointers.delete(pointerId);
-    canvas.onpointermove = ({ pointerId, x, y }) => {
-        const last = pointers.get(pointerId);
-        if (last) {
-            const turn = 0.003 / pointers.size;
-            camera.rotation.y += (x - last.x) * turn;
-            camera.rotation.x = Math.max(-1.55, Math.min(1.55, camera.rotation.x + (y - last.y) * turn));
-            pointers.set(pointerId, { x, y });
+    const input = new FlyInput(scene.getEngine().getRenderingCanvas()!, camera.rotation);
+    const { position } = camera;
+    /** A coarse level fills valleys, so what it lifts a still camera by is taken back after the frame. */
+    let heightToRestore: number | null = null;
+
+    function fly(terrain: ClipmapTerrain): void {
+        const { surface, scaling } = terrain;
+        const halfWidth = ((surface.width - 1) * surface.spacing.x * scaling.x) / 2;
+        const halfDepth = ((surface.height - 1) * surface.spacing.z * scaling.z) / 2;
+        const size = 2 * Math.max(halfWidth, halfDepth);
+        const isEndless = size === Infinity;
+        const [x, z] = [clamp(position.x, halfWidth), clamp(position.z, halfDepth)];
+        const ground = terrain.getHeightAtCoordinates(x, z);
+        if (ground === null) {
+            return;
         }
-    };
+        const water = getWaterLevel() ?? -Infinity;
+        const floor = Math.max(ground, water);
+        const distance = Math.hypot(position.x - x, position.y - floor, position.z - z);
+        const flight = input.take(Math.min(scene.getEngine().getDeltaTime() / 1000, 0.2));
+        const speed = Math.min(15 + distance, isEndless ? topSpeed : size / 2);
+        position.addInPlace(camera.getDirection(flight).scaleInPlace(speed));
+        heightToRestore = flight.length() === 0 && terrain.getLevelAtCoordinates(x, z) ? position.y : null;
 
-    const heading = new Vector3();
-    scene.onBeforeRenderObservable.add(() => {
-        const { position } = camera;
-        const groundAt = (): number | null => getTerrain()?.getHeightAtCoordinates(position.x, position.z) ?? null;
-        const altitude = Math.abs(position.y - (groundAt() ?? 0));
-        const seconds = Math.min(scene.getEngine().getDeltaTime() / 1000, 0.2);
-        const boost = held.has("ShiftLeft") || held.has("ShiftRight") ? 5 : 1;
-
-        heading.set(0, 0, pointers.size > 1 ? 1 : 0);
-        held.forEach((code) => code in keyDirections && heading.addInPlace(keyDirections[code]));
-        heading.scaleInPlace(seconds * boost);
-        const glided = glide * Math.min(1, 6 * seconds);
-        glide -= glided;
-        heading.z += glided;
-        position.addInPlace(camera.getDirection(heading).scaleInPlace(15 + altitude));
-        position.y = Math.max(position.y, (groundAt() ?? -Infinity) + eyeHeight);
+        const range = leash * Math.max(size, eyeHeight);
+        const lowest = Math.max(terrain.getHeightAtCoordinates(position.x, position.z) ?? floor, water) + eyeHeight;
+        const y = Math.min(Math.max(position.y, lowest), isEndless ? ceiling : lowest + range);
+        position.set(clamp(position.x, range), y, clamp(position.z, range));
         // The depth buffer cannot span from a footstep to the horizon unless the near plane backs off with height.
-        camera.minZ = Math.min(Math.max(altitude / 50, 0.5), 1000);
+        camera.minZ = Math.max(distance / 50, 0.5);
+        camera.maxZ = isEndless ? horizon : Math.max(horizon, 100 * distance);
+    }
+
+    scene.onBeforeRenderObservable.add(() => {
+        const terrain = getTerrain();
+        if (terrain?.meshes[0].isVisible) {
+            fly(terrain);
+        }
+    });
+    scene.onAfterRenderObservable.add(() => {
+        position.y = heightToRestore ?? position.y;
+        heightToRestore = null;
     });
     return camera;
 }

@@ -10,13 +10,43 @@ export function suitNoise(material: NodeMaterial): void {
     }
 }
 
-/** Opens a file with its side files, a URL, or with neither, noise. The page's parameters may say what a file does not. */
-export async function openHeightsAsync(input: string | File[] | null): Promise<IClipmapSource> {
+/** What the pages can say of a file that it does not say itself. Each is a number, text, or one of a list. */
+export const fileOptions = {
+    width: Number,
+    height: Number,
+    sampleType: ["uint8", "int8", "uint16", "int16", "uint32", "int32", "float32", "float64"],
+    bigEndian: [true, false],
+    encoding: ["terrarium", "terrain-rgb", "gsi", "luminance"],
+    channel: String,
+    spacing: Number,
+    minHeight: Number,
+    maxHeight: Number,
+    sideFiles: [true, false],
+};
+
+/** Options as they were typed. */
+export type FileOptions = Partial<Record<keyof typeof fileOptions, string>>;
+
+/** The options among an address's parameters or a form's fields. */
+export function fileOptionsIn(values: URLSearchParams | FormData): FileOptions {
+    const entries = Object.keys(fileOptions).map((name) => [name, String(values.get(name) ?? "").trim()]);
+    return Object.fromEntries(entries.filter(([, text]) => text));
+}
+
+/** Text that is neither a number nor a boolean is passed on, for the library to take or to name in its message. */
+function parse(text: string): unknown {
+    return ["true", "false"].includes(text) ? text === "true" : Number.isNaN(Number(text)) ? text : Number(text);
+}
+
+/** Opens a file with its side files, a URL, or with neither, noise. */
+export async function openHeightsAsync(
+    input: string | File[] | null,
+    options = fileOptionsIn(new URLSearchParams(location.search)),
+    signal?: AbortSignal,
+): Promise<IClipmapSource> {
     if (!input) {
         return CreateNoiseHeights({ seed: 1 });
     }
-    const query = new URLSearchParams(location.search);
-    const numbers = ["spacing", "minHeight", "maxHeight"].filter((name) => query.has(name));
-    const options = Object.fromEntries(numbers.map((name) => [name, Number(query.get(name))]));
-    return OpenHeightsAsync(input, { ...options, encoding: (query.get("encoding") ?? undefined) as undefined });
+    const parsed = Object.entries(options).map(([name, text]) => [name, parse(text)]);
+    return OpenHeightsAsync(input, { ...Object.fromEntries(parsed), signal });
 }

@@ -3,6 +3,23 @@ const pages = { fly: "Fly", script: "Script", editor: "Editor", bench: "Benchmar
 /** The back end that the page's `engine` parameter asks for. */
 export const wantsWebGPU = new URLSearchParams(location.search).get("engine") === "webgpu";
 
+/** Changes the page's parameters without loading it again. The links to the other pages take them along. */
+export function setParameters(changes: Record<string, string | null | undefined>): void {
+    const url = new URL(location.href);
+    for (const [name, value] of Object.entries(changes)) {
+        if (value) {
+            url.searchParams.set(name, value);
+        } else {
+            url.searchParams.delete(name);
+        }
+    }
+    url.search = url.search.replaceAll("%2C", ",");
+    if (url.href !== location.href) {
+        history.replaceState(null, "", url);
+        document.querySelectorAll<HTMLAnchorElement>("nav a").forEach((link) => (link.search = url.search));
+    }
+}
+
 /** Fills the page's `nav` with links to the pages and the switch between back ends. */
 export function showNav(): void {
     const title = Object.assign(document.createElement("strong"), { textContent: "babylon-clipmaps" });

@@ -2,63 +2,111 @@ import fs from "node:fs";
 import { describe, expect, test } from "@jest/globals";
 import { encode } from "fast-png";
 import { usePlayground } from "../support/playground.js";
+import { expectPicture } from "../support/playgroundPicture.js";
 import { dataFolder, describeWithData } from "../support/realData.js";
 
 const canyon = `${dataFolder}/dem/grand-canyon-N36W113.cog.tif`;
 const playground = usePlayground(...(fs.existsSync(canyon) ? [canyon] : []));
 const backEnds = ["webgl2", "webgpu"];
-const examples = fs.readdirSync("playground/examples").map((file) => file.replace(/\.js$/, ""));
+const viewport = { width: 560, height: 300 };
 
-/** Runs in the page: stops its loop, lets every clipmap settle, and draws one frame. */
-async function settledFrame() {
-    const { scene, CLIPMAPS, terrain } = globalThis;
-    const engine = scene.getEngine();
-    const draw = () => (engine.beginFrame(), scene.render(), engine.endFrame());
-    engine.stopRenderLoop();
-    // This frame only asks for shaders and data.
-    engine.setHardwareScalingLevel(16);
-    withoutInstances(draw);
-    engine.setHardwareScalingLevel(2.5);
-    const streamed = CLIPMAPS?.ClipmapManager.Get(scene)._objects ?? [terrain];
-    await Promise.all([scene.whenReadyAsync(true), ...streamed.map((each) => each.whenSettledAsync())]);
-    draw();
-    const { width, height } = engine.getRenderingCanvas();
-    const copy = Object.assign(document.createElement("canvas"), { width, height }).getContext("2d");
-    copy.drawImage(engine.getRenderingCanvas(), 0, 0);
-    const colors = new Set(new Uint32Array(copy.getImageData(0, height / 2, width, height / 2).data.buffer));
-    return { colors: colors.size, isWebGPU: engine.isWebGPU, picture: copy.canvas.toDataURL() };
-}
+const hills = (side, lowest, relief) =>
+    Array.from({ length: side * side }, (_, at) => {
+        const [x, y] = [(at % side) / side, at / side / side];
+        return Math.round(
+            lowest + relief * (0.5 + 0.4 * Math.sin(9 * x) * Math.cos(7 * y) + 0.1 * Math.sin(40 * x * y)),
+        );
+    });
+const png = (side, data) =>
+    Buffer.from(encode({ width: side, height: side, channels: 1, depth: 8 * data.BYTES_PER_ELEMENT, data }));
+const file = (name, buffer) => ({ name, mimeType: "application/octet-stream", buffer: Buffer.from(buffer) });
+/** 96 × 23 samples, and so not a square. */
+const oblong = Buffer.from(Uint16Array.from(hills(96, 0, 400).slice(0, 96 * 23)).buffer);
 
-async function expectPicture(frame, name, backEnd) {
-    const { picture, colors, isWebGPU } = await frame.evaluate(settledFrame);
-    fs.mkdirSync("tests/output", { recursive: true });
-    fs.writeFileSync(`tests/output/${name}-${backEnd}.png`, Buffer.from(picture.split(",")[1], "base64"));
-    expect(colors).toBeGreaterThan(200);
-    expect(isWebGPU).toBe(backEnd === "webgpu");
-    return picture;
-}
+const whenShown = (page, name) =>
+    page.waitForFunction(
+        (name) =>
+            globalThis.terrain?.meshes[0].isVisible &&
+            document.querySelector("#status").hidden &&
+            document.querySelector("#name").textContent.startsWith(name),
+        name,
+    );
+const poseOf = (page) =>
+    page.evaluate(() => [
+        ...scene.activeCamera.position.asArray(),
+        ...scene.activeCamera.rotation.asArray().slice(0, 2),
+    ]);
+const parametersOf = (page) => page.evaluate(() => Object.fromEntries(new URLSearchParams(location.search)));
 
-async function openFlyPage(path, options = {}) {
-    const opened = await playground.open(path, { viewport: { width: 560, height: 300 }, ...options });
-    await opened.page.waitForFunction(() => globalThis.terrain?.meshes[0].isVisible);
+async function openFlyPage(path, options = {}, prepare = undefined) {
+    const opened = await playground.open(path, { viewport, ...options }, prepare);
+    await whenShown(opened.page, "");
     return opened;
 }
 
-const resultFrame = async (page) => {
-    await page.waitForFunction(() => frames[0]?.scene || !document.querySelector("#error").hidden);
-    expect(await page.textContent("#error")).toBe("");
-    return page.frames()[1];
-};
+/** Runs frames of 0.2 s that draw nothing, and gives the camera's position and the ground under it. */
+const step = (page, frames) =>
+    page.evaluate((frames) => {
+        scene.getEngine().getDeltaTime = () => 200;
+        for (let frame = 0; frame < frames; frame++) {
+            [scene.onBeforeRenderObservable, scene.onAfterRenderObservable].forEach((each) =>
+                each.notifyObservers(scene),
+            );
+        }
+        const { x, y, z } = scene.activeCamera.position;
+        return { x, y, z, ground: terrain.getHeightAtCoordinates(x, z) };
+    }, frames);
+
+async function flyFor(page, keys, frames) {
+    await Promise.all(keys.split("+").map((key) => page.keyboard.down(key)));
+    const place = await step(page, frames);
+    await Promise.all(keys.split("+").map((key) => page.keyboard.up(key)));
+    return place;
+}
+
+/** Expects ground over a fair share of the picture, clear of its edges, with slopes like land's. */
+async function expectWellFramed(page, name, backEnd) {
+    const picture = await expectPicture(page, name, backEnd);
+    const { share, onEdge, slope } = await page.evaluate(async (url) => {
+        const image = await createImageBitmap(await (await fetch(url)).blob());
+        const { width, height } = image;
+        const copy = new OffscreenCanvas(width, height).getContext("2d");
+        copy.drawImage(image, 0, 0);
+        const { data } = copy.getImageData(0, 0, width, height);
+        // The sky and thick haze are blue.
+        const ground = [...Array(width * height).keys()].filter((at) => data[4 * at + 2] < data[4 * at] + 20);
+        const side =
+            (Math.min(terrain.surface.width, terrain.surface.height) - 1) *
+            terrain.surface.spacing.z *
+            terrain.scaling.z;
+        const probes = Array.from({ length: 50 }, (_, at) => [at / 50 - 0.49, ((at * 0.37) % 0.9) - 0.45]);
+        const normals = probes.map(([u, v]) => terrain.getNormalAtCoordinates(u * side, v * side));
+        globalThis.resumeLoop();
+        return {
+            share: ground.length / (width * height),
+            onEdge: ground.filter((at) => at % width === 0 || at >= width * (height - 1)).length,
+            slope: normals.reduce((sum, { y }) => sum + (Math.acos(y) * 180) / Math.PI / 50, 0),
+        };
+    }, picture);
+    expect({ name, onEdge }).toEqual({ name, onEdge: 0 });
+    expect(share).toBeGreaterThan(0.04);
+    return slope;
+}
 
 describeWithData("npm start with the Grand Canyon", () => {
     test("streams it by range requests, and serves nothing beside it", async () => {
         const { page } = await openFlyPage("/");
         await expectPicture(page, "canyon", "webgl2");
         expect(await page.textContent("#name")).toBe("grand-canyon-N36W113.cog.tif");
-        const statuses = ["grand-canyon-N36W113.cog.tif", "..%2Fexpected.json", "other.tif"].map(async (name) => {
+        const statuses = [
+            "grand-canyon-N36W113.cog.tif",
+            "grand-canyon-N36W113.cog.prj",
+            "..%2Fexpected.json",
+            "other.tif",
+        ].map(async (name) => {
             return (await fetch(`${playground.origin}/heights/${name}`, { headers: { Range: "bytes=0-9" } })).status;
         });
-        expect(await Promise.all(statuses)).toEqual([206, 404, 404]);
+        expect(await Promise.all(statuses)).toEqual([206, 204, 404, 404]);
     });
 });
 
@@ -66,9 +114,20 @@ describe("the first page", () => {
     test.each(backEnds)("shows wooded mountains on %s, the default material, and each debug view", async (backEnd) => {
         const { page } = await openFlyPage(`/fly/?engine=${backEnd}`);
         const pictures = [await expectPicture(page, "showcase", backEnd)];
+        expect(await page.evaluate(() => scene.activeCamera.position.y)).toBe(175);
         const trees = () =>
             page.evaluate(() => manager._objects.find(({ name }) => name === "spruce")?.stats.instances);
         expect([await page.inputValue("#quality"), (await trees()) > 500]).toEqual(["low", true]);
+        // Down into the lake, which is at 120.
+        await page.evaluate(() => scene.activeCamera.position.set(5400, 125, -17600));
+        const sunk = await flyFor(page, "q", 10);
+        expect([sunk.y, sunk.ground < 115]).toEqual([122, true]);
+        const risen = await flyFor(page, "Shift+e", 60);
+        expect(risen.y).toBe(12_000);
+        expect((await flyFor(page, "Shift+w", 5)).z - risen.z).toBeLessThan(10_001);
+        await page.keyboard.press("h");
+        expect(await poseOf(page)).toEqual([5640, 175, -17945, -0.02, 0.16]);
+
         await page.selectOption("#look", "plain");
         await page.waitForFunction(() => terrain.meshes[0].isVisible);
         expect(await trees()).toBeUndefined();
@@ -81,125 +140,148 @@ describe("the first page", () => {
         await page.waitForSelector("#loading", { state: "hidden" });
         expect(await page.textContent("#stats")).toMatch(/rings +1\d/);
     });
+});
 
-    test("shows a dropped file by its name, names a bad URL's fault, and flies by keys, mouse and touch", async () => {
-        const { page, problems } = await playground.open("/fly/?heights=/absent.tif&look=plain", { hasTouch: true });
-        await page.waitForSelector("#error");
+describe.each(backEnds)("the first page on %s", (backEnd) => {
+    test("opens picked and dropped files well framed, and asks for what a file does not say", async () => {
+        const { page, problems } = await openFlyPage(
+            `/fly/?engine=${backEnd}&look=plain&heights=/absent.tif&spacing=9`,
+        );
         expect(await page.textContent("#error")).toMatch(/absent\.tif.*404/);
         expect(problems.splice(0).join()).toMatch(/404/);
+        expect(await page.textContent("#name")).toBe("Endless noise");
+        await page.getByRole("button", { name: "Dismiss" }).click();
+        expect(await page.isVisible("#error")).toBe(false);
 
-        const png = encode({ width: 8, height: 8, channels: 1, depth: 16, data: new Uint16Array(64).fill(3) });
+        const longName = `<b>${"hill".repeat(40)}.png`;
         await page.evaluate(
-            (bytes) => {
+            ([name, bytes]) => {
                 const dataTransfer = new DataTransfer();
-                dataTransfer.items.add(new File([new Uint8Array(bytes)], "<b>hill</b>.png"));
+                dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
                 document.dispatchEvent(new DragEvent("drop", { dataTransfer }));
             },
-            [...png],
+            [longName, [...png(600, Uint8Array.from(hills(600, 0, 255)))]],
         );
-        await page.waitForFunction(() => globalThis.terrain?.meshes[0].isVisible);
-        expect([await page.textContent("#name"), await page.isVisible("#error")]).toEqual(["<b>hill</b>.png", false]);
+        await whenShown(page, longName);
+        expect(await page.locator("#menu").evaluate((menu) => [menu.offsetWidth, menu.scrollWidth <= 244])).toEqual([
+            244,
+            true,
+        ]);
+        expect(await page.textContent("#note")).toMatch(/no units/);
+        const slopes = [await expectWellFramed(page, "bytes", backEnd)];
 
-        const read = () =>
-            page.evaluate(() => ({
-                z: globalThis.scene.activeCamera.position.z,
-                turn: globalThis.scene.activeCamera.rotation.y,
-            }));
-        const untilBeyond = ({ z }) => page.waitForFunction((z) => globalThis.scene.activeCamera.position.z > z + 1, z);
-        const start = await read();
-        await page.mouse.move(300, 250);
-        await page.mouse.down();
-        await page.mouse.move(250, 250);
-        await page.mouse.up();
-        expect((await read()).turn).toBeCloseTo(start.turn - 0.15);
-        await page.keyboard.down("w");
-        await untilBeyond(start);
-        await page.keyboard.up("w");
-        const beforeTouch = await read();
-        const touchPoints = [
-            { x: 280, y: 250, id: 1 },
-            { x: 330, y: 250, id: 2 },
-        ];
-        await (
-            await page.context().newCDPSession(page)
-        ).send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
-        await untilBeyond(beforeTouch);
+        const [chooser] = await Promise.all([page.waitForEvent("filechooser"), page.click("#pick")]);
+        await chooser.setFiles(file("encoding.r16", oblong));
+        await page.waitForSelector("#error");
+        const fields = () => page.locator("#options label > *").evaluateAll((all) => all.map(({ name }) => name));
+        expect(await fields()).toEqual(["width", "height", "sampleType"]);
+        await page.getByLabel("width").fill("96");
+        await page.keyboard.press("Enter");
+        await whenShown(page, "encoding.r16");
+        await page.getByLabel("spacing").fill("30");
+        await page.keyboard.press("Enter");
+        await page.waitForFunction(() => terrain?.meshes[0].isVisible && terrain.surface.spacing.x === 30 / 32);
+
+        // Neither the width nor the spacing carries over.
+        await page.setInputFiles("#files", file("narrow.png", png(257, Uint16Array.from(hills(257, 30_000, 120)))));
+        await whenShown(page, "narrow.png");
+        expect(await page.evaluate(() => terrain.surface.spacing.x)).toBe(1);
+        slopes.push(await expectWellFramed(page, "narrow", backEnd));
+        expect(slopes.filter((slope) => slope < 8 || slope > 25)).toEqual([]);
+
+        // A planet, as a raster and its header.
+        const header = "ncols 96\nnrows 96\nxllcorner 0\nyllcorner 0\ncellsize 100000\nbyteorder LSBFIRST";
+        const planet = Float32Array.from(hills(96, -5000, 9000)).buffer;
+        await page.setInputFiles("#files", [file("planet.flt", planet), file("planet.hdr", header)]);
+        await whenShown(page, "planet.flt");
+        expect(await expectWellFramed(page, "planet", backEnd)).toBeGreaterThan(1);
+        expect((await flyFor(page, "Shift+s", 100)).z).toBeGreaterThanOrEqual(-6 * 9.5e6);
+        expect(await parametersOf(page)).toEqual({ engine: backEnd, look: "plain" });
     });
-});
 
-test("a 16-bit PNG with no units is scaled to look like ground, and the page says so", async () => {
-    const { page } = await playground.open(
-        "/fly/?heights=/hills.png",
-        { viewport: { width: 200, height: 200 } },
-        (page) => {
-            const data = Uint16Array.from({ length: 64 * 64 }, (_, at) => 1000 * (at % 64));
-            const body = Buffer.from(encode({ width: 64, height: 64, channels: 1, depth: 16, data }));
-            return page.route(
-                (url) => url.pathname === "/hills.png",
-                (route) => route.fulfill({ body }),
+    test("gives up a URL that never answers, flies after a menu is used, and keeps the view in its address", async () => {
+        const serve = async (page) => {
+            await page.route(
+                (url) => url.pathname === "/silent.tif",
+                () => {},
             );
-        },
-    );
-    await page.waitForFunction(() => globalThis.terrain?.meshes[0].isVisible);
-    expect(await page.textContent("#name")).toMatch(/no units/);
-    const slope = await page.evaluate(() => globalThis.terrain.getNormalAtCoordinates(0, 0).y);
-    expect(slope).toBeGreaterThan(0.9);
-});
-
-describe("the script page", () => {
-    describe.each(backEnds)("on %s", (backEnd) => {
-        test.each(examples)("runs the example %s", async (name) => {
-            const { page } = await playground.open(`/script/?engine=${backEnd}#${name}`);
-            await expectPicture(await resultFrame(page), `example-${name}`, backEnd);
-        });
-    });
-
-    test("the sculpt example raises the ground by mouse, undoes that by key, and throws a ball", async () => {
-        const { page } = await playground.open("/script/#sculpt");
-        const frame = await resultFrame(page);
-        const groundAfter = (frames) =>
-            frame.evaluate((frames) => {
-                const engine = scene.getEngine();
-                engine.stopRenderLoop();
-                engine.getDeltaTime = () => 100;
-                scene.meshes.forEach((mesh) => (mesh.layerMask = 0));
-                scene.shadowsEnabled = false;
-                Array.from({ length: frames }, () => scene.render());
-                const { x, z } = (globalThis.aim ??= scene.pick(scene.pointerX, scene.pointerY).pickedPoint);
-                const down = new BABYLON.Ray(new BABYLON.Vector3(x, 500, z), BABYLON.Vector3.Down());
-                return scene.pickWithRay(down).pickedPoint.y;
-            }, frames);
-        const { x, y, width, height } = await frame.locator("canvas").boundingBox();
-        await page.mouse.move(x + width / 2, y + 0.6 * height);
-        const before = await groundAfter(1);
-        await page.mouse.down();
-        expect(await groundAfter(2)).toBeGreaterThan(before + 0.3);
-        await page.mouse.up();
-        await page.keyboard.press("z");
-        await page.keyboard.press("Space");
-        expect(await groundAfter(20)).toBe(before);
-        const clearance = await frame.evaluate(() => {
-            const { position } = scene.getMeshByName("ball");
-            return scene.pickWithRay(new BABYLON.Ray(position, BABYLON.Vector3.Down())).distance;
-        });
-        expect(clearance).toBeGreaterThan(0.35);
-    });
-
-    test("shows an error with its line", async () => {
-        const { page, problems } = await playground.open("/script/#huge-texture");
-        await resultFrame(page);
-        const scripts = {
-            "const createScene = () => {\n\nthrow new Error('<i>broken</i>');\n};": "Line 3: <i>broken</i>",
-            "\nlet let = 1;": /^Line 2: .*reserved word/,
-            "const other = 1;": /must define a function createScene/,
+            await page.route(
+                (url) => url.pathname === "/oblong.r16" && url.search === "?a=1&b",
+                (route) => route.fulfill({ body: oblong }),
+            );
         };
-        for (const [code, message] of Object.entries(scripts)) {
-            await page.fill(".cm-content", code);
-            await page.click("#run");
-            await page.waitForSelector("#error");
-            expect(await page.textContent("#error")).toMatch(message);
-        }
-        expect(problems.splice(0).filter((problem) => !problem.includes("reserved word"))).toEqual([]);
+        const { page } = await playground.open(
+            `/fly/?engine=${backEnd}&look=plain&heights=/silent.tif`,
+            { viewport },
+            serve,
+        );
+        await page.getByText("Opening silent.tif").waitFor();
+        await page.fill("#url", "/oblong.r16?a=1&b");
+        await page.keyboard.press("Enter");
+        await page.getByLabel("width").fill("96");
+        await page.getByLabel("width").press("Enter");
+        await whenShown(page, "oblong.r16");
+        await page.waitForSelector("#loading", { state: "hidden" });
+
+        const start = await poseOf(page);
+        await page.focus("#view");
+        await page.keyboard.press("ArrowDown");
+        await page.keyboard.press("ArrowDown");
+        expect((await flyFor(page, "w", 1)).z).toBeGreaterThan(start[2]);
+        await page.mouse.move(330, 250);
+        await page.mouse.down();
+        await page.mouse.move(280, 250);
+        await page.mouse.up();
+        const pose = await poseOf(page);
+        expect(pose[4]).toBeCloseTo(start[4] - 0.15);
+        await page.waitForFunction(() => location.search.endsWith(",-0.15"));
+        expect(await parametersOf(page)).toMatchObject({ heights: "/oblong.r16?a=1&b", width: "96", view: "levels" });
+        expect(await page.getByRole("link", { name: "Editor" }).getAttribute("href")).toContain("width=96");
+
+        await page.reload();
+        await whenShown(page, "oblong.r16");
+        expect(await poseOf(page)).toEqual(pose.map((value) => expect.closeTo(value, 1)));
+        expect(await page.evaluate(() => terrain.debugView)).toBe("levels");
+        await page.click("#home");
+        expect(await poseOf(page)).toEqual(start);
+    });
+
+    test("on a phone, leaves the picture clear, and flies both ways by touch", async () => {
+        const phone = { viewport: { width: 375, height: 667 }, hasTouch: true, isMobile: true };
+        const { page } = await openFlyPage(
+            `/fly/?engine=${backEnd}&look=plain&heights=/oblong.r16&width=96`,
+            phone,
+            (page) =>
+                page.route(
+                    (url) => url.pathname === "/oblong.r16",
+                    (route) => route.fulfill({ body: oblong }),
+                ),
+        );
+        const covered = await page
+            .locator("main > :is(details, #pad)")
+            .evaluateAll((all) => all.reduce((sum, each) => sum + each.offsetWidth * each.offsetHeight, 0));
+        expect(covered / (375 * 667)).toBeLessThan(0.1);
+        const session = await page.context().newCDPSession(page);
+        const advanceBy = async (...touches) => {
+            const before = await step(page, 1);
+            for (const [at, points] of touches.entries()) {
+                const touchPoints = points.map(([x, y], id) => ({ x, y, id }));
+                await session.send("Input.dispatchTouchEvent", { type: at ? "touchMove" : "touchStart", touchPoints });
+            }
+            await step(page, 1);
+            await session.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+            return Math.sign((await step(page, 3)).z - before.z);
+        };
+        const [near, apart] = [20, 70].map((gap) => [-gap, gap].map((x) => [190 + x, 300]));
+        const back = await page.getByRole("button", { name: "Back" }).boundingBox();
+        const signs = [
+            await advanceBy(near, apart),
+            await advanceBy(apart, near),
+            await advanceBy([[back.x + 24, back.y + 24]]),
+        ];
+        expect(signs).toEqual([1, -1, -1]);
+        await page.tap("#menu summary");
+        expect(await page.isVisible("#look")).toBe(true);
     });
 });
 

@@ -11,8 +11,8 @@ import { surveyAsync, type IGroundBounds } from "./survey.js";
 const widestWhole = 2 ** 17;
 /** The side of the part that is then framed. */
 const widestPart = 2 ** 13;
-/** Radians below the horizon. */
-const wholePitch = 0.6;
+/** Radians below the horizon. A steeper view fills more of an upright screen. */
+const wholePitch = { wide: 0.6, upright: 0.9 };
 const partPitch = 0.26;
 const margin = 1.04;
 
@@ -46,8 +46,9 @@ const southIn = ({ useRightHandedSystem }: { useRightHandedSystem: boolean }): n
 function wholeShot({ min, max }: IGroundBounds, camera: Camera): IShot {
     const target = Vector3.Center(min, max);
     const half = max.subtract(target);
-    const [sin, cos] = [Math.sin(wholePitch), Math.cos(wholePitch)];
     const [spreadX, spreadY] = spreadOf(camera);
+    const pitch = spreadX < spreadY ? wholePitch.upright : wholePitch.wide;
+    const [sin, cos] = [Math.sin(pitch), Math.cos(pitch)];
     const distances = [-half.y, half.y].flatMap((up) =>
         [-half.z, half.z].map((near) => {
             const across = Math.max(half.x / spreadX, Math.abs(up * cos - near * sin) / spreadY);

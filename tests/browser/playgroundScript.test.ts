@@ -1,0 +1,174 @@
+import fs from "node:fs";
+import { describe, expect, test } from "@jest/globals";
+import { usePlayground } from "../support/playground.js";
+import { expectPicture } from "../support/playgroundPicture.js";
+
+const playground = usePlayground();
+const examples = fs.readdirSync("playground/examples").map((file) => file.replace(/\.js$/, ""));
+
+const resultFrame = async (page) => {
+    await page.waitForFunction(() => frames[0]?.scene || !document.querySelector("#error").hidden);
+    expect(await page.locator("#error:visible").allTextContents()).toEqual([]);
+    return page.frames()[1];
+};
+const codeIn = (page) =>
+    page
+        .locator(".cm-line")
+        .allTextContents()
+        .then((lines) => lines.join("\n"));
+const whenCodeHas = (page, text) => page.locator(".cm-content", { hasText: text }).waitFor();
+
+async function run(page, code) {
+    await page.fill(".cm-content", code);
+    await page.click("#run");
+}
+
+/** Runs frames of 0.1 s that draw nothing, and gives the height of the ground that was first under the pointer. */
+const groundAfter = (frame, frames) =>
+    frame.evaluate((frames) => {
+        const engine = scene.getEngine();
+        engine.stopRenderLoop();
+        engine.getDeltaTime = () => 100;
+        scene.meshes.forEach((mesh) => (mesh.layerMask = 0));
+        scene.shadowsEnabled = false;
+        Array.from({ length: frames }, () => (engine.beginFrame(), scene.render(), engine.endFrame()));
+        const { x, z } = (globalThis.aim ??= scene.pick(scene.pointerX, scene.pointerY).pickedPoint);
+        return scene.pickWithRay(new BABYLON.Ray(new BABYLON.Vector3(x, 500, z), BABYLON.Vector3.Down())).pickedPoint.y;
+    }, frames);
+
+/** What is tried on an example once it has been drawn. */
+const trials = {
+    async terrain(_, frame) {
+        const clearance = await frame.evaluate(() => {
+            const { position } = scene.activeCamera;
+            position.y = -1000;
+            scene.onBeforeRenderObservable.notifyObservers(scene);
+            return scene.pickWithRay(new BABYLON.Ray(position, BABYLON.Vector3.Down())).distance;
+        });
+        expect(clearance).toBeCloseTo(10);
+    },
+
+    async sculpt(page, frame) {
+        const press = (name) => frame.getByRole("button", { name }).dispatchEvent("click");
+        await frame.evaluate(() => scene.getEngine().setHardwareScalingLevel(1));
+        const { x, y, width, height } = await page.locator("iframe").boundingBox();
+        await page.mouse.move(x + width / 2, y + 0.6 * height);
+        const before = await groundAfter(frame, 1);
+        await page.mouse.down();
+        const raised = await groundAfter(frame, 2);
+        expect(raised).toBeGreaterThan(before + 0.3);
+        await page.mouse.up();
+        const [download] = await Promise.all([page.waitForEvent("download"), press("Save")]);
+
+        await page.keyboard.press("z");
+        await press("Throw");
+        expect(await groundAfter(frame, 20)).toBe(before);
+        const clearance = await frame.evaluate(() => {
+            const { position } = scene.getMeshByName("ball");
+            return scene.pickWithRay(new BABYLON.Ray(position, BABYLON.Vector3.Down())).distance;
+        });
+        expect(clearance).toBeGreaterThan(0.35);
+
+        const [chooser] = await Promise.all([page.waitForEvent("filechooser"), press("Load")]);
+        await chooser.setFiles(await download.path());
+        while (await chooser.element().evaluate(({ value }) => value));
+        expect(await groundAfter(frame, 0)).toBe(raised);
+
+        const pose = () => frame.evaluate(() => [scene.activeCamera.position.z, scene.activeCamera.rotation.y]);
+        const start = await pose();
+        await frame.getByLabel("Tool").selectOption("Look", { force: true });
+        await frame.getByRole("button", { name: "Back" }).dispatchEvent("pointerdown");
+        await page.mouse.down();
+        await page.mouse.move(x + width / 2 + 40, y + 0.6 * height);
+        expect(await groundAfter(frame, 2)).toBe(raised);
+        const end = await pose();
+        expect([end[0] < start[0], end[1] > start[1]]).toEqual([true, true]);
+    },
+};
+
+describe.each(["webgl2", "webgpu"])("the script page on %s", (backEnd) => {
+    test.each(examples)("runs the example %s, and shows its keys", async (name) => {
+        const { page } = await playground.open(`/script/?engine=${backEnd}#${name}`);
+        const frame = await resultFrame(page);
+        await expectPicture(frame, `example-${name}`, backEnd);
+        expect(await page.innerText("#keys")).toMatch(/^Drag/);
+        await trials[name]?.(page, frame);
+    });
+
+    test("imports packages, and shows errors with their lines while typing goes on", async () => {
+        const { page, problems } = await playground.open(`/script/?engine=${backEnd}#absent`);
+        await page.getByText(`no example named "absent"`).waitFor();
+        await run(
+            page,
+            `import { Scene } from "@babylonjs/core";
+            import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+            import { CreateNoiseHeights } from "babylon-clipmaps";
+            const { WaterMaterial } = await import("@babylonjs/materials");
+            const metadata = [new Vector3(3, 4).length(), CreateNoiseHeights().kind, !!WaterMaterial, !!engine.isWebGPU];
+            export const createScene = () => Object.assign(new Scene(engine), { metadata });`,
+        );
+        const metadata = await (await resultFrame(page)).evaluate(() => scene.metadata);
+        expect(metadata).toEqual([5, "heights", true, backEnd === "webgpu"]);
+
+        const scripts = {
+            "const createScene = () => {\n\nthrow new Error('<i>broken</i>');\n};": "Line 3: <i>broken</i>",
+            "\nlet let = 1;": /^Line 2: .*reserved word/,
+            "const other = 1;": /must define a function createScene/,
+            '\nimport "left-pad";': /^Line 2: Could not import "left-pad".*@babylonjs.core/,
+            [`import a from "${playground.origin}/absent.js";`]: /^Line 1: Could not import ".*absent.js"/,
+            "setInterval(() => foo(), 20);\nconst createScene = () => new BABYLON.Scene(engine);":
+                "Line 1: foo is not defined",
+        };
+        for (const [code, message] of Object.entries(scripts)) {
+            await run(page, code);
+            await page.waitForSelector("#error");
+            expect(await page.textContent("#error")).toMatch(message);
+        }
+        await page.waitForSelector(".cm-lintRange-error");
+        await page.locator(".cm-content").press("Control+End");
+        await page.keyboard.type("// 1 2 3", { delay: 40 });
+        expect(await codeIn(page)).toBe(`${Object.keys(scripts).at(-1)}// 1 2 3`);
+        await run(page, "");
+        await page.getByText("must define").waitFor();
+        expect(problems.splice(0).filter((problem) => !/reserved word|404|foo is not/.test(problem))).toEqual([]);
+    });
+
+    test("keeps a script until it is reset, and shares it in a link that runs only when asked", async () => {
+        const other = backEnd === "webgpu" ? "webgl2" : "webgpu";
+        const { page } = await playground.open(`/script/?engine=${other}#globe`, {
+            viewport: { width: 375, height: 667 },
+        });
+        const code = "// Mine\n// <b>ü€ & 100%</b>\nconst createScene = () => new BABYLON.Scene(engine);";
+        await page.fill(".cm-content", code);
+        expect((await page.locator("#code").boundingBox()).width).toBe(375);
+        await page.selectOption("#example", "huge-texture");
+        await whenCodeHas(page, "65,536");
+        await page.goBack();
+        await whenCodeHas(page, "Mine");
+        await Promise.all([page.waitForEvent("load"), page.selectOption("#engine", backEnd)]);
+        await resultFrame(page);
+        expect([await codeIn(page), await page.textContent("#keys")]).toEqual([code, "<b>ü€ & 100%</b>"]);
+
+        await page.click("#share");
+        const link = await (await page.waitForSelector("#link input")).inputValue();
+        await page.click("#reset");
+        await whenCodeHas(page, "A globe");
+        await page.keyboard.press("Control+z");
+        expect(await codeIn(page)).toBe(code);
+
+        // As a page that has hung leaves it.
+        await page.evaluate(() => (window.onpagehide = null));
+        await page.reload();
+        await page.getByText("hung the page").waitFor();
+
+        await page.goto(link.slice(0, -9));
+        await page.getByText("cut short").waitFor();
+        await page.goto(link);
+        await page.getByText("came in a link").waitFor();
+        await page.reload();
+        await page.getByText("came in a link").waitFor();
+        expect([await codeIn(page), page.frames().length]).toEqual([code, 1]);
+        await page.click("#run");
+        expect(await (await resultFrame(page)).evaluate(() => !!scene.getEngine().isWebGPU)).toBe(backEnd === "webgpu");
+    });
+});
