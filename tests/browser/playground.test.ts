@@ -234,7 +234,7 @@ describe.each(backEnds)("the first page on %s", (backEnd) => {
         await page.mouse.up();
         const pose = await poseOf(page);
         expect(pose[4]).toBeCloseTo(start[4] - 0.15);
-        await page.waitForFunction(() => location.search.endsWith(",-0.15"));
+        await page.waitForFunction(() => /camera=[^&]*,-0.15\b/.test(location.search));
         expect(await parametersOf(page)).toMatchObject({ heights: "/oblong.r16?a=1&b", width: "96", view: "levels" });
         expect(await page.getByRole("link", { name: "Editor" }).getAttribute("href")).toContain("width=96");
 

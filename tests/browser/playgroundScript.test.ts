@@ -114,7 +114,7 @@ describe.each(["webgl2", "webgpu"])("the script page on %s", (backEnd) => {
             "const createScene = () => {\n\nthrow new Error('<i>broken</i>');\n};": "Line 3: <i>broken</i>",
             "\nlet let = 1;": /^Line 2: .*reserved word/,
             "const other = 1;": /must define a function createScene/,
-            '\nimport "left-pad";': /^Line 2: Could not import "left-pad".*@babylonjs.core/,
+            '// "not a module"\nimport "left-pad";': /^Line 2: Could not import "left-pad".*@babylonjs.core/,
             [`import a from "${playground.origin}/absent.js";`]: /^Line 1: Could not import ".*absent.js"/,
             "setInterval(() => foo(), 20);\nconst createScene = () => new BABYLON.Scene(engine);":
                 "Line 1: foo is not defined",
