@@ -10,6 +10,8 @@ import { landscapes, type ISite, type Plant } from "./landscapes.js";
 import type { IQuality } from "./quality.js";
 import { createWater } from "./water.js";
 
+const shadowRange = 14_000;
+
 /** Sets the lights and the tone mapping for the scenery's PBR materials, or back for plain ones. */
 export function exposeForScenery({ sun, skylight }: IDaylight, isOn: boolean): void {
     sun.intensity = isOn ? 3.9 : 1;
@@ -63,12 +65,19 @@ function scatter(terrain: ClipmapTerrain, plant: Plant, material: PBRMaterial): 
 
 function castShadows(casters: Mesh[], { sun }: IDaylight, size: number): CascadedShadowGenerator {
     const shadows = new CascadedShadowGenerator(size, sun);
-    Object.assign(shadows, { shadowMaxZ: 14_000, lambda: 0.985, stabilizeCascades: true, frustumEdgeFalloff: 0.3 });
+    Object.assign(shadows, { lambda: 0.985, stabilizeCascades: true, frustumEdgeFalloff: 0.3 });
     Object.assign(shadows, { bias: 0.002, normalBias: 0.05, filteringQuality: CascadedShadowGenerator.QUALITY_MEDIUM });
     casters.forEach((mesh) => shadows.addShadowCaster(mesh));
     // The last cascade's texels are wider than a tree.
     const groundAlone = casters.slice(0, 1);
     shadows.getShadowMap()!.getCustomRenderList = (cascade) =>
         cascade === shadows.numCascades - 1 ? groundAlone : null;
+    // Cascades are cut from the camera's near plane, which backs off with height, at last beyond their range.
+    const observer = sun.getScene().onBeforeCameraRenderObservable.add(({ minZ }) => {
+        sun.shadowEnabled = minZ < shadowRange / 10;
+        shadows.shadowMaxZ = shadowRange;
+        shadows.splitFrustum();
+    });
+    shadows.getShadowMap()!.onDisposeObservable.add(() => observer.remove());
     return shadows;
 }
