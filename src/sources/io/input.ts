@@ -16,7 +16,8 @@ const isList = (input: unknown): input is readonly File[] => Array.isArray(input
 
 export function nameOf(input: FileInput): string {
     if (isList(input)) {
-        const rasters = rastersAmong(input.map((file) => `${file?.name}`));
+        const names = input.map((file) => `${file?.name}`);
+        const rasters = names.length === 1 ? names : rastersAmong(names);
         return rasters.length === 1 ? rasters[0] : "the list of files";
     }
     return isUrl(input) ? fileNameOf(String(input)) : ((input as File)?.name ?? "");
