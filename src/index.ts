@@ -25,6 +25,7 @@ export {
     type ITileSourceOptions,
 } from "./sources/tiles/userTiles.js";
 export * from "./blocks/index.js";
+export { LoadGraphAsync } from "./terrain/loadGraph.js";
 export {
     ClipmapManager,
     type IClipmapBudget,

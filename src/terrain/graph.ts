@@ -1,10 +1,20 @@
 import { GradientBlockColorStep } from "@babylonjs/core/Materials/Node/Blocks/gradientBlock.js";
 import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import type { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
+import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 import { PaletteBlock } from "../blocks/paletteBlock.js";
+
+/** An empty material in the engine's own language. GLSL on WebGPU would make Babylon download a compiler. */
+export function createNodeMaterial(name: string, scene: Scene): NodeMaterial {
+    const shaderLanguage = scene.getEngine().isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL;
+    return new NodeMaterial(name, scene, { shaderLanguage });
+}
 
 /** Connects outputs to the inputs of a block that have those names, and returns the block. */
 export function wire<T extends NodeMaterialBlock>(block: T, inputs: Record<string, NodeMaterialConnectionPoint>): T {
@@ -23,7 +33,7 @@ export function setting(name: string, value: number | Color3): NodeMaterialConne
 }
 
 /** A value that is written into the shader, where it costs a pixel less than a setting. */
-export function constant(name: string, value: number): NodeMaterialConnectionPoint {
+export function constant(name: string, value: number | Vector3): NodeMaterialConnectionPoint {
     return Object.assign(new InputBlock(name), { value, isConstant: true }).output;
 }
 
