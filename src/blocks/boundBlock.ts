@@ -23,7 +23,8 @@ export abstract class BoundBlock extends ClipmapBlock {
     /** The bindings that this block was the first to need in the last build, and so looks after. */
     private bindings: IBinding[] = [];
     private lastBuild: object | null = null;
-    private readonly complaints = new Set<string>();
+    /** What has been reported since the last build and is still wrong, with the mesh that it was found on. */
+    private readonly complaints = new Map<string, AbstractMesh>();
 
     public override isReady(mesh: AbstractMesh, material: NodeMaterial): boolean {
         for (let index = 0; index < this.bindings.length; index++) {
@@ -31,12 +32,16 @@ export abstract class BoundBlock extends ClipmapBlock {
             if (verdict === false) {
                 material.build();
             } else if (verdict !== true && !this.complaints.has(verdict)) {
-                this.complaints.add(verdict);
+                this.forgetComplaints(mesh);
+                this.complaints.set(verdict, mesh);
                 ClipmapManager.Get(material.getScene())._report(new Error(verdict));
             }
             if (verdict !== true) {
                 return false;
             }
+        }
+        if (this.complaints.size > 0) {
+            this.forgetComplaints(mesh);
         }
         return true;
     }
@@ -62,6 +67,7 @@ export abstract class BoundBlock extends ClipmapBlock {
             if (this.lastBuild !== build) {
                 this.lastBuild = build;
                 this.bindings = [];
+                this.complaints.clear();
                 build.blockingBlocks.push(this);
                 build.blocksWithDefines.push(this);
                 // Forced, because two terrains can share a material, and each pass has its own pieces.
@@ -71,5 +77,9 @@ export abstract class BoundBlock extends ClipmapBlock {
             this.bindings.push(shared.get(key)!);
         }
         return shared.get(key) as T;
+    }
+
+    private forgetComplaints(mesh: AbstractMesh): void {
+        this.complaints.forEach((foundOn, message) => foundOn === mesh && this.complaints.delete(message));
     }
 }

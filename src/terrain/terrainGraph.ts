@@ -1,17 +1,21 @@
+import { DotBlock } from "@babylonjs/core/Materials/Node/Blocks/dotBlock.js";
 import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js";
 import { LightBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/lightBlock.js";
 import { FragmentOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.js";
 import { ModBlock } from "@babylonjs/core/Materials/Node/Blocks/modBlock.js";
+import { RemapBlock } from "@babylonjs/core/Materials/Node/Blocks/remapBlock.js";
+import { ScaleBlock } from "@babylonjs/core/Materials/Node/Blocks/scaleBlock.js";
 import { TransformBlock } from "@babylonjs/core/Materials/Node/Blocks/transformBlock.js";
+import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js";
 import { VertexOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Vertex/vertexOutputBlock.js";
 import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
-import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
-import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { ClipmapTerrainBlock } from "../blocks/clipmapTerrainBlock.js";
 import { ClipmapTextureBlock } from "../blocks/clipmapTextureBlock.js";
-import { gradient, setting, systemValue, wire } from "./graph.js";
+import { constant, createNodeMaterial, gradient, setting, systemValue, wire } from "./graph.js";
 import { groundColor } from "./groundColor.js";
 
 type Paint = (terrain: ClipmapTerrainBlock) => NodeMaterialConnectionPoint;
@@ -29,7 +33,7 @@ export const paints = {
     morph: ({ morphFactor }) => gradient("morph colors", { 0: "#3f6fd0", 1: "#ff9838" }, morphFactor),
 } satisfies Record<string, Paint>;
 
-const levelColors = ["#e6564b", "#f0a23c", "#e5dc55", "#5fbf66", "#4db8d6", "#7d76e0"];
+export const levelColors = ["#e6564b", "#f0a23c", "#e5dc55", "#5fbf66", "#4db8d6", "#7d76e0"];
 
 /** A paint under Babylon's light block. */
 export const lit =
@@ -43,11 +47,20 @@ export const lit =
             view,
         }).diffuseOutput;
 
+/** A paint under a light of its own, which looks the same under any of the scene's lights, or none. */
+export const selfLit =
+    (paint: Paint): Shade =>
+    (terrain) => {
+        const left = wire(new VectorSplitterBlock("normal"), { xyzw: terrain.normal }).xyzOut;
+        const facing = wire(new DotBlock("facing"), { left, right: constant("to light", new Vector3(-0.6, 0.8, 0)) });
+        // From -1 to 1 into 0 to 1, as a remap block does by default.
+        const light = wire(new RemapBlock("light"), { input: facing.output });
+        return wire(new ScaleBlock("shaded"), { input: paint(terrain), factor: light.output }).output;
+    };
+
 /** A graph of public blocks alone: the terrain, shaded and fogged. Not yet built. */
 export function createTerrainMaterial(name: string, scene: Scene, shade: Shade): NodeMaterial {
-    // GLSL on WebGPU would make Babylon download a compiler.
-    const shaderLanguage = scene.getEngine().isWebGPU ? ShaderLanguage.WGSL : ShaderLanguage.GLSL;
-    const material = new NodeMaterial(name, scene, { shaderLanguage });
+    const material = createNodeMaterial(name, scene);
     const terrain = new ClipmapTerrainBlock("terrain");
     const { worldPosition } = terrain;
     const view = systemValue("view", NodeMaterialSystemValues.View);

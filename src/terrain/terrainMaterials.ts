@@ -5,7 +5,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { check } from "../core/checks.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
 import { castShadowsWith } from "./shadowCaster.js";
-import { createTerrainMaterial, lit, paints, type Shade } from "./terrainGraph.js";
+import { createTerrainMaterial, lit, paints, selfLit, type Shade } from "./terrainGraph.js";
 import { TerrainPlugin } from "./terrainPlugin.js";
 
 const debugViews = ["none", "wireframe", "levels", "morph"] as const;
@@ -27,11 +27,21 @@ export function checkMaterial(material: Material | null): void {
 /** Such a graph would draw nothing, as the mesh's own positions are all 0. */
 function reportIfUnfit(material: NodeMaterial): void {
     if (!material.attachedBlocks.some((block) => /^Clipmap(Terrain|RingPosition)Block$/.test(block.getClassName()))) {
-        const cure = "take its position from a ClipmapTerrainBlock or a ClipmapRingPositionBlock";
-        ClipmapManager.Get(material.getScene())._report(
-            new Error(`To draw a terrain, "${material.name}" must ${cure}.`),
-        );
+        const message =
+            `To draw a terrain, "${material.name}" must take its position from a ClipmapTerrainBlock or a ` +
+            `ClipmapRingPositionBlock, but it has neither. Add one, and wire its worldPosition.`;
+        ClipmapManager.Get(material.getScene())._report(new Error(message));
     }
+}
+
+/** Reports a graph that is unfit now, or after any later build, until the result is called. */
+function watchFitness(material: NodeMaterial): () => void {
+    const report = (): void => reportIfUnfit(material);
+    if (material.attachedBlocks.length > 0) {
+        report();
+    }
+    const observers = [material.onBuildObservable.add(report), material.onBuildErrorObservable.add(report)];
+    return () => observers.forEach((observer) => observer.remove());
 }
 
 /** Babylon frees only the shaders that a material has at its end, not those that a change of defines has replaced. */
@@ -51,6 +61,7 @@ export class TerrainMaterials {
     private readonly made = new Map<Look, NodeMaterial>();
     private view: TerrainDebugView = "none";
     private layers: Shade | null = null;
+    private stopWatching: (() => void) | undefined;
 
     public constructor(
         private readonly mesh: Mesh,
@@ -97,31 +108,43 @@ export class TerrainMaterials {
         outdated?.dispose(true);
     }
 
+    /** A new copy of the default graph as it was before any edit. Not yet built. */
+    public createDefault(): NodeMaterial {
+        return this.create(this.layers ? "layers" : this.defaultLook);
+    }
+
     public dispose(): void {
+        this.stopWatching?.();
         this.made.forEach((material) => material.dispose(true));
     }
 
     private apply(): void {
         const material = this.view === "none" ? this.material : this.own(this.view);
-        if (material.getClassName() !== "NodeMaterial") {
-            TerrainPlugin.AddTo(material);
-        } else if ((material as NodeMaterial).attachedBlocks.length > 0) {
-            reportIfUnfit(material as NodeMaterial);
+        this.stopWatching?.();
+        if (material.getClassName() === "NodeMaterial") {
+            this.stopWatching = watchFitness(material as NodeMaterial);
         } else {
-            (material as NodeMaterial).onBuildObservable.addOnce(reportIfUnfit);
+            TerrainPlugin.AddTo(material);
         }
         castShadowsWith(material);
         this.mesh.material = material;
+    }
+
+    private create(look: Look): NodeMaterial {
+        const isDefault = look === this.defaultLook;
+        const light = isDefault ? lit : selfLit;
+        const shade = look === "layers" ? this.layers! : light(paints[look === "wireframe" ? "levels" : look]);
+        const name = `${this.mesh.name} ${isDefault ? "material" : look}`;
+        const material = createTerrainMaterial(name, this.mesh.getScene(), shade);
+        material.wireframe = look === "wireframe";
+        return material;
     }
 
     private own(look: Look): NodeMaterial {
         let material = this.made.get(look);
         if (!material) {
             const { mesh } = this;
-            const name = `${mesh.name} ${look === this.defaultLook ? "material" : look}`;
-            const shade = look === "layers" ? this.layers! : lit(paints[look === "wireframe" ? "levels" : look]);
-            material = createTerrainMaterial(name, mesh.getScene(), shade);
-            material.wireframe = look === "wireframe";
+            material = this.create(look);
             freeEffectsWith(material);
             this.made.set(look, material);
             // On the mesh first, so that its blocks find the terrain's clipmaps in one build.
