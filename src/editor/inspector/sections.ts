@@ -18,12 +18,12 @@ interface ISection {
     component: ComponentType<{ context: Entity }>;
 }
 
-const megabyte = 1 << 20;
+const megabyte = 1e6;
 const size = (bytes: number): string =>
-    bytes < megabyte ? `${(bytes / 1024).toFixed(1)} kB` : `${(bytes / megabyte).toFixed(1)} MB`;
+    bytes < megabyte ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / megabyte).toFixed(1)} MB`;
 
 const debugViews: Record<ClipmapTerrain["debugView"], string> = {
-    none: "None",
+    none: "Shaded",
     wireframe: "Wireframe",
     levels: "Level colours",
     morph: "Morph factor",

@@ -10,6 +10,7 @@ import {
     type ISceneContext,
     type ISceneExplorerService,
 } from "@babylonjs/inspector";
+import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import { childrenOf, rootsOf, type Entity } from "./entities.js";
 import { refreshMilliseconds } from "./lines.js";
 import { sections } from "./sections.js";
@@ -23,7 +24,8 @@ export const ClipmapInspectorService = {
         symbol,
     ],
     factory(context: ISceneContext, explorer: ISceneExplorerService, properties: IPropertiesService): IDisposable {
-        const parts: IDisposable[] = context.currentScene ? [addToExplorer(explorer, context.currentScene)] : [];
+        const scene = context.currentScene;
+        const parts: IDisposable[] = scene ? [addToExplorer(explorer, scene), { dispose: () => thaw(scene) }] : [];
         for (const { title, isFor, component } of sections) {
             const content = [{ section: title, component }];
             parts.push(properties.addSectionContent({ key: `Clipmaps: ${title}`, predicate: isFor, content }));
@@ -36,6 +38,11 @@ export const ClipmapInspectorService = {
 export function ShowClipmapInspector(scene: Scene, options: Parameters<typeof ShowInspector>[1] = {}): InspectorToken {
     const services = new Set([...((options.serviceDefinitions as unknown[]) ?? []), ClipmapInspectorService]);
     return ShowInspector(scene, { ...options, serviceDefinitions: [...services] });
+}
+
+/** Nothing but the panel can show or undo a frozen focus, so it ends with the panel. */
+function thaw(scene: Scene): void {
+    ClipmapManager.Get(scene)._objects.forEach((clipmap) => (clipmap._isFrozen = false));
 }
 
 function addToExplorer(explorer: ISceneExplorerService, scene: Scene): IDisposable {
