@@ -29,10 +29,11 @@ export class EditorDriver {
         await this.paletteEntry(name).dragTo(this.canvas, { targetPosition: { x, y } });
     }
 
-    /** Each end is a node's name and a port's. */
+    /** Each end is a node's name and a port's, which is left out where the node shows none. */
     async wire(from, to) {
+        const line = (name) => (name ? `:has(> [title="${name}"])` : "*");
         const port = ([node, name], side) =>
-            this.node(node).locator(`[class*=${side}Container] > :has(> [title="${name}"]) > [class*=port__]`);
+            this.node(node).locator(`[class*=${side}Container] > ${line(name)} > [class*=port__]`);
         const { mouse } = this.page;
         await mouse.move(...(await centreOf(port(from, "outputs"))));
         await mouse.down();

@@ -39,6 +39,12 @@ export abstract class ClipmapBlock extends NodeMaterialBlock {
         }
     }
 
+    /** @internal Blocks are named after terrains and clipmaps, as the app's own variables are, so these get a number. */
+    public override _dumpCode(takenNames: string[], alreadyDumped: NodeMaterialBlock[]): string {
+        takenNames.push(this.name);
+        return super._dumpCode(takenNames, alreadyDumped);
+    }
+
     /** @internal */
     public override _dumpCodeForOutputConnections(alreadyDumped: NodeMaterialBlock[]): string {
         return declareIsland(this, alreadyDumped) + super._dumpCodeForOutputConnections(alreadyDumped);

@@ -1,23 +1,11 @@
-// The one file that touches the editor's private state. Where that is missing, a block still drops, inside a frame.
+// This touches the editor's private state. Where that is missing, a block still drops, inside a frame.
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
-import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
-import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { blockClasses } from "../blocks/clipmapBlock.js";
 import { createDrop } from "./drop.js";
+import type { IEditorState } from "./editorState.js";
 import type { IPaletteFrame } from "./palette.js";
-
-interface IEditorState {
-    nodeMaterial: NodeMaterial;
-    onGetNodeFromBlock(block: NodeMaterialBlock): object;
-    onImportFrameObservable: Observable<IPaletteFrame>;
-    onLightUpdated: Observable<void>;
-    stateManager: {
-        onNewNodeCreatedObservable: Observable<object>;
-        onSelectionChangedObservable: Observable<{ selection: object } | null>;
-        onUpdateRequiredObservable: Observable<null>;
-    };
-}
+import { repairEditor } from "./repairs.js";
 
 const editors = new WeakMap<IEditorState, OpenEditor>();
 
@@ -38,6 +26,7 @@ class OpenEditor {
 
     public constructor(private readonly state: IEditorState) {
         this.material = state.nodeMaterial;
+        repairEditor(state);
         // First, so that the editor has made no nodes for the frame yet.
         state.onImportFrameObservable.add((frame) => this.replaceFrame(frame), undefined, true);
         // The preview's one mesh that needs no network starts with no material.

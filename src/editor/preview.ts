@@ -1,6 +1,7 @@
 // The editor's preview has an engine of its own, to which none of the app's clipmaps belong.
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
+import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
@@ -88,7 +89,9 @@ function standInsOf(scene: Scene): IStandIns {
         return known;
     }
     const heights = new PreviewSource("heights");
-    const terrain = new ClipmapTerrain("preview", scene, { heights, gridSize: 31 });
+    // Its default material is a node material, and would be taken for a copy of the graph.
+    const material = new StandardMaterial("preview", scene);
+    const terrain = new ClipmapTerrain("preview", scene, { heights, gridSize: 31, material });
     terrain.meshes[0].isVisible = false;
     const source = new PreviewSource("imagery");
     const imagery = known?.imagery ?? new TextureClipmap("preview", scene, { source, stackSize: 64 });
