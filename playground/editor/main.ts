@@ -4,6 +4,7 @@ import { Scene } from "@babylonjs/core/scene.js";
 import { NodeEditor } from "@babylonjs/node-editor";
 import { ClipmapManager, ClipmapTerrain } from "babylon-clipmaps";
 import { InstallEditorBlocks } from "babylon-clipmaps/editor";
+import { restoreLooseWires, type ISavedGraph } from "../../src/blocks/savedGraph.js";
 import { addDaylight } from "../shared/daylight.js";
 import { createEngineAsync } from "../shared/engine.js";
 import { createFlyCamera } from "../shared/flyCamera.js";
@@ -11,6 +12,8 @@ import { openHeightsAsync, suitNoise } from "../shared/heights.js";
 import { showNav } from "../shared/nav.js";
 import { element, showError } from "../shared/page.js";
 import { layOut } from "./layout.js";
+import { addCompanionsOnDemand } from "./companions.js";
+import { GraphList } from "./graphList.js";
 import { starterGraphs } from "./starterGraphs.js";
 
 const input = new URLSearchParams(location.search).get("heights");
@@ -26,29 +29,89 @@ function keepEditorOffline(): void {
     };
 }
 
-function prepare(material: NodeMaterial): NodeMaterial {
+function createStarter(name: string, scene: Scene): ISavedGraph {
+    const material = starterGraphs[name]("terrain material", scene);
     // Less the editor's palette, properties and log.
-    layOut(material, hostElement.clientWidth - 516, hostElement.clientHeight - 128);
+    layOut(material, hostElement.clientWidth - 516, hostElement.clientHeight - Math.min(128, 0.1 * innerHeight + 8));
     if (!input) {
         suitNoise(material);
     }
-    return material;
+    const graph = material.serialize();
+    material.dispose();
+    return graph;
+}
+
+function showingErrors(task: () => void): () => void {
+    return () => {
+        try {
+            task();
+        } catch (error) {
+            showError(error);
+        }
+    };
+}
+
+/** Each build starts the banner afresh. The terrain's own reports come after these, and say more. */
+function showBuildErrors({ onBuildObservable, onBuildErrorObservable }: NodeMaterial): void {
+    const summarize = (message: string): string => [...new Set(message.split("\n"))].slice(0, 4).join("\n");
+    onBuildObservable.add(() => (element("#error").hidden = true), undefined, true);
+    onBuildErrorObservable.add((message) => showError(summarize(message)), undefined, true);
+}
+
+function choose(menu: HTMLSelectElement, selectedIndex: number): void {
+    Object.assign(menu, { selectedIndex }).dispatchEvent(new Event("change"));
+}
+
+/** The editor's Engine list and its Reset to default do what the page's lists do. Load leaves the open graph as kept. */
+function takeOverControls(graphs: GraphList): void {
+    const onChange = (event: Event): void => {
+        const control = event.target as HTMLSelectElement;
+        if (control.matches('div:has(> [title="Engine"]) select')) {
+            event.stopPropagation();
+            choose(element("#engine"), control.selectedIndex);
+        } else if (control.labels?.[0]?.textContent === "Load") {
+            graphs.branch();
+        }
+    };
+    const onClick = (event: Event): void => {
+        if ((event.target as Element).closest("button")?.textContent === "Reset to default") {
+            event.stopPropagation();
+            choose(element("#graph"), 0);
+        }
+    };
+    document.addEventListener("change", onChange, true);
+    document.addEventListener("click", onClick, true);
 }
 
 function openEditor(nodeMaterial: NodeMaterial): void {
-    const customLoadObservable = new Observable<object>();
-    const graph = element<HTMLSelectElement>("#graph");
-    graph.append(...Object.keys(starterGraphs).map((name) => new Option(name)));
-    graph.onchange = () => {
-        const starter = prepare(starterGraphs[graph.value](nodeMaterial.name, nodeMaterial.getScene()));
-        customLoadObservable.notifyObservers(starter.serialize());
-        starter.dispose();
-    };
-    nodeMaterial.onBuildObservable.add(() => (element("#error").hidden = true));
+    const scene = nodeMaterial.getScene();
+    const menu = element<HTMLSelectElement>("#graph");
+    const starters = Object.keys(starterGraphs).map((name) => [name, () => createStarter(name, scene)]);
+    const graphs = new GraphList(menu, nodeMaterial, Object.fromEntries(starters));
+    const customLoadObservable = new Observable<ISavedGraph>();
+    menu.onchange = showingErrors(() =>
+        graphs.open(menu.value, (graph) => customLoadObservable.notifyObservers(graph)),
+    );
+    showBuildErrors(nodeMaterial);
+    showingErrors(() =>
+        graphs.reopen((graph) => {
+            nodeMaterial.parseSerializedObject(graph);
+            restoreLooseWires(nodeMaterial, graph);
+            nodeMaterial.build();
+        }),
+    )();
+
+    // The editor tells of no change that needs no build, so any gesture may have been one.
+    const keep = showingErrors(() => graphs.keep());
+    nodeMaterial.onBuildObservable.add(() => setTimeout(keep));
+    ["pointerup", "keyup", "drop"].forEach((type) => addEventListener(type, () => setTimeout(keep), true));
+    addEventListener("pagehide", keep);
+    takeOverControls(graphs);
+
     keepEditorOffline();
     InstallEditorBlocks();
     hostElement.replaceChildren();
-    NodeEditor.Show({ nodeMaterial: prepare(nodeMaterial), hostElement, customLoadObservable });
+    NodeEditor.Show({ nodeMaterial, hostElement, customLoadObservable });
 }
 
 async function startAsync(): Promise<void> {
@@ -62,6 +125,7 @@ async function startAsync(): Promise<void> {
     camera.fov = 1.1;
     await terrain.frameAsync(camera);
     await scene.whenReadyAsync();
+    addCompanionsOnDemand(terrain, showError);
     openEditor(terrain.material as NodeMaterial);
     engine.runRenderLoop(() => scene.render());
     // For the browser's console.
@@ -69,4 +133,7 @@ async function startAsync(): Promise<void> {
 }
 
 showNav();
-startAsync().catch(showError);
+startAsync().catch((error) => {
+    hostElement.replaceChildren();
+    showError(error);
+});

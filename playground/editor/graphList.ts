@@ -1,0 +1,115 @@
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import { checkClassesIn, readSaved, type ISavedGraph } from "../../src/blocks/savedGraph.js";
+
+const prefix = "clipmaps graph: ";
+const openKey = "clipmaps open graph";
+const mostKept = 12;
+
+/** What a graph does, without its layout, its ids, or what a build notes in it. */
+function contentOf(graph: ISavedGraph): string {
+    const ids = graph.blocks.map(({ id }) => id);
+    const isIgnored = /^(id|uniqueId|editorData|outputNodes|outputs|target|isExposedOnFrame|exposedPortPosition)$/;
+    return JSON.stringify(graph, (key, value) =>
+        isIgnored.test(key) ? undefined : key === "targetBlockId" ? ids.indexOf(value) : value,
+    );
+}
+
+const numberOf = (name: string): number => Number(name.split(" ").at(-1));
+
+/** The names of the user's graphs in this browser, oldest first. */
+const keptNames = (): string[] =>
+    Object.keys(localStorage)
+        .filter((key) => key.startsWith(prefix))
+        .map((key) => key.slice(prefix.length))
+        .sort((a, b) => numberOf(a) - numberOf(b));
+
+/** The list of starter graphs and of the user's own. The first change to a starter makes it a new one of those. */
+export class GraphList {
+    /** The name of each graph that has been chosen here, by its content then or since. Undo can bring any back. */
+    private readonly names = new Map<string, string>();
+    private name = "";
+    private written = "";
+    private isBranching = false;
+
+    public constructor(
+        private readonly menu: HTMLSelectElement,
+        private readonly material: NodeMaterial,
+        private readonly starters: Record<string, () => ISavedGraph>,
+    ) {}
+
+    /** Opens the graph of the last visit. If that throws, the first starter is left open. */
+    public reopen(load: (graph: ISavedGraph) => void): void {
+        const all = this.allNames();
+        try {
+            this.open(all.find((name) => name === localStorage.getItem(openKey)) ?? all[0], load);
+        } catch (error) {
+            this.open(all[0], load);
+            throw error;
+        }
+    }
+
+    /** Hands a graph to `load`, which puts it in the material. */
+    public open(name: string, load: (graph: ISavedGraph) => void): void {
+        this.keep();
+        const graph = this.starters[name]?.() ?? readSaved(localStorage.getItem(prefix + name) ?? "");
+        checkClassesIn(graph);
+        load(graph);
+        const loaded = this.material.serialize();
+        this.names.set(contentOf(loaded), name);
+        this.written = JSON.stringify(loaded);
+        this.select(name);
+    }
+
+    /** Stores the material's graph, if it has changed in this tab. */
+    public keep(): void {
+        const graph = this.material.serialize();
+        const json = JSON.stringify(graph);
+        if (!this.name || json === this.written) {
+            return;
+        }
+        this.written = json;
+        const content = contentOf(graph);
+        const isNew = this.isBranching || this.name in this.starters;
+        const name = this.names.get(content) ?? (isNew ? this.newName() : this.name);
+        if (!(name in this.starters)) {
+            this.write(name, json);
+            this.names.forEach((each, older) => each === name && this.names.delete(older));
+            this.names.set(content, name);
+        }
+        this.select(name);
+    }
+
+    /** Makes the next change a new graph. */
+    public branch(): void {
+        this.isBranching = true;
+    }
+
+    private allNames(): string[] {
+        return [...Object.keys(this.starters), ...keptNames()];
+    }
+
+    private newName(): string {
+        return `Your graph ${numberOf(keptNames().at(-1) ?? "0") + 1}`;
+    }
+
+    private write(name: string, json: string): void {
+        try {
+            localStorage.setItem(prefix + name, json);
+        } catch {
+            throw new Error("The browser has no room to keep this graph. Press Save before you leave it.");
+        }
+        keptNames()
+            .slice(0, -mostKept)
+            .forEach((old) => localStorage.removeItem(prefix + old));
+    }
+
+    private select(name: string): void {
+        const names = this.allNames();
+        if (name !== this.name || names.length !== this.menu.length) {
+            this.menu.replaceChildren(...names.map((each) => new Option(each)));
+        }
+        this.isBranching &&= name === this.name;
+        this.menu.value = this.name = name;
+        localStorage.setItem(openKey, name);
+    }
+}
