@@ -74,6 +74,18 @@ export class EditorDriver {
         await this.choose(this.page.getByText("Load", { exact: true }), json);
     }
 
+    /** Closes the editor's dialog, and gives what it said. */
+    async dismissDialog() {
+        const text = await this.page.locator("[class*=dialog-message]").innerText();
+        await this.page.getByText("OK", { exact: true }).click();
+        return text;
+    }
+
+    /** The list of the properties that has a label. */
+    list(label) {
+        return this.page.locator(`#propertyTab div:has(> [title="${label}"]) select`);
+    }
+
     /** Adds a file to the palette's "Custom Blocks". */
     async importBlock(json) {
         await this.choose(this.page.locator("label[for=custom-block-upload]"), json);

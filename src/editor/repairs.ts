@@ -72,7 +72,11 @@ function pinEngine(state: IEditorState): void {
     const message = "The app chooses the engine. Save the graph, and load it on the other one: it works on both.";
     Object.defineProperty(state, "engine", {
         get: () => Number(state.nodeMaterial.getScene().getEngine().isWebGPU),
-        set: () => state.stateManager.onErrorMessageDialogRequiredObservable.notifyObservers(message),
+        set() {
+            state.stateManager.onErrorMessageDialogRequiredObservable.notifyObservers(message);
+            // The list shows the choice until the panel is drawn once more.
+            setTimeout(() => state.onBuiltObservable.notifyObservers());
+        },
     });
 }
 

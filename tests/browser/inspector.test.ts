@@ -32,11 +32,11 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
             const heights = CLIPMAPS.CreateHeightsFromArray(samples, { width: 256, height: 256 });
             const imagery = CLIPMAPS.CreateImageryFromFunction((x, z) => [x > 0 ? 200 : 0, z > 0 ? 100 : 0, 50]);
             stage.terrain = new CLIPMAPS.ClipmapTerrain("hills", scene, { heights, gridSize: 31 });
-            new CLIPMAPS.TextureClipmap("<b>map", scene, { source: imagery, stackSize: 64, levels: 1 });
+            stage.map = new CLIPMAPS.TextureClipmap("<b>map", scene, { source: imagery, stackSize: 64, levels: 1 });
             look([0, 2, 0], [0, 0, 9]);
             const containerElement = document.body.appendChild(document.createElement("div"));
             containerElement.style.cssText = "position: fixed; inset: 0";
-            CLIPMAPS.ShowClipmapInspector(scene, {
+            stage.inspector = CLIPMAPS.ShowClipmapInspector(scene, {
                 containerElement,
                 autoResizeEngine: false,
                 disableTeachingMoments: true,
@@ -62,7 +62,7 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
             expect([northEast > northWest, northWest > southEast, southEast > southWest]).toEqual([true, true, true]);
         }
         const { gpuBytes } = await page.evaluate(() => stage.terrain.heightClipmap.stats);
-        expect(await line("GPU memory").innerText()).toContain(`${(gpuBytes / 1024).toFixed(1)} kB`);
+        expect(await line("GPU memory").innerText()).toContain(`${(gpuBytes / 1000).toFixed(1)} kB`);
 
         await selectClipmap(page, "<b>map");
         await page.getByText("x -32 to 31").waitFor();
@@ -83,6 +83,21 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
         await page.getByText("z -8 to 7").first().waitFor();
         expect((await corners("Level 1")).map(([red, , blue]) => red > blue)).toEqual([false, true, false, false]);
         expect(await line("Shapes").innerText()).toMatch(/\s1$/);
+    });
+
+    test("a debug view has the same colours under a strong sun as under no light", async () => {
+        const { largest, colors } = await page.evaluate(async () => {
+            stage.terrain.debugView = "levels";
+            const unlit = await stage.settleAsync(stage.terrain);
+            const sun = new BABYLON.DirectionalLight("sun", BABYLON.Vector3.Down(), stage.scene);
+            sun.intensity = 4;
+            const lit = await stage.settleAsync(stage.terrain);
+            sun.dispose();
+            stage.terrain.debugView = "none";
+            return { ...kit.difference(unlit, lit), colors: new Set(new Uint32Array(lit.buffer)).size };
+        });
+        expect(largest).toBe(0);
+        expect(colors).toBeGreaterThan(3);
     });
 
     if (backEnd === "WebGL2") {
@@ -129,4 +144,18 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
             expect(await page.locator("figure").count()).toBe(10);
         });
     }
+
+    test("closing the Inspector lets a frozen focus follow the camera again", async () => {
+        await selectClipmap(page, "<b>map");
+        await line("Freeze focus").getByRole("switch").click();
+        const [before, frozen, closed] = await page.evaluate(async () => {
+            const centerAsync = async () => (await stage.settleAsync(stage.map), stage.map.center.x);
+            const before = await centerAsync();
+            stage.camera.position.x += 32;
+            const frozen = await centerAsync();
+            await stage.inspector.dispose();
+            return [before, frozen, await centerAsync()];
+        });
+        expect([frozen, closed]).toEqual([before, before + 0.5]);
+    });
 });

@@ -13,10 +13,14 @@ const stopDrawing = (page) =>
         globalThis.BABYLON?.NodeEditor?._CurrentState._previewManager._engine.stopRenderLoop();
     });
 
-async function openEditor(query) {
-    const { page } = await playground.open(`/editor/${query}`, { viewport: { width: 1700, height: 900 } });
+async function whenOpen(page) {
     await page.waitForFunction(() => globalThis.BABYLON?.NodeEditor?._CurrentState?._previewManager?._camera);
     await stopDrawing(page);
+}
+
+async function openEditor(query) {
+    const { page, problems } = await playground.open(`/editor/${query}`, { viewport: { width: 1366, height: 680 } });
+    await whenOpen(page);
     const picture = () =>
         page.evaluate(async () => {
             const engine = scene.getEngine();
@@ -29,13 +33,13 @@ async function openEditor(query) {
             context.drawImage(engine.getRenderingCanvas(), 0, 0, 64, 64);
             return [...context.getImageData(0, 0, 64, 64).data];
         });
-    return { page, picture, editor: new EditorDriver(page) };
+    return { page, problems, picture, editor: new EditorDriver(page) };
 }
 
 const changedShare = (a, b) => a.filter((value, at) => Math.abs(value - b[at]) > 8).length / a.length;
 
-test("the Editor page opens offline on the terrain's own material, readable, and a wire shows at once", async () => {
-    const { picture, editor } = await openEditor("");
+test("the Editor page opens offline on the terrain's own material, readable, and keeps a wire on the other back end", async () => {
+    const { page, picture, editor } = await openEditor("");
     const view = await editor.canvas.boundingBox();
     const boxes = await Promise.all(
         (await editor.nodes.filter({ visible: true }).all()).map((node) => node.boundingBox()),
@@ -46,24 +50,72 @@ test("the Editor page opens offline on the terrain's own material, readable, and
     expect(boxes.filter((box) => box.x + box.width > view.x + view.width || !overlap(box, view))).toEqual([]);
     expect(boxes.filter((box) => boxes.some((other) => other !== box && overlap(box, other)))).toEqual([]);
 
+    expect((await page.locator("#propertyTab").boundingBox()).height).toBeGreaterThan(12 * 30);
+
     const before = await picture();
-    await editor.drag("ClipmapMorphFactor", 470, 600);
+    await editor.drag("ClipmapMorphFactor", 420, 460);
     expect(await picture()).toEqual(before);
     await editor.wire(["ClipmapMorphFactor", "factor"], ["fragment output", "rgb"]);
-    expect(changedShare(before, await picture())).toBeGreaterThan(0.2);
-});
+    const wired = await picture();
+    expect(changedShare(before, wired)).toBeGreaterThan(0.2);
 
-test("on WebGPU, the graph wired by hand draws the default terrain, and level colours do not", async () => {
-    const { page, picture, editor } = await openEditor("?engine=webgpu");
-    const before = await picture();
+    await editor.deselect();
+    await Promise.all([page.waitForURL(/engine=webgpu/), editor.list("Engine").selectOption({ label: "WebGPU" })]);
+    await whenOpen(page);
+    expect(await page.evaluate(() => scene.getEngine().isWebGPU)).toBe(true);
+    expect([await editor.list("Engine").inputValue(), await page.inputValue("#graph")]).toEqual(["1", "Your graph 1"]);
+    expect(changedShare(wired, await picture())).toBeLessThan(0.03);
+
+    // The starters, on WebGPU. The graph wired by hand draws the default terrain, and level colours do not.
     await page.selectOption("#graph", "Level colours");
     expect(changedShare(before, await picture())).toBeGreaterThan(0.2);
     await page.selectOption("#graph", "Wired by hand");
     expect([await editor.node("ring").count(), await editor.node("terrain").count()]).toEqual([1, 0]);
     expect(changedShare(before, await picture())).toBeLessThan(0.03);
+    await page.selectOption("#graph", "Your graph 1");
+    expect(changedShare(wired, await picture())).toBeLessThan(0.03);
 });
 
-test("the first page's button opens the Inspector, which can change the terrain", async () => {
+test("the Editor page's list follows the graph, and its banner names what is missing", async () => {
+    const { page, problems, picture, editor } = await openEditor("?engine=webgpu");
+    const whenListed = (name) => page.waitForFunction((name) => document.querySelector("#graph").value === name, name);
+    const banner = page.getByRole("alert");
+    const stock = await editor.download("Save");
+    await editor.select("terrain");
+    await page.keyboard.press("Delete");
+    expect(await banner.innerText()).toMatch(/must take its position from a ClipmapTerrainBlock/);
+    await whenListed("Your graph 1");
+    await page.keyboard.press("Control+z");
+    await whenListed("Default terrain");
+    expect(await banner.count()).toBe(0);
+
+    // A block for which the page has to make something to read.
+    const before = await picture();
+    await editor.drag("DistanceFieldOcclusion", 420, 420);
+    await editor.wire(["DistanceFieldOcclusion", "occlusion"], ["fragment output", "rgb"]);
+    expect(changedShare(before, await picture())).toBeGreaterThan(0.2);
+    expect(await banner.count()).toBe(0);
+    await whenListed("Your graph 2");
+
+    // Neither of these writes over it.
+    await editor.load(stock.replace("snow line", "snow limit"));
+    await whenListed("Your graph 3");
+    await page.getByRole("button", { name: "Reset to default" }).click();
+    await whenListed("Default terrain");
+    await page.selectOption("#graph", "Your graph 2");
+    expect(await editor.node("DistanceFieldOcclusion").count()).toBe(1);
+    expect(problems.splice(0)).toEqual([expect.stringContaining("Node material build failed")]);
+});
+
+test("without WebGPU, the Editor page says so and waits for nothing", async () => {
+    const { page } = await playground.open("/editor/?engine=webgpu", {}, (page) =>
+        page.addInitScript(() => delete Navigator.prototype.gpu),
+    );
+    expect(await page.getByRole("alert").innerText()).toMatch(/no WebGPU/);
+    expect(await page.getByText("Bundling").count()).toBe(0);
+});
+
+test("the first page's button opens the Inspector, which agrees with the page, and closes it", async () => {
     const { page, problems } = await playground.open("/fly/?look=plain", { viewport: { width: 1000, height: 600 } });
     await page.waitForFunction(() => globalThis.terrain);
     await stopDrawing(page);
@@ -72,6 +124,11 @@ test("the first page's button opens the Inspector, which can change the terrain"
     await propertyLine(page, "Debug view").getByRole("combobox").click();
     await page.getByRole("listbox").getByText("Wireframe").click();
     expect(await page.evaluate(() => terrain.debugView)).toBe("wireframe");
+    const [inInspector] = /[\d.]+ MB/.exec(await propertyLine(page, "GPU memory").innerText());
+    await page.locator("#stats", { hasText: inInspector }).waitFor({ timeout: 20_000 });
+    await page.getByRole("button", { name: "Close the Inspector" }).click();
+    await page.locator("main #inspector").waitFor();
+    expect(await page.inputValue("#view")).toBe("wireframe");
     // The Inspector's own style sheet earns this warning.
     expect(problems.splice(0).filter((problem) => !/slider-vertical/.test(problem))).toEqual([]);
 });

@@ -10,6 +10,7 @@ import { writeArrayBuffer } from "geotiff";
 import { launchChromium } from "../../scripts/chromium.js";
 import { serveFiles } from "../../scripts/fileServer.js";
 import { openWatchedPage } from "../support/browser.js";
+import { codeBlocks } from "../support/manual.js";
 
 const scratch = fs.mkdtempSync(path.join(os.tmpdir(), "clipmaps-package-"));
 const [app, gitApp] = ["app", "git-app"].map((name) => path.join(scratch, name));
@@ -104,9 +105,13 @@ test("Vite serves it for development with no configuration", async () => {
     await expectTerrainAt(url).finally(() => vite.kill());
 });
 
-test("a user's Jest test builds a graph under NullEngine", async () => {
+test("the manual's Jest example passes", async () => {
+    fs.writeFileSync(
+        path.join(app, "graph.test.js"),
+        codeBlocks.find(({ code }) => code.includes("@jest/globals")).code,
+    );
     const report = await run("node --experimental-vm-modules node_modules/jest/bin/jest.js --json", app);
-    expect(JSON.parse(report)).toMatchObject({ numPassedTests: 1, success: true });
+    expect(JSON.parse(report)).toMatchObject({ numPassedTests: 2, success: true });
 });
 
 test("its command line bakes a file and reads it back", async () => {

@@ -49,18 +49,21 @@ function firstOutput({ outputs: [output] }) {
 const state = () => BABYLON.NodeEditor._CurrentState;
 
 globalThis.editorKit = {
-    /** A scene with a small terrain, or with a ground, in a grey material. */
+    /** A scene with a "terrain" or a "ground" in a grey material, or a lit "default terrain" in its own. */
     async stageAsync(subject) {
         const stage = await kit.stageAsync({ width: 96 });
         const grey = input("grey", new BABYLON.Color3(0.5, 0.5, 0.5));
-        if (subject === "terrain") {
-            const material = kit.terrainMaterial(stage.scene, "the terrain block", () => grey);
+        if (subject !== "ground") {
+            const material =
+                subject === "terrain" ? kit.terrainMaterial(stage.scene, "the terrain block", () => grey) : null;
+            new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), stage.scene);
             const heights = CLIPMAPS.CreateHeightsFromArray(
                 Array.from({ length: 129 ** 2 }, (_, at) => kit.grounds.hills(at % 129, at / 129, 1)),
                 { width: 129, height: 129 },
             );
             stage.terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, { heights, gridSize: 31, material });
-            stage.material = material;
+            stage.material = stage.terrain.material;
+            await stage.scene.whenReadyAsync();
         } else {
             stage.material = kit.material(stage.scene, kit.meshWorldPosition(), grey);
             BABYLON.CreateGround("ground", { width: 128, height: 128 }, stage.scene).material = stage.material;
@@ -87,6 +90,13 @@ globalThis.editorKit = {
         const hostElement = document.body.appendChild(document.createElement("div"));
         hostElement.style.cssText = "position: fixed; inset: 0";
         BABYLON.NodeEditor.Show({ nodeMaterial, hostElement });
+    },
+
+    /** The names of the blocks that the preview is drawn with. */
+    async previewedAsync() {
+        await editorKit.previewAsync();
+        const { material } = state()._previewManager._scene.meshes.find((mesh) => mesh.isVisible);
+        return material?.attachedBlocks?.map(({ name }) => name) ?? [];
     },
 
     /** Colours the edited material by its newest block of a name, and waits until the preview has that material. */

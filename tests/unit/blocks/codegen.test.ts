@@ -1,3 +1,4 @@
+import fs from "node:fs";
 import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import { FragmentOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.js";
 import { VectorMergerBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorMergerBlock.js";
@@ -104,6 +105,15 @@ describe.each(Object.keys(languages))("in %s", (language) => {
                 expect(names).toEqual([...new Set(names)]);
             }
         });
+    });
+
+    test("the functions that the manual lets a test rely on are written", async () => {
+        const rows = [...fs.readFileSync("docs/setup.md", "utf8").matchAll(/^\| `(Clipmap\w+)` +\|(.*)/gm)];
+        expect(rows).toHaveLength(5);
+        for (const [, block, names] of rows) {
+            const { vertex } = await whenBuiltAsync(materialOf([fed(`${block}Block`)], language, "vertex"));
+            names.match(/clipmap\w+/g).forEach((name) => expect(vertex).toContain(`${name}(`));
+        }
     });
 
     test("only a pixel takes derivatives, and heights are never filtered", async () => {

@@ -70,9 +70,11 @@ test("a new block appears with no further work, and leaves when its class does",
     expect([palette().NewCustom, stored.get("NewCustom")]).toEqual([undefined, undefined]);
 });
 
-test("in a terrain's graph, no dropped block reads a mesh attribute", () => {
+test("in a terrain's graph, no dropped block reads a mesh attribute, or a value that the terrain has", () => {
     for (const blockClass of blockClasses.values()) {
         const { blocks } = createDrop(blockClass, [new ClipmapTerrainBlock()], 0, 0);
-        expect([blockClass.name, blocks.filter((block) => block.isAttribute)]).toEqual([blockClass.name, []]);
+        const inputs = blocks.filter((block) => block.isInput && !block.isSystemValue).map(({ name }) => name);
+        const standIns = inputs.filter((name) => !["spacing", "lightDirection"].includes(name));
+        expect([blockClass.name, standIns]).toEqual([blockClass.name, []]);
     }
 });

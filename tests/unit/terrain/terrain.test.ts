@@ -158,6 +158,11 @@ test("a graph with no terrain block is reported", () => {
     expect(errors).toEqual([expect.stringMatching(/"plain" must take its position from a ClipmapTerrainBlock/)]);
 });
 
+test("the default graph's code can be pasted after the variable of its terrain", () => {
+    const { material } = new ClipmapTerrain("terrain", nullScene(), { heights: ramp(), ...small });
+    expect(() => new Function(`const terrain = 0; ${material.generateCode()}`)).not.toThrow();
+});
+
 test("a fault that keeps an async query waiting is reported, with no frames", async () => {
     const scene = nullScene();
     const reported = new Promise((resolve) => ClipmapManager.Get(scene).onErrorObservable.add(resolve));
