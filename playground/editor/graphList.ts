@@ -3,7 +3,6 @@ import { checkClassesIn, readSaved, type ISavedGraph } from "../../src/blocks/sa
 
 const prefix = "clipmaps graph: ";
 const openKey = "clipmaps open graph";
-const mostKept = 12;
 
 /** What a graph does, without its layout, its ids, or what a build notes in it. */
 function contentOf(graph: ISavedGraph): string {
@@ -73,15 +72,28 @@ export class GraphList {
         const name = this.names.get(content) ?? (isNew ? this.newName() : this.name);
         if (!(name in this.starters)) {
             this.write(name, json);
-            this.names.forEach((each, older) => each === name && this.names.delete(older));
+            this.forgetContentOf(name);
             this.names.set(content, name);
         }
         this.select(name);
     }
 
+    /** Takes the open graph out of the list, and opens the first starter. */
+    public forget(load: (graph: ISavedGraph) => void): void {
+        const { name } = this;
+        this.open(this.allNames()[0], load);
+        localStorage.removeItem(prefix + name);
+        this.forgetContentOf(name);
+        this.select(this.name);
+    }
+
     /** Makes the next change a new graph. */
     public branch(): void {
         this.isBranching = true;
+    }
+
+    private forgetContentOf(name: string): void {
+        this.names.forEach((each, content) => each === name && this.names.delete(content));
     }
 
     private allNames(): string[] {
@@ -96,11 +108,8 @@ export class GraphList {
         try {
             localStorage.setItem(prefix + name, json);
         } catch {
-            throw new Error("The browser has no room to keep this graph. Press Save before you leave it.");
+            throw new Error("The browser has no room to keep this graph. Save it, or forget some others.");
         }
-        keptNames()
-            .slice(0, -mostKept)
-            .forEach((old) => localStorage.removeItem(prefix + old));
     }
 
     private select(name: string): void {
@@ -110,6 +119,7 @@ export class GraphList {
         }
         this.isBranching &&= name === this.name;
         this.menu.value = this.name = name;
+        this.menu.classList.toggle("own", !(name in this.starters));
         localStorage.setItem(openKey, name);
     }
 }

@@ -89,15 +89,17 @@ function openEditor(nodeMaterial: NodeMaterial): void {
     const starters = Object.keys(starterGraphs).map((name) => [name, () => createStarter(name, scene)]);
     const graphs = new GraphList(menu, nodeMaterial, Object.fromEntries(starters));
     const customLoadObservable = new Observable<ISavedGraph>();
-    menu.onchange = showingErrors(() =>
-        graphs.open(menu.value, (graph) => customLoadObservable.notifyObservers(graph)),
-    );
+    const load = (graph: ISavedGraph): void => void customLoadObservable.notifyObservers(graph);
+    menu.onchange = showingErrors(() => graphs.open(menu.value, load));
+    element("#forget").onclick = showingErrors(() => graphs.forget(load));
     showBuildErrors(nodeMaterial);
     showingErrors(() =>
         graphs.reopen((graph) => {
             nodeMaterial.parseSerializedObject(graph);
             restoreLooseWires(nodeMaterial, graph);
             nodeMaterial.build();
+            // Or WebGPU would draw the first frame with the default graph's shader, and without its lights.
+            nodeMaterial.resetDrawCache();
         }),
     )();
 

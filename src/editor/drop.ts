@@ -4,8 +4,10 @@ import {
 } from "@babylonjs/core/Materials/Node/Blocks/trigonometryBlock.js";
 import { VectorMergerBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorMergerBlock.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
+import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { ClipmapLevelBlock } from "../blocks/clipmapLevelBlock.js";
 import { ClipmapStackUVBlock } from "../blocks/clipmapStackUVBlock.js";
+import { SamplerBlock } from "../blocks/samplerBlock.js";
 import { gradient, wire } from "../terrain/graph.js";
 import { levelColors } from "../terrain/terrainGraph.js";
 import { DropInputs } from "./dropInputs.js";
@@ -48,7 +50,10 @@ export function createDrop(
 /** Blocks that make a colour of an output that, on a terrain, lies far outside 0 to 1 and would be plain white. */
 function createViewers(block: NodeMaterialBlock): NodeMaterialBlock[] {
     if (block instanceof ClipmapLevelBlock) {
-        return [gradient("level as colour", { ...[...levelColors, ...levelColors] }, block.level).ownerBlock];
+        return [rainbow("level as colour", block.level, 1)];
+    }
+    if (block instanceof SamplerBlock) {
+        return [rainbow("height as colour", block.value, 300)];
     }
     if (block instanceof ClipmapStackUVBlock) {
         const repeat = wire(new TrigonometryBlock("repeat"), { input: block.stackUV });
@@ -58,4 +63,10 @@ function createViewers(block: NodeMaterialBlock): NodeMaterialBlock[] {
         return [repeat, color];
     }
     return [];
+}
+
+/** The levels' colours twice over, one for each step from 0. */
+function rainbow(name: string, value: NodeMaterialConnectionPoint, step: number): NodeMaterialBlock {
+    const colors = [...levelColors, ...levelColors].map((color, index) => [index * step, color]);
+    return gradient(name, Object.fromEntries(colors), value).ownerBlock;
 }

@@ -83,6 +83,10 @@ export class DropInputs {
                 ? valueFor(input, 1)
                 : this.output(name === "factor" ? ClipmapMorphFactorBlock : ClipmapRingBlock, name);
         }
+        if (name === "lightDirection") {
+            // Low enough for hills to cast shadows.
+            return valueFor(input, [0.9, -0.2, -0.3]);
+        }
         if (/^(uv|level|worldPosition|worldNormal)$/.test(name)) {
             return this.surface(name === "worldNormal" ? "normal" : name);
         }

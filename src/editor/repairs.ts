@@ -70,14 +70,15 @@ function checkFilesFirst({ hostElement, stateManager }: IEditorState): void {
 /** The editor's Engine list reloads the page, which loses the graph and leaves the app on the engine that it had. */
 function pinEngine(state: IEditorState): void {
     const message = "The app chooses the engine. Save the graph, and load it on the other one: it works on both.";
+    const redrawPanel = (): unknown => setTimeout(() => state.onBuiltObservable.notifyObservers());
     Object.defineProperty(state, "engine", {
         get: () => Number(state.nodeMaterial.getScene().getEngine().isWebGPU),
         set() {
             state.stateManager.onErrorMessageDialogRequiredObservable.notifyObservers(message);
-            // The list shows the choice until the panel is drawn once more.
-            setTimeout(() => state.onBuiltObservable.notifyObservers());
+            redrawPanel();
         },
     });
+    redrawPanel();
 }
 
 /** To the editor a name is only a label, but here it chooses the clipmap. */

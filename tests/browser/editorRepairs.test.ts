@@ -97,6 +97,39 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
         await undo();
     });
 
+    test("a dropped fetch and ring position find the heights and the places that the terrain draws", async () => {
+        const errorOf = (name, port) =>
+            page.evaluate(
+                async ([name, port]) => {
+                    const { material, terrain } = stage;
+                    const [own, dropped] = ["terrain", name].map((each) => material.getBlockByName(each));
+                    const colorAsync = async (output) => {
+                        const { rgb } = material.getBlockByName("fragment output");
+                        const color =
+                            output.name === "uv" ? kit.merge({ xyIn: output }).xyzOut : kit.scale(output, 0.03);
+                        rgb.connectedPoint.disconnectFrom(rgb);
+                        color.connectTo(rgb);
+                        material.build();
+                        return stage.settleAsync(terrain);
+                    };
+                    const expected = await colorAsync(port === "uv" ? own.uv : own.height);
+                    const drawn = await colorAsync(dropped[port]);
+                    return [kit.difference(expected, drawn).mean, new Set(drawn).size];
+                },
+                [name, port],
+            );
+        for (const [name, port] of [
+            ["ClipmapFetch", "value"],
+            ["ClipmapRingPosition", "uv"],
+        ]) {
+            await editor.drag(name, 760, 320);
+            const [error, shades] = await errorOf(name, port);
+            expect([name, error < 1, shades > 50]).toEqual([name, true, true]);
+            await undo();
+            await undo();
+        }
+    });
+
     test("a file that is no graph is refused, and Load and Reset to default can be undone", async () => {
         const unknown = stock.replace("BABYLON.LerpBlock", "BABYLON.OtherBlock");
         const files = { "not JSON": "<html>", "no blocks": '{"a":1}', "BABYLON.OtherBlock": unknown };

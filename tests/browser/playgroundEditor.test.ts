@@ -104,6 +104,11 @@ test("the Editor page's list follows the graph, and its banner names what is mis
     await whenListed("Default terrain");
     await page.selectOption("#graph", "Your graph 2");
     expect(await editor.node("DistanceFieldOcclusion").count()).toBe(1);
+    await page.getByRole("button", { name: "Forget" }).click();
+    expect(await page.locator("#graph option", { hasText: "Your" }).allInnerTexts()).toEqual([
+        "Your graph 1",
+        "Your graph 3",
+    ]);
     expect(problems.splice(0)).toEqual([expect.stringContaining("Node material build failed")]);
 });
 
