@@ -9,7 +9,7 @@ import { addDaylight } from "../shared/daylight.js";
 import { createEngineAsync } from "../shared/engine.js";
 import { createFlyCamera } from "../shared/flyCamera.js";
 import { openHeightsAsync, suitNoise } from "../shared/heights.js";
-import { showNav } from "../shared/nav.js";
+import { showNav, wantsWebGPU } from "../shared/nav.js";
 import { element, showError } from "../shared/page.js";
 import { layOut } from "./layout.js";
 import { addCompanionsOnDemand } from "./companions.js";
@@ -66,7 +66,7 @@ function choose(menu: HTMLSelectElement, selectedIndex: number): void {
 function takeOverControls(graphs: GraphList): void {
     const onChange = (event: Event): void => {
         const control = event.target as HTMLSelectElement;
-        if (control.matches('div:has(> [title="Engine"]) select')) {
+        if (control.matches('div:has(> [title="Engine"]) select') && control.selectedIndex !== Number(wantsWebGPU)) {
             event.stopPropagation();
             choose(element("#engine"), control.selectedIndex);
         } else if (control.labels?.[0]?.textContent === "Load") {

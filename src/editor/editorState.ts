@@ -10,7 +10,6 @@ export interface IEditorState {
     hostElement: HTMLElement;
     mode: number;
     onGetNodeFromBlock(block: NodeMaterialBlock): object;
-    onBuiltObservable: Observable<void>;
     onImportFrameObservable: Observable<IPaletteFrame>;
     onLightUpdated: Observable<void>;
     onPopupClosedObservable: Observable<void>;

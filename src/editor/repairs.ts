@@ -70,15 +70,25 @@ function checkFilesFirst({ hostElement, stateManager }: IEditorState): void {
 /** The editor's Engine list reloads the page, which loses the graph and leaves the app on the engine that it had. */
 function pinEngine(state: IEditorState): void {
     const message = "The app chooses the engine. Save the graph, and load it on the other one: it works on both.";
-    const redrawPanel = (): unknown => setTimeout(() => state.onBuiltObservable.notifyObservers());
+    const engine = Number(state.nodeMaterial.getScene().getEngine().isWebGPU);
+    // The list reads the state only when it appears.
+    const showEngine = (): void => {
+        const list = state.hostElement.querySelector<HTMLSelectElement>('div:has(> [title="Engine"]) select');
+        if (list && list.selectedIndex !== engine) {
+            list.selectedIndex = engine;
+            list.dispatchEvent(new Event("change", { bubbles: true }));
+        }
+    };
     Object.defineProperty(state, "engine", {
-        get: () => Number(state.nodeMaterial.getScene().getEngine().isWebGPU),
-        set() {
-            state.stateManager.onErrorMessageDialogRequiredObservable.notifyObservers(message);
-            redrawPanel();
+        get: () => engine,
+        set(chosen: number) {
+            if (chosen !== engine) {
+                state.stateManager.onErrorMessageDialogRequiredObservable.notifyObservers(message);
+                setTimeout(showEngine);
+            }
         },
     });
-    redrawPanel();
+    setTimeout(showEngine);
 }
 
 /** To the editor a name is only a label, but here it chooses the clipmap. */

@@ -63,7 +63,8 @@ test("the Editor page opens offline on the terrain's own material, readable, and
     await Promise.all([page.waitForURL(/engine=webgpu/), editor.list("Engine").selectOption({ label: "WebGPU" })]);
     await whenOpen(page);
     expect(await page.evaluate(() => scene.getEngine().isWebGPU)).toBe(true);
-    expect([await editor.list("Engine").inputValue(), await page.inputValue("#graph")]).toEqual(["1", "Your graph 1"]);
+    await editor.list("Engine").locator("option:checked", { hasText: "WebGPU" }).waitFor({ state: "attached" });
+    expect(await page.inputValue("#graph")).toBe("Your graph 1");
     expect(changedShare(wired, await picture())).toBeLessThan(0.03);
 
     // The starters, on WebGPU. The graph wired by hand draws the default terrain, and level colours do not.
