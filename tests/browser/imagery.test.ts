@@ -178,6 +178,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 const stage = await kit.stageAsync({ width: 256 });
                 const url = "/data/imagery/blue-marble-5400x2700.jpg";
                 const source = await CLIPMAPS.OpenImageryAsync(url, {
+                    sideFiles: false,
                     wrap: true,
                 });
                 const clipmap = new CLIPMAPS.TextureClipmap("earth", stage.scene, { source, stackSize: 512 });
