@@ -26,6 +26,8 @@ const keptNames = (): string[] =>
 export class GraphList {
     /** The name of each graph that has been chosen here, by its content then or since. Undo can bring any back. */
     private readonly names = new Map<string, string>();
+    /** Each kept graph as this tab last read or wrote it. */
+    private readonly seen = new Map<string, string | null>();
     private name = "";
     private written = "";
     private isBranching = false;
@@ -50,16 +52,21 @@ export class GraphList {
     /** Hands a graph to `load`, which puts it in the material. */
     public open(name: string, load: (graph: ISavedGraph) => void): void {
         this.keep();
-        const graph = this.starters[name]?.() ?? readSaved(localStorage.getItem(prefix + name) ?? "");
+        const stored = localStorage.getItem(prefix + name);
+        const graph = this.starters[name]?.() ?? readSaved(stored ?? "");
         checkClassesIn(graph);
         load(graph);
+        if (this.isChangedElsewhere(name)) {
+            this.forgetContentOf(name);
+        }
+        this.seen.set(name, stored);
         const loaded = this.material.serialize();
         this.names.set(contentOf(loaded), name);
         this.written = JSON.stringify(loaded);
         this.select(name);
     }
 
-    /** Stores the material's graph, if it has changed in this tab. */
+    /** Stores the material's graph, if it has changed in this tab, and never over another tab's work. */
     public keep(): void {
         const graph = this.material.serialize();
         const json = JSON.stringify(graph);
@@ -69,7 +76,8 @@ export class GraphList {
         this.written = json;
         const content = contentOf(graph);
         const isNew = this.isBranching || this.name in this.starters;
-        const name = this.names.get(content) ?? (isNew ? this.newName() : this.name);
+        const wanted = this.names.get(content) ?? (isNew ? this.newName() : this.name);
+        const name = this.isChangedElsewhere(wanted) ? this.newName() : wanted;
         if (!(name in this.starters)) {
             this.write(name, json);
             this.forgetContentOf(name);
@@ -82,6 +90,9 @@ export class GraphList {
     public forget(load: (graph: ISavedGraph) => void): void {
         const { name } = this;
         this.open(this.allNames()[0], load);
+        if (this.isChangedElsewhere(name)) {
+            throw new Error(`Another tab has changed ${name}, so it is still kept. Open it again to forget it.`);
+        }
         localStorage.removeItem(prefix + name);
         this.forgetContentOf(name);
         this.select(this.name);
@@ -90,6 +101,11 @@ export class GraphList {
     /** Makes the next change a new graph. */
     public branch(): void {
         this.isBranching = true;
+    }
+
+    private isChangedElsewhere(name: string): boolean {
+        const stored = localStorage.getItem(prefix + name);
+        return stored !== null && stored !== this.seen.get(name);
     }
 
     private forgetContentOf(name: string): void {
@@ -107,6 +123,7 @@ export class GraphList {
     private write(name: string, json: string): void {
         try {
             localStorage.setItem(prefix + name, json);
+            this.seen.set(name, json);
         } catch {
             throw new Error("The browser has no room to keep this graph. Save it, or forget some others.");
         }

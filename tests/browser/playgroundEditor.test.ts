@@ -138,3 +138,25 @@ test("the first page's button opens the Inspector, which agrees with the page, a
     // The Inspector's own style sheet earns this warning.
     expect(problems.splice(0).filter((problem) => !/slider-vertical/.test(problem))).toEqual([]);
 });
+
+test("the Editor page writes over no other tab's graph, and does not forget it", async () => {
+    const { page, editor } = await openEditor("");
+    const whenListed = (name) => page.waitForFunction((name) => document.querySelector("#graph").value === name, name);
+    const stored = (name) => page.evaluate((name) => localStorage[`clipmaps graph: ${name}`], name);
+    const changeElsewhere = async (name) => {
+        const json = (await stored(name)).replace("snow line", "snow limit");
+        await page.evaluate(([name, json]) => (localStorage[`clipmaps graph: ${name}`] = json), [name, json]);
+        return json;
+    };
+    await editor.drag("ClipmapMorphFactor", 420, 460);
+    await whenListed("Your graph 1");
+    const first = await changeElsewhere("Your graph 1");
+    await editor.wire(["ClipmapMorphFactor", "factor"], ["fragment output", "rgb"]);
+    await whenListed("Your graph 2");
+    const second = await changeElsewhere("Your graph 2");
+    await page.getByRole("button", { name: "Forget" }).click();
+    expect([await stored("Your graph 1"), await stored("Your graph 2")]).toEqual([first, second]);
+    await page.selectOption("#graph", "Your graph 2");
+    await page.getByRole("button", { name: "Forget" }).click();
+    expect(await stored("Your graph 2")).toBeUndefined();
+});
