@@ -1,16 +1,15 @@
 import { showNav } from "../shared/nav.js";
 import { element, showError } from "../shared/page.js";
 import { CodeEditor } from "./codeEditor.js";
-import { loadDraft, markRunning, mayHaveHung, saveDraft } from "./drafts.js";
+import { Draft, markRunning, mayHaveHung } from "./drafts.js";
 import { runScript, stopScript } from "./runScript.js";
-import { examples, findScriptAsync, keysOf, linkToAsync, type IScript } from "./scripts.js";
+import { examples, findScriptAsync, keysOf, linkToAsync, listScripts, type IScript } from "./scripts.js";
 
 const picker = element<HTMLSelectElement>("#example");
 const reset = element<HTMLButtonElement>("#reset");
 const result = element("#result");
-const sharedChoice = new Option();
 
-let script: IScript | undefined;
+let draft: Draft | undefined;
 let editor: CodeEditor | undefined;
 
 function run(): void {
@@ -19,7 +18,7 @@ function run(): void {
     element("#error").hidden = true;
     element("#keys").textContent = keysOf(code);
     editor!.clearFault();
-    markRunning(script!);
+    markRunning(draft!);
     runScript(code, result, (message, line) => {
         // Later errors mostly follow from the first, or repeat it.
         if (element("#error").hidden && !shown.has(message)) {
@@ -37,28 +36,44 @@ function hold(textContent: string): void {
     stopScript(result, Object.assign(document.createElement("p"), { textContent }));
 }
 
+function showList(): void {
+    if (draft) {
+        picker.replaceChildren(...Array.from(listScripts(draft), ([id, title]) => new Option(title, id)));
+        picker.value = draft.id;
+    }
+}
+
+function keep(code: string): void {
+    const { id } = draft!;
+    if (!draft!.save(code)) {
+        showError("This browser does not let the page keep your changes. Press Share for a link that holds them.");
+    }
+    if (draft!.id !== id) {
+        history.replaceState(null, "", `#${draft!.id}`);
+        showList();
+        showError("Another tab has changed this script, so yours is now a copy. The list has both.");
+    }
+}
+
 function open(opened: IScript): void {
-    const isSuspect = !script && mayHaveHung(opened);
-    script = opened;
+    const isFirst = !draft;
+    draft = new Draft(opened);
     editor?.dispose();
-    editor = new CodeEditor(element("#code"), loadDraft(opened), (code) => {
+    editor = new CodeEditor(element("#code"), draft.code, (code) => {
         reset.disabled = code === opened.code;
         element("#link").hidden = true;
-        if (!saveDraft(opened, code)) {
-            showError("This browser does not let the page keep your changes. Press Share for a link that holds them.");
-        }
+        keep(code);
     });
     reset.disabled = editor.code === opened.code;
     element("#error").hidden = element("#link").hidden = true;
     if (opened.isShared) {
-        picker.append(Object.assign(sharedChoice, { text: opened.title, value: opened.id }));
         hold("This script came in a link, and can do all that this page can. Read it, and press Run if you trust it.");
-    } else if (isSuspect) {
+    } else if (isFirst && mayHaveHung(draft)) {
         hold("This script is running in another tab, or hung the page last time. Press Run to start it.");
     } else {
         run();
     }
-    picker.value = opened.id;
+    showList();
 }
 
 async function followAddressAsync(): Promise<void> {
@@ -69,7 +84,7 @@ async function followAddressAsync(): Promise<void> {
             open(found);
         }
     } catch (error) {
-        if (!script) {
+        if (!draft) {
             open(examples[0]);
         }
         showError(error);
@@ -91,16 +106,19 @@ async function shareAsync(): Promise<void> {
 }
 
 showNav();
-picker.append(...examples.map(({ id, title }) => new Option(title, id)));
 picker.onchange = () => (location.hash = picker.value);
 reset.onclick = () => {
-    editor!.replace(script!.code);
-    if (!script!.isShared) {
-        run();
+    if (confirm("Discard your changes to this script?")) {
+        const { code, isShared } = draft!.script;
+        editor!.replace(code);
+        if (!isShared) {
+            run();
+        }
     }
 };
 element("#run").onclick = run;
 element("#share").onclick = () => shareAsync().catch(showError);
 document.onkeydown = (event) => void (event.altKey && event.key === "Enter" && run());
+addEventListener("storage", showList);
 addEventListener("hashchange", followAddressAsync);
 void followAddressAsync();

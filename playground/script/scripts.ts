@@ -1,10 +1,10 @@
 /// <reference types="webpack/module" />
+import { keptDrafts, splitId } from "./drafts.js";
 
 /** A script as it came, before the reader's changes. */
 export interface IScript {
     /** The address's hash, without its sign. */
     id: string;
-    title: string;
     code: string;
     /** Whether it came in a link, and so from anyone. */
     isShared: boolean;
@@ -18,6 +18,8 @@ const mostSharedBytes = 2 ** 22;
 
 const localised = (code: string): string => code.replaceAll(usualOrigin, location.origin);
 
+const titleOf = (code: string): string | undefined => /^\/\/ (.+)/.exec(code)?.[1];
+
 const files = import.meta.webpackContext("../examples", { regExp: /^\.\/.+\.js$/ });
 
 /** With the first one first. Each starts with a comment that is its title. */
@@ -25,27 +27,42 @@ export const examples: IScript[] = files
     .keys()
     .map((key) => {
         const [id, code] = [key.slice(2, -3), localised(String(files(key)))];
-        return { id, title: /^\/\/ (.+)/.exec(code)?.[1] ?? id, code, isShared: false };
+        return { id, code, isShared: false };
     })
     .sort((a, b) => Number(b.id === "terrain") - Number(a.id === "terrain"));
 
 /** The comment on a script's second line, under its title, which says how it is played with. */
 export const keysOf = (code: string): string => /^\/\/ .*\r?\n\/\/ (.+)/.exec(code)?.[1] ?? "";
 
+/** The title of each example, of each kept copy or shared script, and of the one that is open, by id. */
+export function listScripts(open: { id: string; code: string }): Map<string, string> {
+    const titles = new Map(examples.map(({ id, code }) => [id, titleOf(code) ?? id]));
+    for (const { id, code } of [...keptDrafts(), open]) {
+        const { original, copy } = splitId(id);
+        const isShared = id.startsWith(sharedPrefix);
+        const title = isShared ? `Shared: ${titleOf(code)?.slice(0, 30) ?? "a script"}` : titles.get(original);
+        if (title) {
+            titles.set(id, copy ? `${title} (copy ${copy})` : title);
+        }
+    }
+    return titles;
+}
+
 /** The script that an address's hash names or holds. */
 export async function findScriptAsync(hash: string): Promise<IScript> {
     const id = hash.slice(1) || examples[0].id;
+    const { original } = splitId(id);
     if (id.startsWith(sharedPrefix)) {
-        const code = await unpackAsync(id.slice(sharedPrefix.length)).catch(() => {
+        const code = await unpackAsync(original.slice(sharedPrefix.length)).catch(() => {
             throw new Error("The script in this link is cut short, damaged or too large. Ask for the link again.");
         });
-        return { id, title: "A shared script", code: localised(code), isShared: true };
+        return { id, code: localised(code), isShared: true };
     }
-    const example = examples.find((each) => each.id === id);
+    const example = examples.find((each) => each.id === original);
     if (!example) {
         throw new Error(`There is no example named "${id}". Choose one from the list.`);
     }
-    return example;
+    return { ...example, id };
 }
 
 /** A link that holds a script in its hash, which browsers do not send to a server. */

@@ -151,6 +151,7 @@ describe.each(["webgl2", "webgpu"])("the script page on %s", (backEnd) => {
 
         await page.click("#share");
         const link = await (await page.waitForSelector("#link input")).inputValue();
+        page.once("dialog", (dialog) => dialog.accept());
         await page.click("#reset");
         await whenCodeHas(page, "A globe");
         await page.keyboard.press("Control+z");
@@ -171,4 +172,32 @@ describe.each(["webgl2", "webgpu"])("the script page on %s", (backEnd) => {
         await page.click("#run");
         expect(await (await resultFrame(page)).evaluate(() => !!scene.getEngine().isWebGPU)).toBe(backEnd === "webgpu");
     });
+});
+
+test("the script page loses no text to a second tab, to Reset, or to leaving a shared script", async () => {
+    const { page } = await playground.open("/script/#globe");
+    await run(page, "// Start");
+    await page.click("#share");
+    const link = await (await page.waitForSelector("#link input")).inputValue();
+    const [other] = await Promise.all([page.waitForEvent("popup"), page.evaluate(() => void open(location.href))]);
+    await other.fill(".cm-content", "// Theirs");
+    await other.close();
+    await page.fill(".cm-content", "// Mine");
+    await page.getByText("Another tab").waitFor();
+    page.once("dialog", (dialog) => dialog.dismiss());
+    await page.click("#reset");
+    await page.reload();
+    await whenCodeHas(page, "Mine");
+    expect(await page.textContent("#example :checked")).toMatch(/globe.*\(copy 1\)$/);
+    await page.selectOption("#example", "globe");
+    await whenCodeHas(page, "Theirs");
+
+    await page.goto(link);
+    await page.getByText("came in a link").waitFor();
+    await page.fill(".cm-content", "// Changed");
+    await page.getByRole("link", { name: "Script" }).click();
+    await whenCodeHas(page, "ClipmapTerrain");
+    await page.selectOption("#example", { label: "Shared: Changed" });
+    await page.getByText("came in a link").waitFor();
+    expect(await codeIn(page)).toBe("// Changed");
 });
