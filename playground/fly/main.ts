@@ -15,6 +15,8 @@ const query = new URLSearchParams(location.search);
 const canvas = element<HTMLCanvasElement>("canvas");
 const loading = element<HTMLProgressElement>("#loading");
 
+let hasOwnFile = (): boolean => false;
+
 /** The page's parameter of a menu's name, if it is one of that menu's choices. */
 function chosenIn(menu: HTMLSelectElement): string | undefined {
     return Array.from(menu.options).find(({ value }) => value === query.get(menu.id))?.value;
@@ -79,6 +81,7 @@ async function startAsync(): Promise<void> {
     const engine = await createEngineAsync(canvas);
     const scene = new Scene(engine);
     const viewer = new Viewer(scene);
+    hasOwnFile = () => viewer.hasOwnFile;
     viewer.look = chosenIn(menus.look) as Look | undefined;
     menus.quality.value = chosenIn(menus.quality) ?? suggestQuality(engine);
     menus.view.value = chosenIn(menus.view) ?? "none";
@@ -101,7 +104,7 @@ async function startAsync(): Promise<void> {
     await viewer.openAsync({ input, options: input ? fileOptionsIn(query) : {}, pose: parsePose(query.get("camera")) });
 }
 
-showNav();
+showNav(() => !hasOwnFile() || confirm("Switch the back end? You will have to open your file again."));
 if (matchMedia("(max-width: 520px), (pointer: coarse) and (max-height: 520px)").matches) {
     document.querySelectorAll("details").forEach((panel) => (panel.open = false));
 }

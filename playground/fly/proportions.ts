@@ -46,7 +46,7 @@ export async function findProportionsAsync(
     }
     if (relief > Math.max(width, believableRelief[0]) && !options.maxHeight) {
         const upward = rounded(width / relief / fewestWidthsPerRelief);
-        const note = `It is higher than it is wide, so heights are shown × ${upward}.`;
+        const note = `It is higher than it is wide, so heights are shown × ${upward}. Give its maxHeight, in metres.`;
         return { outward: 1, upward, note, cures: ["spacing", "minHeight", "maxHeight"] };
     }
     const isPlanet = width > widestTrueToScale && relief > believableRelief[0];

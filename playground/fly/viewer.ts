@@ -15,6 +15,8 @@ import { World, type Look } from "./world.js";
 export interface IRequest {
     input: string | File[] | null;
     options: FileOptions;
+    /** The fields that were offered for it before, which stay. */
+    offered?: string[];
     pose?: Pose;
 }
 
@@ -60,6 +62,11 @@ export class Viewer {
 
     public get isBusy(): boolean {
         return !!this.opening || !this.world?.terrain?.meshes[0].isVisible;
+    }
+
+    /** Whether what shows came from the user's disk, and so would not outlast the page. */
+    public get hasOwnFile(): boolean {
+        return Array.isArray(this.shown.input);
     }
 
     /** Gives up any earlier request. What is showing stays if this one cannot be opened, and else noise shows. */
@@ -170,7 +177,11 @@ export class Viewer {
     }
 
     private offer(request: IRequest, names: string[]): void {
-        const reopen = (options: FileOptions): void => void this.openAsync({ input: request.input, options });
-        offerOptions(request === this.shown ? "" : `For ${nameOf(request)}:`, names, request.options, reopen);
+        const offered = [...new Set([...names, ...(request.offered ?? [])])];
+        const reopen = (options: FileOptions): void => {
+            element("canvas").focus();
+            void this.openAsync({ input: request.input, options, offered });
+        };
+        offerOptions(request === this.shown ? "" : `For ${nameOf(request)}:`, offered, request.options, reopen);
     }
 }

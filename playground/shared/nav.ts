@@ -20,8 +20,11 @@ export function setParameters(changes: Record<string, string | null | undefined>
     }
 }
 
-/** Fills the page's `nav` with links to the pages and the switch between back ends. */
-export function showNav(): void {
+/**
+ * Fills the page's `nav` with links to the pages and the switch between back ends.
+ * @param maySwitch is asked before the switch loads the page again
+ */
+export function showNav(maySwitch = (): boolean => true): void {
     const title = Object.assign(document.createElement("strong"), { textContent: "babylon-clipmaps" });
     const links = Object.entries(pages).map(([page, textContent]) => {
         const link = Object.assign(document.createElement("a"), { textContent, href: `/${page}/${location.search}` });
@@ -31,6 +34,10 @@ export function showNav(): void {
     const backEnd = Object.assign(document.createElement("select"), { id: "engine", ariaLabel: "Back end" });
     backEnd.append(new Option("WebGL2", "webgl2"), new Option("WebGPU", "webgpu", false, wantsWebGPU));
     backEnd.onchange = () => {
+        if (!maySwitch()) {
+            backEnd.selectedIndex = Number(wantsWebGPU);
+            return;
+        }
         const url = new URL(location.href);
         url.searchParams.set("engine", backEnd.value);
         location.assign(url);

@@ -306,3 +306,32 @@ test.each(backEnds)("the benchmark page flies and reports on %s", async (backEnd
     );
     expect(results).toMatch(hasTimer ? /GPU time\d+\.\d+ ms/ : /GPU timethis browser has no timer/);
 });
+
+test("the first page keeps a file's fields, the keys and the pad at hand, and asks before it drops the file", async () => {
+    const phone = { viewport: { width: 390, height: 750 }, hasTouch: true, isMobile: true };
+    const { page } = await openFlyPage("/fly/?look=plain", phone);
+    await page.evaluate(() => scene.getEngine().stopRenderLoop());
+    const fields = () => page.locator("#options label > *").evaluateAll((all) => all.map(({ name }) => name));
+    const submit = async (name, value) => {
+        await page.getByLabel(name).fill(value);
+        await page.keyboard.press("Enter");
+        await whenShown(page, "steep.r16");
+        expect(await fields()).toEqual(["spacing", "minHeight", "maxHeight"]);
+        expect(await page.evaluate(() => document.activeElement.tagName)).toBe("CANVAS");
+    };
+    await page.setInputFiles("#files", file("steep.r16", Uint16Array.from(hills(65, 0, 60_000)).buffer));
+    await whenShown(page, "steep.r16");
+    await page.tap("#menu summary");
+    await submit("spacing", "0");
+    const [banner, pad] = await Promise.all(["#error", "#pad"].map((each) => page.locator(each).boundingBox()));
+    expect(banner.y + banner.height).toBeLessThanOrEqual(pad.y);
+    await submit("spacing", "30");
+    expect(await page.textContent("#note")).toMatch(/higher than it is wide.*maxHeight/);
+    await submit("maxHeight", "500");
+
+    page.once("dialog", (dialog) => dialog.dismiss());
+    await page.selectOption("#engine", "webgpu");
+    expect([await page.inputValue("#engine"), await page.textContent("#name")]).toEqual(["webgl2", "steep.r16"]);
+    page.once("dialog", (dialog) => dialog.accept());
+    await Promise.all([page.waitForURL(/engine=webgpu/), page.selectOption("#engine", "webgpu")]);
+});
