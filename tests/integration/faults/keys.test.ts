@@ -44,7 +44,7 @@ describe("a key stays out of the error", () => {
         expect(await failureOf(() => library.OpenHeightsAsync(`/${key}/{z}/{x}/{y}`, { fetch }))).not.toContain(key);
     });
 
-    test.concurrent.each([`${key}\nrest`, `${key}\0`, `${key}…`])("when a header cannot be sent: %j", async (token) => {
+    test.each([`${key}\nrest`, `${key}\0`, `${key}…`])("when a header cannot be sent: %j", async (token) => {
         const headers = { Authorization: `Bearer ${token}` };
         const fetch = (url, init) => globalThis.fetch(url, { ...init, headers: { ...init.headers, ...headers } });
         const tiles = library.CreateSourceFromTiles(() => fetch(server.url, {}));
