@@ -10,7 +10,7 @@ import { isTopDown, place } from "../sources/geo/place.js";
 import { isSideFile } from "../sources/io/names.js";
 import type { IBakeOptions } from "./arguments.js";
 import { writeCogAsync } from "./cog/writeCog.js";
-import { listInputsAsync, splitAtZip } from "./files.js";
+import { listInputs, splitAtZip } from "./files.js";
 import { aboutFile, progressMeter, warn } from "./messages.js";
 import { openPictureAsync } from "./openPicture.js";
 import { checkNotInput, checkOutput, writeWholeAsync } from "./output.js";
@@ -27,7 +27,7 @@ const sweepBytes = 2 ** 23;
 /** The `bake` command. Resolves to what it prints. */
 export async function bakeAsync(inputs: string[], options: IBakeOptions): Promise<string> {
     const { output, force, quiet, spacing } = options;
-    const files = await listInputsAsync(inputs);
+    const files = listInputs(inputs);
     await aboutFile(output, () => {
         checkNotInput(
             output,

@@ -101,14 +101,14 @@ export async function openFileAsync(file: string, options: IRasterOptions): Prom
 }
 
 /** The files that were named, and the rasters in the folders and in the zips of many that were named, each once. */
-export async function listInputsAsync(inputs: string[]): Promise<string[]> {
+export function listInputs(inputs: string[]): string[] {
     const files: string[] = [];
     // A shell's * brings the side files along.
     const named = inputs.some((input) => !isSideFile(input))
         ? inputs.filter((input) => !isSideFile(input) || !isFile(input))
         : inputs;
     for (const file of named.flatMap(filesAt)) {
-        const inZip = /\.zip$/i.test(file) ? await aboutFile(file, () => rastersInZip(file)) : [];
+        const inZip = /\.zip$/i.test(file) ? rastersInZip(file) : [];
         files.push(...(inZip.length > 1 ? inZip.sort().map((name) => `${file}/${name}`) : [file]));
     }
     return [...new Map(files.map((file) => [path.resolve(file), file])).values()];

@@ -7,7 +7,7 @@ import { withChannel, withHeightBand } from "./formats/bands.js";
 import { withColorCheck } from "./formats/colors.js";
 import { checkFractions, checkValueOptions, conversionOf, stretchesFloats } from "./formats/conversion.js";
 import { rasterInMemory, rasterOfAsync } from "./formats/openRaster.js";
-import type { IRaster } from "./formats/raster.js";
+import { middleOf, type IRaster } from "./formats/raster.js";
 import { needsEncoding, toSamples, type IConversion } from "./formats/samples.js";
 import { sniff } from "./formats/sniff.js";
 import { withoutAssumedNoData } from "./formats/voids.js";
@@ -108,9 +108,8 @@ async function withConversionAsync(
     const mayBeMetres = stretchesFloats(raster, conversion, options.maxHeight);
     if (kind === "heights" && (mayBeColored || mayBeMetres)) {
         // Converting a sample of the file refuses most such files now, rather than tile by tile or never.
-        const image = raster.overviews.at(-1) ?? raster;
-        const [width, height] = [Math.min(image.width, 128), Math.min(image.height, 128)];
-        const area = [(image.width - width) >> 1, (image.height - height) >> 1, width, height] as const;
+        const { image, area } = middleOf(raster, 128);
+        const [, , width] = area;
         const pixels = await image.readAsync(...area, options.signal);
         if (mayBeMetres) {
             checkFractions({ pixels, width, mask: await image.mask?.readAsync(...area, options.signal) }, conversion);

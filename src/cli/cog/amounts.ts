@@ -37,7 +37,9 @@ export class Amounts {
             this.readColors(amounts, row.length, bands - Number(hasAlpha));
         } else if (this.voids.length || this.suspects.length || this.isFloat) {
             markNoData(amounts.subarray(0, row.length), 0, 1, this.voids);
-            markVoids(amounts.subarray(0, row.length), row.length, 1, this.suspects);
+            if (this.suspects.length) {
+                markVoids(amounts.subarray(0, row.length), row.length, 1, this.suspects);
+            }
         }
     }
 

@@ -1,4 +1,5 @@
-import type { IRaster } from "./raster.js";
+import { middleOf, type IRaster } from "./raster.js";
+import { largestValue } from "./samples.js";
 import { commonNoData } from "./voids.js";
 
 /**
@@ -10,18 +11,11 @@ export async function withUpwardValuesAsync(raster: IRaster, signal?: AbortSigna
     if (!isDepth || scale < 0) {
         return raster;
     }
-    const image = raster.overviews.at(-1) ?? raster;
-    const [width, height] = [Math.min(image.width, 1024), Math.min(image.height, 1024)];
-    const pixels = await image.readAsync(
-        (image.width - width) >> 1,
-        (image.height - height) >> 1,
-        width,
-        height,
-        signal,
-    );
+    const { image, area } = middleOf(raster, 1024);
+    const pixels = await image.readAsync(...area, signal);
     let votes = 0;
     for (const value of pixels) {
-        const isData = Math.abs(value) < 1e30 && value !== noData && !commonNoData.includes(value);
+        const isData = Math.abs(value) < largestValue && value !== noData && !commonNoData.includes(value);
         votes += isData ? Math.sign(value * scale + offset) : 0;
     }
     return votes < 0 ? raster : { ...raster, scale: -scale, offset: 0 - offset };

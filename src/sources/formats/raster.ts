@@ -125,3 +125,13 @@ export interface IDecoded extends IPixelFormat {
     readonly isColored?: boolean;
     readonly soleBand?: number;
 }
+
+/** A cheap sample of a raster: its coarsest image, and the middle of that, at most `side` pixels each way. */
+export function middleOf(
+    raster: IRaster,
+    side: number,
+): { image: IImage; area: [x: number, y: number, width: number, height: number] } {
+    const image = raster.overviews.at(-1) ?? raster;
+    const [width, height] = [Math.min(image.width, side), Math.min(image.height, side)];
+    return { image, area: [(image.width - width) >> 1, (image.height - height) >> 1, width, height] };
+}

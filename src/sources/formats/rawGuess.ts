@@ -15,7 +15,10 @@ export async function livelyPageAsync(bytes: IBytes, size: number, signal?: Abor
             (page) => !seen.has(page) && seen.add(page),
         );
         for (const page of await Promise.all(fresh.map((at) => bytes.readAsync(at * pageSize, pageSize, signal)))) {
-            [best, most] = changesIn(page) > most ? [page, changesIn(page)] : [best, most];
+            const changes = changesIn(page);
+            if (changes > most) {
+                [best, most] = [page, changes];
+            }
         }
     }
     return best;

@@ -5,6 +5,7 @@ import { metresIn } from "../geo/mapSystem.js";
 import { systemOfKeysAsync, type GeoKeys } from "../geo/readSystem.js";
 import { gridThrough, type IMapGrid } from "./mapGrid.js";
 import type { IGeoKeys, IRaster } from "./raster.js";
+import { largestValue } from "./samples.js";
 
 type Geography = Pick<IRaster, "georeference" | "system" | "geoKeys" | "scale" | "offset" | "heightUnit" | "isDepth">;
 
@@ -37,7 +38,7 @@ async function heightScaleOfAsync(
     const isStated = metadata?.SCALE !== undefined || metadata?.OFFSET !== undefined;
     const stated = isStated ? [metadata.SCALE ?? 1, metadata.OFFSET ?? 0] : [stepZ || 1, z - value * stepZ];
     const [scale, offset] = stated.map((text, at) => {
-        check(Math.abs(Number(text)) < 1e30, `The file's ${["scale", "offset"][at]}`, "a number", text);
+        check(Math.abs(Number(text)) < largestValue, `The file's ${["scale", "offset"][at]}`, "a number", text);
         return Number(text);
     });
     // A scale of one foot has made metres already.

@@ -1,4 +1,5 @@
 import type { IProjection } from "../openOptions.js";
+import { earthRadius } from "./mercator.js";
 
 /** The ellipsoid that a map is drawn on. */
 export interface IBody {
@@ -24,7 +25,7 @@ export interface IMapSystem {
     readonly wkt?: string;
 }
 
-export const earth: IBody = { radius: 6378137, eccentricitySquared: 0.00669438 };
+export const earth: IBody = { radius: earthRadius, eccentricitySquared: 0.00669438 };
 export const mercatorCodes = [3857, 3785, 900913, 102100, 102113];
 /** WGS 84 in two and three dimensions, NAD83 and ETRS89, which agree to a metre or two. */
 export const plainDegreeCodes = [4326, 4979, 4269, 4258];

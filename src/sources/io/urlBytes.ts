@@ -6,6 +6,8 @@ import { concatenate, type Fetcher, type IDownload, type IRange } from "./fetche
 import { extensionOf, stemOf } from "./names.js";
 import { fileNameOf } from "./urls.js";
 
+const isOnDisk = (url: string): boolean => /^file:/i.test(url);
+
 /** Opens a file by its first bytes, and reads the rest by range where the server allows that. */
 export async function openUrlAsync(url: string, fetcher: Fetcher, signal?: AbortSignal): Promise<IBytes> {
     const getAsync = async (range: IRange | undefined, signal?: AbortSignal): Promise<IDownload> => {
@@ -20,7 +22,7 @@ export async function openUrlAsync(url: string, fetcher: Fetcher, signal?: Abort
         };
         const download = await fetcher.getAsync({ url, range, checkSize }, signal);
         if (!download) {
-            throw new Error(/^file:/i.test(url) ? "There is no such file." : "The server has no such file (HTTP 404).");
+            throw new Error(isOnDisk(url) ? "There is no such file." : "The server has no such file (HTTP 404).");
         }
         return download;
     };
@@ -28,7 +30,7 @@ export async function openUrlAsync(url: string, fetcher: Fetcher, signal?: Abort
     // Many servers send a .gz file as an encoding, of which a range cannot be decoded.
     const start = /\.gz$/i.test(name) ? null : await getAsync({ offset: 0, length: pageSize }, signal);
     const { bytes: head, isWhole, size: shown } = start && !start.isRefused ? start : await getAsync(undefined, signal);
-    const around = { besideAsync: sideReader(url, head, fetcher), isRemote: !/^file:/i.test(url) };
+    const around = { besideAsync: sideReader(url, head, fetcher), isRemote: !isOnDisk(url) };
     // Where CORS hides Content-Range, a range with the status 200 looks like a file of just that length.
     const hidesRanges =
         isWhole &&
@@ -78,7 +80,7 @@ function sideReader(url: string, head: Uint8Array, fetcher: Fetcher): SideReader
         fetcher.isCustom || ("location" in globalThis && new URL(url, location.href).origin !== location.origin);
     const readAsync: SideReader = async (ending, signal) => {
         const checkSize = (size: number): void =>
-            checkBytes("A side file", size, /^file:/i.test(url) ? limits.bytes : limits.sideFileBytes);
+            checkBytes("A side file", size, isOnDisk(url) ? limits.bytes : limits.sideFileBytes);
         const getAsync = (): Promise<IDownload | null> =>
             fetcher.getAsync({ url: stemOf(path) + ending + query, checkSize }, signal);
         const side = await getAsync()
@@ -95,12 +97,12 @@ function sideReader(url: string, head: Uint8Array, fetcher: Fetcher): SideReader
                 throw rephrase(error, (message) => `Its ${ending} file cannot be had. ${message} ${cure}`);
             });
         const isSameFile = side && binaryText(side.bytes, 256) === binaryText(head, 256);
-        return side && (/^file:/i.test(url) || (!isSameFile && isDescription(side.bytes))) ? side.bytes : null;
+        return side && (isOnDisk(url) || (!isSameFile && isDescription(side.bytes))) ? side.bytes : null;
     };
     return async (ending, signal) => {
         const cases = [ending.toLowerCase(), ending.toUpperCase()];
         const [likely, other] = /[a-z]/.test(extension) ? cases : cases.reverse();
-        return (await readAsync(likely, signal)) ?? (/^file:/i.test(url) ? readAsync(other, signal) : null);
+        return (await readAsync(likely, signal)) ?? (isOnDisk(url) ? readAsync(other, signal) : null);
     };
 }
 
