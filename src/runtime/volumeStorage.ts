@@ -4,6 +4,7 @@ import { ToHalfFloat } from "@babylonjs/core/Misc/halfFloat.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Box } from "../core/box.js";
 import { checkInteger } from "../core/checks.js";
+import { clamp } from "../core/clamp.js";
 import { stagingCapacity } from "../core/staging.js";
 import { wrap, type ToroidalWindow } from "../core/toroidalWindow.js";
 import { levelTexture, type IVolumeLayout } from "../shaders/volume.js";
@@ -168,7 +169,7 @@ export class VolumeStorage implements IVolumeLayout {
         const converted = (this.converted ??= new (isHalf ? Uint16Array : Uint8Array)(stagingCapacity * this.channels));
         const [lowest, highest] = isHalf ? [-65504, 65504] : [0, 1];
         for (let index = 0; index < values.length; index++) {
-            const value = Math.min(Math.max(values[index], lowest), highest);
+            const value = clamp(values[index], lowest, highest);
             converted[index] = isHalf ? ToHalfFloat(value) : Math.round(255 * value);
         }
         return converted.subarray(0, values.length);

@@ -1,4 +1,5 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { clamp } from "../core/clamp.js";
 import type { ToroidalWindow } from "../core/toroidalWindow.js";
 import { vectorsPerVolumeLevel, volumeIndex, volumeStateLength } from "../shaders/volume.js";
 
@@ -55,8 +56,8 @@ export class VolumeUniforms {
 
     /** Writes one axis of a box that is given in cells of level 0. */
     public setRange(index: number, axis: number, low: number, high: number): void {
-        this.values[4 * index + axis] = Math.min(Math.max(low - this.anchor[axis], -far), far);
-        this.values[4 * index + 4 + axis] = Math.min(Math.max(high - this.anchor[axis], -far), far);
+        this.values[4 * index + axis] = clamp(low - this.anchor[axis], -far, far);
+        this.values[4 * index + 4 + axis] = clamp(high - this.anchor[axis], -far, far);
     }
 
     /** The state for a shader that sees world positions less `origin`: a scene's floating origin, for instance. */

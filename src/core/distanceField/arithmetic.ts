@@ -1,14 +1,8 @@
 import { check } from "../checks.js";
 
-const { abs, max, min } = Math;
-
 /** max(value, 0) for a finite value, without the branch that makes `Math.max` slow in an inner loop. */
 export function positive(value: number): number {
-    return (value + abs(value)) * 0.5;
-}
-
-export function clamp(value: number, lowest: number, highest: number): number {
-    return min(max(value, lowest), highest);
+    return (value + Math.abs(value)) * 0.5;
 }
 
 export function mix(from: number, to: number, fraction: number): number {

@@ -1,6 +1,7 @@
 import type { Box } from "../box.js";
+import { clamp } from "../clamp.js";
 import { ToroidalWindow } from "../toroidalWindow.js";
-import { bilinear, clamp, mix } from "./arithmetic.js";
+import { bilinear, mix } from "./arithmetic.js";
 import { BoxList } from "../boxList.js";
 import type { IBounded } from "./looseOctree.js";
 

@@ -1,5 +1,6 @@
 import type { Box } from "../box.js";
-import { bilinear, clamp, positive } from "./arithmetic.js";
+import { clamp } from "../clamp.js";
+import { bilinear, positive } from "./arithmetic.js";
 import type { FieldLevel } from "./fieldLevel.js";
 
 const { abs, ceil, max, min, sqrt } = Math;

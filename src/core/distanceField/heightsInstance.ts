@@ -1,7 +1,7 @@
 import { Box } from "../box.js";
 import { check } from "../checks.js";
+import { clamp } from "../clamp.js";
 import { levelSize, type ILease } from "../source.js";
-import { clamp } from "./arithmetic.js";
 import type { FieldLevel } from "./fieldLevel.js";
 import { GroundPatch, noGround } from "./groundPatch.js";
 import type { HeightsShape } from "./heightsShape.js";

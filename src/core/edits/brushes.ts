@@ -1,7 +1,7 @@
 // What each kind of edit makes of the layers. All positions are in samples of level 0, and heights in the source's units.
 import { Box } from "../box.js";
 import { check } from "../checks.js";
-import { clamp } from "../distanceField/arithmetic.js";
+import { clamp } from "../clamp.js";
 import { isInRange } from "./blocks.js";
 import { isPaint, type EditLayer, type EditLayers, type IChange } from "./editLayers.js";
 
