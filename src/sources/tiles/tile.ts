@@ -7,8 +7,6 @@ export class Tile implements ICached {
     public samples: Samples | null = null;
     /** Leases and loads that keep the tile. */
     public holders = 0;
-    /** Leases whose box it is in, as opposed to those that fetch it ahead. */
-    public readers = 0;
     public load: { readonly controller: AbortController; readonly done: Promise<void> } | null = null;
     /** The last failure, while the tile has not arrived. */
     public error: Error | null = null;

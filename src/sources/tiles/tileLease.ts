@@ -4,7 +4,7 @@ import { TransientError } from "../errors.js";
 import type { Tile } from "./tile.js";
 import type { TileStore } from "./tileStore.js";
 
-/** Holds the tiles under a box, and one more row of them in the direction of travel. */
+/** Holds the tiles under a box. */
 export class TileLease implements ILease {
     /** The tiles under the box, in tile indices. */
     private readonly range = new Box();
@@ -12,8 +12,7 @@ export class TileLease implements ILease {
     /** Where the focus was, in tiles, when the range last changed. */
     private readonly focus = new Float64Array(2).fill(NaN);
     private readonly reported = new WeakSet<Error>();
-    private needed: Tile[] = [];
-    private ahead: Tile[] = [];
+    private held: Tile[] = [];
     /** A holder that is disposed in mid-frame may still finish that frame's work. */
     private isReleased = false;
 
@@ -47,56 +46,41 @@ export class TileLease implements ILease {
         this.move(NaN, NaN);
     }
 
-    public needs({ level, x, y }: Tile): boolean {
-        return level === this.level && includes(this.range, x, y);
-    }
-
     /** From the focus to the tile's middle, in tiles. */
     public distanceTo({ level, x, y }: Tile): number {
         const distance = level === this.level ? Math.hypot(x + 0.5 - this.focus[0], y + 0.5 - this.focus[1]) : NaN;
         return Number.isNaN(distance) ? Infinity : distance;
     }
 
-    /** Tells the listener of a needed tile's failure, unless it has heard of that one. */
-    public report(tile: Tile): void {
-        if (tile.error && this.needs(tile) && !this.reported.has(tile.error)) {
-            this.reported.add(tile.error);
-            this.listener.onError(tile.error, !(tile.error instanceof TransientError));
+    /** Tells the listener that a held tile has arrived, or of its failure, unless it has heard of that one. */
+    public report({ level, x, y, samples, error }: Tile): void {
+        const { min, max } = this.range;
+        if (level !== this.level || x < min[0] || x >= max[0] || y < min[1] || y >= max[1]) {
+            return;
+        }
+        if (samples) {
+            this.listener.onArrival();
+        } else if (error && !this.reported.has(error)) {
+            this.reported.add(error);
+            this.listener.onError(error, !(error instanceof TransientError));
         }
     }
 
     private move(x: number, y: number): void {
-        const range = this.range.copyFrom(this.next);
-        const reach = new Box().copyFrom(range);
-        const step = [x - this.focus[0], y - this.focus[1]];
-        const length = Math.hypot(...step);
+        const { min, max } = this.range.copyFrom(this.next);
+        const old = this.held;
         this.focus.set([x, y]);
-        // A longer step is a teleport, which says nothing of where the focus goes next.
-        for (let axis = 0; axis < 2 && length < 2 && !range.isEmpty; axis++) {
-            reach.min[axis] -= Number(step[axis] < -length / 3);
-            reach.max[axis] += Number(step[axis] > length / 3);
-        }
-        reach.intersectInPlace(this.bounds);
-
-        const [needed, ahead] = [this.needed, this.ahead];
-        this.needed = [];
-        this.ahead = [];
-        for (let row = reach.min[1]; row < reach.max[1]; row++) {
-            for (let column = reach.min[0]; column < reach.max[0]; column++) {
-                const isNeeded = includes(range, column, row);
-                (isNeeded ? this.needed : this.ahead).push(this.store.hold(this.level, column, row, isNeeded));
+        this.held = [];
+        for (let row = min[1]; row < max[1]; row++) {
+            for (let column = min[0]; column < max[0]; column++) {
+                this.held.push(this.store.hold(this.level, column, row));
             }
         }
-        needed.forEach((tile) => this.store.letGo(tile, true));
-        ahead.forEach((tile) => this.store.letGo(tile, false));
-        for (const tile of this.needed) {
+        old.forEach((tile) => this.store.letGo(tile));
+        for (const tile of this.held) {
             if (tile.error) {
                 queueMicrotask(() => this.report(tile));
             }
         }
     }
-}
-
-function includes({ min, max }: Box, x: number, y: number): boolean {
-    return x >= min[0] && x < max[0] && y >= min[1] && y < max[1];
 }

@@ -1,17 +1,21 @@
 import { abortError, toError } from "../../core/checks.js";
-import type { Samples } from "../../core/source.js";
+import type { ILeaseListener, Samples } from "../../core/source.js";
 import { abortable, backOff } from "../async.js";
 import type { Cache } from "../cache.js";
 import { TransientError } from "../errors.js";
 import { endSpareWorkers } from "../workers/jobWorker.js";
 import { TileTable, type Tile } from "./tile.js";
-import type { TileLease } from "./tileLease.js";
+
+/** What a store asks of a lease. */
+interface ITileReader {
+    readonly listener: ILeaseListener;
+    distanceTo(tile: Tile): number;
+    /** Hears that a tile has arrived or failed. */
+    report(tile: Tile): void;
+}
 
 /** The longest waits between two tries, in milliseconds: through an outage, and for data that is damaged or refused. */
 const longestBackOff = { transient: 4000, lasting: 30_000 };
-
-/** Milliseconds between the starts of tiles that nobody reads yet, so that a row of them is not one frame's work. */
-const prefetchInterval = 16;
 
 /** Errors that name their tile are all different, and would pile up for as long as a fault lasts. */
 const mostErrors = 256;
@@ -19,7 +23,7 @@ const mostErrors = 256;
 /** Loads the tiles that are held, coarse and near ones first, tries failed ones again, and aborts abandoned ones. */
 export class TileStore {
     public readonly tiles = new TileTable();
-    public readonly leases = new Set<TileLease>();
+    public readonly leases = new Set<ITileReader>();
     /** Tiles that are held and have not arrived. */
     private readonly missing = new Set<Tile>();
     /** The current failures by message, so that many tiles which fail for one reason give one error. */
@@ -27,7 +31,6 @@ export class TileStore {
     /** Next to load last, or null when it has to be sorted again. */
     private queue: Tile[] | null = [];
     private loading = 0;
-    private prefetchTimer: ReturnType<typeof setTimeout> | undefined;
     private isDisposed = false;
 
     public constructor(
@@ -39,17 +42,16 @@ export class TileStore {
     public get pendingTiles(): number {
         let count = 0;
         if (this.missing.size > 0) {
-            for (const { readers, error } of this.missing) {
-                count += Number(readers > 0 && (!error || error instanceof TransientError));
+            for (const { error } of this.missing) {
+                count += Number(!error || error instanceof TransientError);
             }
         }
         return count;
     }
 
-    public hold(level: number, x: number, y: number, isReader: boolean): Tile {
+    public hold(level: number, x: number, y: number): Tile {
         const tile = this.tiles.get(level, x, y) ?? this.tiles.create(level, x, y);
         tile.holders++;
-        tile.readers += Number(isReader);
         this.cache.pin(tile);
         if (this.isDisposed) {
             tile.error = this.shared(abortError("The source"));
@@ -59,8 +61,7 @@ export class TileStore {
         return tile;
     }
 
-    public letGo(tile: Tile, isReader: boolean): void {
-        tile.readers -= Number(isReader);
+    public letGo(tile: Tile): void {
         if (--tile.holders === 0 && tile.samples) {
             this.cache.unpin(tile);
         } else if (tile.holders === 0) {
@@ -97,7 +98,6 @@ export class TileStore {
     public dispose(): void {
         this.isDisposed = true;
         endSpareWorkers();
-        clearTimeout(this.prefetchTimer);
         this.tiles.all().forEach((tile) => this.reset(tile));
         this.cache.dispose();
     }
@@ -114,24 +114,11 @@ export class TileStore {
     private pump(): void {
         this.queue ??= this.sorted();
         while (this.queue?.length && this.loading < this.maxLoads) {
-            if (this.queue.at(-1)!.readers === 0 && this.prefetchTimer) {
-                return;
-            }
             const tile = this.queue.pop()!;
             if (this.missing.has(tile) && !tile.load && !tile.retryTimer) {
                 this.start(tile);
-                if (tile.readers === 0) {
-                    this.pausePrefetch();
-                }
             }
         }
-    }
-
-    private pausePrefetch(): void {
-        this.prefetchTimer = setTimeout(() => {
-            this.prefetchTimer = undefined;
-            this.pump();
-        }, prefetchInterval);
     }
 
     private sorted(): Tile[] {
@@ -141,7 +128,7 @@ export class TileStore {
             this.leases.forEach((lease) => (tile.rank = Math.min(tile.rank, lease.distanceTo(tile))));
         }
         return tiles.sort(
-            (a, b) => Math.sign(a.readers) - Math.sign(b.readers) || a.level - b.level || b.rank - a.rank,
+            (a, b) => a.level - b.level || b.rank - a.rank,
         );
     }
 
@@ -168,7 +155,7 @@ export class TileStore {
         if (this.missing.size === 0) {
             this.errors.clear();
         }
-        this.leases.forEach((lease) => lease.needs(tile) && lease.listener.onArrival());
+        this.leases.forEach((lease) => lease.report(tile));
     }
 
     private fail(tile: Tile, error: Error): void {

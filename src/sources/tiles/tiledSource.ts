@@ -136,7 +136,7 @@ export abstract class TiledSource extends Source {
         const tiles: Tile[] = [];
         for (let y = min[1]; y < max[1]; y++) {
             for (let x = min[0]; x < max[0]; x++) {
-                tiles.push(this.store.hold(level, x, y, false));
+                tiles.push(this.store.hold(level, x, y));
             }
         }
         try {
@@ -147,7 +147,7 @@ export abstract class TiledSource extends Source {
             this.read(level, box, samples);
             return samples;
         } finally {
-            tiles.forEach((tile) => this.store.letGo(tile, false));
+            tiles.forEach((tile) => this.store.letGo(tile));
         }
     }
 

@@ -113,7 +113,7 @@ describe("the tile queue", () => {
         expect([source.has(0, box(0, 0, 1, 1)), source.cache.bytes]).toEqual([false, 0]);
     });
 
-    it("fetches ahead of a moving reader, but not after a teleport", async () => {
+    it("fetches only what a moving reader holds", async () => {
         const { source, names } = manual({ maxRequests: 99 });
         const watcher = watch(source, 0);
         for (const x of [0, -8, 800]) {
@@ -121,20 +121,7 @@ describe("the tile queue", () => {
             await pauseAsync();
             expect(source.pendingTiles).toBe(1);
         }
-        expect(names()).toEqual(["0/0/0", "0/-1/0", "0/-2/0", "0/100/0"]);
-        source.dispose();
-    });
-
-    it("spreads the tiles that it fetches ahead over time", async () => {
-        jest.useFakeTimers({ doNotFake: ["queueMicrotask"] });
-        const { source, requests } = manual({ maxRequests: 99 });
-        const watcher = watch(source, 0);
-        watcher.hold(box(0, 0, 8, 24));
-        watcher.hold(box(8, 0, 16, 24));
-        await jest.advanceTimersByTimeAsync(1);
-        expect(requests.length).toBe(3 + 1);
-        await jest.advanceTimersByTimeAsync(40);
-        expect(requests.length).toBe(3 + 3);
+        expect(names()).toEqual(["0/0/0", "0/-1/0", "0/100/0"]);
         source.dispose();
     });
 
