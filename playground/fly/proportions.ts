@@ -1,4 +1,3 @@
-import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { ClipmapTerrain, IClipmapSource, IFileSource, IGroundBounds } from "babylon-clipmaps";
 import type { FileOptions } from "../shared/heights.js";
 
@@ -62,11 +61,4 @@ async function slopeOfAsync(terrain: ClipmapTerrain, { min, max }: IGroundBounds
     });
     const slopes = (await Promise.all(probes)).map((normal) => Math.hypot(normal!.x, normal!.z) / normal!.y);
     return slopes.reduce((sum, slope) => sum + slope) / slopes.length;
-}
-
-/** The default colours go by the source's own heights, and take them for metres on the Earth. */
-export function suitHighest(material: NodeMaterial, highest: number): void {
-    for (const block of material.getInputBlocks().filter(({ name }) => ["snow line", "palette top"].includes(name))) {
-        block.value = 1.1 * highest;
-    }
 }

@@ -3,12 +3,12 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 import { ClipmapTerrain, CreateDetailedHeights, type IClipmapSource } from "babylon-clipmaps";
 import type { IDaylight } from "../shared/daylight.js";
 import { horizon } from "../shared/flyCamera.js";
-import { suitNoise, type FileOptions } from "../shared/heights.js";
+import { suitHeights, suitNoise, type FileOptions } from "../shared/heights.js";
 import type { ISite, landscapes } from "../showcase/landscapes.js";
 import type { IQuality } from "../showcase/quality.js";
 import { addSceneryAsync, exposeForScenery } from "../showcase/scenery.js";
 import { getPose, setPose, type Pose } from "./pose.js";
-import { findProportionsAsync, suitHighest, type IProportions } from "./proportions.js";
+import { findProportionsAsync, type IProportions } from "./proportions.js";
 import { findValleyViewAsync } from "./valleyView.js";
 
 export type Look = keyof typeof landscapes | "plain";
@@ -70,7 +70,8 @@ export class World {
         const { site, proportions } = this.survey;
         scale(terrain, proportions);
         const material = terrain.material as NodeMaterial;
-        const suit = isNoise ? suitNoise : proportions.note ? () => suitHighest(material, site.highest) : null;
+        const top = 1.1 * site.highest;
+        const suit = isNoise ? suitNoise : proportions.note ? () => suitHeights(material, top, top) : null;
         // Its inputs are listed only once it is built.
         suit?.(material);
         material.onBuildObservable.addOnce(() => suit?.(material));

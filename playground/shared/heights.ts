@@ -1,14 +1,16 @@
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { CreateNoiseHeights, OpenHeightsAsync, type IClipmapSource } from "babylon-clipmaps";
 
-/** Settings of the default material that suit the noise: grey rock, and snow lower down. */
-const alpineLook: Record<string, number> = { "palette top": 7000, "snow line": 1300 };
-
-export function suitNoise(material: NodeMaterial): void {
-    for (const block of material.getInputBlocks().filter(({ name }) => name in alpineLook)) {
-        block.value = alpineLook[block.name];
+/** The default material's colours go by the source's own heights. Its settings suit metres on the Earth. */
+export function suitHeights(material: NodeMaterial, snowLine: number, paletteTop: number): void {
+    const settings: Record<string, number> = { "snow line": snowLine, "palette top": paletteTop };
+    for (const block of material.getInputBlocks().filter(({ name }) => name in settings)) {
+        block.value = settings[block.name];
     }
 }
+
+/** Grey rock, and snow lower down. */
+export const suitNoise = (material: NodeMaterial): void => suitHeights(material, 1300, 7000);
 
 /** What the pages can say of a file that it does not say itself. Each is a number, text, or one of a list. */
 export const fileOptions = {

@@ -1,5 +1,6 @@
 import { toError } from "../core/checks.js";
 import { onAbort } from "../core/onAbort.js";
+import { startTimer } from "../core/timer.js";
 import { TransientError } from "./errors.js";
 
 /** Settles as `promise` does, or rejects as soon as the signal aborts. */
@@ -32,11 +33,11 @@ export async function withTimeoutAsync<T>(
     const controller = new AbortController();
     const cancel = onAbort(signal, () => controller.abort(signal!.reason));
     const timeOut = (): void => controller.abort(new TransientError(`${what} gave no answer for ${milliseconds} ms.`));
-    let timer = setTimeout(timeOut, milliseconds);
+    let timer = startTimer(timeOut, milliseconds);
     const onProgress = (): void => {
         controller.signal.throwIfAborted();
         clearTimeout(timer);
-        timer = setTimeout(timeOut, milliseconds);
+        timer = startTimer(timeOut, milliseconds);
     };
     try {
         return await abortable(task(controller.signal, onProgress), controller.signal);

@@ -3,14 +3,13 @@ import type { SourceKind } from "../core/source.js";
 import { abortable, backOff, importAsync, sleepAsync } from "./async.js";
 import { Cache } from "./cache.js";
 import { rephrase, TransientError } from "./errors.js";
-import { withChannel, withHeightBand } from "./formats/bands.js";
+import { readAs, withChannel } from "./formats/bands.js";
 import { withColorCheck } from "./formats/colors.js";
 import { checkFractions, checkValueOptions, conversionOf, stretchesFloats } from "./formats/conversion.js";
 import { rasterInMemory, rasterOfAsync } from "./formats/openRaster.js";
 import { middleOf, type IRaster } from "./formats/raster.js";
 import { needsEncoding, toSamples, type IConversion } from "./formats/samples.js";
 import { sniff } from "./formats/sniff.js";
-import { withoutAssumedNoData } from "./formats/voids.js";
 import { checkMapOptions, isTopDown, place } from "./geo/place.js";
 import { Fetcher } from "./io/fetcher.js";
 import { isUrl, nameOf, openBytesAsync, type FileInput } from "./io/input.js";
@@ -20,7 +19,8 @@ import { RasterSource } from "./levels/rasterSource.js";
 import type { IOpenHeightsOptions, IOpenImageryOptions } from "./openOptions.js";
 import { openTileJsonAsync } from "./services/tileJson.js";
 import { templateOf, tileService } from "./services/tileService.js";
-import { openTileSetAsync, type ITileSet } from "./services/tileSet.js";
+import type { ITileSet } from "./services/tiles.js";
+import { openTileSetAsync } from "./services/tileSet.js";
 
 type Options = IOpenHeightsOptions & IOpenImageryOptions;
 
@@ -98,7 +98,7 @@ async function withConversionAsync(
     file: IRaster,
     options: Options,
 ): Promise<{ raster: IRaster; conversion: IConversion }> {
-    const raster = kind === "heights" ? withoutAssumedNoData(withHeightBand(file, options), options.noData) : file;
+    const raster = readAs(kind, file, options);
     const { isColored, bands, palette } = raster;
     const conversion = conversionOf(kind, raster, options);
     if (kind === "heights" && !options.encoding && isColored) {

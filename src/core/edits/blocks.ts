@@ -26,19 +26,6 @@ export function forEachBlockIn(box: Box, visit: (column: number, row: number, pa
     }
 }
 
-/** Copies `part`, which lies inside both boxes, between arrays that are laid out as a source's samples are. */
-export function copyPart<T extends Values>(part: Box, from: Values, fromBox: Box, to: T, toBox: Box): T {
-    const [length, fromWidth, toWidth] = [part.size(0) | 0, fromBox.size(0) | 0, toBox.size(0) | 0];
-    let read = ((part.min[1] - fromBox.min[1]) * fromWidth + (part.min[0] - fromBox.min[0])) | 0;
-    let write = ((part.min[1] - toBox.min[1]) * toWidth + (part.min[0] - toBox.min[0])) | 0;
-    for (let rows = part.size(1); rows > 0; rows--, read += fromWidth, write += toWidth) {
-        for (let at = 0; at < length; at++) {
-            to[write + at] = from[read + at];
-        }
-    }
-    return to;
-}
-
 export function isAllZero(values: Values): boolean {
     let at = 0;
     while (at < values.length && values[at] === 0) {

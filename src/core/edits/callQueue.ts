@@ -1,9 +1,7 @@
 import { Box } from "../box.js";
+import { startTimer } from "../timer.js";
 import { blockSize } from "./blocks.js";
 import type { EditSubject, IOldBlock } from "./editLayers.js";
-
-/** A timer of more milliseconds fires at once. */
-export const longestTimer = 2 ** 31 - 1;
 
 /** What a call does to the history. */
 export type HistoryEffect = "edit" | "undo" | "redo" | "begin stroke" | "end stroke" | "forget" | "none";
@@ -95,7 +93,7 @@ export class CallQueue {
         if (wait) {
             const left = Math.max(wait.since, this.lastArrival) + this.timeout - performance.now();
             if (left > 0) {
-                this.timer = setTimeout(() => this.advance(), Math.min(left, longestTimer));
+                this.timer = startTimer(() => this.advance(), left);
             } else {
                 wait.giveUp();
             }

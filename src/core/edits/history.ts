@@ -1,5 +1,6 @@
 import { Box } from "../box.js";
-import { blockAt, blockLength, copyPart, emptyBlock, narrow } from "./blocks.js";
+import { copyBox } from "../copyBox.js";
+import { blockAt, blockLength, emptyBlock, narrow } from "./blocks.js";
 import type { HistoryEffect } from "./callQueue.js";
 import type { EditedHeights } from "./editedHeights.js";
 import { keyOf, type IChange, type IOldBlock } from "./editLayers.js";
@@ -36,12 +37,12 @@ function takeBack({ layer, level, column, row, part, values }: IOldBlock, known?
         return { layer, level, box: part, values };
     }
     const box = new Box().copyFrom(part).encloseInPlace(known?.box ?? part);
-    const before = copyPart(box, values, blockAt(column, row), new Float64Array(box.cellCount), box);
+    const before = copyBox(values, blockAt(column, row), new Float64Array(box.cellCount), box);
     return {
         layer,
         level,
         box,
-        values: narrow(known ? copyPart(known.box, known.values, known.box, before, box) : before),
+        values: narrow(known ? copyBox(known.values, known.box, before, box) : before),
     };
 }
 

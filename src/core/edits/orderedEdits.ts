@@ -3,8 +3,9 @@ import { toError } from "../checks.js";
 import { withBoxLoadedAsync } from "../loadBox.js";
 import { onAbort } from "../onAbort.js";
 import type { Source } from "../source.js";
+import { startTimer } from "../timer.js";
 import { blockAt, emptyBlock } from "./blocks.js";
-import { longestTimer, type CallQueue, type IArea, type ICall } from "./callQueue.js";
+import type { CallQueue, IArea, ICall } from "./callQueue.js";
 import type { EditedHeights } from "./editedHeights.js";
 import { keyOf, type IBlock, type IChange } from "./editLayers.js";
 import { History } from "./history.js";
@@ -110,7 +111,7 @@ export class OrderedEdits {
         }
         const waiting = new AbortController();
         const stop = (): void => waiting.abort();
-        const timer = setTimeout(stop, Math.min(this.queue.timeout, longestTimer));
+        const timer = startTimer(stop, this.queue.timeout);
         const stopListening = onAbort(this.signal, stop);
         await withBoxLoadedAsync(base, 0, box, waiting.signal, stop, stop).catch(stop);
         clearTimeout(timer);

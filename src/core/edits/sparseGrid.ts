@@ -1,10 +1,10 @@
 import type { Box } from "../box.js";
+import { copyBox } from "../copyBox.js";
 import { GridMap } from "../gridMap.js";
 import {
     blockAt,
     blockLength,
     blockSize,
-    copyPart,
     emptyBlock,
     forEachBlockIn,
     isAllZero,
@@ -66,7 +66,7 @@ export class SparseGrid {
     public overwrite(box: Box, values: Float32Array, within: Box): void {
         forEachBlockIn(box, (column, row, part) => {
             const block = this.blocks.get(column, row) ?? new Float32Array(blockLength);
-            this.keep(column, row, copyPart(part, values, within, block, blockAt(column, row)));
+            this.keep(column, row, copyBox(values, within, block, blockAt(column, row), part));
         });
     }
 
@@ -80,7 +80,7 @@ export class SparseGrid {
             this.keep(column, row, values);
         } else {
             draft.set(old);
-            this.keep(column, row, narrow(copyPart(part, values, within, draft, blockAt(column, row))));
+            this.keep(column, row, narrow(copyBox(values, within, draft, blockAt(column, row), part)));
         }
         return old;
     }

@@ -1,5 +1,7 @@
 import { check } from "../../core/checks.js";
+import type { SourceKind } from "../../core/source.js";
 import type { IImage, IRaster } from "./raster.js";
+import { withoutAssumedNoData } from "./voids.js";
 
 /** The raster of the one band that the `channel` option names. */
 export function withChannel(raster: IRaster, channel: string | number): IRaster {
@@ -29,4 +31,13 @@ export function withChannel(raster: IRaster, channel: string | number): IRaster 
 /** For heights: the one band that varies, where the others are constant and no option says what else to do. */
 export function withHeightBand(raster: IRaster, { encoding }: { encoding?: string }): IRaster {
     return raster.soleBand === undefined || encoding ? raster : withChannel(raster, raster.soleBand);
+}
+
+/** A raster as a source of some kind reads it. */
+export function readAs(
+    kind: SourceKind,
+    raster: IRaster,
+    options: { encoding?: string; noData?: number | null },
+): IRaster {
+    return kind === "heights" ? withoutAssumedNoData(withHeightBand(raster, options), options.noData) : raster;
 }

@@ -1,3 +1,4 @@
+import { copyRows } from "../../core/copyBox.js";
 import { cached, type Cache } from "../cache.js";
 import { arrayTypes, type IImage, type Pixels, type SampleType } from "./raster.js";
 
@@ -9,22 +10,6 @@ export interface IBlockLayout {
     readonly blockHeight: number;
     readonly bands: number;
     readonly sampleType: SampleType;
-}
-
-/** Copies `rows` runs of `length` elements. */
-export function copyRows(
-    source: Pixels,
-    from: number,
-    fromStride: number,
-    target: Pixels,
-    to: number,
-    toStride: number,
-    length: number,
-    rows: number,
-): void {
-    for (let row = 0; row < rows; row++, from += fromStride, to += toStride) {
-        target.set(source.subarray(from, from + length), to);
-    }
 }
 
 /** An image whose windows are put together from blocks, each of which is loaded once while the cache has room. */

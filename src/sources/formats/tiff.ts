@@ -3,7 +3,7 @@ import { show } from "../../core/checks.js";
 import type { Cache } from "../cache.js";
 import { orDamagedAsync } from "../errors.js";
 import { pagedReader, type IBytes } from "../io/bytes.js";
-import type { IRange } from "../io/fetcher.js";
+import type { IRange } from "../io/request.js";
 import type { IImage, IRaster } from "./raster.js";
 import { colorBandsOfAsync, colorMender, colorsOfAsync, fullValueOf, isInverted } from "./tiffColors.js";
 import { geographyOfAsync } from "./tiffGeography.js";

@@ -1,8 +1,8 @@
 import type { GeoTIFFImage } from "geotiff";
 import { check } from "../../core/checks.js";
 import { invert } from "../geo/georeference.js";
-import { metresIn } from "../geo/mapSystem.js";
-import { systemOfKeysAsync, type GeoKeys } from "../geo/readSystem.js";
+import { metresIn, type GeoKeys } from "../geo/mapSystem.js";
+import { systemOfKeysAsync } from "../geo/readSystem.js";
 import { gridThrough, type IMapGrid } from "./mapGrid.js";
 import type { IGeoKeys, IRaster } from "./raster.js";
 import { largestValue } from "./samples.js";

@@ -1,6 +1,6 @@
 // The current EPSG tables, for the codes that `projections.ts` lacks and for systems that keys spell out.
 import { toProj4 } from "geotiff-geokeys-to-proj4";
-import type { GeoKeys } from "./readSystem.js";
+import type { GeoKeys } from "./mapSystem.js";
 
 const obliqueMercator = (keys: GeoKeys): string =>
     `+lonc=${keys.ProjCenterLongGeoKey} +alpha=${keys.ProjAzimuthAngleGeoKey} +gamma=${keys.ProjRectifiedGridAngleGeoKey ?? keys.ProjAzimuthAngleGeoKey}`;

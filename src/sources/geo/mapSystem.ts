@@ -1,6 +1,9 @@
 import type { IProjection } from "../openOptions.js";
 import { earthRadius } from "./mercator.js";
 
+/** A GeoTIFF's keys, by their names. */
+export type GeoKeys = Record<string, number | undefined>;
+
 /** The ellipsoid that a map is drawn on. */
 export interface IBody {
     /** At the equator, in metres. */

@@ -1,9 +1,6 @@
 import { importAsync } from "../async.js";
-import { mercatorCodes, metresIn, otherBody, plainDegreeCodes, type IMapSystem } from "./mapSystem.js";
+import { mercatorCodes, metresIn, otherBody, plainDegreeCodes, type GeoKeys, type IMapSystem } from "./mapSystem.js";
 import { radians } from "./mercator.js";
-
-/** A GeoTIFF's keys, by their names. */
-export type GeoKeys = Record<string, number | undefined>;
 
 /** A coordinate system, and the metres in the unit of height that it names, if it names one: below 0 for depths. */
 export interface IReadSystem {

@@ -2,6 +2,7 @@ import { check, checkInteger, checkPositive, invalidHeader, reasonOf, toError } 
 import { Limiter, sleepAsync, withTimeoutAsync } from "../async.js";
 import { NoAnswerError, StatusError, TransientError } from "../errors.js";
 import { readFileAsync } from "./nodeFile.js";
+import type { IDownload, IRange, IRequest } from "./request.js";
 
 /** How a source talks to its server. */
 export interface INetworkOptions {
@@ -11,31 +12,6 @@ export interface INetworkOptions {
     maxRequests?: number;
     /** Milliseconds of silence after which a request is given up and tried again. The default is 30,000. */
     timeout?: number;
-}
-
-export interface IRange {
-    readonly offset: number;
-    /** Infinity reaches to the end of the file. */
-    readonly length: number;
-}
-
-export interface IRequest {
-    readonly url: string;
-    readonly range?: IRange;
-    /** Whether the answer must come from the server, and not from the browser's cache. */
-    readonly isFresh?: boolean;
-    /** Throws if a whole file that starts with `start` may not have `size` bytes. */
-    checkSize(size: number, start: Uint8Array): void;
-}
-
-export interface IDownload {
-    readonly bytes: Uint8Array<ArrayBuffer>;
-    /** Whether these are all of the file, as they are from a server that ignores `Range`. */
-    readonly isWhole: boolean;
-    /** The file's size, where the server shows it. */
-    readonly size: number | null;
-    /** Whether the range could not be had: it overran the file, or was cut from a compressed stream. */
-    readonly isRefused?: boolean;
 }
 
 const longestPause = 600_000;
@@ -57,7 +33,7 @@ export class Fetcher {
         this.isCustom = fetch !== globalThis.fetch;
         this.limiter = new Limiter(maxRequests);
         this.fetch = (url, init) => fetch(url, init);
-        this.timeout = Math.min(timeout, 2 ** 31 - 1);
+        this.timeout = timeout;
     }
 
     /** Resolves to null where the server has nothing. Errors do not name the URL, which may hold a key. */

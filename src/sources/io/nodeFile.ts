@@ -1,4 +1,4 @@
-import type { IDownload, IRequest } from "./fetcher.js";
+import type { IDownload, IRequest } from "./request.js";
 
 /** Reads a `file:` URL, or a range of it. Resolves to null if there is no such file. */
 export async function readFileAsync({ url, range, checkSize }: IRequest): Promise<IDownload | null> {

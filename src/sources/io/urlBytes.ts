@@ -2,7 +2,8 @@ import { NoAnswerError, rephrase, StatusError } from "../errors.js";
 import { checkBytes, limits } from "../formats/limits.js";
 import { binaryText, decodeText, readsByRange } from "../formats/sniff.js";
 import { bytesInMemory, pageSize, type IBytes, type SideReader } from "./bytes.js";
-import { concatenate, type Fetcher, type IDownload, type IRange } from "./fetcher.js";
+import { concatenate, type Fetcher } from "./fetcher.js";
+import type { IDownload, IRange } from "./request.js";
 import { extensionOf, stemOf } from "./names.js";
 import { fileNameOf } from "./urls.js";
 

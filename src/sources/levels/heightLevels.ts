@@ -1,11 +1,11 @@
 import { Box } from "../../core/box.js";
+import { copyBox } from "../../core/copyBox.js";
 import { fillReach } from "../../core/resampleGrid.js";
 import { positionOf, type IAxis } from "../../core/resampleTaps.js";
 import type { Samples } from "../../core/source.js";
 import { cached, type Cache } from "../cache.js";
 import { blockImage } from "../formats/blocks.js";
 import type { IImage } from "../formats/raster.js";
-import { copyBox } from "../tiles/copyBox.js";
 import { asWindows, gridJobs, upsampleAsync } from "./grid.js";
 import type { Pyramid } from "./pyramid.js";
 

@@ -1,11 +1,11 @@
 import { Box } from "../../core/box.js";
+import { copyBox } from "../../core/copyBox.js";
 import { areaTaps, pointTaps, type IAxis } from "../../core/resampleTaps.js";
 import { createSamples, levelSize, type Samples, type SourceKind } from "../../core/source.js";
 import { Cache, cached } from "../cache.js";
 import { limits, useBake } from "../formats/limits.js";
 import type { IOverview } from "../formats/raster.js";
 import type { IConversion } from "../formats/samples.js";
-import { copyBox } from "../tiles/copyBox.js";
 import { asWindows, resampleAsync, type WindowReader } from "./grid.js";
 
 /** Samples at some resolution, with y northward. */

@@ -1,7 +1,7 @@
 import { Box } from "../../core/box.js";
+import { copyBox } from "../../core/copyBox.js";
 import { areaTaps } from "../../core/resampleTaps.js";
 import { createSamples, type Samples, type SourceKind } from "../../core/source.js";
-import { copyBox } from "../tiles/copyBox.js";
 import { asWindows, resampleAsync } from "./grid.js";
 import type { Pyramid } from "./pyramid.js";
 

@@ -3,7 +3,7 @@ import { orDamagedAsync } from "../errors.js";
 import { encodingOfMetadata } from "../formats/samples.js";
 import { mercator, mercatorSide } from "../geo/mercator.js";
 import type { IBytes } from "../io/bytes.js";
-import type { ITileSet } from "./tileSet.js";
+import type { ITileSet } from "./tiles.js";
 
 /** Up to this zoom, the whole world has few enough tiles to look through. */
 const lastSmallZoom = 4;

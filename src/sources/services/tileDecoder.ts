@@ -1,18 +1,17 @@
 import type { Samples, SourceKind } from "../../core/source.js";
 import { Cache } from "../cache.js";
 import { rephrase, TransientError } from "../errors.js";
-import { withChannel, withHeightBand } from "../formats/bands.js";
+import { readAs, withChannel } from "../formats/bands.js";
 import { conversionOf } from "../formats/conversion.js";
 import { imageSize, isImageFormat } from "../formats/imageSize.js";
 import { limits } from "../formats/limits.js";
 import { openKnownAsync } from "../formats/openRaster.js";
 import type { IRaster } from "../formats/raster.js";
 import { binaryText, sniff } from "../formats/sniff.js";
-import { withoutAssumedNoData } from "../formats/voids.js";
 import { bytesInMemory } from "../io/bytes.js";
 import { gridJobs } from "../levels/grid.js";
 import type { IOpenHeightsOptions } from "../openOptions.js";
-import type { ITileSet } from "./tileSet.js";
+import type { ITileSet } from "./tiles.js";
 
 /** The part of a tile's pixels that covers its square of the map. */
 export interface ITileShape {
@@ -98,8 +97,7 @@ export class TileDecoder {
     private async convertAsync(whole: IRaster, signal?: AbortSignal): Promise<Samples> {
         const { kind, options } = this;
         const chosen = options.channel === undefined ? whole : withChannel(whole, options.channel);
-        const raster =
-            kind === "heights" ? withoutAssumedNoData(withHeightBand(chosen, options), options.noData) : chosen;
+        const raster = readAs(kind, chosen, options);
         const { size, border } = shapeOf(raster.width);
         const [pixels, mask] = await Promise.all(
             [raster, raster.mask].map((each) => each?.readAsync(border, border, size, size, signal)),

@@ -2,7 +2,7 @@ import { Box } from "../../core/box.js";
 import { mercator, mercatorSide } from "../geo/mercator.js";
 import { originOnMap, unwrapped } from "../geo/place.js";
 import type { IOpenOptions } from "../openOptions.js";
-import type { ITileSet } from "./tileSet.js";
+import type { ITileSet } from "./tiles.js";
 
 /** Every tile of the coarsest zoom is fetched before the first picture, so their number is limited. */
 const mostTiles = { bounded: 512, unbounded: 64 };

@@ -6,7 +6,7 @@ import type { IBytes } from "../io/bytes.js";
 import type { Fetcher } from "../io/fetcher.js";
 import { resolveUrl } from "../io/urls.js";
 import { templateOf, tileService } from "./tileService.js";
-import type { ITileSet } from "./tileSet.js";
+import type { ITileSet } from "./tiles.js";
 
 /** MBTiles, and the TileJSON that is made of it, gives lists as text. */
 function numbersOf(value: unknown): number[] {

@@ -4,7 +4,7 @@ import { limits } from "../formats/limits.js";
 import { sniff } from "../formats/sniff.js";
 import type { Fetcher } from "../io/fetcher.js";
 import { resolveUrl } from "../io/urls.js";
-import type { ITileSet } from "./tileSet.js";
+import type { ITileSet } from "./tiles.js";
 
 /** What WMTS, ArcGIS and Cesium call the parts of a tile's address. */
 const synonyms: [RegExp, string][] = [

@@ -6,25 +6,13 @@ import { blockImage } from "../formats/blocks.js";
 import { conversionOf } from "../formats/conversion.js";
 import { checkSides } from "../formats/limits.js";
 import type { IImage, IOverview, IRaster } from "../formats/raster.js";
-import type { HeightEncoding, IConversion } from "../formats/samples.js";
+import type { IConversion } from "../formats/samples.js";
 import { mercatorSide } from "../geo/mercator.js";
 import { asWindows, upsampleAsync } from "../levels/grid.js";
 import type { IOpenHeightsOptions } from "../openOptions.js";
 import { TileDecoder } from "./tileDecoder.js";
 import { cellsUnder, extentOf } from "./tileExtent.js";
-
-/** Web Mercator tiles, with y from the north, and what their store says of them. */
-export interface ITileSet {
-    readonly minZoom?: number;
-    readonly maxZoom?: number;
-    readonly bounds?: readonly number[];
-    readonly center?: readonly [number, number];
-    readonly encoding?: HeightEncoding;
-    /** Resolves to null where there is no tile. */
-    getAsync(zoom: number, x: number, y: number, signal?: AbortSignal): Promise<Uint8Array<ArrayBuffer> | null>;
-    /** What the store has answered in place of tiles, where that was not plainly that it has none. */
-    whyNone?(): Error | undefined;
-}
+import type { ITileSet } from "./tiles.js";
 
 /** Joins tiles into a raster of samples, with an overview for each coarser zoom. */
 export async function openTileSetAsync(

@@ -127,9 +127,7 @@ export class TileStore {
             tile.rank = Number.MAX_VALUE;
             this.leases.forEach((lease) => (tile.rank = Math.min(tile.rank, lease.distanceTo(tile))));
         }
-        return tiles.sort(
-            (a, b) => a.level - b.level || b.rank - a.rank,
-        );
+        return tiles.sort((a, b) => a.level - b.level || b.rank - a.rank);
     }
 
     private start(tile: Tile): NonNullable<Tile["load"]> {

@@ -96,7 +96,7 @@ class UserTileSource extends TiledSource implements ITileSource {
             maxRequests,
         );
         this.channels = channels;
-        this.timeout = Math.min(timeout, 2 ** 31 - 1);
+        this.timeout = timeout;
     }
 
     public invalidate(rectangle = { minX: -Infinity, minZ: -Infinity, maxX: Infinity, maxZ: Infinity }): void {

@@ -1,5 +1,5 @@
 import { check } from "../../checks.js";
-import { longestTimer } from "../callQueue.js";
+import { startTimer } from "../../timer.js";
 
 /** Reads a stream of bytes to its end. All later calls wait for a load, so one that stalls is given up. */
 export async function readStreamAsync(stream: ReadableStream<unknown>, timeout: number): Promise<Blob> {
@@ -10,7 +10,7 @@ export async function readStreamAsync(stream: ReadableStream<unknown>, timeout: 
     const readAsync = (): Promise<ReadableStreamReadResult<unknown>> =>
         new Promise((resolve, reject) => {
             clearTimeout(timer);
-            timer = setTimeout(() => reject(new Error(stalled)), Math.min(timeout, longestTimer));
+            timer = startTimer(() => reject(new Error(stalled)), timeout);
             reader.read().then(resolve, reject);
         });
     try {
