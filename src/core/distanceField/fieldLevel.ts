@@ -1,8 +1,8 @@
 import type { Box } from "../box.js";
+import { BoxList } from "../boxList.js";
 import { clamp } from "../clamp.js";
 import { ToroidalWindow } from "../toroidalWindow.js";
 import { bilinear, mix } from "./arithmetic.js";
-import { BoxList } from "../boxList.js";
 import type { IBounded } from "./looseOctree.js";
 
 interface IThick {
@@ -56,8 +56,7 @@ export class FieldLevel {
         }
     }
 
-    public moveTo(corner: Float64Array): void {
-        this.window.moveTo(corner);
+    public reportMove(): void {
         for (const changes of this.watchers) {
             changes.intersectInPlace(this.window.valid);
         }

@@ -1,5 +1,6 @@
 import type { Box } from "../box.js";
 import { check, checkInteger, checkPositive } from "../checks.js";
+import { LevelQueue } from "../levelQueue.js";
 import { checkVector } from "./arithmetic.js";
 import { FieldLevel } from "./fieldLevel.js";
 import { FieldReader, type IDistanceHit } from "./fieldReader.js";
@@ -55,12 +56,14 @@ export class GlobalDistanceField {
     public readonly octree: LooseOctree<Instance>;
 
     private readonly builders: LevelBuilder[];
+    private readonly queue: LevelQueue;
     private readonly terrains = new Set<HeightsInstance>();
     private readonly counts = { instances: 0, cells: 0 };
     private readonly focus = new Float64Array(3);
     private readonly knownBounds = { min: new Float64Array(3), max: new Float64Array(3) };
     private areBoundsKnown = false;
-    /** Updates in a row that have not finished. */
+    private hasAllHeights = true;
+    /** Calls of `work` in a row that have not finished. */
     private turn = 0;
 
     public constructor({
@@ -87,6 +90,7 @@ export class GlobalDistanceField {
             (_, level) => new FieldLevel(resolution, cellSize * 2 ** level, band, minThickness),
         );
         this.builders = this.grids.map((grid) => new LevelBuilder(grid, this.octree, (box) => this.isReady(grid, box)));
+        this.queue = new LevelQueue(this.builders);
         this.reader = new FieldReader(this.grids, () => this.bounds);
     }
 
@@ -104,6 +108,23 @@ export class GlobalDistanceField {
             this.areBoundsKnown = true;
         }
         return this.knownBounds;
+    }
+
+    /** @internal */
+    public get isFinished(): boolean {
+        return this.hasAllHeights && this.builders.every((builder) => builder.scheduler.isComplete);
+    }
+
+    /**
+     * @internal The width of the coarsest cells that are missing and can be made now, or 0 if `work` has nothing to do.
+     * Stale cells count as the finest: they have a picture, so a mesh that keeps moving must not hold up other clipmaps.
+     */
+    public get nextCellSize(): number {
+        const level = this.queue.nextLevel;
+        if (level >= 0) {
+            return this.grids[level].cellSize;
+        }
+        return this.builders.some((builder) => builder.scheduler.hasStale) ? this.cellSize : 0;
     }
 
     /** Adds an instance of a shape. Like `move` and `remove`, it takes effect in the next `update`. */
@@ -162,8 +183,15 @@ export class GlobalDistanceField {
      * @returns whether all is done; if not, the budget ran out or heights are on their way, so call it again
      */
     public update(x: number, y: number, z: number, maxCells = Infinity): boolean {
-        const { builders, focus } = this;
         check(typeof maxCells === "number" && maxCells >= 0, "maxCells", "0 or more", maxCells);
+        this.centerOn(x, y, z);
+        this.work(Math.floor(maxCells));
+        return this.isFinished;
+    }
+
+    /** @internal Starts an update. */
+    public centerOn(x: number, y: number, z: number): void {
+        const { builders, focus } = this;
         focus[0] = x;
         focus[1] = y;
         focus[2] = z;
@@ -178,25 +206,31 @@ export class GlobalDistanceField {
         for (const builder of builders) {
             builder.centerOn(focus);
         }
-        let isFinished = true;
+        this.hasAllHeights = true;
         for (const terrain of this.terrains) {
             this.followTerrain(terrain);
-            isFinished = terrain.follow() && isFinished;
+            this.hasAllHeights = terrain.follow() && this.hasAllHeights;
         }
+        this.queue.restart();
+    }
 
-        // Missing cells go coarsest first, since a coarse level stands in for finer ones. When the budget is short,
-        // they and each level's stale cells take turns to go first, so that constant motion starves none of them.
-        let budget = Math.floor(maxCells);
-        for (let step = 0; step < 2 * this.levels; step++) {
-            const isFilling = step < this.levels === (this.turn % 2 === 0);
-            const level = isFilling ? this.levels - 1 - (step % this.levels) : (step + (this.turn >> 1)) % this.levels;
-            const spent = builders[level].work(isFilling, budget);
-            budget -= spent;
-            this.counts.cells += spent;
+    /**
+     * @internal Composites at most `limit` cells, and returns their number. When that is too few, the missing cells and
+     * each level's stale ones take turns to go first, so that constant motion starves none of them.
+     */
+    public work(limit: number): number {
+        const { counts, queue } = this;
+        const before = counts.cells;
+        const end = before + limit;
+        if (this.turn % 2 === 1) {
+            this.refillUntil(end);
         }
-        isFinished &&= builders.every((builder) => builder.isFinished);
-        this.turn = isFinished ? 0 : this.turn + 1;
-        return isFinished;
+        while (counts.cells < end && queue.nextLevel >= 0) {
+            counts.cells += queue.fill(end - counts.cells);
+        }
+        this.refillUntil(end);
+        this.turn = this.isFinished ? 0 : this.turn + 1;
+        return counts.cells - before;
     }
 
     /** The signed distance at a point. Far from every surface, or outside every level, it is a lower bound. */
@@ -232,6 +266,16 @@ export class GlobalDistanceField {
 
     private holds(instance: IDistanceInstance): instance is Instance {
         return this.octree.homes.has(instance as Instance);
+    }
+
+    private refillUntil(end: number): void {
+        const { counts, levels } = this;
+        for (let step = 0; step < levels; step++) {
+            const builder = this.builders[(step + (this.turn >> 1)) % levels];
+            while (counts.cells < end && builder.scheduler.hasStale) {
+                counts.cells += builder.refill(end - counts.cells);
+            }
+        }
     }
 
     private isReady(grid: FieldLevel, box: Box): boolean {

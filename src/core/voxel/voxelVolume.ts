@@ -1,4 +1,5 @@
 import { Box } from "../box.js";
+import { LevelQueue } from "../levelQueue.js";
 import { VoxelLevel } from "./voxelLevel.js";
 import type { VoxelShape } from "./voxelShape.js";
 
@@ -15,8 +16,7 @@ export class VoxelVolume {
     public readonly levels: VoxelLevel[];
     /** In the order in which they are applied. */
     public readonly shapes: VoxelShape[] = [];
-    /** The box that `fillNext` last filled. */
-    public readonly piece = new Box(3);
+    public readonly queue: LevelQueue;
 
     private wasRefilling = false;
 
@@ -26,17 +26,20 @@ export class VoxelVolume {
         resolution: number,
         voxelSize: number,
         private readonly isSeeded: boolean,
+        private readonly fillBox: FillBox,
     ) {
-        this.levels = Array.from({ length: levels }, (_, level) => new VoxelLevel(resolution, voxelSize * 2 ** level));
-    }
-
-    /** The coarsest level that has work, or −1. */
-    public get nextLevel(): number {
-        return this.levels.findLastIndex((level) => level.hasWork);
+        this.levels = Array.from({ length: levels }, (_, level) => {
+            const fill = (box: Box): boolean => {
+                this.fillInParts(level, box, this.shapes);
+                return true;
+            };
+            return new VoxelLevel(resolution, voxelSize * 2 ** level, { fill });
+        });
+        this.queue = new LevelQueue(this.levels);
     }
 
     public get isFinished(): boolean {
-        return this.levels.every((level) => !level.hasWork && level.changed.isEmpty);
+        return this.levels.every((level) => level.isComplete && level.changed.isEmpty);
     }
 
     /** Starts a frame. */
@@ -44,12 +47,15 @@ export class VoxelVolume {
         const { levels } = this;
         // One refill ends before the next begins, and missing voxels get a frame between the two. Otherwise changes
         // in every frame would starve the fine levels.
-        const mustWait = this.wasRefilling && this.nextLevel >= 0;
-        levels.forEach((level) => level.centerOn(focus));
+        const mustWait = this.wasRefilling && !levels.every((level) => level.isComplete);
+        for (const { scheduler, voxelSize } of levels) {
+            scheduler.centerOn(focus, voxelSize);
+        }
         for (let index = levels.length - 1; index >= 0 && !mustWait; index--) {
             levels[index].beginRefill(this.isSeeded ? levels[index - 1] : undefined);
         }
-        this.wasRefilling = levels.some((level) => level.isRefilling);
+        this.wasRefilling = levels.some((level) => level.scheduler.hasStale);
+        this.queue.restart();
     }
 
     /** Marks the voxels between two corners in the world as changed, and those that a shape there can reach. */
@@ -64,25 +70,18 @@ export class VoxelVolume {
         }
     }
 
-    /** Fills about `limit` voxels of `nextLevel`. */
-    public fillNext(limit: number, fill: FillBox): void {
-        const level = this.nextLevel;
-        this.levels[level].takeToRef(limit, this.piece);
-        this.fillInParts(level, this.piece, this.shapes, fill);
-    }
-
-    private fillInParts(level: number, box: Box, candidates: VoxelShape[], fill: FillBox): void {
+    private fillInParts(level: number, box: Box, candidates: VoxelShape[]): void {
         const { voxelSize } = this.levels[level];
         const shapes = candidates.length > 0 ? candidates.filter((shape) => shape.touches(box, voxelSize)) : candidates;
         if (shapes.length <= mostShapes || box.cellCount <= fewestVoxels) {
-            return fill(level, box, shapes);
+            return this.fillBox(level, box, shapes);
         }
         const sizes = [box.size(0), box.size(1), box.size(2)];
         const axis = sizes.lastIndexOf(Math.max(...sizes));
         for (const end of ["max", "min"] as const) {
             const half = new Box(3).copyFrom(box);
             half[end][axis] = box.min[axis] + (sizes[axis] >> 1);
-            this.fillInParts(level, half, shapes, fill);
+            this.fillInParts(level, half, shapes);
         }
     }
 }

@@ -3,7 +3,7 @@ import { wrap } from "../../core/toroidalWindow.js";
 import type { VoxelShape } from "../../core/voxel/voxelShape.js";
 import { fillWgsl, slabWords, workgroupSize } from "../../shaders/voxel/fill.js";
 import { deviceOf, nativeOf } from "../gpuTexture.js";
-import { halfWords, rowWords } from "./deferredFiller.js";
+import { halfWords, rowWords } from "./bufferSizes.js";
 import { ShaderFiller, slabStride } from "./shaderFiller.js";
 
 // TypeScript's DOM library has the WebGPU types, but not these constants.

@@ -1,16 +1,10 @@
 import type { Box } from "../../core/box.js";
-import { floatsPerShape, type VoxelShape } from "../../core/voxel/voxelShape.js";
+import type { VoxelShape } from "../../core/voxel/voxelShape.js";
 import type { VolumeStorage } from "../volumeStorage.js";
+import { halfWords, shapeColumns } from "./bufferSizes.js";
 import type { IFiller } from "./filler.js";
 import type { ShaderGenerator } from "./generator.js";
 import type { ShaderFiller } from "./shaderFiller.js";
-
-/** The side of the texture that holds the shapes. */
-export const shapeColumns = (maxShapes: number): number => Math.ceil(Math.sqrt((maxShapes * floatsPerShape) / 4 + 1));
-/** The words in a row of half floats. A copy to a texture wants rows of whole multiples of 256 bytes. */
-export const rowWords = (width: number): number => 64 * Math.ceil(width / 128);
-/** The words of the buffer through which WebGPU writes half floats: at least a layer. */
-export const halfWords = (resolution: number): number => Math.max(1 << 16, resolution * rowWords(resolution));
 
 /** Loads the running back end's filler when it is first needed, so that no page downloads the other one. */
 export class DeferredFiller implements IFiller {

@@ -5,7 +5,7 @@ import { floatsPerShape, type VoxelShape } from "../../core/voxel/voxelShape.js"
 import { slabWords, type IFillPlan } from "../../shaders/voxel/fill.js";
 import { GpuTexture } from "../gpuTexture.js";
 import type { VolumeStorage } from "../volumeStorage.js";
-import { shapeColumns } from "./deferredFiller.js";
+import { shapeColumns } from "./bufferSizes.js";
 import { dimensionOf, type ShaderGenerator } from "./generator.js";
 
 /** Slabs that wait for one flush. */

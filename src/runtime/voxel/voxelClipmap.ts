@@ -4,7 +4,7 @@ import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkInteger, checkPositive } from "../../core/checks.js";
-import { VoxelVolume, type FillBox } from "../../core/voxel/voxelVolume.js";
+import { VoxelVolume } from "../../core/voxel/voxelVolume.js";
 import { empty } from "../../shaders/voxel/empty.js";
 import type { IClipmapStats } from "../clipmapManager.js";
 import { hasDevice } from "../gpuTexture.js";
@@ -76,7 +76,6 @@ export class VoxelClipmap extends StreamedObject {
     private readonly shapes: ShapeEditor;
     private readonly shader: ShaderGenerator | null;
     private readonly filler: IFiller;
-    private readonly fill: FillBox = (level, box, shapes) => this.filler.fill(level, box, shapes);
     private readonly center = [0, 0, 0];
     private canFill = false;
     private hasFailed = false;
@@ -110,6 +109,7 @@ export class VoxelClipmap extends StreamedObject {
             resolution,
             voxelSize,
             isFunction ? isSeeded(generator) : shader!.isSeeded,
+            (level, box, shapes) => this.filler.fill(level, box, shapes),
         );
         this.shapes = new ShapeEditor(this.volume, format !== "rgba8", maxShapes);
         const windows = this.volume.levels.map(({ window }) => window);
@@ -218,36 +218,32 @@ export class VoxelClipmap extends StreamedObject {
 
     /** @internal */
     public get _nextCellSize(): number {
-        const level = this.canFill ? this.volume.nextLevel : -1;
+        const level = this.canFill ? this.volume.queue.nextLevel : -1;
         return level < 0 ? 0 : this.voxelSize * 2 ** level;
     }
 
     /** @internal */
     public _load(byteLimit: number): number {
-        const { volume } = this;
+        const { queue, levels } = this.volume;
         const { bytesPerCell } = this._storage;
-        const level = volume.nextLevel;
+        const level = queue.nextLevel;
+        let voxels = 0;
         try {
-            volume.fillNext(Math.min(byteLimit / bytesPerCell, this.filler.mostVoxels), this.fill);
+            voxels = queue.fill(Math.min(byteLimit / bytesPerCell, this.filler.mostVoxels));
         } catch (error) {
-            volume.levels[level].clear();
             this.fail(error);
-            return 0;
         }
-        if (this.onSlabFilledObservable.hasObservers()) {
-            this.onSlabFilledObservable.notifyObservers({
-                level,
-                min: [...volume.piece.min],
-                max: [...volume.piece.max],
-            });
+        if (voxels > 0 && this.onSlabFilledObservable.hasObservers()) {
+            const { min, max } = levels[level].scheduler.piece;
+            this.onSlabFilledObservable.notifyObservers({ level, min: [...min], max: [...max] });
         }
-        return volume.piece.cellCount * bytesPerCell;
+        return voxels * bytesPerCell;
     }
 
     /** @internal */
     public _restore(): void {
         this.filler.restore();
-        this.volume.levels.forEach((level) => level.clear());
+        this.volume.levels.forEach(({ scheduler }) => scheduler.clear());
     }
 
     /** @internal */

@@ -1,16 +1,8 @@
 import { expect, test } from "@jest/globals";
 import { Box } from "../../../src/core/box.js";
 import { ToroidalWindow } from "../../../src/core/toroidalWindow.js";
+import { cellsOf } from "../../support/cells.js";
 import { seeded } from "../../support/random.js";
-
-function cellsOf(box) {
-    let cells = [[]];
-    for (let axis = 0; axis < box.dimensions; axis++) {
-        const indices = Array.from({ length: Math.max(0, box.size(axis)) }, (_, step) => box.min[axis] + step);
-        cells = cells.flatMap((cell) => indices.map((index) => [...cell, index]));
-    }
-    return cells;
-}
 
 /** Fills the window as a GPU copy would, one contiguous part at a time, and returns the cells written. */
 function fill(window, storage) {

@@ -3,6 +3,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Scene } from "@babylonjs/core/scene.js";
 import { describe, expect, test } from "@jest/globals";
+import { Box } from "../../../src/core/box.js";
 import { VoxelVolume } from "../../../src/core/voxel/voxelVolume.js";
 import { ClipmapManager } from "../../../src/runtime/clipmapManager.js";
 import { CreateCaveGenerator } from "../../../src/runtime/voxel/caveGenerator.js";
@@ -26,7 +27,6 @@ Logger.LogLevels = Logger.WarningLogLevel;
 describe("the order of filling", () => {
     test.each([1, 2])("any mix of moves, changes and budgets ends with seeded levels up to date (seed %d)", (seed) => {
         const random = seeded(seed);
-        const volume = new VoxelVolume(3, 8, 1, true);
         const stored = [[], [], []];
         const edits = new Map();
         const parents = (voxel) => [-2, 3].map((shift) => voxel.map((index) => (index + shift) >> 1));
@@ -40,17 +40,18 @@ describe("the order of filling", () => {
         const read = (level, voxel) => stored[level][slotOf(voxel)];
         const fill = (level, box) =>
             eachVoxel(box, (voxel) => (stored[level][slotOf(voxel)] = generate(level, voxel, read)));
+        const volume = new VoxelVolume(3, 8, 1, true, fill);
 
         let focus = [0, 0, 0];
         for (let frame = 1; frame <= 200; frame++) {
             focus = focus.map((value) => value + random.between(-1, 1) * (frame % 47 ? 1 : 40));
             const edited = focus.map((value) => Math.floor(value / 4) + random.integer(-2, 2));
             edits.set(String(edited), frame);
-            volume.levels[2].changed.add(volume.piece.copyFrom({ min: edited, max: edited.map((index) => index + 1) }));
+            volume.levels[2].changed.add(new Box(3).copyFrom({ min: edited, max: edited.map((index) => index + 1) }));
             do {
                 volume.centerOn(focus);
-                for (let pieces = random.integer(0, 12); pieces > 0 && volume.nextLevel >= 0; pieces--) {
-                    volume.fillNext(random.integer(1, 150), fill);
+                for (let pieces = random.integer(0, 12); pieces > 0 && volume.queue.nextLevel >= 0; pieces--) {
+                    volume.queue.fill(random.integer(1, 150));
                 }
             } while (frame % 10 === 0 && !volume.isFinished);
             volume.levels.forEach(({ window }, level) => {
@@ -64,12 +65,14 @@ describe("the order of filling", () => {
     });
 
     test.each([1, 50, 1e6])("with pieces of %d voxels, a diagonal move writes each new voxel once", (limit) => {
-        const volume = new VoxelVolume(1, 8, 1, false);
+        let written;
+        const volume = new VoxelVolume(1, 8, 1, false, (_, box) =>
+            eachVoxel(box, (voxel) => written.push(String(voxel))),
+        );
         const fillAround = (focus) => {
-            const written = [];
+            written = [];
             for (volume.centerOn(focus); !volume.isFinished;) {
-                volume.fillNext(limit, (_, box) => eachVoxel(box, (voxel) => written.push(String(voxel))));
-                expect(volume.piece.cellCount).toBeLessThanOrEqual(Math.max(limit, 8));
+                expect(volume.queue.fill(limit)).toBeLessThanOrEqual(Math.max(limit, 8));
             }
             return [written.length, new Set(written).size];
         };
@@ -79,12 +82,12 @@ describe("the order of filling", () => {
     });
 
     test("a change in every frame does not starve the finest level", () => {
-        const volume = new VoxelVolume(3, 8, 1, false);
         const filled = [];
+        const volume = new VoxelVolume(3, 8, 1, false, (level) => filled.push(level));
         for (let frame = 0; frame < 12; frame++) {
             volume.invalidate([-99, -99, -99], [99, 99, 99]);
             volume.centerOn([0, 0, 0]);
-            volume.fillNext(512, (level) => filled.push(level));
+            volume.queue.fill(512);
         }
         expect(filled.slice(-3).toSorted()).toEqual([0, 1, 2]);
     });
