@@ -1,4 +1,5 @@
-import { ringPoint, ringUV, ringVertex, ringWorldPosition } from "../shaders/rings.js";
+import { toWorld } from "../shaders/mapping.js";
+import { ringPoint, ringUV, ringVertex } from "../shaders/rings.js";
 import { Stage, Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
 import { StackBlock } from "./stackBlock.js";
@@ -28,7 +29,7 @@ export class ClipmapRingPositionBlock extends StackBlock {
         const level = `${rings.call(ringVertex)}.z`;
         const q = code.keep("clipmapPoint", rings.call(ringPoint, this.position, level), Type.Vector2);
         code.output(this.uv, rings.call(ringUV, q));
-        code.output(this.worldPosition, rings.call(ringWorldPosition, q, this.height.isConnected ? this.height : 0));
+        code.output(this.worldPosition, rings.call(toWorld, q, this.height.isConnected ? this.height : 0));
     }
 }
 

@@ -1,6 +1,7 @@
 import { sampleHeight } from "../shaders/heights.js";
+import { toWorld } from "../shaders/mapping.js";
 import { chosenNormal, heightNormal, shadingLevel, triangleReach } from "../shaders/normals.js";
-import { ringLevelAt, ringPixelLevel, ringUV, ringWorldPosition } from "../shaders/rings.js";
+import { ringLevelAt, ringPixelLevel, ringUV } from "../shaders/rings.js";
 import { morphedVertex } from "../shaders/terrain.js";
 import { Stage, Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
@@ -52,7 +53,7 @@ export class ClipmapTerrainBlock extends StackBlock {
             code.varying(this.varyingName, Type.Vector4, packed);
         }
         const q = `${vertex}.xy`;
-        code.output(this.worldPosition, rings.call(ringWorldPosition, q, this.height));
+        code.output(this.worldPosition, rings.call(toWorld, q, this.height));
         code.output(this.uv, rings.call(ringUV, q));
         code.output(this.level, `${vertex}.z`);
         code.output(this.morphFactor, `${vertex}.w`);

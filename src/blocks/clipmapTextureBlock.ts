@@ -1,6 +1,7 @@
 import { heightNormal } from "../shaders/normals.js";
 import { pixelFootprint, shownLevel } from "../shaders/lookup.js";
-import { fromUV, fromWorld } from "../shaders/stackState.js";
+import { fromWorld, upAt } from "../shaders/mapping.js";
+import { fromUV } from "../shaders/stackState.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
 import { SamplerBlock } from "./samplerBlock.js";
@@ -35,7 +36,7 @@ export class ClipmapTextureBlock extends SamplerBlock {
         const { stack, kind } = this._useStack(code);
         const point = this.uv.isConnected
             ? stack.call(fromUV, this.uv)
-            : stack.call(fromWorld, `${code.expression(this.worldPosition)}.xz`);
+            : stack.call(fromWorld, `${code.expression(this.worldPosition)}.xyz`);
         const q = code.keep("clipmapPoint", point, Type.Vector2);
         // A vertex has no footprint, and gets the finest level that covers it.
         const area = code.isFragment ? stack.call(pixelFootprint, q) : code.make(Type.Vector4, 0, 0, 1, 0);
@@ -45,8 +46,11 @@ export class ClipmapTextureBlock extends SamplerBlock {
             code.output(this.level, `${stack.call(shownLevel, q, `${footprint}.w`, `${footprint}.xyz`)}.x`);
         }
         if (this.normal.hasEndpoints) {
-            const up = code.make(Type.Vector4, 0, 1, 0, 0);
-            code.output(this.normal, kind === "heights" ? stack.call(heightNormal, q, `${footprint}.w`, 0) : up);
+            const normal =
+                kind === "heights"
+                    ? stack.call(heightNormal, q, `${footprint}.w`, 0)
+                    : code.make(Type.Vector4, stack.call(upAt, q), 0);
+            code.output(this.normal, normal);
         }
     }
 }

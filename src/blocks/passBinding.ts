@@ -7,9 +7,9 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Rings } from "../runtime/rings.js";
 import { heightNormal } from "../shaders/normals.js";
 import { isHole } from "../shaders/holes.js";
+import { fromWorld } from "../shaders/mapping.js";
 import { isClipped, passColor, stepInClipSpace, toView, writePassColor, writePrePass } from "../shaders/passes.js";
 import { ringPixelLevel } from "../shaders/rings.js";
-import { fromWorld } from "../shaders/stackState.js";
 import { morphedVertex } from "../shaders/terrain.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import type { IBinding } from "./boundBlock.js";
@@ -60,13 +60,13 @@ ${vertex.clipPosition} += ${vertex.call(stepInClipSpace, `clipmapWorldPos.xyz - 
         }
         const point = fragment.make(Type.Vector4, `${groundVarying(fragment)}.xyz`, 1);
         fragment.atEnd(`#ifdef CLIPMAP_CLIPPED\nif (${fragment.call(isClipped, point)}) { discard; }\n#endif\n`);
-        fragment.atEnd(`#ifdef CLIPMAP_HOLES\nif (${fragment.call(isHole, `${point}.xz`)}) { discard; }\n#endif\n`);
+        fragment.atEnd(`#ifdef CLIPMAP_HOLES\nif (${fragment.call(isHole, `${point}.xyz`)}) { discard; }\n#endif\n`);
         fragment.atEnd(writePassColor(isWgsl, fragment.call(passColor, point)));
         if (!has("PrePassOutputBlock")) {
             const heights = heightsIn(fragment);
             const up = heights.call(
                 heightNormal,
-                heights.call(fromWorld, `${point}.xz`),
+                heights.call(fromWorld, `${point}.xyz`),
                 rings.inFragment().call(ringPixelLevel),
                 0,
             );

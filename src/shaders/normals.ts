@@ -1,6 +1,7 @@
 import { slopeApron } from "../core/slopeStack.js";
 import { powerOfTwo } from "./arithmetic.js";
 import { blendLevels } from "./blendLevels.js";
+import { toNormal } from "./mapping.js";
 import { awayFromFocus, firstLevel, opacity } from "./opacity.js";
 import { texture, type IShaderFunction } from "./shaderFunction.js";
 import { anchorTurn, stackState, state, withinEdges } from "./stackState.js";
@@ -21,32 +22,17 @@ fn $LevelSlope(q: vec2f, level: i32, footprint: vec3f) -> vec4f {
 }`,
 };
 
-const toNormal: IShaderFunction = {
-    name: "$ToNormal",
-    needs: [stackState],
-    glsl: `
-vec4 $ToNormal(vec2 stored) {
-    vec2 slope = stored * ${state.slopeScale};
-    return vec4(normalize(vec3(-slope.x, 1.0, -slope.y)), 0.0);
-}`,
-    wgsl: `
-fn $ToNormal(stored: vec2f) -> vec4f {
-    let slope = stored * ${state.slopeScale};
-    return vec4f(normalize(vec3f(-slope.x, 1.0, -slope.y)), 0.0);
-}`,
-};
-
 /** The ground's normal in world space, at any point, from the levels that have arrived within `margin` of it. */
 export const heightNormal: IShaderFunction = {
     name: "$Normal",
     needs: [blendLevels("$Slope", levelSlope, slopeApron), toNormal],
     glsl: `
 vec4 $Normal(vec2 q, float lod, float margin) {
-    return $ToNormal($Slope(q, lod, vec3(margin)).xy);
+    return $ToNormal(q, $Slope(q, lod, vec3(margin)).xy);
 }`,
     wgsl: `
 fn $Normal(q: vec2f, lod: f32, margin: f32) -> vec4f {
-    return $ToNormal($Slope(q, lod, vec3f(margin)).xy);
+    return $ToNormal(q, $Slope(q, lod, vec3f(margin)).xy);
 }`,
 };
 
@@ -109,7 +95,7 @@ vec4 $ChosenNormal(vec2 q, float lod) {
     if (lod - level > ${leastShare}) {
         slope += (lod - level) * ($LevelSlope(q, int(level) + 1, vec3(0.0)).xy - slope);
     }
-    return $ToNormal(slope);
+    return $ToNormal(q, slope);
 }`,
     wgsl: `
 fn $ChosenNormal(q: vec2f, lod: f32) -> vec4f {
@@ -118,6 +104,6 @@ fn $ChosenNormal(q: vec2f, lod: f32) -> vec4f {
     if (lod - level > ${leastShare}) {
         slope += (lod - level) * ($LevelSlope(q, i32(level) + 1, vec3f(0.0)).xy - slope);
     }
-    return $ToNormal(slope);
+    return $ToNormal(q, slope);
 }`,
 };

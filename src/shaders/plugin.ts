@@ -2,11 +2,12 @@ import { sampleColor } from "./areas.js";
 import { sampleHeight } from "./heights.js";
 import { isHole } from "./holes.js";
 import { pixelFootprint } from "./lookup.js";
+import { fromWorld, toWorld } from "./mapping.js";
 import { heightNormal } from "./normals.js";
 import { passColor, writePassColor } from "./passes.js";
-import { ringNames, ringPixelLevel, ringUV, ringWorldPosition } from "./rings.js";
+import { ringNames, ringPixelLevel, ringUV } from "./rings.js";
 import { declarer } from "./shaderFunction.js";
-import { fromWorld, stackNames } from "./stackState.js";
+import { stackNames } from "./stackState.js";
 import { morphedVertex } from "./terrain.js";
 
 export const pluginNames = {
@@ -24,7 +25,7 @@ export function pluginCode(isVertex: boolean, isWgsl: boolean): Record<string, s
 
     if (isVertex) {
         const definitions =
-            declare("clipmapRings", [morphedVertex, ringWorldPosition, ringUV]) +
+            declare("clipmapRings", [morphedVertex, toWorld, ringUV]) +
             declare("clipmapHeights", [sampleHeight, heightNormal]);
         const [vec3, vec4, world] = [pick("vec3", "vec3f"), pick("vec4", "let"), pick("world", "mesh.world")];
         const placement = `${vec4} clipmapVertex = clipmapRingsMorphedVertex();
@@ -58,10 +59,10 @@ uvUpdated = clipmapRingsUV(clipmapVertex.xy);
             declare("clipmapImagery", [fromWorld, pixelFootprint, sampleColor]) +
                 pick("vec3 clipmapPaint;", "var<private> clipmapPaint: vec3f;"),
         );
-    const paint = `${pick("vec2", "let")} clipmapPoint = clipmapImageryFromWorld(${position}.xz);
+    const paint = `${pick("vec2", "let")} clipmapPoint = clipmapImageryFromWorld(${position});
 ${pick("vec4", "let")} clipmapArea = clipmapImageryFootprint(clipmapPoint);
 clipmapPaint = clipmapImagerySample(clipmapPoint, clipmapArea.w, clipmapArea.xyz).rgb;`;
-    const normal = `normalW = clipmapHeightsNormal(clipmapHeightsFromWorld(${position}.xz), clipmapRingsPixelLevel(), 0.0).xyz;`;
+    const normal = `normalW = clipmapHeightsNormal(clipmapHeightsFromWorld(${position}), clipmapRingsPixelLevel(), 0.0).xyz;`;
     return {
         CUSTOM_FRAGMENT_DEFINITIONS: when("TERRAIN", definitions),
         CUSTOM_FRAGMENT_MAIN_BEGIN: when("IMAGERY", paint),
@@ -72,7 +73,7 @@ clipmapPaint = clipmapImagerySample(clipmapPoint, clipmapArea.w, clipmapArea.xyz
             `surfaceAlbedo *= toLinearSpace${pick("", "Vec3")}(clipmapPaint);`,
         ),
         CUSTOM_FRAGMENT_MAIN_END:
-            when("HOLES", `if (clipmapPassIsHole(${position}.xz)) { discard; }`) +
+            when("HOLES", `if (clipmapPassIsHole(${position})) { discard; }`) +
             when("TERRAIN", writePassColor(isWgsl, `clipmapPassColor(${pick("vec4", "vec4f")}(${position}, 1.0))`)),
     };
 }

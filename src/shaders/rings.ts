@@ -29,7 +29,7 @@ export const ringIndex = {
 export const ringFrameLength = frameIndex.uv + 1;
 export const ringStateLength = ringIndex.pieces + Math.ceil(maxPieces / 4);
 
-const ringFrame = uniformArray("$Frame", ringFrameLength);
+export const ringFrame = uniformArray("$Frame", ringFrameLength);
 /** What stands on the rings needs no pieces. `ringVertex` declares the whole, and `ringCenter` and `ringPoint` count on either. */
 export const ringLayoutState = uniformArray("$State", ringIndex.pieces);
 
@@ -44,7 +44,7 @@ export function encodePiece(level: number, column: number, row: number, shiftX: 
 export const encodeQuarter = (piece: number, quarter: number): number => piece | (quarter << 6);
 
 const vector = (name: keyof typeof ringIndex): string => `$State[${ringIndex[name]}]`;
-const frame = (name: keyof typeof frameIndex): string => `$Frame[${frameIndex[name]}]`;
+export const frame = (name: keyof typeof frameIndex): string => `$Frame[${frameIndex[name]}]`;
 const cornerOfLevel = `$State[${ringIndex.corners} + level]`;
 
 export const ringRadius = `${vector("layout")}.w`;
@@ -152,19 +152,6 @@ vec2 $UV(vec2 q) {
     wgsl: `
 fn $UV(q: vec2f) -> vec2f {
     return (q + ${frame("uv")}.zw) / ${frame("uv")}.xy;
-}`,
-};
-
-export const ringWorldPosition: IShaderFunction = {
-    name: "$WorldPosition",
-    needs: [ringFrame],
-    glsl: `
-vec4 $WorldPosition(vec2 q, float height) {
-    return vec4(vec3(q.x, height, q.y) * ${frame("scale")}.xyz + ${frame("anchor")}.xyz, 1.0);
-}`,
-    wgsl: `
-fn $WorldPosition(q: vec2f, height: f32) -> vec4f {
-    return vec4f(vec3f(q.x, height, q.y) * ${frame("scale")}.xyz + ${frame("anchor")}.xyz, 1.0);
 }`,
 };
 

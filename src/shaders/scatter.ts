@@ -1,8 +1,9 @@
 import { shrinkingShare, slotCount } from "../core/scatter/cell.js";
 import { cornerWeights, drawnTriangle } from "./drawnTriangle.js";
 import { sampleHeight } from "./heights.js";
+import { toWorld } from "./mapping.js";
 import { passColor, writePassColor } from "./passes.js";
-import { ringIndex, ringLayoutState, ringNames, ringWorldPosition } from "./rings.js";
+import { ringIndex, ringLayoutState, ringNames } from "./rings.js";
 import { declarer, uniformArray, type IShaderFunction } from "./shaderFunction.js";
 import { stackNames, state } from "./stackState.js";
 
@@ -108,7 +109,7 @@ export function scatterCode(isVertex: boolean, isWgsl: boolean): Record<string, 
     return {
         CUSTOM_VERTEX_DEFINITIONS: guarded(
             declare(heights, [sampleHeight, finestRing]) +
-                declare(rings, [ringLayoutState, drawnTriangle, ringWorldPosition, isDrawn]) +
+                declare(rings, [ringLayoutState, drawnTriangle, toWorld, isDrawn]) +
                 declare(own, [instanceMatrix]),
         ),
         "!(finalWorld=[\\w.]*world\\*finalWorld;)": `$1${guarded(`finalWorld = ${own}Matrix(${columns.join(", ")});`)}`,

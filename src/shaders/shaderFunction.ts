@@ -57,13 +57,14 @@ export function withNeeds(shaderFunction: IShaderFunction): IShaderFunction[] {
     return [...new Set([wideIntegers, ...(shaderFunction.needs ?? []).flatMap(withNeeds), shaderFunction])];
 }
 
-/** Gives a function that declares one prefix's functions in a stage, less those that it has declared before. */
+/** Gives a function that declares one prefix's functions in a stage, less those whose names it has declared. */
 export function declarer(isWgsl: boolean): (prefix: string, functions: IShaderFunction[]) => string {
     const declared = new Set<string>();
     return (prefix, functions) => {
-        const sources = functions
-            .flatMap(withNeeds)
-            .map((each) => withPrefix(isWgsl ? each.wgsl : each.glsl, prefix, isWgsl));
-        return sources.filter((source) => !declared.has(source) && declared.add(source)).join("\n") + "\n";
+        const added = functions.flatMap(withNeeds).filter(({ name }) => {
+            const fullName = name.replace("$", prefix);
+            return !declared.has(fullName) && declared.add(fullName);
+        });
+        return withPrefix(added.map((each) => `${isWgsl ? each.wgsl : each.glsl}\n`).join(""), prefix, isWgsl);
     };
 }

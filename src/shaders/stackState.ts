@@ -106,19 +106,6 @@ fn $FromUV(point: vec2f) -> vec2f {
 }`,
 };
 
-export const fromWorld: IShaderFunction = {
-    name: "$FromWorld",
-    needs: [shortestWay],
-    glsl: `
-vec2 $FromWorld(vec2 point) {
-    return $ShortestWay((point - ${state.worldAnchor}) * ${state.samplesPerUnit});
-}`,
-    wgsl: `
-fn $FromWorld(point: vec2f) -> vec2f {
-    return $ShortestWay((point - ${state.worldAnchor}) * ${state.samplesPerUnit});
-}`,
-};
-
 /** How far round a texture the anchor lies, where one step of q is `scale` of a turn. */
 export const anchorTurn: IShaderFunction = {
     name: "$Turn",

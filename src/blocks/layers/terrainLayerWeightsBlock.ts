@@ -4,7 +4,7 @@ import type { TextureClipmap } from "../../runtime/textureClipmap.js";
 import { layerState } from "../../shaders/layers/state.js";
 import { coveringLayers, ruledLayers } from "../../shaders/layers/weights.js";
 import { pixelFootprint } from "../../shaders/lookup.js";
-import { fromWorld } from "../../shaders/stackState.js";
+import { fromWorld, upAt } from "../../shaders/mapping.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { LayerBlock } from "./layerBlock.js";
@@ -33,10 +33,10 @@ export class TerrainLayerWeightsBlock extends LayerBlock {
     protected _emit(code: BlockCode): void {
         const { layers, point, normal, noise } = this._useLayers(code);
         const { stack } = this._useStack(code);
-        const q = code.keep("clipmapPoint", stack.call(fromWorld, `${point}.xz`), Type.Vector2);
+        const q = code.keep("clipmapPoint", stack.call(fromWorld, point), Type.Vector2);
         const isInUse = layers.expression(`${layerState("cover")}.x`);
         const covering = stack.call(coveringLayers, q, `${stack.call(pixelFootprint, q)}.w`, isInUse);
-        const all = layers.call(ruledLayers, covering, `${point}.y`, normal, noise);
+        const all = layers.call(ruledLayers, covering, point, stack.call(upAt, q), normal, noise);
         const found = code.keep("clipmapFound", all, "ClipmapLayers");
         code.output(this.layers, `${found}.ids`);
         code.output(this.weights, `${found}.weights`);

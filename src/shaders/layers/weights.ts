@@ -1,6 +1,7 @@
 import { coverBits } from "../../core/layers/coverSource.js";
 import { fray, maxLayers, ruleBins } from "../../core/layers/rules.js";
 import { cellAt } from "../heights.js";
+import { toMap } from "../mapping.js";
 import { awayFromFocus, firstLevel, opacity } from "../opacity.js";
 import type { IShaderFunction } from "../shaderFunction.js";
 import { loadTexel, state } from "../stackState.js";
@@ -117,12 +118,12 @@ fn $Covering(point: vec2f, wanted: f32, isInUse: f32) -> ClipmapLayers {
 /** Shares what is still uncovered among the layers whose rules hold; the twin of `LayerRules.addShares`. */
 export const ruledLayers: IShaderFunction = {
     name: "$Ruled",
-    needs: [addLayer, tableEntry],
+    needs: [addLayer, tableEntry, toMap],
     glsl: `
-ClipmapLayers $Ruled(ClipmapLayers found, float y, vec3 normal, vec3 noise) {
+ClipmapLayers $Ruled(ClipmapLayers found, vec3 point, vec3 up, vec3 normal, vec3 noise) {
     vec4 toHeight = ${layerState("height")};
-    float height = y * toHeight.x + toHeight.y;
-    float slope = degrees(atan(length(normal.xz), abs(normal.y)));
+    float height = clipmapToMap(point).z * toHeight.x + toHeight.y;
+    float slope = degrees(atan(length(cross(normal, up)), abs(dot(normal, up))));
     vec2 bins = vec2(height * toHeight.z + toHeight.w, slope * ${ruleBins}.0 / 90.0);
     ivec2 bin = ivec2(clamp(bins, 0.0, ${ruleBins - 1}.0));
     uvec2 halves = uvec2($Entry(bin.x, ${tableRow.masks}).xy) & uvec2($Entry(bin.y, ${tableRow.masks}).zw);
@@ -140,11 +141,11 @@ ClipmapLayers $Ruled(ClipmapLayers found, float y, vec3 normal, vec3 noise) {
     return ClipmapLayers(max(found.ids, 0.0), found.weights / dot(found.weights, vec4(1.0)), 0.0);
 }`,
     wgsl: `
-fn $Ruled(covering: ClipmapLayers, y: f32, normal: vec3f, noise: vec3f) -> ClipmapLayers {
+fn $Ruled(covering: ClipmapLayers, point: vec3f, up: vec3f, normal: vec3f, noise: vec3f) -> ClipmapLayers {
     var found = covering;
     let toHeight = ${layerState("height")};
-    let height = y * toHeight.x + toHeight.y;
-    let slope = degrees(atan2(length(normal.xz), abs(normal.y)));
+    let height = clipmapToMap(point).z * toHeight.x + toHeight.y;
+    let slope = degrees(atan2(length(cross(normal, up)), abs(dot(normal, up))));
     let bins = vec2f(height * toHeight.z + toHeight.w, slope * ${ruleBins}.0 / 90.0);
     let bin = vec2i(clamp(bins, vec2f(0.0), vec2f(${ruleBins - 1}.0)));
     let halves = vec2u($Entry(bin.x, ${tableRow.masks}).xy) & vec2u($Entry(bin.y, ${tableRow.masks}).zw);
