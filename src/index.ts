@@ -34,22 +34,20 @@ export {
 } from "./runtime/clipmapManager.js";
 export type { Focus } from "./runtime/focus.js";
 export { TextureClipmap, type ITextureClipmapOptions } from "./runtime/textureClipmap.js";
-export { ClipmapTerrain, type IClipmapTerrainOptions, type IClipmapTerrainStats } from "./terrain/clipmapTerrain.js";
+export { ClipmapTerrain, type IClipmapTerrainOptions } from "./terrain/clipmapTerrain.js";
+export type { IClipmapTerrainStats } from "./terrain/terrainView.js";
 export type { TerrainDebugView } from "./terrain/terrainMaterials.js";
 export type { IGroundBounds } from "./terrain/framing/survey.js";
-export type { ITerrainRetention } from "./terrain/retention.js";
-export type { ITerrainBrush, ITerrainRectangle } from "./terrain/stamps.js";
-export type { ILoadEditsOptions, TerrainEdits } from "./terrain/terrainEdits.js";
+export type { ITerrainRetention } from "./terrain/surface/retention.js";
+export type { ITerrainBrush, ITerrainRectangle } from "./terrain/surface/stamps.js";
+export type { ILoadEditsOptions, TerrainEdits } from "./terrain/surface/terrainEdits.js";
 export type { ILayerRule } from "./core/layers/rules.js";
 export type { ILayerBitmap, ILayerImages, LayerImage } from "./terrain/layers/layerImages.js";
 export type { ISplatMap, ITerrainLayer, ITerrainLayersOptions } from "./terrain/layers/layerOptions.js";
 export { TerrainLayers } from "./terrain/layers/terrainLayers.js";
 export { GroundFollower, type IGroundFollowerOptions } from "./terrain/follower/groundFollower.js";
-export {
-    TerrainColliders,
-    type ColliderTarget,
-    type ITerrainCollidersOptions,
-} from "./terrain/physics/terrainColliders.js";
+export { TerrainColliders, type ITerrainCollidersOptions } from "./terrain/physics/terrainColliders.js";
+export type { ColliderTarget } from "./terrain/physics/rider.js";
 export type { IScatterRules } from "./core/scatter/rules.js";
 export {
     TerrainScatter,

@@ -1,4 +1,6 @@
 import { Box } from "./box.js";
+import { clamp } from "./clamp.js";
+import type { Demand } from "./demand.js";
 import { HeightBounds, type HeightRange } from "./heightBounds.js";
 import { LevelFade, readablePartToRef } from "./levelFade.js";
 import { LevelLoader } from "./levelLoader.js";
@@ -10,8 +12,6 @@ import { stagingCapacity } from "./staging.js";
 import { StretchedLevel } from "./stretchedLevel.js";
 import { ToroidalWindow } from "./toroidalWindow.js";
 
-/** Tiles are requested for where the focus will be this many frames from now. */
-const prefetchFrames = 45;
 /** A level that is switched off starts to load this much of a level before it shows. */
 const preload = 0.3;
 
@@ -26,26 +26,21 @@ function approach(value: number, target: number, step: number): number {
     return gap <= move || step >= 1 ? target : value + Math.sign(target - value) * move;
 }
 
-/** What a texture clipmap holds and shows at each level, around one focus. Knows nothing of any GPU. */
+/** What a texture clipmap holds and shows at each level, to meet one demand. Knows nothing of any GPU. */
 export class ClipStack {
-    /** In samples of level 0. */
-    public readonly focus = new Float64Array(2);
+    public readonly layout: StackLayout;
     /** Every level, the stack's and then the pyramid's. */
     public readonly levels: LevelLoader[] = [];
     /** One for each level of the stack. */
     public readonly fades: LevelFade[] = [];
-    /** Levels below this one are switched off; a fraction is a level on its way out. */
+    /** Levels below this one are switched off; a fraction is a level on its way out. It moves towards the demand's. */
     public finestLevel = 0;
-    /** What `finestLevel` moves towards. */
-    public wantedLevel = 0;
     /** The finest level of the pyramid that shows, with a fraction while it fades in. */
     public finestPyramidLevel: number;
     public isSettled = false;
 
     private readonly writer: StackWriter;
-    private readonly extents: Box[] = [];
-    /** In samples of level 0 a frame. */
-    private readonly velocity = new Float64Array(2);
+    private hasStarted = false;
     /** The coarsest level that may still have work in this frame. */
     private cursor = -1;
     private finestLoading = 0;
@@ -54,21 +49,20 @@ export class ClipStack {
 
     public constructor(
         source: Source,
-        public readonly layout: StackLayout,
+        public readonly demand: Demand,
         output: IStackOutput,
     ) {
+        const layout = (this.layout = demand.layout);
         this.writer = new StackWriter(source.kind, layout, output);
         this.finestPyramidLevel = this.finestResident = layout.levelCount;
         for (let level = 0; level < layout.levelCount; level++) {
             const isInStack = level < layout.depth;
             const size = layout.windowSize(level);
-            const extent = layout.extent(level);
-            const window = new ToroidalWindow(2, size, isInStack ? size / 2 : 0, extent);
+            const window = new ToroidalWindow(2, size, isInStack ? size / 2 : 0, layout.extent(level));
             const bounds = source.kind === "heights" ? new HeightBounds(size) : null;
             const samples = source.wraps && !isInStack ? new StretchedLevel(source, level, size) : source;
             const loader = new LevelLoader(level, window, bounds, samples, this.writer);
             this.levels.push(loader);
-            this.extents.push(extent);
             if (isInStack) {
                 this.fades.push(new LevelFade());
             } else {
@@ -76,7 +70,7 @@ export class ClipStack {
             }
         }
         for (let level = layout.levelCount - 1; level >= layout.depth; level--) {
-            this.levels[level].request(this.levels[level].window.box);
+            this.levels[level].request(demand.wantedToRef(level, box));
         }
     }
 
@@ -136,36 +130,31 @@ export class ClipStack {
         return wanted ? valid / wanted : 0;
     }
 
-    /** Starts a frame: moves every window of the stack to `focus`. */
-    public moveTo(focus: ArrayLike<number>): void {
-        const { size, snap, depth, levelCount } = this.layout;
-        for (let axis = 0; axis < 2; axis++) {
-            const moved = focus[axis] - this.focus[axis];
-            const isTravel = Math.abs(moved) < size * 2 ** Math.floor(this.finestLevel);
-            this.velocity[axis] = isTravel ? 0.8 * this.velocity[axis] + 0.2 * moved : 0;
-            this.focus[axis] = focus[axis];
-        }
-        const finestNeeded = Math.floor(Math.min(this.finestLevel, this.wantedLevel) - preload);
-        this.finestLoading = Math.min(Math.max(0, finestNeeded), depth);
-        for (let level = depth - 1; level >= 0; level--) {
+    /** Starts a frame: moves the windows to the demand's centre, and asks the source for what it wants. */
+    public follow(): void {
+        const { demand } = this;
+        const { depth, levelCount } = this.layout;
+        this.finestLevel = demand.isJump || !this.hasStarted ? demand.finestLevel : this.finestLevel;
+        this.hasStarted ||= !demand.isPaused;
+        const finestNeeded = Math.floor(Math.min(this.finestLevel, demand.finestLevel) - preload);
+        this.finestLoading = clamp(finestNeeded, 0, depth);
+        for (let level = levelCount - 1; level >= 0; level--) {
             const loader = this.levels[level];
             if (level < this.finestLoading) {
                 loader.window.valid.clear();
                 loader.request(nothing);
                 continue;
             }
-            const scale = 1 / (1 << level);
-            for (let axis = 0; axis < 2; axis++) {
-                loader.focus[axis] = focus[axis] * scale;
-                corner[axis] = Math.round((loader.focus[axis] - size / 2) / snap) * snap;
-                const lead = Math.trunc(this.velocity[axis] * scale * prefetchFrames);
-                box.min[axis] = corner[axis] + Math.max(-size / 4, Math.min(0, lead));
-                box.max[axis] = corner[axis] + size + Math.min(size / 4, Math.max(0, lead));
+            if (level < depth) {
+                for (let axis = 0; axis < 2; axis++) {
+                    loader.focus[axis] = demand.center[axis] / (1 << level);
+                    corner[axis] = demand.corner(level, axis);
+                }
+                loader.window.moveTo(corner);
             }
-            loader.window.moveTo(corner);
-            loader.request(box.intersectInPlace(this.extents[level]));
+            loader.request(demand.wantedToRef(level, box));
         }
-        this.cursor = levelCount - 1;
+        this.cursor = demand.isPaused ? -1 : levelCount - 1;
     }
 
     /** Uploads all again if the slopes need another gain at this steepness, and returns the bytes. */
@@ -200,15 +189,16 @@ export class ClipStack {
     /** Ends a frame: lets readers see more of what has arrived. `step` is the part of a fade that one frame takes. */
     public present(step: number): void {
         const { depth, isEndless, levelCount } = this.layout;
+        const wanted = this.demand.finestLevel;
         while (this.finestResident > depth && this.levels[this.finestResident - 1].window.isComplete) {
             this.finestResident--;
         }
         // The coarsest level has nothing to fade from.
         const shown = Math.min(this.finestPyramidLevel, Math.max(this.finestResident, levelCount - 1));
         this.finestPyramidLevel = approach(shown, this.finestResident, step);
-        this.finestLevel = approach(this.finestLevel, this.wantedLevel, step);
+        this.finestLevel = approach(this.finestLevel, wanted, step);
 
-        let isSettled = this.finestPyramidLevel === depth && this.finestLevel === this.wantedLevel;
+        let isSettled = this.finestPyramidLevel === depth && this.finestLevel === wanted;
         for (let level = 0; level < depth; level++) {
             const loader = this.levels[level];
             const fade = this.fades[level];
@@ -216,7 +206,7 @@ export class ClipStack {
                 readablePartToRef(loader.window, filterMargin, box),
                 isEndless && level === depth - 1 ? 1 : step,
             );
-            const isNeeded = level + 1 > this.wantedLevel;
+            const isNeeded = level + 1 > wanted;
             isSettled &&= !isNeeded || (level >= this.finestLoading && loader.isComplete && fade.isDone);
         }
         for (let level = depth; level < levelCount; level++) {

@@ -1,7 +1,8 @@
 import { Box } from "./box.js";
 import { GridMap } from "./gridMap.js";
 import { HeightRange } from "./heightBounds.js";
-import type { HeightQuery } from "./heightQuery.js";
+import { HeightCell, type HeightQuery } from "./heightQuery.js";
+import { createMapPoint, type MapPoint } from "./mapping.js";
 
 const blockSize = 16;
 /** Measuring a block costs as much as a few walks through it, so only blocks that rays keep crossing are measured. */
@@ -16,15 +17,18 @@ class Block extends HeightRange {
     public visits = 0;
 }
 
+/** Points on the map, `direction` apart for each unit of distance. */
+interface IMapRay {
+    readonly origin: MapPoint;
+    readonly direction: MapPoint;
+}
+
 const box = new Box();
+const point = createMapPoint();
 const heights = new Float32Array((blockSize + 1) ** 2);
 
 /** Finds where a ray first meets the triangles that a `HeightQuery` reads, from above or from below. */
 export class HeightRay {
-    /** x and y in samples of level 0, and then the height. */
-    public readonly origin = new Float64Array(3);
-    public readonly direction = new Float64Array(3);
-
     private readonly blocks = new GridMap<Block>();
 
     /** @param reach how far from its origin, in cells, a ray is followed over an endless source */
@@ -39,10 +43,11 @@ export class HeightRay {
 
     public readonly dispose: () => void;
 
-    /** The hit's distance in multiples of `direction`, or −1. After a hit, the query holds its point and slope. */
-    public cast(length: number): number {
-        const { origin, direction, query } = this;
-        const { first, last, point, cell } = query;
+    public cast(ray: IMapRay, length: number): { distance: number; point: MapPoint; cell: HeightCell } | null {
+        const { query } = this;
+        const { origin, direction } = ray;
+        const { first, last } = query;
+        const cell = new HeightCell();
         const isEndless = first < 0;
         const speed = Math.max(Math.abs(direction[0]), Math.abs(direction[1]));
         let t = 0;
@@ -58,11 +63,10 @@ export class HeightRay {
         let before = NaN;
         let blockEnd = t;
         for (let next; t < end; t = next) {
-            point[0] = origin[0] + t * direction[0];
-            point[1] = origin[1] + t * direction[1];
+            pointAt(ray, t, point);
             if (t >= blockEnd && (!isEndless || t * speed < exactReach)) {
-                const block = this.visit();
-                next = blockEnd = Math.min(this.exit(box, 1), end);
+                const block = this.visit(point);
+                next = blockEnd = Math.min(exit(ray, box, 1), end);
                 const [from, to] = [origin[2] + t * direction[2], origin[2] + next * direction[2]];
                 const side = Math.min(from, to) > block.max ? 1 : Math.max(from, to) < block.min ? -1 : 0;
                 if (block.min <= block.max && side && !(side * before < 0) && next > t) {
@@ -70,10 +74,13 @@ export class HeightRay {
                     continue;
                 }
             }
-            const isAtHand = query.read(isEndless ? 32 - Math.clz32((t * speed) / exactReach) : 0);
-            // Where nothing is at hand, `cell` is left at the coarsest level.
-            const size = 1 << (isAtHand ? query.level : query.levelCount - 1);
-            next = Math.min(this.exit(cell, size), end);
+            const isAtHand = query.readCellToRef(
+                point,
+                isEndless ? 32 - Math.clz32((t * speed) / exactReach) : 0,
+                cell,
+            );
+            const size = 1 << cell.level;
+            next = Math.min(exit(ray, cell.box, size), end);
             if (!(next > t)) {
                 // So far out that numbers no longer tell cells apart.
                 break;
@@ -82,49 +89,29 @@ export class HeightRay {
                 before = NaN;
                 continue;
             }
-            const offset = origin[1] - origin[0] - (cell.min[1] - cell.min[0]) * size;
+            const offset = origin[1] - origin[0] - (cell.box.min[1] - cell.box.min[0]) * size;
             const diagonal = offset / (direction[0] - direction[1]);
             for (let part = 0, from = t; part < 3; part++) {
                 const to = part === 0 ? t : part === 1 && diagonal > t && diagonal < next ? diagonal : next;
-                const after = this.clearance(to);
+                const after = clearance(ray, to, cell);
                 if (after === 0 || before * after < 0) {
-                    const hit = after === 0 ? to : from + (to - from) * (before / (before - after));
-                    this.clearance(hit);
-                    if (!query.isInHole) {
-                        return hit;
+                    const distance = after === 0 ? to : from + (to - from) * (before / (before - after));
+                    const hit = cell.dropInPlace(pointAt(ray, distance, createMapPoint()));
+                    if (!query.isInHole(hit)) {
+                        return { distance, point: hit, cell };
                     }
                 }
                 before = after;
                 from = to;
             }
         }
-        return -1;
+        return null;
     }
 
-    /** How far the ray is above the cell that was last read. */
-    private clearance(t: number): number {
-        const { origin, direction, query } = this;
-        query.point[0] = origin[0] + t * direction[0];
-        query.point[1] = origin[1] + t * direction[1];
-        query.interpolate();
-        return origin[2] + t * direction[2] - query.height;
-    }
-
-    /** Where the ray leaves the cells between a box of samples, which are `size` apart. */
-    private exit({ min, max }: Box, size: number): number {
-        const { origin, direction } = this;
-        let exit = Infinity;
-        for (let axis = 0; axis < 2; axis++) {
-            const edge = direction[axis] > 0 ? (max[axis] - 1) * size + nudge : min[axis] * size - nudge;
-            exit = direction[axis] ? Math.min(exit, (edge - origin[axis]) / direction[axis]) : exit;
-        }
-        return exit;
-    }
-
-    /** The block under the query's point, whose samples are left in `box`. */
-    private visit(): Block {
+    /** The block under a point, whose samples are left in `box`. */
+    private visit(point: MapPoint): Block {
         const { blocks, query } = this;
-        const { min } = query.cellToRef(0, box);
+        const { min } = query.cellToRef(point, 0, box);
         const [x, y] = [Math.floor(min[0] / blockSize), Math.floor(min[1] / blockSize)];
         const right = Math.min((x + 1) * blockSize, query.last[0]);
         box.set(x * blockSize, y * blockSize, right + 1, Math.min((y + 1) * blockSize, query.last[1]) + 1);
@@ -140,4 +127,25 @@ export class HeightRay {
         }
         return block;
     }
+}
+
+function pointAt({ origin, direction }: IMapRay, t: number, result: MapPoint): MapPoint {
+    result[0] = origin[0] + t * direction[0];
+    result[1] = origin[1] + t * direction[1];
+    return result;
+}
+
+/** How far a ray is above a cell's triangles. */
+function clearance(ray: IMapRay, t: number, cell: HeightCell): number {
+    return ray.origin[2] + t * ray.direction[2] - cell.dropInPlace(pointAt(ray, t, point))[2];
+}
+
+/** Where a ray leaves the cells between a box of samples, which are `size` apart. */
+function exit({ origin, direction }: IMapRay, { min, max }: Box, size: number): number {
+    let exit = Infinity;
+    for (let axis = 0; axis < 2; axis++) {
+        const edge = direction[axis] > 0 ? (max[axis] - 1) * size + nudge : min[axis] * size - nudge;
+        exit = direction[axis] ? Math.min(exit, (edge - origin[axis]) / direction[axis]) : exit;
+    }
+    return exit;
 }

@@ -1,21 +1,13 @@
 import { Box } from "./box.js";
 import type { ClipStack } from "./clipStack.js";
 import { HeightRange } from "./heightBounds.js";
+import { createMapPoint, type IVector, type Mapping } from "./mapping.js";
 import { piecesPerSide } from "./ringLayout.js";
-
-/** A viewer in a source's own terms. */
-export interface IViewer {
-    /** In samples of level 0. */
-    readonly focus: Float64Array;
-    height: number;
-    /** Cells of level 0 in one unit of height. */
-    cellsPerHeight: number;
-    /** The highest ground last seen below, which stands in after a teleport until some data is there. */
-    ground: number;
-}
+import { furthestSample } from "./source.js";
 
 const area = new Box();
 const ground = new HeightRange();
+const moved = createMapPoint();
 
 /** Widens `range` to every height that a vertex of ring `level` can have over `area`, in samples of level 0. */
 export function widenToDrawn(stack: ClipStack, level: number, area: Box, range: HeightRange): void {
@@ -79,31 +71,65 @@ export class PieceRanges {
 }
 
 /**
- * The finest level worth having for a viewer, with a fraction for a level on its way out.
+ * Chooses the finest ring that is worth having for a viewer.
  *
  * A level fades out as the viewer rises from one to two ring radii above the highest ground under that ring. The highest
  * ground, not the ground straight below, so that stepping off a cliff does not blur the cliff.
  */
-export function levelForAltitude(stack: ClipStack, viewer: IViewer, radius: number, rings: number): number {
-    const { levelCount } = stack.layout;
-    const { focus } = viewer;
-    let highest = Infinity;
-    for (let level = Math.min(rings, levelCount) - 2; level >= 0; level--) {
-        const reach = radius * (1 << level);
-        area.min[0] = focus[0] - reach;
-        area.min[1] = focus[1] - reach;
-        area.max[0] = focus[0] + reach;
-        area.max[1] = focus[1] + reach;
-        // The next level is asked, because this one is not loaded while it is off.
-        if (stack.levels[level + 1].window.isComplete) {
-            stack.widenRange(level + 1, area, ground.clear());
-            highest = ground.min <= ground.max ? Math.min(highest, ground.max) : highest;
-        }
-        viewer.ground = highest < Infinity ? highest : viewer.ground;
-        const radii = ((viewer.height - viewer.ground) * viewer.cellsPerHeight) / reach;
-        if (radii > 1) {
-            return level + Math.min(Math.log2(radii), 1);
+export class RingDetail {
+    /** With a fraction for a level on its way out. */
+    public finestLevel = 0;
+    /** Whether the viewer has just left the finest ring behind. */
+    public isJump = false;
+
+    private readonly viewer = createMapPoint().fill(Infinity, 0, 2);
+    /** The highest ground last seen below, which stands in after a teleport until some data is there. */
+    private ground = Infinity;
+
+    public constructor(
+        private readonly stack: ClipStack,
+        private readonly mapping: Mapping,
+        private readonly radius: number,
+        private readonly rings: number,
+    ) {}
+
+    /** How far the viewer is above that ground, in world units. */
+    public get clearance(): number {
+        return (this.viewer[2] - this.ground) * Math.abs(this.mapping.scale[2]);
+    }
+
+    /** Called once a frame. A position that has no place on the map changes nothing. */
+    public follow(position: IVector): void {
+        const { viewer, mapping } = this;
+        const cell = Math.max(Math.abs(mapping.scale[0]), Math.abs(mapping.scale[1]));
+        const { 0: x, 1: y, 2: height } = mapping.toMap(position, moved);
+        const climbed = Math.abs((height - viewer[2]) * mapping.scale[2]) / cell;
+        const stride = Math.max(Math.abs(x - viewer[0]), Math.abs(y - viewer[1]), climbed);
+        const isPlaced = Math.abs(x) < furthestSample && Math.abs(y) < furthestSample && Number.isFinite(height);
+        this.isJump = isPlaced && stride > this.radius * 2 ** this.stack.finestLevel;
+        if (isPlaced) {
+            viewer.set(moved);
+            this.finestLevel = this.levelForAltitude(cell);
         }
     }
-    return 0;
+
+    private levelForAltitude(cell: number): number {
+        const { stack, viewer } = this;
+        let highest = Infinity;
+        for (let level = Math.min(this.rings, stack.layout.levelCount) - 2; level >= 0; level--) {
+            const reach = this.radius * (1 << level);
+            // The next level is asked, because this one is not loaded while it is off.
+            if (stack.levels[level + 1].window.isComplete) {
+                area.set(viewer[0] - reach, viewer[1] - reach, viewer[0] + reach, viewer[1] + reach);
+                stack.widenRange(level + 1, area, ground.clear());
+                highest = ground.min <= ground.max ? Math.min(highest, ground.max) : highest;
+            }
+            this.ground = highest < Infinity ? highest : this.ground;
+            const radii = this.clearance / cell / reach;
+            if (radii > 1) {
+                return level + Math.min(Math.log2(radii), 1);
+            }
+        }
+        return 0;
+    }
 }

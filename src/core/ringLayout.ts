@@ -26,7 +26,7 @@ export class RingLayout {
     public readonly radius: number;
 
     /** @param gridSize vertices along a ring's side */
-    public constructor(gridSize: number) {
+    public constructor(public readonly gridSize: number) {
         const isValid = Number.isInteger(gridSize) && Number.isInteger(Math.log2(gridSize + 1));
         const expected = "one less than a power of two, from 15 to 2047 (such as 63, 127 or 255)";
         check(isValid && gridSize >= 15 && gridSize <= 2047, "gridSize", expected, gridSize);

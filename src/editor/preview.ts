@@ -95,7 +95,7 @@ function standInsOf(scene: Scene): IStandIns {
     terrain.meshes[0].isVisible = false;
     const source = new PreviewSource("imagery");
     const imagery = known?.imagery ?? new TextureClipmap("preview", scene, { source, stackSize: 64 });
-    imagery._frame.node = terrain.meshes[0];
+    imagery._mapping.node = terrain.meshes[0];
     terrain.focus = imagery.focus = new Vector3();
     standIns.set(scene, { terrain, imagery });
     return { terrain, imagery };

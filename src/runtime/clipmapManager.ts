@@ -30,6 +30,14 @@ export interface IClipmapManagerStats extends IClipmapStats {
     readonly milliseconds: number;
 }
 
+/** Something that leads several clipmaps. */
+export interface IView {
+    /** Tells them what the frame needs, before they move. */
+    plan(): void;
+    /** Called when their state for the frame is final. */
+    present(): void;
+}
+
 const fadeMilliseconds = 300;
 /** A fade takes at least this many frames, so that it is no pop on a slow machine, and at most this many. */
 const [fewestFadeFrames, mostFadeFrames] = [10, 60];
@@ -78,6 +86,8 @@ export class ClipmapManager {
 
     /** @internal */
     public readonly _objects: StreamedObject[] = [];
+    /** @internal */
+    public readonly _views: IView[] = [];
 
     private limits: IClipmapBudget = checkedBudget({ milliseconds: 1.5, bytes: 4 << 20 });
     private readonly time = { lastFrame: -Infinity, lastUpdate: 0, spent: 0 };
@@ -88,6 +98,7 @@ export class ClipmapManager {
     private readonly shown = new Set<StreamedObject>();
 
     private readonly reported = new WeakSet<Error>();
+    private readonly thrown = new WeakMap<object, Error>();
 
     private constructor(private readonly scene: Scene) {}
 
@@ -160,6 +171,14 @@ export class ClipmapManager {
         }
     }
 
+    /** @internal A source's function may throw in every frame and every query. Its first error stands for all. */
+    public _reportThrown(source: object, error: Error): Error {
+        const first = this.thrown.get(source) ?? error;
+        this.thrown.set(source, first);
+        this._report(first);
+        return first;
+    }
+
     /** @internal Keeps updates coming for as long as anyone waits, with or without frames. */
     public _keepUpdating(): void {
         this.timer ??= setTimeout(() => {
@@ -224,6 +243,7 @@ export class ClipmapManager {
         }
         const { _objects: objects, time } = this;
         const start = performance.now();
+        this._views.forEach((view) => view.plan());
         for (let index = 0; index < objects.length; index++) {
             objects[index]._beginFrame();
         }
@@ -233,6 +253,7 @@ export class ClipmapManager {
         for (let index = 0; index < objects.length; index++) {
             objects[index]._endFrame(this.shown.has(objects[index]) ? fadeStep : 1);
         }
+        this._views.forEach((view) => view.present());
         time.lastUpdate = start;
         time.spent = performance.now() - start;
     }

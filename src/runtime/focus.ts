@@ -7,9 +7,14 @@ import type { Scene } from "@babylonjs/core/scene.js";
 /** What a clipmap keeps its finest detail around: a point, a node, or, if `null`, the active camera. */
 export type Focus = Vector3 | Node | null;
 
+/** A scene that a frame graph draws has no active camera between its passes. */
+export function mainCamera(scene: Scene): Camera | null {
+    return scene.activeCameras?.[0] ?? scene.activeCamera ?? scene.frameGraph?.findMainCamera() ?? null;
+}
+
 /** Where a focus is now, in world space. With no focus and no camera, that is the origin. */
 export function focusPosition(focus: Focus, scene: Scene): Readonly<Vector3> {
-    const target = focus ?? scene.activeCameras?.[0] ?? scene.activeCamera;
+    const target = focus ?? mainCamera(scene);
     if (!target) {
         return Vector3.ZeroReadOnly;
     }

@@ -63,12 +63,12 @@ export class HoleTexture {
     /** Also while there are no holes: the shader that looks for them stays in use until the next one has compiled. */
     public bind(effect: Effect, state: Float32Array): void {
         if (this.texture) {
-            const { _frame: frame, _uniforms: uniforms } = this.heights;
-            const offset = this.mesh.getScene().floatingOriginOffset;
+            const { _mapping: mapping, _uniforms: uniforms } = this.heights;
+            const { x, z } = uniforms.placeAnchor(this.mesh.getScene().floatingOriginOffset);
             for (let axis = 0, at = 4 * passIndex.holes; axis < 2; axis++, at++) {
                 const anchor = uniforms.anchor[axis];
-                state[at] = frame.origin[2 * axis] + anchor * frame.unit[2 * axis] - (axis ? offset.z : offset.x);
-                state[at + 2] = 1 / frame.unit[2 * axis];
+                state[at] = axis ? z : x;
+                state[at + 2] = 1 / mapping.scale[axis];
                 state[at + 4] = anchor >> 12;
                 state[at + 6] = anchor & 4095;
             }

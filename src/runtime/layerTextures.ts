@@ -8,10 +8,10 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { CoverSource } from "../core/layers/coverSource.js";
 import { layerNoise, noiseSize } from "../core/layers/layerNoise.js";
 import { ruleBins, type LayerRules } from "../core/layers/rules.js";
+import type { Mapping } from "../core/mapping.js";
 import { layerIndex, layerStateLength, tableRow } from "../shaders/layers/state.js";
 import { hasDevice } from "./gpuTexture.js";
 import type { TextureClipmap } from "./textureClipmap.js";
-import type { WorldFrame } from "./worldFrame.js";
 
 /** All the layers' images, one square after another, bottom row first. */
 export interface ILayerPixels {
@@ -31,6 +31,8 @@ export interface ILayerLook {
 const tableRows = Object.keys(tableRow).length;
 const { TEXTUREFORMAT_RGBA: rgba, TEXTURE_TRILINEAR_SAMPLINGMODE: trilinear } = Constants;
 
+const spot = { x: 0, y: 0, z: 0 };
+const onMap = new Float64Array(3);
 const layersOfMesh = new WeakMap<AbstractMesh, LayerTextures>();
 
 /** A terrain's layers on the GPU, and the state that the layer blocks read. */
@@ -66,12 +68,13 @@ export class LayerTextures {
         this.textures.forEach(([, texture]) => (texture.anisotropicFilteringLevel = texture.noMipmap ? 1 : taps));
     }
 
-    /** Turns a point in samples and units of the heights into one of the pattern, as shaders do with a world position. */
-    public toPattern(point: Float64Array, heights: WorldFrame): Float64Array {
+    /** Turns a point on the map of the heights into one of the pattern, as shaders do with a world position. */
+    public toPattern(point: Float64Array, heights: Mapping): Float64Array {
         const place = this.mesh.getWorldMatrix().m;
-        for (let axis = 0; axis < 3; axis++) {
-            point[axis] = (heights.origin[axis] + point[axis] * heights.unit[axis] - place[12 + axis]) / this.period;
-        }
+        const { x, y, z } = heights.toWorld(point, spot);
+        point[0] = (x - place[12]) / this.period;
+        point[1] = (y - place[13]) / this.period;
+        point[2] = (z - place[14]) / this.period;
         return point;
     }
 
@@ -79,7 +82,7 @@ export class LayerTextures {
         const { values, period } = this;
         const scene = this.mesh.getScene();
         const offset = scene.floatingOriginOffset;
-        const { origin, unit } = this.cover._frame;
+        const mapping = this.cover._mapping;
         const place = this.mesh.getWorldMatrix().m;
         const eye = scene.activeCamera?.globalPosition ?? Vector3.ZeroReadOnly;
         const [pattern, camera, height] = [4 * layerIndex.pattern, 4 * layerIndex.camera, 4 * layerIndex.height];
@@ -92,8 +95,8 @@ export class LayerTextures {
         values[camera + 1] = eye.y - offset.y;
         values[camera + 2] = eye.z - offset.z;
         values[camera + 3] = 2 / (scene.getEngine().getRenderHeight() * Math.abs(scene.getProjectionMatrix().m[5]));
-        values[height] = 1 / unit[1];
-        values[height + 1] = (offset.y - origin[1]) / unit[1];
+        values[height] = 1 / mapping.scale[2];
+        values[height + 1] = mapping.toMap(offset, onMap)[2];
         values[4 * layerIndex.cover] = +(this.cover.source as CoverSource).isInUse;
         effect.setFloatArray4("clipmapLayersState", values);
         for (let index = 0; index < this.textures.length; index++) {

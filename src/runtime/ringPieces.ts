@@ -1,23 +1,19 @@
 import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { clamp } from "../core/clamp.js";
 import { Box } from "../core/box.js";
-import type { HeightRange } from "../core/heightBounds.js";
 import { PieceRanges } from "../core/ringDetail.js";
-import { isInHole, maxPieces, maxRings, piecesPerSide, type RingLayout } from "../core/ringLayout.js";
+import { isInHole, maxPieces, piecesPerSide, type RingLayout } from "../core/ringLayout.js";
 import { encodePiece, encodeQuarter } from "../shaders/rings.js";
+import { BoundsList, setBounds } from "./boundsList.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
-/** Where each column of a ring's pieces, and then each row, starts and ends, in samples of level 0. */
-const [starts, ends] = [new Float64Array(2 * piecesPerSide), new Float64Array(2 * piecesPerSide)];
+/** Where each column of a ring's pieces, and then each row, starts, is halved and ends, in samples of level 0. */
+const [starts, middles, ends] = [0, 1, 2].map(() => new Float64Array(2 * piecesPerSide));
 const shifts = new Int32Array(2);
 const area = new Box();
-const quarterBox = new Float64Array(6);
-const whole = new Box(3);
-const [low, high] = [new Vector3(), new Vector3()];
-
-const halvesAt = (level: number, line: number): number => 4 * (2 * piecesPerSide * level + line);
+const box = new Box(3);
 
 /** The pieces of a terrain's rings, finest first, each with the box in the world that it stays inside. */
 export class RingPieces {
@@ -30,21 +26,19 @@ export class RingPieces {
     public patches = 0;
 
     private count = 0;
-    /** The mesh's bounding box, in its own space. */
-    private readonly bounds = new Box(3);
     private readonly ranges: PieceRanges[] = [];
     private readonly codes = new Int32Array(maxPieces);
-    /** Each piece's centre, then its half size. */
-    private readonly boxes = new Float64Array(6 * maxPieces);
-    /** For each column and then each row of each ring, the world centre and half size of its two halves. */
-    private readonly halves = new Float64Array(4 * 2 * piecesPerSide * maxRings);
-    /** For each piece, where its column and its row start in `halves`. */
-    private readonly places = new Int32Array(2 * maxPieces);
+    private readonly pieces: BoundsList;
+    /** Four to a piece, each with its piece's heights. */
+    private readonly quarters: BoundsList;
 
     public constructor(
         private readonly heights: TextureClipmap,
         private readonly layout: RingLayout,
-    ) {}
+    ) {
+        this.pieces = new BoundsList(maxPieces, heights._mapping);
+        this.quarters = new BoundsList(4 * maxPieces, heights._mapping);
+    }
 
     /** Lays out rings `finest` to `end` − 1, as far as they lie in `extent`. */
     public place(finest: number, end: number, extent: Box): void {
@@ -61,12 +55,11 @@ export class RingPieces {
                     area.min[0] = starts[column];
                     area.max[0] = ends[column];
                     if (area.min[0] < area.max[0] && (level === finest || !isInHole(column, row))) {
-                        this.places[2 * this.count] = halvesAt(level, column);
-                        this.places[2 * this.count + 1] = halvesAt(level, piecesPerSide + row);
-                        this.add(
-                            ring | encodePiece(0, column, row, 0, 0),
-                            ranges.get(row * piecesPerSide + column, area),
-                        );
+                        const range = ranges.get(row * piecesPerSide + column, area);
+                        box.min[2] = range.min;
+                        box.max[2] = range.max;
+                        this.add(level, column, piecesPerSide + row);
+                        this.codes[this.count++] = ring | encodePiece(0, column, row, 0, 0);
                     }
                 }
             }
@@ -87,46 +80,29 @@ export class RingPieces {
 
     /** Keeps the mesh's bounding box around all the pieces, for shadow generators to fit their depth range to. */
     public enclose(mesh: Mesh): void {
-        const { boxes, bounds } = this;
-        const matrix = mesh.getWorldMatrix();
-        let hasChanged = false;
-        for (let axis = 0; axis < 3 && this.count > 0; axis++) {
-            let start = Infinity;
-            let end = -Infinity;
-            for (let at = axis; at < 6 * this.count; at += 6) {
-                start = Math.min(start, boxes[at] - boxes[at + 3]);
-                end = Math.max(end, boxes[at] + boxes[at + 3]);
-            }
-            const scale = 1 / matrix.m[5 * axis];
-            const middle = (0.5 * (start + end) - matrix.m[12 + axis]) * scale;
+        const { min, max } = this.pieces.encloseToRef(this.count, box);
+        const { m } = mesh.getWorldMatrix();
+        for (let axis = 0; axis < 3; axis++) {
+            const middle = (0.5 * (min[axis] + max[axis]) - m[12 + axis]) / m[5 * axis];
             // In coarse steps, so that a shadow map that is fitted to it does not swim.
-            const half = 0.5 * (end - start) * Math.abs(scale);
+            const half = (0.5 * box.size(axis)) / Math.abs(m[5 * axis]);
             const step = 2 ** Math.ceil(Math.log2(half + 1) - 4);
-            whole.min[axis] = Math.floor((middle - half) / step) * step;
-            whole.max[axis] = Math.ceil((middle + half) / step) * step;
-            hasChanged ||= whole.min[axis] !== bounds.min[axis] || whole.max[axis] !== bounds.max[axis];
+            min[axis] = Math.floor((middle - half) / step) * step;
+            max[axis] = Math.ceil((middle + half) / step) * step;
         }
-        if (hasChanged && Number.isFinite(whole.size(0) + whole.size(1) + whole.size(2))) {
-            bounds.copyFrom(whole);
-            const { min, max } = bounds;
-            mesh.getBoundingInfo().reConstruct(
-                low.set(min[0], min[1], min[2]),
-                high.set(max[0], max[1], max[2]),
-                matrix,
-            );
-        }
+        setBounds(mesh, box);
     }
 
     private list(planes: Plane[] | null, inQuarters: boolean, target: Float32Array, start: number): number {
         let count = 0;
         this.drawn = 0;
         for (let piece = 0; piece < this.count && count <= maxPieces; piece++) {
-            if (planes && !isBoxInView(this.boxes, 6 * piece, planes)) {
+            if (planes && !this.pieces.isInView(piece, planes)) {
                 continue;
             }
             const before = count;
             for (let quarter = 0; quarter < (inQuarters ? 4 : 1); quarter++) {
-                if (!inQuarters || isBoxInView(this.boxOfQuarter(piece, quarter), 0, planes!)) {
+                if (!inQuarters || this.quarters.isInView(4 * piece + quarter, planes!)) {
                     target[start + count++] = encodeQuarter(this.codes[piece], quarter);
                 }
             }
@@ -135,66 +111,35 @@ export class RingPieces {
         return count;
     }
 
-    /** A quarter has its piece's heights. The result is reused by the next call. */
-    private boxOfQuarter(piece: number, quarter: number): Float64Array {
-        for (let axis = 0; axis < 2; axis++) {
-            const at = this.places[2 * piece + axis] + 2 * ((quarter >> axis) & 1);
-            quarterBox[2 * axis] = this.halves[at];
-            quarterBox[2 * axis + 3] = this.halves[at + 1];
-        }
-        quarterBox[1] = this.boxes[6 * piece + 1];
-        quarterBox[4] = this.boxes[6 * piece + 4];
-        return quarterBox;
-    }
-
-    /** Fills `starts`, `ends` and the ring's `halves`, and returns the part of a code that all of the ring's pieces share. */
+    /** Fills `starts`, `middles` and `ends`, and returns the part of a code that all of the ring's pieces share. */
     private cutRing(level: number, extent: Box): number {
-        const { layout, halves } = this;
-        const { origin, unit } = this.heights._frame;
+        const { layout } = this;
         const cell = 1 << level;
         for (let axis = 0; axis < 2; axis++) {
-            const focusCell = Math.floor(this.heights._stack.focus[axis] / cell);
+            const focusCell = Math.floor(this.heights._demand.center[axis] / cell);
             const corner = layout.corner(focusCell);
             const shift = (shifts[axis] = layout.holeShift(focusCell));
             for (let index = 0, at = axis * piecesPerSide; index < piecesPerSide; index++, at++) {
                 // Odd vertices slide down by up to a cell.
                 starts[at] = Math.max((corner + layout.cut(index, shift) - 1) * cell, extent.min[axis]);
+                middles[at] = (corner + layout.cut(index, shift) + layout.patchSize) * cell;
                 ends[at] = Math.min((corner + layout.cut(index + 1, shift)) * cell, extent.max[axis]);
-                const middle = (corner + layout.cut(index, shift) + layout.patchSize) * cell;
-                for (let half = 0, to = halvesAt(level, at); half < 2; half++, to += 2) {
-                    const min = half ? Math.min(Math.max(middle - cell, starts[at]), ends[at]) : starts[at];
-                    const max = half ? ends[at] : Math.max(Math.min(middle, ends[at]), starts[at]);
-                    halves[to] = origin[2 * axis] + 0.5 * (min + max) * unit[2 * axis];
-                    halves[to + 1] = 0.5 * (max - min) * Math.abs(unit[2 * axis]) + this.margin;
-                }
             }
         }
         return encodePiece(level, 0, 0, shifts[0], shifts[1]);
     }
 
-    private add(code: number, range: Readonly<HeightRange>): void {
-        const { origin, unit } = this.heights._frame;
-        const at = 6 * this.count;
-        for (let axis = 0; axis < 3; axis++) {
-            const min = axis === 1 ? range.min : area.min[axis >> 1];
-            const max = axis === 1 ? range.max : area.max[axis >> 1];
-            this.boxes[at + axis] = origin[axis] + 0.5 * (min + max) * unit[axis];
-            this.boxes[at + 3 + axis] = 0.5 * (max - min) * Math.abs(unit[axis]) + this.margin;
-        }
-        this.codes[this.count++] = code;
-    }
-}
-
-/** `boxes` holds a centre at `at`, and then a half size. */
-export function isBoxInView(boxes: Float64Array, at: number, planes: readonly Plane[]): boolean {
-    // The near plane is left out: the sides cull nearly as much, and a shadow pass draws what lies before it.
-    for (let index = planes.length - 1; index > 0; index--) {
-        const { normal, d } = planes[index];
-        const { x, y, z } = normal;
-        const centre = x * boxes[at] + y * boxes[at + 1] + z * boxes[at + 2] + d;
-        if (centre + Math.abs(x) * boxes[at + 3] + Math.abs(y) * boxes[at + 4] + Math.abs(z) * boxes[at + 5] < 0) {
-            return false;
+    /** Keeps the bounds of the next piece and its quarters, with the heights that `box` has. */
+    private add(level: number, column: number, row: number): void {
+        this.pieces.set(this.count, box.set(starts[column], starts[row], ends[column], ends[row]), this.margin);
+        for (let quarter = 0; quarter < 4; quarter++) {
+            for (let axis = 0; axis < 2; axis++) {
+                const at = axis ? row : column;
+                const isHigh = (quarter >> axis) & 1;
+                box.min[axis] = isHigh ? clamp(middles[at] - (1 << level), starts[at], ends[at]) : starts[at];
+                box.max[axis] = isHigh ? ends[at] : clamp(middles[at], starts[at], ends[at]);
+            }
+            this.quarters.set(4 * this.count + quarter, box, this.margin);
         }
     }
-    return true;
 }

@@ -1,10 +1,8 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { Box } from "../core/box.js";
-import { levelForAltitude, type IViewer } from "../core/ringDetail.js";
 import { maxRings, type RingLayout } from "../core/ringLayout.js";
 import { frameIndex, ringFrameLength, ringIndex, ringStateLength, type IRingNames } from "../shaders/rings.js";
 import { stateIndex } from "../shaders/stackState.js";
@@ -15,7 +13,6 @@ import { RingPieces } from "./ringPieces.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
 const ringsOfMesh = new WeakMap<AbstractMesh, Rings>();
-const focus = new Float64Array(2);
 
 /** The rings that a mesh draws, and the state that the ring blocks read. */
 export class Rings {
@@ -31,12 +28,6 @@ export class Rings {
     private readonly views: Float32Array[] = [];
     /** The ground that is drawn, in samples of level 0, with `max` included. */
     private readonly extent = new Box();
-    private readonly viewer: IViewer = {
-        focus: new Float64Array(2).fill(Infinity),
-        height: 0,
-        cellsPerHeight: 1,
-        ground: Infinity,
-    };
 
     /** @param limit the most rings; a bounded source uses only those that it needs */
     public constructor(
@@ -50,8 +41,6 @@ export class Rings {
         ringsOfMesh.set(mesh, this);
         // Babylon binds nothing of a frozen node material that it has just bound for another terrain.
         mesh.onBeforeBindObservable.add(() => mesh.material?.isFrozen && mesh.getScene().resetCachedMaterial());
-        heights._onFollow = (position) => this.chooseDetail(position);
-        heights._onPresent = () => this.place();
     }
 
     public static Of(mesh: AbstractMesh | null | undefined): Rings | undefined {
@@ -85,69 +74,53 @@ export class Rings {
     private bindFrame(effect: Effect, names: IRingNames): void {
         const { frameValues: values, heights } = this;
         const scene = this.mesh.getScene();
-        const { origin, unit } = heights._frame;
-        const { anchor } = heights._uniforms;
-        const offset = scene.floatingOriginOffset;
+        const anchor = heights._uniforms.placeAnchor(scene.floatingOriginOffset);
         const pixelsPerUnit = 0.5 * scene.getEngine().getRenderHeight() * Math.abs(scene.getProjectionMatrix().m[5]);
         const at = 4 * frameIndex.anchor;
-        values[at] = origin[0] + anchor[0] * unit[0] - offset.x;
-        values[at + 1] = origin[1] - offset.y;
-        values[at + 2] = origin[2] + anchor[1] * unit[2] - offset.z;
-        values[at + 3] = Math.log2(1 / (pixelsPerUnit * Math.min(Math.abs(unit[0]), Math.abs(unit[2]))));
+        values[at] = anchor.x;
+        values[at + 1] = anchor.y;
+        values[at + 2] = anchor.z;
+        values[at + 3] = Math.log2(1 / (pixelsPerUnit * heights._mapping.cellSize));
         effect.setFloatArray4(names.frame, values);
     }
 
-    private chooseDetail(position: Vector3): void {
-        const { viewer, layout } = this;
-        const { _frame: frame, _stack: stack } = this.heights;
-        const height = (position.y - frame.origin[1]) / frame.unit[1];
-        frame.toSamples(position.x, position.z, focus);
-        viewer.cellsPerHeight = Math.abs(frame.unit[1]) / Math.max(Math.abs(frame.unit[0]), Math.abs(frame.unit[2]));
-        const climbed = Math.abs(height - viewer.height) * viewer.cellsPerHeight;
-        const moved = Math.max(Math.abs(focus[0] - viewer.focus[0]), Math.abs(focus[1] - viewer.focus[1]), climbed);
-        viewer.focus[0] = focus[0];
-        viewer.focus[1] = focus[1];
-        viewer.height = height;
-        stack.wantedLevel = levelForAltitude(stack, viewer, layout.radius, this.limit);
-        if (moved > layout.radius * 2 ** stack.finestLevel) {
-            // A teleport has no picture to stay close to.
-            stack.finestLevel = stack.wantedLevel;
-        }
-    }
-
-    private place(): void {
+    /** Lays the rings out for a frame, once the heights are final. */
+    public place(): void {
         const { values, layout, extent, heights } = this;
-        const { _frame: frame, _stack: stack, _uniforms: uniforms } = heights;
+        const { _mapping: mapping, _stack: stack, _uniforms: uniforms } = heights;
+        const { center } = stack.demand;
         const finest = Math.floor(stack.finestLevel);
         const count = this.findExtent(finest);
         for (let axis = 0; axis < 2; axis++) {
             const anchor = uniforms.anchor[axis];
-            values[4 * ringIndex.layout + axis] = stack.focus[axis] - anchor;
+            values[4 * ringIndex.layout + axis] = center[axis] - anchor;
             values[4 * ringIndex.extent + axis] = extent.min[axis] - anchor;
             values[4 * ringIndex.extent + 2 + axis] = extent.max[axis] - anchor;
             for (let level = finest; level < count; level++) {
                 const cell = 1 << level;
                 const anchorCell = Math.floor(anchor / cell);
                 const at = 4 * (ringIndex.corners + level) + axis;
-                values[at] = layout.corner(Math.floor(stack.focus[axis] / cell)) - anchorCell;
+                values[at] = layout.corner(Math.floor(center[axis] / cell)) - anchorCell;
                 values[at + 2] = anchorCell * cell - anchor;
             }
         }
         for (let index = 0; index < 4; index++) {
             this.frameValues[4 * frameIndex.uv + index] = uniforms.values[4 * stateIndex.uv + index];
-            this.frameValues[4 * frameIndex.scale + index] = index < 3 ? frame.unit[index] : 0;
         }
+        this.frameValues[4 * frameIndex.scale] = mapping.scale[0];
+        this.frameValues[4 * frameIndex.scale + 1] = mapping.scale[2];
+        this.frameValues[4 * frameIndex.scale + 2] = mapping.scale[1];
         values[4 * ringIndex.layout + 3] = layout.radius;
         this.pieces.place(finest, stack.hasPicture && !extent.isEmpty ? count : 0, extent);
 
-        if (frame.isRotated) {
+        if (mapping.isRotated) {
             this.rotationError ??= new Error(`The terrain "${this.mesh.name}" is rotated, which a terrain cannot be.`);
             ClipmapManager.Get(this.mesh.getScene())._report(this.rotationError);
         }
         this.pieces.enclose(this.mesh);
         this.passes.update(stack.hasGap);
 
-        const isClockwise = this.mesh.getScene().useRightHandedSystem !== frame.isMirrored;
+        const isClockwise = this.mesh.getScene().useRightHandedSystem !== mapping.isMirrored;
         this.mesh.sideOrientation = isClockwise
             ? Constants.MATERIAL_ClockWiseSideOrientation
             : Constants.MATERIAL_CounterClockWiseSideOrientation;
@@ -158,6 +131,7 @@ export class Rings {
         const { extent, layout } = this;
         const { _stack: stack, source } = this.heights;
         const { isEndless, depth } = stack.layout;
+        const { center } = stack.demand;
         let farthest = 0;
         for (let axis = 0; axis < 2; axis++) {
             if (isEndless) {
@@ -168,7 +142,7 @@ export class Rings {
                 extent.min[axis] = 0;
                 extent.max[axis] = (axis ? source.height : source.width) - 1;
             }
-            farthest = Math.max(farthest, stack.focus[axis] - extent.min[axis], extent.max[axis] - stack.focus[axis]);
+            farthest = Math.max(farthest, center[axis] - extent.min[axis], extent.max[axis] - center[axis]);
         }
         let count = finest + 1;
         while (count < Math.min(this.limit, maxRings) && layout.radius * (1 << (count - 1)) < farthest) {
@@ -177,8 +151,8 @@ export class Rings {
         // The outermost ring snaps like any other, so its border is folded onto a line that moves smoothly.
         const reach = layout.radius * (1 << (count - 1));
         for (let axis = 0; axis < 2; axis++) {
-            extent.min[axis] = Math.max(extent.min[axis], stack.focus[axis] - reach);
-            extent.max[axis] = Math.min(extent.max[axis], stack.focus[axis] + reach);
+            extent.min[axis] = Math.max(extent.min[axis], center[axis] - reach);
+            extent.max[axis] = Math.min(extent.max[axis], center[axis] + reach);
         }
         return count;
     }

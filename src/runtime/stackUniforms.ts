@@ -1,10 +1,9 @@
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Box } from "../core/box.js";
 import type { ClipStack } from "../core/clipStack.js";
+import { createMapPoint, type IVector, type Mapping } from "../core/mapping.js";
 import type { Source } from "../core/source.js";
 import { wrap } from "../core/toroidalWindow.js";
 import { fadeBits, stateIndex, stateLength } from "../shaders/stackState.js";
-import type { WorldFrame } from "./worldFrame.js";
 
 /** Stands in for infinity, which shaders need not support, and is safe to scale. */
 const far = 1e30;
@@ -17,14 +16,16 @@ export class StackUniforms {
     public readonly values = new Float32Array(4 * stateLength);
     public readonly fades: Int32Array;
     /** The sample of level 0 from which shaders count. */
-    public readonly anchor = new Float64Array(2);
+    public readonly anchor = createMapPoint();
     /** The coarsest level that shows less than its whole window, or -1. Shaders read `fades` up to it. */
     public coarsestLate = -1;
+
+    private readonly place = { x: 0, y: 0, z: 0 };
 
     public constructor(
         private readonly source: Source,
         private readonly stack: ClipStack,
-        private readonly frame: WorldFrame,
+        private readonly mapping: Mapping,
     ) {
         const { size, depth, levelCount, margin, virtualSize, reach } = stack.layout;
         this.fades = new Int32Array(4 * depth);
@@ -35,13 +36,14 @@ export class StackUniforms {
     public update(anisotropy: number): void {
         const { values, anchor, source, stack } = this;
         const { size, depth, virtualSize, uvShift, isEndless, origin } = stack.layout;
-        const { unit } = this.frame;
+        const { scale } = this.mapping;
+        const { center } = stack.demand;
         const hasPoints = source.kind === "heights";
         for (let axis = 0; axis < 2; axis++) {
             const wraps = source.wraps && axis === 0;
             const hasEdges = !isEndless && !wraps;
             const pyramidSpan = wraps ? virtualSize[axis] : size * (1 << depth);
-            anchor[axis] = Math.round(stack.focus[axis]);
+            anchor[axis] = Math.round(center[axis]);
             const low = wrap(anchor[axis] - origin, lowSpan);
             values[4 * stateIndex.uv + axis] = virtualSize[axis];
             values[4 * stateIndex.uv + 2 + axis] = anchor[axis] + uvShift;
@@ -49,12 +51,12 @@ export class StackUniforms {
             values[4 * stateIndex.extent + 2 + axis] = hasEdges ? virtualSize[axis] - +hasPoints - anchor[axis] : far;
             values[4 * stateIndex.pyramid + axis] = 1 / pyramidSpan;
             values[4 * stateIndex.pyramid + 2 + axis] = anchor[axis] / pyramidSpan;
-            values[4 * stateIndex.world + 2 + axis] = 1 / unit[2 * axis];
-            values[4 * stateIndex.center + axis] = (stack.focus[axis] + uvShift) / virtualSize[axis];
-            values[4 * stateIndex.center + 2 + axis] = stack.focus[axis] - anchor[axis];
+            values[4 * stateIndex.world + 2 + axis] = 1 / scale[axis];
+            values[4 * stateIndex.center + axis] = (center[axis] + uvShift) / virtualSize[axis];
+            values[4 * stateIndex.center + 2 + axis] = center[axis] - anchor[axis];
             values[4 * stateIndex.anchor + axis] = low;
             values[4 * stateIndex.anchor + 2 + axis] = wrap(anchor[axis] - origin - low, highSpan);
-            values[4 * stateIndex.scale + axis] = unit[1] / unit[2 * axis] / (stack.slopes?.gain ?? 1);
+            values[4 * stateIndex.scale + axis] = scale[2] / scale[axis] / (stack.slopes?.gain ?? 1);
         }
         this.coarsestLate = stack.coarsestLate;
         values[4 * stateIndex.detail] = stack.finestLevel;
@@ -66,11 +68,16 @@ export class StackUniforms {
         }
     }
 
-    /** Shaders see world positions less the scene's floating origin, which each camera has its own of. */
-    public setFloatingOrigin(offset: Readonly<Vector3>): void {
-        const { origin, unit } = this.frame;
-        this.values[4 * stateIndex.world] = origin[0] + this.anchor[0] * unit[0] - offset.x;
-        this.values[4 * stateIndex.world + 1] = origin[2] + this.anchor[1] * unit[2] - offset.z;
+    /**
+     * The anchor in the world as shaders see it: less the scene's floating origin, which each camera has its own of.
+     * The result is reused by the next call.
+     */
+    public placeAnchor(offset: Readonly<IVector>): Readonly<IVector> {
+        const place = this.mapping.toWorld(this.anchor, this.place);
+        this.values[4 * stateIndex.world] = place.x -= offset.x;
+        this.values[4 * stateIndex.world + 1] = place.z -= offset.z;
+        place.y -= offset.y;
+        return place;
     }
 
     private packFade(level: number): void {

@@ -3,13 +3,14 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { abortError, check } from "../core/checks.js";
 import { ClipmapManager, type IClipmapStats } from "./clipmapManager.js";
 import { focusPosition, type Focus } from "./focus.js";
+import type { Viewer } from "./viewer.js";
 
-interface INamed {
+export interface IOwner {
     readonly name: string;
     getClassName(): string;
 }
 
-const labelOf = (object: INamed): string => `${object.getClassName()} "${object.name}"`;
+const labelOf = (object: IOwner): string => `${object.getClassName()} "${object.name}"`;
 
 /** Refuses arguments in the wrong order, before they fail somewhere deep. */
 export function checkScene(scene: Scene): void {
@@ -18,11 +19,13 @@ export function checkScene(scene: Scene): void {
 
 /** What all kinds of clipmap share: they follow a focus, and the scene's manager fills them. */
 export abstract class StreamedObject {
-    /** What the finest detail surrounds. `null` follows the active camera. */
+    /** What the finest detail surrounds. `null` follows the active camera, or the terrain that this belongs to. */
     public focus: Focus = null;
 
     /** @internal The terrain that this belongs to, for the Inspector. */
-    public _owner: INamed | null = null;
+    public _owner: IOwner | null = null;
+    /** @internal The view that this serves, whose focus stands in for a missing one. */
+    public _viewer: Viewer | null = null;
     /** @internal Set by the Inspector: the windows stay where they are, whatever the focus does. */
     public _isFrozen = false;
     /** @internal The last usable position of the focus. */
@@ -109,7 +112,12 @@ export abstract class StreamedObject {
 
     /** @internal Whether `scene.whenReadyAsync()` need not wait for this object. */
     public get _isReady(): boolean {
-        return this._hasPicture || !!this.failure;
+        return this._hasPicture || !!this.failure || this._isPaused;
+    }
+
+    /** @internal Whether nothing is to be loaded. */
+    public get _isPaused(): boolean {
+        return this._viewer?.isEnabled === false && !this._isAwaited;
     }
 
     /** @internal The GPU is gone, for now. */
@@ -119,7 +127,8 @@ export abstract class StreamedObject {
 
     /** @internal */
     public _beginFrame(): void {
-        const position = this._isFrozen ? this._position : focusPosition(this.focus, this.scene);
+        const focus = this._isFrozen ? this._position : (this.focus ?? this._viewer?.position ?? null);
+        const position = focusPosition(focus, this.scene);
         this.hasBadFocus = false;
         if (Number.isFinite(position.x + position.y + position.z)) {
             this._position.copyFrom(position);

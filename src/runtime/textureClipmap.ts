@@ -1,18 +1,21 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { Vector2, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkInteger } from "../core/checks.js";
 import { ClipStack } from "../core/clipStack.js";
+import { Demand } from "../core/demand.js";
+import { createMapPoint, type MapPoint } from "../core/mapping.js";
 import { asSource, furthestSample, type IClipmapSource, type Source } from "../core/source.js";
 import { maxDepth, StackLayout } from "../core/stackLayout.js";
 import { mostTaps } from "../shaders/lookup.js";
 import type { IStackNames } from "../shaders/stackState.js";
 import { ClipmapManager } from "./clipmapManager.js";
 import { checkWebGL2, GpuTexture, hasDevice } from "./gpuTexture.js";
+import { NodeMapping } from "./nodeMapping.js";
 import { StackUniforms } from "./stackUniforms.js";
 import { StreamedObject } from "./streamedObject.js";
-import { WorldFrame } from "./worldFrame.js";
 
 export interface ITextureClipmapOptions {
     source: IClipmapSource;
@@ -22,6 +25,8 @@ export interface ITextureClipmapOptions {
     levels?: number;
     /** @internal For samples that are stored as heights are, but are no ground. */
     _hasNoSlopes?: boolean;
+    /** @internal */
+    _mapping?: NodeMapping;
 }
 
 const storage = {
@@ -30,7 +35,7 @@ const storage = {
     data: { format: "rgba32f", stackSize: 512 },
 } as const;
 
-const focusInSamples = new Float64Array(2);
+const focusInSamples = createMapPoint();
 
 /** Keeps a window of each level of a source on the GPU, around a focus, for the clipmap blocks to read. */
 export class TextureClipmap extends StreamedObject {
@@ -45,22 +50,19 @@ export class TextureClipmap extends StreamedObject {
     /** @internal */
     public readonly _stack: ClipStack;
     /** @internal */
-    public readonly _frame: WorldFrame;
+    public readonly _mapping: NodeMapping;
+    /** @internal Its centre follows the focus, and a view that the clipmap serves sets the rest. */
+    public readonly _demand: Demand;
     /** @internal */
     public readonly _uniforms: StackUniforms;
-    /** @internal Called once the focus is known, before the windows move. */
-    public _onFollow: ((position: Vector3) => void) | null = null;
-    /** @internal Called when a frame's state is final. */
-    public _onPresent: (() => void) | null = null;
     /** @internal */
-    public _onRelease: (() => void) | null = null;
+    public readonly _onDisposeObservable = new Observable<void>();
 
     private readonly samples: Source;
     private readonly stackTexture: GpuTexture;
     private readonly pyramidTexture: GpuTexture;
     private readonly slopeTexture: GpuTexture | null;
     private anisotropy = 4;
-    private thrown: Error | undefined;
     /** Whether the focus has no place among the source's samples, so that the windows stay where they are. */
     private isLost = false;
 
@@ -87,7 +89,8 @@ export class TextureClipmap extends StreamedObject {
         } as const;
         const hasSlopes = source.kind === "heights" && !options._hasNoSlopes;
         const slopes = (this.slopeTexture = hasSlopes ? new GpuTexture(`${name} slopes`, scene, slopeOptions) : null);
-        this._stack = new ClipStack(source, layout, {
+        this._demand = new Demand(layout);
+        this._stack = new ClipStack(source, this._demand, {
             writeSlopes: slopes
                 ? (layer, x, y, width, height, halves) => slopes.write(layer, x, y, width, height, halves)
                 : undefined,
@@ -96,10 +99,10 @@ export class TextureClipmap extends StreamedObject {
                     ? this.stackTexture.write(level, x, y, width, height, samples)
                     : this.pyramidTexture.write(level - depth, x, y, width, height, samples),
             onError: (error, isFinal) => this._report(error, isFinal),
-            onThrow: (error) => this._reportOnce(this._reportThrown(error)),
+            onThrow: (error) => this._reportOnce(ClipmapManager.Get(scene)._reportThrown(source, error)),
         });
-        this._frame = new WorldFrame(source, scene);
-        this._uniforms = new StackUniforms(source, this._stack, this._frame);
+        this._mapping = options._mapping ?? new NodeMapping(source, scene);
+        this._uniforms = new StackUniforms(source, this._stack, this._mapping);
         this._uniforms.update(this.anisotropy);
         this._start();
     }
@@ -116,9 +119,7 @@ export class TextureClipmap extends StreamedObject {
 
     /** The focus in uv, as of the last frame. u grows eastward and v northward, as on Babylon's ground. */
     public get center(): Vector2 {
-        const { focus, layout } = this._stack;
-        const shift = layout.uvShift;
-        return new Vector2((focus[0] + shift) / layout.virtualSize[0], (focus[1] + shift) / layout.virtualSize[1]);
+        return this._toUV(this._demand.center);
     }
 
     /** The most taps that `ClipmapTextureBlock` takes along a slanted pixel: 1 to 16, and 4 by default. */
@@ -137,7 +138,7 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     public _bind(effect: Effect, names: IStackNames): void {
-        this._uniforms.setFloatingOrigin(this.getScene().floatingOriginOffset);
+        this._uniforms.placeAnchor(this.getScene().floatingOriginOffset);
         effect.setFloatArray4(names.state, this._uniforms.values);
         if (this._uniforms.coarsestLate >= 0) {
             effect.setIntArray4(names.fades, this._uniforms.fades);
@@ -149,10 +150,18 @@ export class TextureClipmap extends StreamedObject {
         effect.setTexture(names.pyramid, this.pyramidTexture.texture);
     }
 
-    /** @internal The source's function may throw in every frame and every query. Its first error stands for all. */
-    public _reportThrown(error: Error): Error {
-        ClipmapManager.Get(this.getScene())._report((this.thrown ??= error));
-        return this.thrown;
+    /** @internal */
+    public _pauseIfUnwanted(): void {
+        if (this._isPaused) {
+            this._demand.isPaused = true;
+            this._stack.follow();
+        }
+    }
+
+    /** @internal */
+    public _toUV(point: ArrayLike<number>): Vector2 {
+        const { uvShift, virtualSize } = this._stack.layout;
+        return new Vector2((point[0] + uvShift) / virtualSize[0], (point[1] + uvShift) / virtualSize[1]);
     }
 
     /** @internal */
@@ -198,8 +207,9 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     protected _follow(position: Vector3): void {
-        this._frame.refresh().update();
-        const focus = this._frame.toSamples(position.x, position.z, focusInSamples);
+        const { _demand: demand, _stack: stack, _mapping: mapping } = this;
+        mapping.refresh().update();
+        const focus = mapping.toMap(position, focusInSamples);
         if (this.uvFocus) {
             this.fromUV(this.uvFocus, focus);
         }
@@ -210,20 +220,19 @@ export class TextureClipmap extends StreamedObject {
         if (this.samples.wraps) {
             // Crossing the seam is a short step, so the centre is never brought back into the source's range.
             const { width } = this.samples;
-            focus[0] -= width * Math.round((focus[0] - this._stack.focus[0]) / width);
+            focus[0] -= width * Math.round((focus[0] - demand.center[0]) / width);
         }
-        this._onFollow?.(position);
-        this._stack.moveTo(focus);
-        const { unit } = this._frame;
-        const steepness = Math.abs(unit[1]) / Math.min(Math.abs(unit[0]), Math.abs(unit[2]));
-        this._uploadedBytes += this._stack.refresh() + this._stack.fitSlopes(steepness);
+        demand.moveTo(focus).isPaused = this._isPaused;
+        stack.follow();
+        if (!demand.isPaused) {
+            this._uploadedBytes += stack.refresh() + stack.fitSlopes(Math.abs(mapping.scale[2]) / mapping.cellSize);
+        }
     }
 
     /** @internal */
     protected _present(fadeStep: number): boolean {
         this._stack.present(fadeStep);
         this._uniforms.update(this.anisotropy);
-        this._onPresent?.();
         return this._stack.isSettled && !this.isLost;
     }
 
@@ -233,10 +242,10 @@ export class TextureClipmap extends StreamedObject {
         this.stackTexture.dispose();
         this.pyramidTexture.dispose();
         this.slopeTexture?.dispose();
-        this._onRelease?.();
+        this._onDisposeObservable.notifyObservers();
     }
 
-    private refuseLostFocus([x, y]: Float64Array): void {
+    private refuseLostFocus([x, y]: MapPoint): void {
         if (Number.isNaN(x + y)) {
             this._refuseFocus("position and scaling", "be finite", true);
         } else {
@@ -245,8 +254,8 @@ export class TextureClipmap extends StreamedObject {
     }
 
     /** A point that is not finite leaves the windows where they are. */
-    private fromUV({ x, y }: Vector2, result: Float64Array): void {
-        const { focus, layout } = this._stack;
+    private fromUV({ x, y }: Vector2, result: MapPoint): void {
+        const { center: focus, layout } = this._demand;
         const isUsable = Number.isFinite(x + y) && !this._isFrozen;
         if (!isUsable && !this._isFrozen) {
             this._refuseFocus("uvFocus", `be finite, but it is (${x}, ${y})`, false);

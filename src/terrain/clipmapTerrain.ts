@@ -9,25 +9,23 @@ import type { Node } from "@babylonjs/core/node.js";
 import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { abortError, check, checkInteger, checkOptions } from "../core/checks.js";
-import { maxRings, RingLayout, rowPadding } from "../core/ringLayout.js";
+import { maxRings, RingLayout } from "../core/ringLayout.js";
 import { asSource, type IClipmapSource, type Source } from "../core/source.js";
 import { maxDepth } from "../core/stackLayout.js";
-import { sumStats, type IClipmapStats } from "../runtime/clipmapManager.js";
 import type { Focus } from "../runtime/focus.js";
-import { Rings } from "../runtime/rings.js";
 import { checkScene } from "../runtime/streamedObject.js";
-import { TextureClipmap } from "../runtime/textureClipmap.js";
+import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import { alignSource } from "../sources/geo/align.js";
 import type { IFileSource } from "../sources/openOptions.js";
 import { frameAsync } from "./framing/frame.js";
 import type { IGroundBounds } from "./framing/survey.js";
-import { Ground } from "./ground.js";
-import { Picker } from "./picker.js";
-import { retain, type ITerrainRetention } from "./retention.js";
-import { Surface } from "./surface.js";
-import { TerrainEdits } from "./terrainEdits.js";
 import { forPicking } from "./pickingMaterial.js";
+import { Picker } from "./surface/picker.js";
+import { retain, type ITerrainRetention } from "./surface/retention.js";
+import { Surface } from "./surface/surface.js";
+import { TerrainEdits } from "./surface/terrainEdits.js";
 import { checkMaterial, TerrainMaterials, type TerrainDebugView } from "./terrainMaterials.js";
+import { TerrainView, type IClipmapTerrainStats } from "./terrainView.js";
 
 export interface IClipmapTerrainOptions {
     heights: IClipmapSource;
@@ -46,14 +44,6 @@ export interface IClipmapTerrainOptions {
     material?: Material;
 }
 
-export interface IClipmapTerrainStats extends IClipmapStats {
-    /** Rings that are switched on. */
-    readonly rings: number;
-    /** Pieces of rings that the last pass drew, whole or in part. */
-    readonly pieces: number;
-    readonly triangles: number;
-}
-
 /** Ground of any size, drawn as nested rings that follow the focus and morph into each other. */
 export class ClipmapTerrain {
     /** What draws the terrain, for render lists and the like. */
@@ -67,12 +57,13 @@ export class ClipmapTerrain {
     /** The heights with their edits and holes, for `CreateHeightsShape`, another terrain and all that takes a source. */
     public readonly surface: IFileSource;
     /** @internal */
-    public readonly _ground: Ground;
+    public readonly _surface: Surface;
+    /** @internal */
+    public readonly _view: TerrainView;
     /** @internal */
     public readonly _materials: TerrainMaterials;
 
     private readonly mesh: Mesh;
-    private readonly rings: Rings;
     /** How far from the focus the rings can draw, in samples. */
     private readonly reach: number;
     private readonly heights: Source;
@@ -100,33 +91,35 @@ export class ClipmapTerrain {
         const draped = imagery && this.align("imagery", imagery);
         check(!imagery || imagery.kind === "imagery", "imagery", "a source of imagery", imagery?.kind);
 
-        // A pixel's normal comes from the finest level whose window covers it.
-        const stackSize = Math.max(64, normalDetail * (gridSize + 1));
-        const surface = (this.surface = new Surface(heights));
-        // The outermost ring morphs into a level of its own.
-        const stackOptions = { source: surface, stackSize, levels: this.levels + 1 };
-        this.heightClipmap = new TextureClipmap(`${name} heights`, scene, stackOptions);
-        this.mesh = createPatch(name, scene, layout);
-        this.meshes = [this.mesh];
-        surface.attach(this.mesh, this.disposal.signal);
+        const { signal } = this.disposal;
         const mostRings = isEndless || levels ? this.levels : maxRings;
-        this.rings = new Rings(this.mesh, this.heightClipmap, layout, mostRings);
+        const mesh = (this.mesh = new Mesh(name, scene));
+        const surface = (this._surface = new Surface(heights, mesh, this.levels + 1, signal));
+        try {
+            this._view = new TerrainView(this, surface, mesh, { layout, levels: this.levels, mostRings, normalDetail });
+        } catch (error) {
+            // The device has no room for the stacks.
+            this.disposal.abort();
+            mesh.dispose();
+            throw error;
+        }
+        this.meshes = [mesh];
+        this.surface = surface.source;
+        this.heightClipmap = this._view.heights;
         this.reach = layout.radius * 2 ** (mostRings - 1);
-        this._ground = new Ground(surface, this.heightClipmap, this.disposal.signal);
-        this.picker = new Picker(this._ground, this.mesh, this.heightClipmap, layout.radius * 2 ** this.levels);
-        this.edits = new TerrainEdits(this._ground);
-        this._adopt("heights", this.heightClipmap);
+        this.picker = new Picker(
+            surface,
+            mesh,
+            (point) => this.heightClipmap._toUV(point),
+            layout.radius * 2 ** this.levels,
+        );
+        this.edits = new TerrainEdits(surface);
         if (draped) {
             this.drape("imagery", draped);
         }
-        this._materials = new TerrainMaterials(
-            this.mesh,
-            imagery ? "imagery" : "ground",
-            material,
-            this.disposal.signal,
-        );
-        this.mesh.onDisposeObservable.add(() => this.dispose());
-        this.heightClipmap._onRelease = () => this.dispose();
+        this._materials = new TerrainMaterials(mesh, imagery ? "imagery" : "ground", material, signal);
+        // The mesh is the terrain's node, which Babylon disposes with its parent or its scene.
+        mesh.onDisposeObservable.add(() => this.dispose());
     }
 
     /** What the finest detail surrounds. `null` follows the active camera. */
@@ -135,7 +128,7 @@ export class ClipmapTerrain {
     }
 
     public set focus(focus: Focus) {
-        this.rings.maps.forEach((clipmap) => (clipmap.focus = focus));
+        this.heightClipmap.focus = focus;
     }
 
     /** Moves the terrain and all its maps. */
@@ -181,17 +174,17 @@ export class ClipmapTerrain {
 
     /** How far, in world units, your graph moves vertices. Pieces that far outside the view are still drawn. */
     public get cullingMargin(): number {
-        return this.rings.pieces.margin;
+        return this._view.rings.pieces.margin;
     }
 
     public set cullingMargin(margin: number) {
         check(margin >= 0, "cullingMargin", "0 or more", margin);
-        this.rings.pieces.margin = Math.min(margin, 1e30);
+        this._view.rings.pieces.margin = Math.min(margin, 1e30);
     }
 
     /** Whether, as of the last frame, all that the focus needs is on the GPU and no fade is running. */
     public get isSettled(): boolean {
-        return this.clipmaps.every((clipmap) => clipmap.isSettled);
+        return this._view.clipmaps.every((clipmap) => clipmap.isSettled);
     }
 
     public get isDisposed(): boolean {
@@ -200,16 +193,7 @@ export class ClipmapTerrain {
 
     /** A snapshot of the terrain's memory, traffic and geometry. */
     public get stats(): IClipmapTerrainStats {
-        const { pieces, layout } = this.rings;
-        const triangles = 2 * layout.patchSize ** 2 * pieces.patches;
-        const stats = sumStats(this.clipmaps.map((clipmap) => clipmap.stats));
-        const indices = this.mesh.getTotalIndices() * (this.mesh.getTotalVertices() > 65535 ? 4 : 2);
-        const gpuBytes = stats.gpuBytes + this.rings.passes.holes.bytes + indices + 32 * this.mesh.getTotalVertices();
-        return { ...stats, gpuBytes, rings: pieces.rings, pieces: pieces.drawn, triangles };
-    }
-
-    private get clipmaps(): TextureClipmap[] {
-        return [...this.rings.maps.values()];
+        return this._view.stats;
     }
 
     public getClassName(): string {
@@ -220,9 +204,22 @@ export class ClipmapTerrain {
         return this.scene;
     }
 
+    /** Whether the terrain is drawn. A disabled parent of its mesh counts, unless `checkAncestors` is false. */
+    public isEnabled(checkAncestors = true): boolean {
+        return this.mesh.isEnabled(checkAncestors);
+    }
+
+    /**
+     * Shows or hides the terrain with its scatters. A disabled one loads nothing for its picture, except while
+     * `whenSettledAsync` waits. Queries, rays, edits and colliders go on working.
+     */
+    public setEnabled(isEnabled: boolean): void {
+        this.mesh.setEnabled(isEnabled);
+    }
+
     /** Resolves when `isSettled` is true for the present focus. Needs no render loop. */
     public async whenSettledAsync(): Promise<void> {
-        await Promise.all(this.clipmaps.map((clipmap) => clipmap.whenSettledAsync()));
+        await Promise.all(this._view.clipmaps.map((clipmap) => clipmap.whenSettledAsync()));
     }
 
     /**
@@ -230,7 +227,7 @@ export class ClipmapTerrain {
      * ground around an endless one's origin. Gives the box around that ground, from a coarse level. Needs no render loop.
      */
     public frameAsync(camera: Camera): Promise<IGroundBounds> {
-        return frameAsync(this._ground, camera, this.reach);
+        return frameAsync(this._surface, camera, this.reach);
     }
 
     /**
@@ -238,32 +235,33 @@ export class ClipmapTerrain {
      * `null` outside the terrain, in a hole, and where nothing has arrived yet.
      */
     public getHeightAtCoordinates(x: number, z: number): number | null {
-        return this._ground.heightAt(x, z);
+        return this._surface.heightAt(x, z);
     }
 
     /** The ground's world y at the finest level, which is fetched if need be. `null` outside and in a hole. */
     public getHeightAtCoordinatesAsync(x: number, z: number): Promise<number | null> {
-        return this._ground.withPointAsync(x, z, () => this.getHeightAtCoordinates(x, z));
+        return this._surface.withPointAsync(x, z, () => this.getHeightAtCoordinates(x, z));
     }
 
     /** The upward normal of the triangle that `getHeightAtCoordinates` reads, written into `result` if there is one. */
     public getNormalAtCoordinates(x: number, z: number, result?: Vector3): Vector3 | null {
-        return this._ground.heightAt(x, z) === null ? null : this._ground.normalToRef(result);
+        const ground = this._surface.find(x, z);
+        return ground && this._surface.normalOf(ground, result);
     }
 
     /** The normal at the finest level, which is fetched if need be. */
     public getNormalAtCoordinatesAsync(x: number, z: number): Promise<Vector3 | null> {
-        return this._ground.withPointAsync(x, z, () => this.getNormalAtCoordinates(x, z));
+        return this._surface.withPointAsync(x, z, () => this.getNormalAtCoordinates(x, z));
     }
 
     /** The level that queries answer from at a point: 0 once the finest data is there, and `null` if they give `null`. */
     public getLevelAtCoordinates(x: number, z: number): number | null {
-        return this._ground.heightAt(x, z) === null ? null : this._ground.query.level;
+        return this._surface.find(x, z)?.cell.level ?? null;
     }
 
     /** Loads the finest heights within `radius` of a point or a node, follows it, and keeps them until released. */
     public retain(target: Vector3 | Node, radius: number): ITerrainRetention {
-        return retain(this._ground, target, radius);
+        return retain(this._surface, target, radius);
     }
 
     /** Where a ray first meets the triangles that the queries read. */
@@ -277,40 +275,28 @@ export class ClipmapTerrain {
      */
     public addMap(name: string, source: IClipmapSource, options: { stackSize?: number } = {}): TextureClipmap {
         this.disposal.signal.throwIfAborted();
-        check(!this.rings.maps.has(name), "name", "one that none of the terrain's maps has yet", name);
+        check(!this._view.rings.maps.has(name), "name", "one that none of the terrain's maps has yet", name);
         return this.drape(name, this.align("source", source), checkOptions(options).stackSize);
     }
 
     /** Draws the terrain in a depth renderer made with `new`. Those of `scene.enableDepthRenderer` need no call. */
     public addToDepthRenderer(renderer: DepthRenderer): void {
-        this.rings.passes.addDepthRenderer(renderer);
+        this._view.rings.passes.addDepthRenderer(renderer);
     }
 
     /** The map that `addMap` gave this name. The heights and the imagery are named "heights" and "imagery". */
     public getMap(name: string): TextureClipmap | null {
-        return this.rings.maps.get(name) ?? null;
+        return this._view.rings.maps.get(name) ?? null;
     }
 
     /** Frees the meshes, the clipmaps and the default material. Sources and your own materials are left alone. */
     public dispose(): void {
         if (!this.isDisposed) {
             this.disposal.abort(abortError(`ClipmapTerrain "${this.name}"`));
-            this.clipmaps.forEach((clipmap) => clipmap.dispose());
+            this._view.dispose();
             this.mesh.dispose();
             this._materials.dispose();
         }
-    }
-
-    /** @internal Makes a clipmap one of the terrain's maps, until it is disposed. */
-    public _adopt(name: string, clipmap: TextureClipmap, onRelease?: () => void): void {
-        clipmap._owner = this;
-        clipmap._frame.node = this.mesh;
-        clipmap.focus = this.focus;
-        clipmap._onRelease = () => {
-            this.rings.maps.delete(name);
-            onRelease?.();
-        };
-        this.rings.maps.set(name, clipmap);
     }
 
     private align(option: string, source: IClipmapSource): Source {
@@ -324,27 +310,8 @@ export class ClipmapTerrain {
     }
 
     private drape(name: string, aligned: Source, stackSize?: number): TextureClipmap {
-        // An endless map needs enough levels to reach as far as the rings do.
-        const reach = (this.gridSize * 2 ** this.levels * this.heights.spacing.x) / aligned.spacing.x;
-        const levels = Math.min(Math.max(Math.ceil(Math.log2(reach / (stackSize ?? 512))) + 1, 1), maxDepth);
-        const clipmap = new TextureClipmap(`${this.name} ${name}`, this.scene, { source: aligned, stackSize, levels });
-        this._adopt(name, clipmap, () => aligned.dispose());
+        const clipmap = this._view.addMap(name, { source: aligned, stackSize });
+        clipmap._onDisposeObservable.add(() => aligned.dispose());
         return clipmap;
     }
-}
-
-/** The one patch of vertices that draws every piece of every ring. */
-function createPatch(name: string, scene: Scene, layout: RingLayout): Mesh {
-    const mesh = new Mesh(name, scene);
-    // The blocks place a vertex by its index. With all positions 0, a pass that knows nothing of them draws nothing.
-    const vertices = (layout.patchSize + 1) * (layout.patchSize + rowPadding);
-    mesh.setVerticesData("position", new Float32Array(3 * vertices));
-    // Babylon applies a shadow's normal bias, and a material's textures, only to a mesh that has these.
-    mesh.setVerticesData("normal", new Float32Array(3 * vertices));
-    mesh.setVerticesData("uv", new Float32Array(2 * vertices));
-    mesh.setIndices(layout.patchIndices());
-    mesh.alwaysSelectAsActiveMesh = true;
-    mesh.receiveShadows = true;
-    mesh.doNotSerialize = true;
-    return mesh;
 }

@@ -13,7 +13,7 @@ const shares = new Float64Array(maxLayers);
 
 /** The CPU's twin of the shader that weighs the layers. Positions and boxes are in samples of level 0 of the heights. */
 export class LayerCover {
-    /** @param toPattern turns a sample's x, its height and its y into a point of the layers' pattern, in place */
+    /** @param toPattern turns a map point into a point of the layers' pattern, in place */
     public constructor(
         public readonly names: readonly string[],
         private readonly rules: LayerRules,
@@ -79,8 +79,8 @@ export class LayerCover {
             }
         }
         spot[0] = x;
-        spot[1] = height;
-        spot[2] = y;
+        spot[1] = y;
+        spot[2] = height;
         this.rules.addShares(
             height,
             slope,

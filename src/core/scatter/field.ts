@@ -1,6 +1,7 @@
 import { Box } from "../box.js";
 import { toError } from "../checks.js";
 import type { EditedHeights } from "../edits/editedHeights.js";
+import type { Mapping } from "../mapping.js";
 import type { ILease, ILeaseListener } from "../source.js";
 import { wrap } from "../toroidalWindow.js";
 import { Cell, cellsInRange, matrixBytes, slotCount, slotsPerSide } from "./cell.js";
@@ -46,13 +47,13 @@ export class ScatterField {
     public constructor(
         private readonly surface: EditedHeights,
         private readonly rules: Required<IScatterRules>,
-        unit: Float64Array,
+        mapping: Mapping,
         private readonly output: IScatterOutput,
     ) {
         this.placer = new Placer(surface, rules);
         this.slots = steps.map((_, slot) => new Cell(slot, this.placer.capacity));
         this.cells = [...this.slots];
-        this.grid = new CellGrid(surface, rules.range, unit);
+        this.grid = new CellGrid(surface, rules.range, mapping);
         this.restart();
     }
 
@@ -76,12 +77,11 @@ export class ScatterField {
     }
 
     /** Follows the terrain's scale. Density and slope are measured in the world, so a change places all anew. */
-    public setUnit(unit: Float64Array): void {
-        const before = this.grid.unit;
-        const isSameWidth = unit[0] === before[0] && unit[2] === before[2];
-        if (!isSameWidth || unit[1] !== before[1]) {
-            this.grid = new CellGrid(this.surface, this.rules.range, unit);
-            if (isSameWidth) {
+    public rescale(mapping: Mapping): void {
+        const before = this.grid.mapping;
+        if (!mapping.hasScaleOf(before)) {
+            this.grid = new CellGrid(this.surface, this.rules.range, mapping);
+            if (mapping.scale[0] === before.scale[0] && mapping.scale[1] === before.scale[1]) {
                 this.slots.forEach((cell) => (cell.isStale = true));
             } else {
                 this.slots.forEach((cell) => cell.clear());
@@ -90,8 +90,8 @@ export class ScatterField {
         }
     }
 
-    /** Starts a frame. `focus` is in samples of level 0; unless `isWanted`, no cell is in range. */
-    public moveTo(focus: Float64Array, isWanted: boolean): void {
+    /** Starts a frame. `focus` is in samples of level 0; unless `isWanted`, no cell is in range. A pause loads nothing. */
+    public moveTo(focus: Float64Array, isWanted: boolean, isPaused: boolean): void {
         const { grid } = this;
         const x = focus[0] / grid.side[0];
         const y = focus[1] / grid.side[1];
@@ -117,11 +117,11 @@ export class ScatterField {
             this.cells[index] = cell;
         }
         box.set(middleX - cellsInRange, middleY - cellsInRange, middleX + cellsInRange + 1, middleY + cellsInRange + 1);
-        grid.areaToRef(isActive ? grid.toSamplesInPlace(box) : box.clear(), area);
+        grid.areaToRef(isActive && !isPaused ? grid.toSamplesInPlace(box) : box.clear(), area);
         this.heightLease!.hold(box, Math.floor(focus[0] / (1 << grid.level)), Math.floor(focus[1] / (1 << grid.level)));
         this.coverLease?.hold(box.isEmpty ? box : area, Math.floor(focus[0]), Math.floor(focus[1]));
-        this.cursor = 0;
-        if (this.current && this.sent < 0 && !this.isAtHand(this.current)) {
+        this.cursor = isPaused ? slotCount : 0;
+        if (this.current && this.sent < 0 && (isPaused || !this.isAtHand(this.current))) {
             this.current.isStale = true;
             this.current = null;
         }

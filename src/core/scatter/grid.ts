@@ -1,5 +1,6 @@
 import { Box } from "../box.js";
 import type { EditedHeights } from "../edits/editedHeights.js";
+import type { Mapping } from "../mapping.js";
 import { cellsInRange } from "./cell.js";
 
 /** The range spans at most this many samples of the level that placement reads. A default terrain loads as many. */
@@ -11,8 +12,7 @@ export const largestBox = samplesInRange / cellsInRange + 3;
 
 /** How cells lie over a source, at one scale of the terrain. */
 export class CellGrid {
-    /** World units in a sample along x, in a unit of height, and in a sample along y. */
-    public readonly unit: Float64Array;
+    public readonly mapping: Mapping;
     /** A cell's side, in samples of level 0, along x and y. */
     public readonly side: Float64Array;
     /** The one level that placement reads, so that it does not matter which others have arrived. */
@@ -22,9 +22,9 @@ export class CellGrid {
 
     private readonly extent: Box;
 
-    public constructor(surface: EditedHeights, range: number, unit: Float64Array) {
-        this.unit = unit.slice();
-        this.side = Float64Array.of(unit[0], unit[2]).map((each) => range / cellsInRange / Math.abs(each));
+    public constructor(surface: EditedHeights, range: number, mapping: Mapping) {
+        this.mapping = mapping.clone();
+        this.side = mapping.scale.slice(0, 2).map((each) => range / cellsInRange / Math.abs(each));
         const level = Math.ceil(Math.log2((Math.max(...this.side) * cellsInRange) / samplesInRange));
         this.isUsable = level <= coarsestLevel;
         this.level = this.isUsable ? Math.max(level, 0) : 0;

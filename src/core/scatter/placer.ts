@@ -1,8 +1,9 @@
 import { Box } from "../box.js";
 import type { EditedHeights } from "../edits/editedHeights.js";
 import { HeightRange } from "../heightBounds.js";
-import { HeightQuery } from "../heightQuery.js";
+import { HeightCell, HeightQuery } from "../heightQuery.js";
 import type { LayerCover } from "../layers/layerCover.js";
+import { createMapPoint } from "../mapping.js";
 import { cellsInRange, matrixIndex, matrixLength, thinningShare, type Cell } from "./cell.js";
 import { largestBox, type CellGrid } from "./grid.js";
 import { Clumps, random, stir } from "./random.js";
@@ -14,7 +15,7 @@ export interface ILayerChoice {
     readonly mask: number;
 }
 
-const { abs, atan, ceil, cos, floor, max, min, PI, sin, sqrt } = Math;
+const { atan, ceil, cos, floor, max, min, PI, sin, sqrt } = Math;
 
 /** Samples read, or candidates tried, between two looks at the clock. */
 const stepSize = 1024;
@@ -40,6 +41,10 @@ export class Placer {
     private readonly rows = new Box();
     private readonly heights = new HeightRange();
     private readonly query: HeightQuery;
+    /** The candidate in hand, the cell of the ground under it, and the normal there. */
+    private readonly point = createMapPoint();
+    private readonly ground = new HeightCell();
+    private readonly normal = { x: 0, y: 1, z: 0 };
     private readonly clumps: Clumps;
     private rowsRead = 0;
     private tried = 0;
@@ -93,11 +98,11 @@ export class Placer {
     }
 
     private tryCandidates(cell: Cell, grid: CellGrid, layers: ILayerChoice | null): void {
-        const { order, rules, query, capacity, squaresPerSide } = this;
+        const { order, rules, point, capacity, squaresPerSide } = this;
         const cellBits = stir(stir(rules.seed, cell.column), cell.row);
         const clumpsInCell = rules.range / cellsInRange / rules.clumpSize;
         const end = min(this.tried + stepSize, capacity);
-        query.level = grid.level;
+        this.ground.level = grid.level;
         for (let index = this.tried; index < end; index++) {
             const bits = stir(cellBits, index);
             const swap = index + floor(random(bits, forOrder) * (capacity - index));
@@ -108,8 +113,8 @@ export class Placer {
             const clump = this.clumps.at((cell.column + x) * clumpsInCell, (cell.row + y) * clumpsInCell);
             const chance = this.chance * (1 + rules.clumping * clump);
             const draw = random(bits, forChance);
-            query.point[0] = (cell.column + x) * grid.side[0];
-            query.point[1] = (cell.row + y) * grid.side[1];
+            point[0] = (cell.column + x) * grid.side[0];
+            point[1] = (cell.row + y) * grid.side[1];
             if (draw < chance && draw < chance * this.shareOfGround(cell.box, grid, layers)) {
                 this.add(cell, grid, bits, index);
             }
@@ -117,38 +122,37 @@ export class Placer {
         this.tried = end;
     }
 
-    /** Reads the ground at the query's point, and says how well it suits, from 0 to 1. */
-    private shareOfGround(box: Box, { level, unit }: CellGrid, layers: ILayerChoice | null): number {
-        const { query, samples, rules } = this;
-        if (!query.isInside || query.isInHole) {
+    /** Reads the ground under the candidate, and says how well it suits, from 0 to 1. */
+    private shareOfGround(box: Box, { level, mapping }: CellGrid, layers: ILayerChoice | null): number {
+        const { query, samples, rules, point, ground } = this;
+        if (!query.contains(point) || query.isInHole(point)) {
             return 0;
         }
-        const first = query.cellToRef(level, query.cell).min;
+        const first = query.cellToRef(point, level, ground.box).min;
         const width = box.size(0) | 0;
         const at = ((first[1] - box.min[1]) * width + first[0] - box.min[0]) | 0;
         for (let corner = 0; corner < 4; corner++) {
-            query.corners[corner] = samples[at + (corner & 1) + (corner >> 1) * width];
+            ground.corners[corner] = samples[at + (corner & 1) + (corner >> 1) * width];
         }
-        query.interpolate();
-        const { height, point } = query;
-        const rise = abs(unit[1]) * sqrt((query.slopeX / unit[0]) ** 2 + (query.slopeY / unit[2]) ** 2);
-        const slope = atan(rise) * (180 / PI);
+        const height = ground.dropInPlace(point)[2];
+        const { x, z } = mapping.normalToRef(ground, this.normal);
+        const slope = atan(sqrt(x * x + z * z)) * (180 / PI);
         if (height < rules.height[0] || height > rules.height[1] || slope < rules.slope[0] || slope > rules.slope[1]) {
             return 0;
         }
         return layers ? layers.cover.shareAt(level, point[0], point[1], height, slope, layers.mask) : 1;
     }
 
-    /** Adds an instance at the query's point. */
-    private add(cell: Cell, { side, unit }: CellGrid, bits: number, index: number): void {
-        const { matrices, query, rules, heights } = this;
+    /** Makes the candidate an instance. */
+    private add(cell: Cell, { side }: CellGrid, bits: number, index: number): void {
+        const { matrices, point, normal, rules, heights } = this;
         const at = this.count++ * matrixLength;
         const size = rules.scale[0] + (rules.scale[1] - rules.scale[0]) * random(bits, forScale);
         const angle = rules.turn ? 2 * PI * random(bits, forTurn) : 0;
         const cosine = size * cos(angle);
         const sine = size * sin(angle);
-        const towardsX = (-rules.lean * query.slopeX * unit[1]) / unit[0];
-        const towardsZ = (-rules.lean * query.slopeY * unit[1]) / unit[2];
+        const towardsX = rules.lean * normal.x;
+        const towardsZ = rules.lean * normal.z;
         const upY = 1 / sqrt(1 + towardsX * towardsX + towardsZ * towardsZ);
         const upX = towardsX * upY;
         const upZ = towardsZ * upY;
@@ -166,10 +170,10 @@ export class Placer {
         matrices[at + 6] = size * upZ;
         matrices[at + matrixIndex.slot] = cell.slot;
         matrices[at + matrixIndex.reach] = 1 - (thinningShare * index) / this.capacity;
-        matrices[at + matrixIndex.x] = query.point[0] - cell.column * side[0];
-        matrices[at + matrixIndex.height] = query.height;
-        matrices[at + matrixIndex.y] = query.point[1] - cell.row * side[1];
-        heights.min = min(heights.min, query.height);
-        heights.max = max(heights.max, query.height);
+        matrices[at + matrixIndex.x] = point[0] - cell.column * side[0];
+        matrices[at + matrixIndex.height] = point[2];
+        matrices[at + matrixIndex.y] = point[1] - cell.row * side[1];
+        heights.min = min(heights.min, point[2]);
+        heights.max = max(heights.max, point[2]);
     }
 }

@@ -1,6 +1,5 @@
 import type { Scene } from "@babylonjs/core/scene.js";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
-import { Rings } from "../../runtime/rings.js";
 import { StreamedObject } from "../../runtime/streamedObject.js";
 import { ClipmapTerrain } from "../../terrain/clipmapTerrain.js";
 
@@ -17,7 +16,7 @@ export function rootsOf(scene: Scene): Entity[] {
 }
 
 export function childrenOf(entity: Entity): StreamedObject[] {
-    return entity instanceof ClipmapTerrain ? [...Rings.Of(entity.meshes[0])!.maps.values()] : [];
+    return entity instanceof ClipmapTerrain ? entity._view.clipmaps : [];
 }
 
 /** The clipmaps that an entity stands for. */

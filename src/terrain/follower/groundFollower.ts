@@ -5,8 +5,8 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { check, checkFinite, checkOptions } from "../../core/checks.js";
 import { focusPosition } from "../../runtime/focus.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
-import { groundOf, type Ground } from "../ground.js";
-import { retain } from "../retention.js";
+import { surfaceOf, type Surface } from "../surface/surface.js";
+import { retain } from "../surface/retention.js";
 import { moveUp } from "./moveUp.js";
 import { Orbit } from "./orbit.js";
 import { Trail } from "./trail.js";
@@ -32,7 +32,7 @@ export class GroundFollower {
     /** Stops following. Disposing the node or the terrain does so too. */
     public readonly dispose: () => void;
 
-    private readonly ground: Ground;
+    private readonly surface: Surface;
     private readonly trail: Trail;
     private readonly orbit: Orbit | null;
     private readonly targetTrail: Trail;
@@ -45,26 +45,26 @@ export class GroundFollower {
         private readonly node: Camera | TransformNode,
         options: IGroundFollowerOptions = {},
     ) {
-        const ground = (this.ground = groundOf(terrain));
+        const surface = (this.surface = surfaceOf(terrain));
         check(!!node?.getScene && !!node.position, "The second argument", "a camera or a transform node", node);
         this.height = checkOptions(options).height ?? ("globalPosition" in node ? 2 : 0);
         this.walk = options.walk ?? false;
         this.orbit = "rebuildAnglesAndRadius" in node ? new Orbit(node as ArcRotateCamera) : null;
-        this.trail = new Trail(ground);
-        this.targetTrail = new Trail(ground);
+        this.trail = new Trail(surface);
+        this.targetTrail = new Trail(surface);
         this.isUnderground = options.isUnderground ?? false;
-        const retention = retain(ground, node, 4 * Math.abs(ground.frame.unit[0]));
-        this.dispose = ground.own(() => {
+        const retention = retain(surface, node, 4 * Math.abs(surface.mapping.scale[0]));
+        this.dispose = surface.own(() => {
             retention.release();
             observers.forEach((observer) => observer?.remove(true));
         });
         const update = (): void => this.update();
         const observers = [
             // Inputs and animations then act on the camera's own angles.
-            this.orbit && ground.scene.onBeforeAnimationsObservable.add(() => this.orbit!.restore()),
-            ground.scene.onBeforeRenderObservable.add(update),
+            this.orbit && surface.scene.onBeforeAnimationsObservable.add(() => this.orbit!.restore()),
+            surface.scene.onBeforeRenderObservable.add(update),
             // Again after the observers that may have moved the node, but before the terrain follows it.
-            ground.scene.onBeforeRenderTargetsRenderObservable.add(update, undefined, true),
+            surface.scene.onBeforeRenderTargetsRenderObservable.add(update, undefined, true),
             (node as TransformNode).onDisposeObservable.add(this.dispose),
         ];
         update();
@@ -112,7 +112,7 @@ export class GroundFollower {
     }
 
     private updateOrbit(orbit: Orbit): void {
-        const { node, ground, trail, targetTrail } = this;
+        const { node, surface, trail, targetTrail } = this;
         orbit.restore();
         // Also brings up to date a target that follows a mesh.
         this.locate();
@@ -131,7 +131,7 @@ export class GroundFollower {
         for (let turn = 0; turn < mostRaises && rise > 1e-6; turn++) {
             orbit.raise(rise);
             const { x, y, z } = this.locate();
-            rise = (ground.heightAt(x, z) ?? NaN) + this.height - y;
+            rise = (surface.heightAt(x, z) ?? NaN) + this.height - y;
         }
         this.lift = trail.last.copyFrom(this.locate()).y - own.y;
     }
@@ -143,6 +143,6 @@ export class GroundFollower {
 
     /** Where the node is. Brings its matrices up to date for this frame. */
     private locate(): Readonly<Vector3> {
-        return focusPosition(this.node, this.ground.scene);
+        return focusPosition(this.node, this.surface.scene);
     }
 }

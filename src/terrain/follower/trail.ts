@@ -1,5 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { Ground } from "../ground.js";
+import type { Surface } from "../surface/surface.js";
 
 /** A longer way between two updates is a teleport: this many cells, or world units if that is more. */
 const longestStride = 16;
@@ -15,14 +15,14 @@ export class Trail {
     /** Where the next stride starts. */
     public readonly last = new Vector3(NaN);
 
-    public constructor(private readonly ground: Ground) {}
+    public constructor(private readonly surface: Surface) {}
 
     /** @param step how far under a hole's rim the point may be, and still climb out */
     public goTo(position: Readonly<Vector3>, step: number): void {
         const { last } = this;
-        const { unit } = this.ground.frame;
+        const { scale } = this.surface.mapping;
         const [dx, dz] = [position.x - last.x, position.z - last.z];
-        const cells = Math.hypot(dx / unit[0], dz / unit[2]);
+        const cells = Math.hypot(dx / scale[0], dz / scale[1]);
         const isTeleport = Math.min(cells, Math.hypot(dx, dz)) > longestStride;
         if (isTeleport) {
             this.isUnderground = this.isOverHole = false;
@@ -36,12 +36,12 @@ export class Trail {
     }
 
     private visit({ x, y, z }: Vector3, step: number): void {
-        const { ground } = this;
-        const height = ground.heightAt(x, z);
+        const { surface } = this;
+        const height = surface.heightAt(x, z);
         this.clearance = y - (height ?? NaN);
         if (height !== null) {
             this.isUnderground = this.isOverHole ? y < height - step : this.isUnderground && y < height;
         }
-        this.isOverHole = height === null && ground.query.isInside && ground.query.isInHole;
+        this.isOverHole = height === null && surface.isHoleAt(x, z);
     }
 }

@@ -1,9 +1,11 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { TargetCamera } from "@babylonjs/core/Cameras/targetCamera.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { clamp } from "../../core/clamp.js";
 import { Box } from "../../core/box.js";
 import { check } from "../../core/checks.js";
-import type { Ground } from "../ground.js";
+import { Mapping } from "../../core/mapping.js";
+import type { Surface } from "../surface/surface.js";
 import { aim, spreadOf, type IShot } from "./lens.js";
 import { surveyAsync, type IGroundBounds } from "./survey.js";
 
@@ -17,24 +19,23 @@ const partPitch = 0.26;
 const margin = 1.04;
 
 /** @param reach how far from the focus the rings can draw, in samples of level 0 */
-export async function frameAsync(ground: Ground, camera: Camera, reach: number): Promise<IGroundBounds> {
+export async function frameAsync(surface: Surface, camera: Camera, reach: number): Promise<IGroundBounds> {
     const isAimable = typeof (camera as TargetCamera)?.setTarget === "function";
     check(isAimable, "camera", "a free, universal or arc-rotate camera", camera);
-    const { surface } = ground;
-    const detail = 2 ** surface.addedLevels;
-    const cells = Math.max(surface.width, surface.height) - 1;
+    const { source } = surface;
+    const detail = 2 ** source.addedLevels;
+    const cells = Math.max(source.width, source.height) - 1;
     if (cells <= widestWhole * detail) {
-        const bounds = await surveyAsync(ground, surface.extent(0));
+        const bounds = await surveyAsync(surface, source.extent(0));
         const shot = wholeShot(bounds, camera);
-        const { unit } = ground.frame;
         const [x, z] = [shot.eye.x - bounds.min.x, Math.abs(shot.eye.z - shot.target.z) + bounds.max.z - shot.target.z];
-        if (Math.max(x / Math.abs(unit[0]), z / Math.abs(unit[2])) <= reach) {
+        if (Math.max(...surface.mapping.stepToMap({ x, y: 0, z }).map(Math.abs)) <= reach) {
             aim(camera as TargetCamera, shot);
             return bounds;
         }
     }
-    const bounds = await surveyAsync(ground, areaAtOrigin(ground, Math.min(reach / 2, widestPart * detail)));
-    aim(camera as TargetCamera, await partShotAsync(ground, bounds, reach));
+    const bounds = await surveyAsync(surface, areaAtOrigin(surface, Math.min(reach / 2, widestPart * detail)));
+    aim(camera as TargetCamera, await partShotAsync(surface, bounds, reach));
     return bounds;
 }
 
@@ -62,29 +63,27 @@ function wholeShot({ min, max }: IGroundBounds, camera: Camera): IShot {
 }
 
 /** A square of samples around the point of the source that is nearest to its origin. */
-function areaAtOrigin({ surface }: Ground, side: number): Box {
-    const { placement, spacing } = surface;
-    const extent = surface.extent(0);
-    const [x, y] = [-placement.x / spacing.x, -placement.z / spacing.z].map((index, axis) =>
-        Math.min(Math.max(Math.round(index), extent.min[axis]), extent.max[axis] - 1),
-    );
+function areaAtOrigin({ source }: Surface, side: number): Box {
+    const origin = new Mapping().place(source, false).toMap(Vector3.Zero());
+    const extent = source.extent(0);
+    const [x, y] = [0, 1].map((axis) => clamp(Math.round(origin[axis]), extent.min[axis], extent.max[axis] - 1));
     const half = Math.ceil(side / 2);
     return new Box().set(x - half, y - half, x + half + 1, y + half + 1).intersectInPlace(extent);
 }
 
 /** From over the box's southern side and above all that is in it, to the ground in its middle. */
-async function partShotAsync(ground: Ground, { min, max }: IGroundBounds, reach: number): Promise<IShot> {
+async function partShotAsync(surface: Surface, { min, max }: IGroundBounds, reach: number): Promise<IShot> {
     const target = Vector3.Center(min, max);
     const distance = max.z - target.z;
-    const eye = target.add(new Vector3(0, 0, southIn(ground.scene) * distance));
+    const eye = target.add(new Vector3(0, 0, southIn(surface.scene) * distance));
     // The survey can miss a narrow peak.
     const [middle, foot] = await Promise.all(
-        [target, eye].map(({ x, z }) => ground.withPointAsync(x, z, () => ground.heightAt(x, z))),
+        [target, eye].map(({ x, z }) => surface.withPointAsync(x, z, () => surface.heightAt(x, z))),
     );
     target.y = middle ?? target.y;
     eye.y = Math.max(Math.max(max.y, foot ?? max.y) + distance / 20, target.y + distance * Math.tan(partPitch));
-    const { unit } = ground.frame;
-    const range = Math.hypot(reach * unit[0], 2 * (eye.y - min.y), reach * unit[2]);
+    const { scale } = surface.mapping;
+    const range = Math.hypot(reach * scale[0], 2 * (eye.y - min.y), reach * scale[1]);
     // The rings of a tile service reach around the world.
     return { eye, target, range: Math.min(range, 64 * Vector3.Distance(eye, target)) };
 }

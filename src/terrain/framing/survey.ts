@@ -1,8 +1,7 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Box } from "../../core/box.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
-import { ClipmapManager } from "../../runtime/clipmapManager.js";
-import type { Ground } from "../ground.js";
+import type { Surface } from "../surface/surface.js";
 
 /** The lowest and the highest corner of a box, in world space. */
 export interface IGroundBounds {
@@ -14,8 +13,8 @@ export interface IGroundBounds {
 const mostCells = 128;
 
 /** The box around the ground over an area of level 0's samples, as a coarse level has it. */
-export function surveyAsync(ground: Ground, area: Box): Promise<IGroundBounds> {
-    const { surface, signal, scene } = ground;
+export function surveyAsync(surface: Surface, area: Box): Promise<IGroundBounds> {
+    const { source, signal, report } = surface;
     const cells = Math.max(area.size(0), area.size(1)) - 1;
     const level = Math.max(Math.ceil(Math.log2(cells / mostCells)), 0);
     // Rounded down, since a level's last sample can lie beyond the source's edge.
@@ -25,16 +24,13 @@ export function surveyAsync(ground: Ground, area: Box): Promise<IGroundBounds> {
     const box = new Box().set(left, bottom, right + 1, top + 1);
     const measure = (): IGroundBounds => {
         const heights = new Float32Array(box.size(0) * box.size(1));
-        surface.read(level, box, heights);
+        source.read(level, box, heights);
         heights.sort();
-        const { origin, unit } = ground.frame;
         const [first, last] = [
-            new Vector3(area.min[0], heights[0], area.min[1]),
-            new Vector3(area.max[0] - 1, heights.at(-1), area.max[1] - 1),
-        ].map((corner) => corner.multiplyInPlace(Vector3.FromArray(unit)).addInPlace(Vector3.FromArray(origin)));
+            [area.min[0], area.min[1], heights[0]],
+            [area.max[0] - 1, area.max[1] - 1, heights.at(-1)!],
+        ].map((corner) => surface.mapping.toWorld(corner, new Vector3()));
         return { min: Vector3.Minimize(first, last), max: Vector3.Maximize(first, last) };
     };
-    return withBoxLoadedAsync(surface, level, box, signal, measure, (error) =>
-        ClipmapManager.Get(scene)._report(error),
-    );
+    return withBoxLoadedAsync(source, level, box, signal, measure, report);
 }

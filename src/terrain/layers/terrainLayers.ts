@@ -7,17 +7,16 @@ import { CoverSource } from "../../core/layers/coverSource.js";
 import { LayerCover } from "../../core/layers/layerCover.js";
 import { LayerRules } from "../../core/layers/rules.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
+import { Mapping } from "../../core/mapping.js";
 import type { Source } from "../../core/source.js";
 import { maxDepth } from "../../core/stackLayout.js";
-import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import { hasDevice } from "../../runtime/gpuTexture.js";
 import { LayerTextures, type ILayerPixels } from "../../runtime/layerTextures.js";
-import { TextureClipmap } from "../../runtime/textureClipmap.js";
-import { WorldFrame } from "../../runtime/worldFrame.js";
+import type { TextureClipmap } from "../../runtime/textureClipmap.js";
 import { alignSource } from "../../sources/geo/align.js";
 import { endSpareWorkers } from "../../sources/workers/jobWorker.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
-import { groundOf } from "../ground.js";
+import { surfaceOf } from "../surface/surface.js";
 import { loadLayerPixelsAsync } from "./layerImages.js";
 import { checkLayersOptions, type ISplatMap, type ITerrainLayersOptions } from "./layerOptions.js";
 import { shadeLayers } from "./layersGraph.js";
@@ -39,24 +38,24 @@ export class TerrainLayers {
         { layers, splatMaps = [], stackSize = 512 }: ITerrainLayersOptions,
         pixels: ILayerPixels,
     ) {
-        const ground = groundOf(terrain);
+        const surface = surfaceOf(terrain);
         checkUncovered(terrain);
         const names = (this.names = layers.map(({ name }) => name));
         const rules = new LayerRules(layers);
-        const splats = splatMaps.map((map) => placeSplat(map, names, ground.surface.base, ground.scene));
-        const source = new CoverSource(ground.surface, names, splats);
+        const splats = splatMaps.map((map) => placeSplat(map, names, surface.source.base, surface.scene));
+        const source = new CoverSource(surface.source, names, splats);
         const clipmap = createCoverClipmap(terrain, source, stackSize);
         const looks = layers.map(({ size = 4, variation = 0.5 }) => ({ size, variation }));
         this.textures = new LayerTextures(terrain.meshes[0], clipmap, rules, looks, pixels);
         this.anisotropicFilteringLevel = 8;
-        ground.cover = this.cover = new LayerCover(names, rules, source, (point) =>
-            this.textures.toPattern(point, ground.frame),
+        surface.cover = this.cover = new LayerCover(names, rules, source, (point) =>
+            this.textures.toPattern(point, surface.mapping),
         );
-        ground.surface.onPaint = source.onPaint;
+        surface.source.onPaint = source.onPaint;
         terrain._materials.useLayers(shadeLayers(!!terrain.getMap("imagery")));
-        this.release = ground.own(() => {
+        this.release = surface.own(() => {
             this.disposed = true;
-            ground.cover = ground.surface.onPaint = null;
+            surface.cover = surface.source.onPaint = null;
             terrain._materials.useLayers(null);
             [clipmap, source, this.textures].forEach((each) => each.dispose());
         });
@@ -67,7 +66,7 @@ export class TerrainLayers {
      * no image is loaded.
      */
     public static async CreateAsync(terrain: ClipmapTerrain, options: ITerrainLayersOptions): Promise<TerrainLayers> {
-        const { scene, signal: disposal } = groundOf(terrain);
+        const { scene, signal: disposal } = surfaceOf(terrain);
         checkUncovered(terrain);
         checkLayersOptions(options);
         const { layers, textureSize = 512, fetch } = options;
@@ -106,15 +105,16 @@ export class TerrainLayers {
      * `null` where `getHeightAtCoordinates` is, and where no level of a splat map has arrived.
      */
     public getLayerAtCoordinates(x: number, z: number): string | null {
-        const ground = this.terrain._ground;
-        if (this.disposed || ground.heightAt(x, z) === null) {
+        const surface = this.terrain._surface;
+        const ground = !this.disposed && surface.find(x, z);
+        if (!ground) {
             return null;
         }
-        const { height, point } = ground.query;
-        const slope = (Math.acos(Math.min(ground.normalToRef().y, 1)) * 180) / Math.PI;
+        const { point } = ground;
+        const slope = (Math.acos(Math.min(surface.normalOf(ground).y, 1)) * 180) / Math.PI;
         for (let level = this.cover.finestLevel; level < maxDepth; level++) {
             if (this.cover.hasPoint(level, point[0], point[1])) {
-                const shares = this.cover.sharesAt(level, point[0], point[1], height, slope);
+                const shares = this.cover.sharesAt(level, point[0], point[1], point[2], slope);
                 return this.names[shares.indexOf(Math.max(...shares))];
             }
         }
@@ -124,15 +124,14 @@ export class TerrainLayers {
     /** The same from the finest heights and splat maps, which are fetched if need be. */
     public async getLayerAtCoordinatesAsync(x: number, z: number): Promise<string | null> {
         const { cover } = this;
-        const ground = this.terrain._ground;
-        const around = ground.boxToRef(x, z, 0, new Box());
-        const find = (): Promise<string | null> => ground.withPointAsync(x, z, () => this.getLayerAtCoordinates(x, z));
-        const report = (error: Error): void => ClipmapManager.Get(ground.scene)._report(error);
+        const surface = this.terrain._surface;
+        const around = surface.boxToRef(surface.locate(x, z), 0, new Box());
+        const find = (): Promise<string | null> => surface.withPointAsync(x, z, () => this.getLayerAtCoordinates(x, z));
         // This keeps the splat maps while the heights are awaited.
         const lease = cover.lease(cover.finestLevel, { onArrival() {}, onError() {}, onChange() {} });
         try {
             lease.hold(around, 0, 0);
-            return await withBoxLoadedAsync(cover, cover.finestLevel, around, ground.signal, find, report);
+            return await withBoxLoadedAsync(cover, cover.finestLevel, around, surface.signal, find, surface.report);
         } finally {
             lease.release();
         }
@@ -145,7 +144,7 @@ export class TerrainLayers {
 }
 
 function checkUncovered(terrain: ClipmapTerrain): void {
-    if (terrain._ground.cover) {
+    if (terrain._surface.cover) {
         throw new Error(`The terrain "${terrain.name}" already has layers. Dispose those first.`);
     }
 }
@@ -157,9 +156,9 @@ function placeSplat(
     scene: Scene,
 ): SplatInput {
     const aligned = alignSource(source as Source, heights);
-    const [from, to] = [heights, aligned].map((each) => new WorldFrame(each, scene));
-    const scale = [0, 2].map((axis) => from.unit[axis] / to.unit[axis]);
-    const offset = [0, 2].map((axis) => (from.origin[axis] - to.origin[axis]) / to.unit[axis]);
+    const [from, to] = [heights, aligned].map((each) => new Mapping().place(each, scene.useRightHandedSystem));
+    const scale = [0, 1].map((axis) => from.scale[axis] / to.scale[axis]);
+    const offset = [...to.toMap(from.toWorld([0, 0, 0], { x: 0, y: 0, z: 0 }))];
     const indices = layers.map((name) => names.indexOf(name!));
     return new SplatInput(aligned, indices, { scale, offset });
 }
@@ -170,11 +169,6 @@ function createCoverClipmap(terrain: ClipmapTerrain, source: CoverSource, stackS
     const reach = heights.depth + source.refinement + Math.log2(heights.size / stackSize);
     const levels = Math.min(Math.max(Math.ceil(reach), 1), maxDepth);
     const options = { source, stackSize, levels, _hasNoSlopes: true };
-    const clipmap = new TextureClipmap(`${terrain.name} layers`, terrain.getScene(), options);
     // With rules alone, every sample is 0 and none is read, so the fine levels are left off.
-    const stack = clipmap._stack;
-    stack.finestLevel = source.isInUse ? 0 : clipmap.depth - 1;
-    clipmap._onFollow = () => (stack.wantedLevel = source.isInUse ? 0 : clipmap.depth - 1);
-    terrain._adopt("layer cover", clipmap);
-    return clipmap;
+    return terrain._view.addMap("layer cover", options, ({ depth }) => (source.isInUse ? 0 : depth - 1));
 }

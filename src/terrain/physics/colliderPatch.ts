@@ -3,12 +3,13 @@ import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlug
 import { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import { Box } from "../../core/box.js";
 import type { ILease } from "../../core/source.js";
-import type { Ground } from "../ground.js";
-import { leaseFinest } from "../retention.js";
+import type { Mapping } from "../../core/mapping.js";
+import type { Surface } from "../surface/surface.js";
+import { leaseFinest } from "../surface/retention.js";
 import type { Havok } from "./havok/havok.js";
 import type { IRegion } from "./havok/internals.js";
 import { patchSize } from "./patchShapes.js";
-import { boxOfPatch, Sheet, type IPlace, type ISheetOptions } from "./sheet.js";
+import { boxOfPatch, Sheet, type ISheetOptions } from "./sheet.js";
 
 /** A square of the finest level, kept in memory, and a static body for it in each region that needs one. */
 export class ColliderPatch {
@@ -27,13 +28,13 @@ export class ColliderPatch {
     private readonly lease: ILease;
 
     public constructor(
-        private readonly ground: Ground,
+        private readonly surface: Surface,
         private readonly havok: Havok,
         column: number,
         row: number,
     ) {
-        this.box = boxOfPatch(ground, column, row);
-        this.lease = leaseFinest(ground, (changed) => {
+        this.box = boxOfPatch(surface, column, row);
+        this.lease = leaseFinest(surface, (changed) => {
             this.isEdited ||= !new Box().copyFrom(changed).intersectInPlace(this.box).isEmpty;
             this.isStale ||= this.isEdited;
         });
@@ -41,8 +42,8 @@ export class ColliderPatch {
     }
 
     /** Makes the sheet anew, if its heights are at hand. */
-    public build(place: IPlace, options: ISheetOptions): void {
-        const sheet = Sheet.Read(this.ground, this.box, place, options);
+    public build(place: Mapping, options: ISheetOptions): void {
+        const sheet = Sheet.Read(this.surface, this.box, place, options);
         if (sheet) {
             this.removeBodies();
             this.sheet = sheet;
@@ -56,7 +57,7 @@ export class ColliderPatch {
         if (!sheet?.shape || this.bodies.has(region)) {
             return null;
         }
-        const { scene } = this.ground;
+        const { scene } = this.surface;
         const node = new TransformNode("terrain collider", scene);
         node.doNotSerialize = true;
         // At its own place, Babylon might start another region for it.
@@ -68,8 +69,8 @@ export class ColliderPatch {
         return body;
     }
 
-    public moveTo(origin: Float64Array): void {
-        const sheet = (this.sheet &&= this.sheet.movedTo(origin));
+    public moveTo(place: Mapping): void {
+        const sheet = (this.sheet &&= this.sheet.movedTo(place));
         this.bodies.forEach((body, region) => {
             if (this.havok.isWithin(region, sheet!.position)) {
                 this.havok.pin(body, region, sheet!);

@@ -1,16 +1,17 @@
 import { Box } from "../../core/box.js";
 import { freezeEdits } from "../../core/edits/frozenEdits.js";
-import type { Ground } from "../ground.js";
+import type { Mapping } from "../../core/mapping.js";
+import type { Surface } from "../surface/surface.js";
 import type { IPose } from "./havok/havok.js";
 import { mostCells } from "./patches.js";
 import { patchSize } from "./patchShapes.js";
 import type { Rider } from "./rider.js";
-import { boxOfPatch, samplesUnder, Sheet, type IPlace, type ISheetOptions } from "./sheet.js";
+import { boxOfPatch, Sheet, type ISheetOptions } from "./sheet.js";
 
 /** The samples under a rider, and one more on each side, while the terrain is at a place. */
-export function boxUnder(rider: Rider, place: IPlace): Box {
-    const [[left, right], [bottom, top]] = samplesUnder(place, rider.roughBounds);
-    return new Box().set(left - 1, bottom - 1, right + 2, top + 2);
+export function boxUnder(rider: Rider, place: Mapping): Box {
+    const { min, max } = place.samplesUnder(rider.roughBounds);
+    return new Box().set(min[0] - 1, min[1] - 1, max[0] + 1, max[1] + 1);
 }
 
 /** Where a rider was, and the edits under it, at a time when it had no colliders to remember the ground by. */
@@ -21,9 +22,9 @@ export class Footing implements IPose {
     private readonly parts: { box: Box; layOver: ReturnType<typeof freezeEdits> }[] = [];
 
     public constructor(
-        private readonly ground: Ground,
+        private readonly surface: Surface,
         rider: Rider,
-        private readonly place: IPlace,
+        private readonly place: Mapping,
     ) {
         this.position = rider.position.clone();
         this.rotation = rider.rotation.clone();
@@ -31,9 +32,9 @@ export class Footing implements IPose {
         const { min, max } = Math.max(under.size(0), under.size(1)) <= 2 * mostCells ? under : under.clear();
         for (let row = Math.floor(min[1] / patchSize); row * patchSize < max[1] - 1; row++) {
             for (let column = Math.floor(min[0] / patchSize); column * patchSize < max[0] - 1; column++) {
-                const box = boxOfPatch(ground, column, row);
+                const box = boxOfPatch(surface, column, row);
                 if (box.size(0) > 1 && box.size(1) > 1) {
-                    this.parts.push({ box, layOver: freezeEdits(ground.surface, box) });
+                    this.parts.push({ box, layOver: freezeEdits(surface.source, box) });
                 }
             }
         }
@@ -41,14 +42,14 @@ export class Footing implements IPose {
 
     /** Lends the ground of then to `use`. Null if the source's heights for it are not at hand. */
     public withSheets<T>(options: ISheetOptions, use: (sheets: Sheet[]) => T): T | null {
-        const { ground, parts, place } = this;
-        const { base } = ground.surface.stack[0];
+        const { surface, parts, place } = this;
+        const { base } = surface.source.stack[0];
         const heights = parts.map(({ box }) => new Float32Array(box.cellCount));
-        if (!parts.every(({ box }, at) => ground.query.readBox(box, heights[at], base))) {
+        if (!parts.every(({ box }, at) => surface.query.readBox(box, heights[at], base))) {
             return null;
         }
         const sheets = parts.map(({ box, layOver }, at) =>
-            Sheet.Of(layOver(heights[at]), box, place, options, ground.scene),
+            Sheet.Of(layOver(heights[at]), box, place, options, surface.scene),
         );
         const result = use(sheets);
         sheets.forEach(({ shapes }) => shapes.forEach((shape) => shape.dispose()));

@@ -1,14 +1,14 @@
 import { reaches, type ICall } from "../../core/edits/callQueue.js";
-import type { Ground } from "../ground.js";
+import type { Mapping } from "../../core/mapping.js";
+import type { Surface } from "../surface/surface.js";
 import { boxUnder, Footing } from "./footing.js";
 import type { Patches } from "./patches.js";
 import type { Rider } from "./rider.js";
-import { copyOf, differ, type IPlace } from "./sheet.js";
 
 /** What is known of the ground that a newcomer came to. With nothing known, the last colliders there have to tell. */
 export interface IArrival {
     /** Where the terrain was. */
-    readonly place: IPlace;
+    readonly place: Mapping;
     /** How many edits had been called. It was put on the ground that those make, however late they are made. */
     readonly calls: number;
     /** Set once the ground has changed under it. */
@@ -29,7 +29,7 @@ export class Newcomers {
     private hasEdits = false;
 
     public constructor(
-        private readonly ground: Ground,
+        private readonly surface: Surface,
         private readonly patches: Patches,
     ) {}
 
@@ -41,7 +41,7 @@ export class Newcomers {
      * Notes a rider that is seen for the first time.
      * @param place where the terrain was when it was put there. Absent if it was there before, unseen, as a static body is.
      */
-    public add(rider: Rider, place?: IPlace): void {
+    public add(rider: Rider, place?: Mapping): void {
         const { calls, hasEdits, patches } = this;
         this.arrivals.set(rider, {
             place: place ?? patches.lastPlace,
@@ -56,7 +56,7 @@ export class Newcomers {
      * ground is taken to have gone first, so that it is lifted, and what was under it to have gone with its cave.
      */
     public addTeleported(rider: Rider): void {
-        this.add(rider, rider.clearance < -rider.size ? copyOf(this.ground.frame) : this.patches.lastPlace);
+        this.add(rider, rider.clearance < -rider.size ? this.surface.mapping.clone() : this.patches.lastPlace);
     }
 
     public delete(rider: Rider): void {
@@ -73,7 +73,7 @@ export class Newcomers {
                     if (arrival.calls > earlierCalls) {
                         arrival.isAfterEdit = true;
                     } else {
-                        arrival.footing = new Footing(this.ground, rider, arrival.place);
+                        arrival.footing = new Footing(this.surface, rider, arrival.place);
                     }
                 }
             });
@@ -94,17 +94,15 @@ export class Newcomers {
         if (!arrival) {
             return undefined;
         }
-        const { origin, unit } = arrival.place;
-        const hasMoved = differ(origin, patches.lastPlace.origin) || differ(unit, patches.lastPlace.unit);
-        if (!arrival.footing && !arrival.isUnrecorded && !hasMoved) {
+        if (!arrival.footing && !arrival.isUnrecorded && arrival.place.equals(patches.lastPlace)) {
             arrival.clearance = rider.clearance;
         }
         arrival.isUnrecorded ||= !this.hasEdits && patches.under(rider.roughBounds).some(({ isEdited }) => isEdited);
         if (!isSupported) {
             return undefined;
         }
-        if (differ(origin, patches.place.origin) || differ(unit, patches.place.unit)) {
-            arrival.footing ??= new Footing(this.ground, rider, arrival.place);
+        if (!arrival.place.equals(patches.place)) {
+            arrival.footing ??= new Footing(this.surface, rider, arrival.place);
         }
         arrivals.delete(rider);
         return arrival;

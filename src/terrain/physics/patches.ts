@@ -1,38 +1,40 @@
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import { Box } from "../../core/box.js";
 import { GridMap } from "../../core/gridMap.js";
-import type { Ground } from "../ground.js";
+import { createMapPoint, type Mapping } from "../../core/mapping.js";
+import type { Surface } from "../surface/surface.js";
 import { ColliderPatch } from "./colliderPatch.js";
 import type { Havok } from "./havok/havok.js";
 import type { IBounds } from "./havok/sweeper.js";
 import { patchSize } from "./patchShapes.js";
 import type { Rider } from "./rider.js";
-import { copyOf, differ, samplesUnder, type IPlace, type ISheetOptions } from "./sheet.js";
+import type { ISheetOptions } from "./sheet.js";
 
 export const mostCells = 256;
 /** A patch that nothing is near lasts this many updates, in case something comes back. */
 const patience = 60;
 
 const box = new Box();
+const point = createMapPoint();
 
 /** The patches of one terrain, which come and go with its riders. */
 export class Patches {
     public readonly all = new GridMap<ColliderPatch>();
     /** Where the terrain is, and where it was at the last update. They are one object unless it has moved. */
-    public place: IPlace;
-    public lastPlace: IPlace;
+    public place: Mapping;
+    public lastPlace: Mapping;
     /** Whether this update has replaced or moved any ground. */
     public hasChanged = false;
 
     private updates = 0;
 
     public constructor(
-        private readonly ground: Ground,
+        private readonly surface: Surface,
         private readonly havok: Havok,
         private readonly options: ISheetOptions,
         private readonly onBodyCreated: (body: PhysicsBody) => void,
     ) {
-        this.place = this.lastPlace = copyOf(ground.frame);
+        this.place = this.lastPlace = surface.mapping.clone();
     }
 
     public get hasMoved(): boolean {
@@ -40,37 +42,33 @@ export class Patches {
     }
 
     public beginUpdate(): void {
-        const { frame } = this.ground;
-        const isScaled = differ(frame.unit, this.place.unit);
+        const { mapping } = this.surface;
+        const isScaled = !mapping.hasScaleOf(this.place);
         this.updates++;
-        if (isScaled || differ(frame.origin, this.place.origin)) {
-            this.place = copyOf(frame);
+        if (!mapping.equals(this.place)) {
+            this.place = mapping.clone();
             this.hasChanged = true;
-            this.all.forEach((patch) => (isScaled ? (patch.isStale = true) : patch.moveTo(this.place.origin)));
+            this.all.forEach((patch) => (isScaled ? (patch.isStale = true) : patch.moveTo(this.place)));
         }
     }
 
     /** Makes the patches within `margin` of a rider's way in the next `seconds`, and says whether all are there. */
     public cover(rider: Rider, seconds: number, margin: number): boolean {
-        const { ground, all, place } = this;
+        const { surface, all, place } = this;
         const { position, velocity, size } = rider;
-        const most = mostCells * Math.min(Math.abs(place.unit[0]), Math.abs(place.unit[2]));
+        const most = mostCells * place.cellSize;
         const way = Math.max(Math.abs(velocity.x), Math.abs(velocity.z)) * (seconds / 2);
         // A very fast body gets only the first part of its way, or it would need thousands of patches.
         const share = (seconds / 2) * Math.min(1, most / 8 / way);
         const reach = Math.min(size + margin + Math.min(way, most / 8), most);
-        const { min, max } = ground.boxToRef(
-            position.x + velocity.x * share,
-            position.z + velocity.z * share,
-            reach,
-            box,
-        );
+        const ahead = surface.locate(position.x + velocity.x * share, position.z + velocity.z * share, point);
+        const { min, max } = surface.boxToRef(ahead, reach, box);
         const [left, bottom, right, top] = [min[0], min[1], max[0] - 1, max[1] - 1];
         let isCovered = true;
         for (let row = Math.floor(bottom / patchSize); row * patchSize < top; row++) {
             for (let column = Math.floor(left / patchSize); column * patchSize < right; column++) {
                 const patch =
-                    all.get(column, row) ?? all.set(column, row, new ColliderPatch(ground, this.havok, column, row));
+                    all.get(column, row) ?? all.set(column, row, new ColliderPatch(surface, this.havok, column, row));
                 patch.lastWanted = this.updates;
                 if (patch.isStale) {
                     patch.build(place, this.options);
@@ -88,7 +86,8 @@ export class Patches {
 
     /** The patches that lie under some bounds while the terrain is at a place. */
     public under(bounds: IBounds, place = this.place): ColliderPatch[] {
-        const [[left, right], [bottom, top]] = samplesUnder(place, bounds);
+        const { min, max } = place.samplesUnder(bounds);
+        const [left, bottom, right, top] = [min[0], min[1], max[0] - 1, max[1] - 1];
         const found: ColliderPatch[] = [];
         if (Math.max(right - left, top - bottom) > 2 * mostCells) {
             this.all.forEach((patch) => found.push(patch));

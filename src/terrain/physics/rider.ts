@@ -9,7 +9,9 @@ import { focusPosition } from "../../runtime/focus.js";
 import type { Havok } from "./havok/havok.js";
 import type { IBodyData, IRegion } from "./havok/internals.js";
 import type { IBounds } from "./havok/sweeper.js";
-import type { ColliderTarget } from "./terrainColliders.js";
+
+/** What colliders can follow. */
+export type ColliderTarget = PhysicsBody | PhysicsCharacterController | Node | Vector3;
 
 /** Babylon's longest step, in seconds. */
 export const longestStep = 0.1;

@@ -3,18 +3,10 @@ import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import { Box } from "../../core/box.js";
 import type { IGroundBox } from "../../core/edits/frozenEdits.js";
-import type { Ground } from "../ground.js";
+import type { Mapping } from "../../core/mapping.js";
+import type { Surface } from "../surface/surface.js";
 import type { IBounds, ISolid } from "./havok/sweeper.js";
 import { createHeightFields, createMesh, patchSize, type IPatchGrid } from "./patchShapes.js";
-
-/** Where a terrain lay at some time: world = origin + unit × (x, height, y). */
-export interface IPlace {
-    readonly origin: Float64Array;
-    readonly unit: Float64Array;
-}
-
-export const copyOf = ({ origin, unit }: IPlace): IPlace => ({ origin: origin.slice(), unit: unit.slice() });
-export const differ = (a: Float64Array, b: Float64Array): boolean => a[0] !== b[0] || a[1] !== b[1] || a[2] !== b[2];
 
 export interface ISheetOptions {
     readonly shape: "heightField" | "mesh";
@@ -23,7 +15,7 @@ export interface ISheetOptions {
 }
 
 /** Havok splits every cell from (−x, +z) to (+x, −z). Where ours are split the other way, the body turns by 90°. */
-const isTurned = ({ unit }: IPlace): boolean => unit[0] * unit[2] > 0;
+const isTurned = ({ scale }: Mapping): boolean => scale[0] * scale[1] > 0;
 
 /** A patch's ground as it was at one time. It never changes, so what stood on it can be told from what lay under it. */
 export class Sheet implements ISolid {
@@ -35,31 +27,29 @@ export class Sheet implements ISolid {
         private readonly box: Box,
         private readonly heights: Float32Array,
         public readonly shapes: readonly PhysicsShape[],
-        private readonly place: IPlace,
+        private readonly place: Mapping,
     ) {
-        const { origin, unit } = place;
-        const [x, z] = box.min.map((first) => first + patchSize / 2);
-        this.position = new Vector3(origin[0] + x * unit[0], origin[1], origin[2] + z * unit[2]);
+        this.position = place.toWorld([box.min[0] + patchSize / 2, box.min[1] + patchSize / 2, 0], new Vector3());
         this.rotation = Quaternion.FromEulerAngles(0, isTurned(place) ? Math.PI / 2 : 0, 0);
     }
 
     /** The sheet of a box of samples, if they are at hand. */
     public static Read(
-        { surface, scene, query }: Ground,
+        { source, scene, query }: Surface,
         box: Box,
-        place: IPlace,
+        place: Mapping,
         options: ISheetOptions,
     ): Sheet | null {
-        const heights = surface.has(0, box) && new Float32Array(box.cellCount);
+        const heights = source.has(0, box) && new Float32Array(box.cellCount);
         if (!heights || !query.readBox(box, heights)) {
             return null;
         }
-        return Sheet.Of({ heights, isHole: (x, y) => surface.isHole(x, y) }, box, place, options, scene);
+        return Sheet.Of({ heights, isHole: (x, y) => source.isHole(x, y) }, box, place, options, scene);
     }
 
-    public static Of(ground: IGroundBox, box: Box, place: IPlace, options: ISheetOptions, scene: Scene): Sheet {
+    public static Of(ground: IGroundBox, box: Box, place: Mapping, options: ISheetOptions, scene: Scene): Sheet {
         const { heights } = ground;
-        const [unitX, unitY, unitZ] = place.unit;
+        const [unitX, unitZ, unitY] = place.scale;
         const turns = isTurned(place);
         const toSample = (column: number, row: number): number[] => {
             const [x, z] = turns ? [patchSize - row, patchSize - column] : [column, patchSize - row];
@@ -87,37 +77,29 @@ export class Sheet implements ISolid {
         return this.shapes[0];
     }
 
-    /** The same shapes at another origin. */
-    public movedTo(origin: Float64Array): Sheet {
-        return new Sheet(this.box, this.heights, this.shapes, { origin, unit: this.place.unit });
+    /** The same shapes where the terrain has moved to. */
+    public movedTo(place: Mapping): Sheet {
+        return new Sheet(this.box, this.heights, this.shapes, this.place.clone(place));
     }
 
     /** The lowest and the highest world y of the cells under some bounds, holes or not. */
     public rangeUnder(bounds: IBounds): [number, number] {
         const { box, heights, place } = this;
-        const [[left, right], [bottom, top]] = samplesUnder(place, bounds);
+        const { min, max } = place.samplesUnder(bounds).intersectInPlace(box);
         let [low, high] = [Infinity, -Infinity];
-        for (let y = Math.max(bottom, box.min[1]); y <= top && y < box.max[1]; y++) {
-            for (let x = Math.max(left, box.min[0]); x <= right && x < box.max[0]; x++) {
-                const height = place.unit[1] * heights[(y - box.min[1]) * box.size(0) + x - box.min[0]];
+        for (let y = min[1]; y < max[1]; y++) {
+            for (let x = min[0]; x < max[0]; x++) {
+                const height = place.scale[2] * heights[(y - box.min[1]) * box.size(0) + x - box.min[0]];
                 low = Math.min(low, height);
                 high = Math.max(high, height);
             }
         }
-        return [place.origin[1] + low, place.origin[1] + high];
+        return [this.position.y + low, this.position.y + high];
     }
 }
 
-/** Along each of the source's axes, the first and the last sample of the cells under some bounds. */
-export function samplesUnder({ origin, unit }: IPlace, { min, max }: IBounds): number[][] {
-    return (["x", "z"] as const).map((name, axis) => {
-        const ends = [min, max].map((corner) => (corner[name] - origin[2 * axis]) / unit[2 * axis]);
-        return [Math.floor(Math.min(...ends)), Math.ceil(Math.max(...ends))];
-    });
-}
-
 /** A patch's samples, of which the last row and column are shared with the next patches. */
-export function boxOfPatch({ surface }: Ground, column: number, row: number): Box {
+export function boxOfPatch({ source }: Surface, column: number, row: number): Box {
     const [x, y] = [column * patchSize, row * patchSize];
-    return surface.extent(0).intersectInPlace(new Box().set(x, y, x + patchSize + 1, y + patchSize + 1));
+    return source.extent(0).intersectInPlace(new Box().set(x, y, x + patchSize + 1, y + patchSize + 1));
 }

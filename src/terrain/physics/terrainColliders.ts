@@ -1,26 +1,20 @@
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
-import type { Node } from "@babylonjs/core/node.js";
-import type { PhysicsCharacterController } from "@babylonjs/core/Physics/v2/characterController.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
 import { abortError, check, checkOptions } from "../../core/checks.js";
 import type { EditWatcher } from "../../core/edits/editedHeights.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
+import type { Mapping } from "../../core/mapping.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
-import { groundOf, type Ground } from "../ground.js";
-import { checkRadius } from "../retention.js";
+import { surfaceOf, type Surface } from "../surface/surface.js";
+import { checkRadius } from "../surface/retention.js";
 import { boxUnder } from "./footing.js";
 import { Havok } from "./havok/havok.js";
 import { Lifter } from "./lifter.js";
 import { Newcomers } from "./newcomers.js";
 import { mostCells, Patches } from "./patches.js";
-import { createRiders, longestStep, type Rider } from "./rider.js";
-import { copyOf, type IPlace } from "./sheet.js";
-
-/** What colliders can follow. */
-export type ColliderTarget = PhysicsBody | PhysicsCharacterController | Node | Vector3;
+import { createRiders, longestStep, type ColliderTarget, type Rider } from "./rider.js";
 
 export interface ITerrainCollidersOptions {
     /** Character controllers, nodes and points to follow. `follow` adds more. */
@@ -47,7 +41,7 @@ export class TerrainColliders {
     /** Removes the colliders, and lets go of the bodies that wait for heights. Disposing the terrain does so too. */
     public readonly dispose: () => void;
 
-    private readonly ground: Ground;
+    private readonly surface: Surface;
     private readonly engine: PhysicsEngine;
     private readonly options: Required<ITerrainCollidersOptions>;
     private readonly havok: Havok;
@@ -58,47 +52,46 @@ export class TerrainColliders {
     private readonly targets = new Map<ColliderTarget, { riders: Rider[]; radius?: number }>();
     private readonly disposal = new AbortController();
     /** Where the terrain was when each target that is new since the last update was made or followed. */
-    private births: WeakMap<ColliderTarget, IPlace> | null = null;
+    private births: WeakMap<ColliderTarget, Mapping> | null = null;
     /** Whether all targets have been tracked since the last update, and since the last of them was made. */
     private isSurveyed = false;
 
     public constructor(terrain: ClipmapTerrain, options: ITerrainCollidersOptions = {}) {
-        const ground = (this.ground = groundOf(terrain));
+        const surface = (this.surface = surfaceOf(terrain));
         checkOptions(options);
-        this.engine = ground.scene.getPhysicsEngine?.() as PhysicsEngine;
+        this.engine = surface.scene.getPhysicsEngine?.() as PhysicsEngine;
         if (this.engine?.getPluginVersion() !== 2) {
             throw new Error("TerrainColliders need Physics V2. Call scene.enablePhysics with a HavokPlugin first.");
         }
-        const cell = Math.min(Math.abs(ground.frame.unit[0]), Math.abs(ground.frame.unit[2]));
-        const { follow = [], followAllBodies = true, radius = 8 * cell } = options;
+        const { follow = [], followAllBodies = true, radius = 8 * surface.mapping.cellSize } = options;
         const { friction = 0.5, restitution = 0, shape = "heightField" } = options;
         this.options = { follow, followAllBodies, radius, friction, restitution, shape };
-        checkRadius(ground, radius, mostCells);
+        checkRadius(surface, radius, mostCells);
         check(friction >= 0, "friction", "0 or more", friction);
         check(restitution >= 0, "restitution", "0 or more", restitution);
         check(shape === "heightField" || shape === "mesh", "shape", '"heightField" or "mesh"', shape);
         check(Array.isArray(follow), "follow", "an array", follow);
         this.havok = Havok.Of(this.engine);
-        this.patches = new Patches(ground, this.havok, this.options, (body) =>
+        this.patches = new Patches(surface, this.havok, this.options, (body) =>
             this.onBodyCreatedObservable.notifyObservers(body),
         );
-        this.newcomers = new Newcomers(ground, this.patches);
+        this.newcomers = new Newcomers(surface, this.patches);
         this.lifter = new Lifter(this.newcomers, this.patches, this.options, this.havok);
         follow.forEach((target) => this.follow(target));
-        this.dispose = ground.own(() => {
+        this.dispose = surface.own(() => {
             this.disposal.abort(abortError("TerrainColliders"));
             observers.forEach((observer) => observer.remove(true));
-            ground.surface.stack.forEach(({ watchers }) => watchers.delete(watcher));
+            surface.source.stack.forEach(({ watchers }) => watchers.delete(watcher));
             this.targets.forEach((_, target) => this.unfollow(target));
             this.patches.dispose();
             this.lifter.dispose();
         });
         const observers = [
-            ground.scene.onBeforePhysicsObservable.add(() => this.update()),
+            surface.scene.onBeforePhysicsObservable.add(() => this.update()),
             this.havok.onNewBodyObservable.add((body) => this.noteBirth(body)),
         ];
         const watcher: EditWatcher = (area) => (this.survey(), this.newcomers.expect(area));
-        ground.surface.stack.forEach(({ watchers }) => watchers.add(watcher));
+        surface.source.stack.forEach(({ watchers }) => watchers.add(watcher));
         this.update();
     }
 
@@ -113,8 +106,8 @@ export class TerrainColliders {
     public follow(target: ColliderTarget, radius = this.options.radius): void {
         const isTarget = ["checkSupport", "getMotionType", "getScene", "z"].some((key) => key in Object(target));
         check(isTarget, "The target", "a character controller, a body, a node or a Vector3", target);
-        checkRadius(this.ground, radius, mostCells);
-        const riders = this.targets.get(target)?.riders ?? createRiders(target, this.ground.scene, this.havok);
+        checkRadius(this.surface, radius, mostCells);
+        const riders = this.targets.get(target)?.riders ?? createRiders(target, this.surface.scene, this.havok);
         this.targets.set(target, { riders, radius });
         this.noteBirth(target);
     }
@@ -132,11 +125,11 @@ export class TerrainColliders {
         const { signal } = this.disposal;
         const loads: Promise<void>[] = [];
         this.update();
-        const { surface } = this.ground;
+        const { source } = this.surface;
         this.patches.all.forEach(({ box }) =>
             loads.push(
-                withBoxLoadedAsync(surface, 0, box, signal, () => {}),
-                surface.whenChangedAsync(box, signal),
+                withBoxLoadedAsync(source, 0, box, signal, () => {}),
+                source.whenChangedAsync(box, signal),
             ),
         );
         await Promise.all(loads);
@@ -151,7 +144,7 @@ export class TerrainColliders {
         }
         this.patches.beginUpdate();
         this.findBodies();
-        const isLoading = this.ground.surface.stack.some(({ queue }) => queue.isLoading);
+        const isLoading = this.surface.source.stack.some(({ queue }) => queue.isLoading);
         this.forEachRider((rider, target, radius) => {
             this.track(rider, target);
             this.carry(rider, radius, isLoading);
@@ -167,7 +160,7 @@ export class TerrainColliders {
 
     private noteBirth(target: ColliderTarget): void {
         if (!this.births?.has(target)) {
-            (this.births ??= new WeakMap()).set(target, copyOf(this.ground.frame));
+            (this.births ??= new WeakMap()).set(target, this.surface.mapping.clone());
         }
         this.isSurveyed = false;
     }
@@ -175,7 +168,7 @@ export class TerrainColliders {
     /** Before an edit, finds what has been made or teleported, and so was put on the ground as it was without it. */
     private survey(): void {
         const { isSurveyed } = this;
-        if (this.ground.scene.getPhysicsEngine() !== this.engine) {
+        if (this.surface.scene.getPhysicsEngine() !== this.engine) {
             return;
         }
         if (!isSurveyed) {
@@ -217,22 +210,23 @@ export class TerrainColliders {
                 known || (this.options.followAllBodies && body.getMotionType() !== PhysicsMotionType.STATIC);
             if (isFollowed && known?.riders.length !== (body.numInstances || 1)) {
                 this.unfollow(body);
-                this.targets.set(body, { ...known, riders: createRiders(body, this.ground.scene, this.havok) });
+                this.targets.set(body, { ...known, riders: createRiders(body, this.surface.scene, this.havok) });
             }
         }
     }
 
     private carry(rider: Rider, radius: number, isLoading: boolean): void {
-        const { ground, patches } = this;
+        const { surface, patches } = this;
         const { position, velocity } = rider;
         // It may have been put where an edit that still waits will make room for it.
-        const isEarly = this.newcomers.has(rider) && ground.surface.willChange(boxUnder(rider, patches.place));
+        const isEarly = this.newcomers.has(rider) && surface.source.willChange(boxUnder(rider, patches.place));
         const isSupported = patches.cover(rider, longestStep, 0) && !isEarly;
         patches.cover(rider, lookAhead, radius);
         this.lifter.watch(rider, isSupported);
-        rider.clearance = position.y - (ground.heightAt(position.x, position.z) ?? NaN);
+        const ground = surface.find(position.x, position.z);
+        rider.clearance = position.y - (ground ? surface.heightOf(ground) : NaN);
         // What flies high above a coarse level has no need to wait for the finest.
-        const doubt = 4 * 2 ** ground.query.level * Math.abs(patches.place.unit[0]);
+        const doubt = 4 * 2 ** (ground?.cell.level ?? 0) * Math.abs(patches.place.scale[0]);
         const isHigh = rider.clearance > rider.size + velocity.length() * longestStep + doubt;
         rider.hold?.(isLoading || isEarly || !(isSupported || isHigh));
     }

@@ -4,14 +4,15 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { check, checkFinite } from "../../core/checks.js";
 import type { LayerCover } from "../../core/layers/layerCover.js";
+import { createMapPoint } from "../../core/mapping.js";
 import { matrixIndex, matrixLength } from "../../core/scatter/cell.js";
 import { ScatterField } from "../../core/scatter/field.js";
 import { completeRules, type IScatterRules } from "../../core/scatter/rules.js";
 import type { IClipmapStats } from "../../runtime/clipmapManager.js";
-import { Rings } from "../../runtime/rings.js";
+import type { Rings } from "../../runtime/rings.js";
 import { StreamedObject } from "../../runtime/streamedObject.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
-import { groundOf, type Ground } from "../ground.js";
+import { surfaceOf, type Surface } from "../surface/surface.js";
 import { CellBuffers } from "./cellBuffers.js";
 import { partsOf } from "./parts.js";
 import { ScatterMesh } from "./scatterMesh.js";
@@ -50,7 +51,7 @@ export class TerrainScatter extends StreamedObject {
     /** What draws the instances, one mesh for each part of yours: for shadow generators and other render lists. */
     public readonly meshes: readonly Mesh[];
 
-    private readonly ground: Ground;
+    private readonly surface: Surface;
     private readonly rings: Rings;
     private readonly range: number;
     private readonly layerNames: readonly string[];
@@ -61,9 +62,9 @@ export class TerrainScatter extends StreamedObject {
     private cover: LayerCover | null = null;
 
     public constructor(name: string, terrain: ClipmapTerrain, options: ITerrainScatterOptions) {
-        super(name, groundOf(terrain, "The second argument").scene);
-        const ground = (this.ground = groundOf(terrain));
-        const { scene } = ground;
+        super(name, surfaceOf(terrain, "The second argument").scene);
+        const surface = (this.surface = surfaceOf(terrain));
+        const { scene } = surface;
         const engine = scene.getEngine();
         const replaysDraws = engine.isWebGPU && !(engine as WebGPUEngine).compatibilityMode;
         check(!replaysDraws, "The engine's compatibilityMode", "true, its default, for a scatter", false);
@@ -72,13 +73,13 @@ export class TerrainScatter extends StreamedObject {
         const parts = partsOf(mesh, scene, lift);
         const rules = completeRules(name, options);
         this.range = rules.range;
-        this.layerNames = layer === undefined ? [] : checkLayers(layer, ground.cover);
+        this.layerNames = layer === undefined ? [] : checkLayers(layer, surface.cover);
 
-        this.rings = Rings.Of(terrain.meshes[0])!;
-        this.field = new ScatterField(ground.surface, rules, ground.frame.unit, {
+        this.rings = terrain._view.rings;
+        this.field = new ScatterField(surface.source, rules, surface.mapping, {
             write: (cell, first, count) => this.buffers.write(cell, first, count),
             onError: (error, isFinal) => (isFinal ? this._reportOnce(error) : this._report(error, false)),
-            onThrow: (error) => this._reportOnce(this.rings.heights._reportThrown(error)),
+            onThrow: (error) => this._reportOnce(surface.reportThrown(error)),
         });
         this.buffers = new CellBuffers(engine, this.field.slots);
         const radius = rules.scale[1] * Math.max(...parts.map((part) => part.radius));
@@ -91,7 +92,8 @@ export class TerrainScatter extends StreamedObject {
             return copy;
         });
         this._owner = terrain;
-        this.disown = ground.own(() => this.dispose());
+        this._viewer = terrain._view.viewer;
+        this.disown = surface.own(() => this.dispose());
         this._start();
     }
 
@@ -108,17 +110,19 @@ export class TerrainScatter extends StreamedObject {
      * The instances that have been placed within `radius` of a point, measured on the map. By default, all those in range
      * of the focus as of the last frame.
      */
-    public getInstances(center: Vector3 = this.focusPosition, radius = this.range): IScatterInstance[] {
-        const { origin, unit } = this.ground.frame;
+    public getInstances(center: Vector3 = this._position, radius = this.range): IScatterInstance[] {
+        const { mapping } = this.surface;
         const { side } = this.field.grid;
-        const matrix = new Matrix();
+        const [matrix, point, foot] = [new Matrix(), createMapPoint(), new Vector3()];
         const instances: IScatterInstance[] = [];
         for (const { isShown, count, matrices, column, row } of this.field.slots) {
             for (let at = 0; isShown && at < count * matrixLength; at += matrixLength) {
-                const x = origin[0] + (column * side[0] + matrices[at + matrixIndex.x]) * unit[0];
-                const z = origin[2] + (row * side[1] + matrices[at + matrixIndex.y]) * unit[2];
+                point[0] = column * side[0] + matrices[at + matrixIndex.x];
+                point[1] = row * side[1] + matrices[at + matrixIndex.y];
+                point[2] = matrices[at + matrixIndex.height];
+                const { x, y: placed, z } = mapping.toWorld(point, foot);
                 if ((x - center.x) ** 2 + (z - center.z) ** 2 <= radius * radius) {
-                    const y = this.ground.heightAt(x, z) ?? origin[1] + matrices[at + matrixIndex.height] * unit[1];
+                    const y = this.surface.heightAt(x, z) ?? placed;
                     const scale = Math.hypot(matrices[at + 4], matrices[at + 5], matrices[at + 6]);
                     Matrix.FromFloat32ArrayToRefScaled(matrices, at, 1 / (scale || 1), matrix);
                     const rotationQuaternion = Quaternion.FromRotationMatrix(matrix);
@@ -131,7 +135,7 @@ export class TerrainScatter extends StreamedObject {
 
     /** @internal */
     public get _nextCellSize(): number {
-        return this.field.hasWork ? this.ground.surface.spacing.x * (1 << this.field.grid.level) : 0;
+        return this.field.hasWork ? this.surface.source.spacing.x * (1 << this.field.grid.level) : 0;
     }
 
     /** @internal */
@@ -157,7 +161,7 @@ export class TerrainScatter extends StreamedObject {
 
     /** @internal */
     protected get _pendingTiles(): number {
-        return this.ground.surface.pendingTiles;
+        return this.surface.source.pendingTiles;
     }
 
     /** @internal */
@@ -166,9 +170,9 @@ export class TerrainScatter extends StreamedObject {
     }
 
     /** @internal */
-    protected _follow(): void {
+    protected _follow(position: Vector3): void {
         const { field, view, layerNames } = this;
-        const { cover } = this.ground;
+        const { cover } = this.surface;
         if (cover && cover !== this.cover && layerNames.length > 0) {
             const mask = cover.names.reduce((bits, name, index) => bits | (+layerNames.includes(name) << index), 0);
             field.setLayers({ cover: (this.cover = cover), mask });
@@ -181,15 +185,15 @@ export class TerrainScatter extends StreamedObject {
                 );
             }
         }
-        field.setUnit(this.rings.heights._frame.unit);
+        field.rescale(this.rings.heights._mapping);
         const hasLayers = !!cover || layerNames.length === 0;
-        field.moveTo(view.focus, view.follow(this.focusPosition) && hasLayers);
+        field.moveTo(view.focus, view.follow(position) && hasLayers, this._isPaused);
     }
 
     /** @internal */
     protected _present(fadeStep: number): boolean {
         const isSettled = this.field.present(fadeStep);
-        this.view.update(this.meshes);
+        this.view.update(this.meshes, this._viewer!.isEnabled);
         return isSettled;
     }
 
@@ -199,10 +203,6 @@ export class TerrainScatter extends StreamedObject {
         this.field.dispose();
         this.meshes.forEach((mesh) => mesh.dispose());
         this.buffers.dispose();
-    }
-
-    private get focusPosition(): Vector3 {
-        return this.focus ? this._position : this.rings.heights._position;
     }
 }
 

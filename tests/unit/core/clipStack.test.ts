@@ -1,6 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { Box } from "../../../src/core/box.js";
 import { ClipStack } from "../../../src/core/clipStack.js";
+import { Demand } from "../../../src/core/demand.js";
 import { HeightRange } from "../../../src/core/heightBounds.js";
 import { PieceRanges, widenToDrawn } from "../../../src/core/ringDetail.js";
 import { StackLayout } from "../../../src/core/stackLayout.js";
@@ -18,7 +19,7 @@ function createStack(source) {
     const layout = new StackLayout(source, size, 4);
     const layers = Array.from({ length: layout.levelCount }, () => new Float32Array(size * size));
     const levelsWritten = [];
-    const stack = new ClipStack(source, layout, {
+    const stack = new ClipStack(source, new Demand(layout), {
         write(level, x, y, width, height, samples) {
             levelsWritten.push(level);
             for (let row = 0; row < height; row++) {
@@ -27,7 +28,8 @@ function createStack(source) {
         },
     });
     const frame = (focus, bytes = 1e6) => {
-        stack.moveTo(focus);
+        stack.demand.moveTo(focus);
+        stack.follow();
         let sent = 0;
         while (stack.nextLevel >= 0 && sent < bytes) {
             sent += stack.load(bytes - sent);

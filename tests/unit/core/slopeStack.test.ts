@@ -2,6 +2,7 @@ import { FromHalfFloat } from "@babylonjs/core/Misc/halfFloat.js";
 import { expect, test } from "@jest/globals";
 import { Box } from "../../../src/core/box.js";
 import { ClipStack } from "../../../src/core/clipStack.js";
+import { Demand } from "../../../src/core/demand.js";
 import { EditedHeights } from "../../../src/core/edits/editedHeights.js";
 import { slopeApron } from "../../../src/core/slopeStack.js";
 import { filterMargin, StackLayout } from "../../../src/core/stackLayout.js";
@@ -18,7 +19,7 @@ const bounded = (width, height) => () =>
 function createStack(source) {
     const layout = new StackLayout(source, size, 4);
     const layers = Array.from({ length: layout.slopeLayers }, () => new Uint16Array(2 * size * size).fill(0x7e00));
-    const stack = new ClipStack(source, layout, {
+    const stack = new ClipStack(source, new Demand(layout), {
         write() {},
         writeSlopes(layer, x, y, width, height, halves) {
             for (let row = 0; row < height; row++) {
@@ -27,7 +28,8 @@ function createStack(source) {
         },
     });
     const frame = (focus, bytes = 1e6) => {
-        stack.moveTo(focus);
+        stack.demand.moveTo(focus);
+        stack.follow();
         stack.refresh();
         for (let sent = 0; stack.nextLevel >= 0 && sent < bytes;) {
             sent += stack.load(bytes - sent);

@@ -154,7 +154,7 @@ describe("splat maps", () => {
         await lay(terrain, { splatMaps: [{ source, layers: ["rock", "sand"] }] });
         const sharesAt = async () => {
             await terrain.whenSettledAsync();
-            return [1, 2, 4].map((mask) => terrain._ground.cover.shareAt(0, 0.5, 0.5, 0, 0, mask));
+            return [1, 2, 4].map((mask) => terrain._surface.cover.shareAt(0, 0.5, 0.5, 0, 0, mask));
         };
         const about = (values) => values.map((value) => expect.closeTo(value, 1.7));
         expect(await sharesAt()).toEqual(about([0, 0.25, 0.75]));

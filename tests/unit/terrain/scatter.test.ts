@@ -27,7 +27,7 @@ function scatterOn(terrain, options = {}, name = "trees") {
 
 /** Draws a frame with no meshes in it. */
 function frame(scatter) {
-    scatter.getScene().meshes.forEach((mesh) => mesh.setEnabled(false));
+    scatter.getScene().meshes.forEach((mesh) => (mesh.isVisible = false));
     scatter.getScene().render();
     return scatter;
 }
@@ -177,7 +177,7 @@ describe("streaming", () => {
     test("keeps instances by their layers' share, waits for the layers, and follows painting", () => {
         const terrain = flatTerrain();
         const state = { isThere: false, grass: 0.25, listener: null, leases: 0 };
-        terrain._ground.cover = {
+        terrain._surface.cover = {
             names: ["rock", "grass", "sand"],
             lease(_, listener) {
                 Object.assign(state, { listener, leases: state.leases + 1 });

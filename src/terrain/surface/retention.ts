@@ -1,12 +1,12 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Node } from "@babylonjs/core/node.js";
-import { Box } from "../core/box.js";
-import { abortError, check } from "../core/checks.js";
-import { withBoxLoadedAsync } from "../core/loadBox.js";
-import type { ILease, ILeaseListener } from "../core/source.js";
-import { ClipmapManager } from "../runtime/clipmapManager.js";
-import { focusPosition } from "../runtime/focus.js";
-import type { Ground } from "./ground.js";
+import { Box } from "../../core/box.js";
+import { abortError, check } from "../../core/checks.js";
+import { withBoxLoadedAsync } from "../../core/loadBox.js";
+import { createMapPoint } from "../../core/mapping.js";
+import type { ILease, ILeaseListener } from "../../core/source.js";
+import { focusPosition } from "../../runtime/focus.js";
+import type { Surface } from "./surface.js";
 
 /** Keeps the finest heights, and the layers' splat maps, around a point or a node in memory. */
 export interface ITerrainRetention {
@@ -22,49 +22,49 @@ const mostCells = 2048;
 /** How often a target is followed where no frames are drawn. */
 const pollMilliseconds = 50;
 
-export function checkRadius(ground: Ground, radius: number, cells = mostCells): void {
-    const { unit } = ground.frame;
-    const most = cells * Math.min(Math.abs(unit[0]), Math.abs(unit[2]));
+export function checkRadius(surface: Surface, radius: number, cells = mostCells): void {
+    const most = cells * surface.mapping.cellSize;
     const isValid = typeof radius === "number" && radius >= 0 && radius <= most;
     check(isValid, "radius", `a number from 0 to ${most} (${cells} cells)`, radius);
 }
 
 /** A claim on the finest level, whose faults go to the scene's manager. */
-export function leaseFinest(ground: Ground, onChange?: (box: Box) => void): ILease {
-    return ground.surface.lease(0, reportingTo(ground, onChange));
+export function leaseFinest(surface: Surface, onChange?: (box: Box) => void): ILease {
+    return surface.source.lease(0, reportingTo(surface, onChange));
 }
 
-function reportingTo({ scene }: Ground, onChange: (box: Box) => void = () => {}): ILeaseListener {
+function reportingTo({ report }: Surface, onChange: (box: Box) => void = () => {}): ILeaseListener {
     // A source may be disposed just before its terrain.
-    const onError = (error: Error): unknown => error.name !== "AbortError" && ClipmapManager.Get(scene)._report(error);
+    const onError = (error: Error): unknown => error.name !== "AbortError" && report(error);
     return { onArrival() {}, onChange, onError };
 }
 
-export function retain(ground: Ground, target: Vector3 | Node, radius: number): ITerrainRetention {
-    const { scene, surface } = ground;
+export function retain(surface: Surface, target: Vector3 | Node, radius: number): ITerrainRetention {
+    const { scene, source } = surface;
     const isPoint = Number.isFinite((target as Vector3)?.x + (target as Vector3)?.z);
     check(isPoint || !!(target as Node)?.getScene, "The target", "a finite Vector3 or a node", target);
-    checkRadius(ground, radius);
+    checkRadius(surface, radius);
     const box = new Box();
+    const point = createMapPoint();
     const released = new AbortController();
-    const release = ground.own(() => {
+    const release = surface.own(() => {
         released.abort(abortError("The retention"));
         lease.release();
         coverLease?.release();
         clearInterval(timer);
         observers.forEach((observer) => observer?.remove(true));
     });
-    const lease = leaseFinest(ground);
-    let cover: Ground["cover"] = null;
+    const lease = leaseFinest(surface);
+    let cover: Surface["cover"] = null;
     let coverLease: ILease | undefined;
     const follow = (): Box => {
         if (!released.signal.aborted) {
-            const { x, z } = focusPosition(target, scene);
-            lease.hold(ground.boxToRef(x, z, radius, box), ground.query.point[0], ground.query.point[1]);
-            if (cover !== ground.cover) {
+            surface.mapping.toMap(focusPosition(target, scene), point);
+            lease.hold(surface.boxToRef(point, radius, box), point[0], point[1]);
+            if (cover !== surface.cover) {
                 coverLease?.release();
-                cover = ground.cover;
-                coverLease = cover?.lease(cover.finestLevel, reportingTo(ground));
+                cover = surface.cover;
+                coverLease = cover?.lease(cover.finestLevel, reportingTo(surface));
             }
             coverLease?.hold(box, 0, 0);
         }
@@ -76,13 +76,11 @@ export function retain(ground: Ground, target: Vector3 | Node, radius: number): 
     follow();
     return {
         get isReady() {
-            return (
-                !released.signal.aborted && surface.has(0, follow()) && (!cover || cover.has(cover.finestLevel, box))
-            );
+            return !released.signal.aborted && source.has(0, follow()) && (!cover || cover.has(cover.finestLevel, box));
         },
         async whenReadyAsync() {
             const wanted = new Box().copyFrom(follow());
-            await withBoxLoadedAsync(surface, 0, wanted, released.signal, () => {});
+            await withBoxLoadedAsync(source, 0, wanted, released.signal, () => {});
             await (cover && withBoxLoadedAsync(cover, cover.finestLevel, wanted, released.signal, () => {}));
         },
         release,

@@ -1,32 +1,31 @@
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { Box } from "../core/box.js";
-import { blockAt, blockSize } from "../core/edits/blocks.js";
-import { EditedHeights } from "../core/edits/editedHeights.js";
-import type { ISourcePose, Source } from "../core/source.js";
-import { smallestScale } from "../runtime/worldFrame.js";
-import type { IFileSource, IGeoreference } from "../sources/openOptions.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { Box } from "../../core/box.js";
+import { blockAt, blockSize } from "../../core/edits/blocks.js";
+import { EditedHeights } from "../../core/edits/editedHeights.js";
+import { smallestScale } from "../../core/mapping.js";
+import type { ISourcePose, Source } from "../../core/source.js";
+import type { IFileSource, IGeoreference } from "../../sources/openOptions.js";
 
 /** A terrain's edited heights as a source: with their holes, their place on the map, and the terrain's in the world. */
-export class Surface extends EditedHeights implements IFileSource {
+export class SurfaceSource extends EditedHeights implements IFileSource {
     public readonly georeference: IGeoreference | null;
 
-    private mesh!: Mesh;
     private readonly holeListeners = new Set<(box: Box) => void>();
     /** Whether the source is another terrain's surface, and has had holes. */
     private inheritsHoles = false;
 
-    public constructor(base: Source) {
+    /** Lasts until `signal` aborts. Over another terrain's surface, `node` starts where that one is. */
+    public constructor(
+        base: Source,
+        private readonly node: TransformNode,
+        signal: AbortSignal,
+    ) {
         super(base);
         this.georeference = (base as Partial<IFileSource>).georeference ?? null;
-    }
-
-    /** Joins a terrain until `signal` aborts. Over another terrain's surface, the mesh starts where that one is. */
-    public attach(mesh: Mesh, signal: AbortSignal): void {
         const pose = this.base.getPose?.();
-        this.mesh = mesh;
         if (pose) {
-            mesh.position.fromArray(pose.position);
-            mesh.scaling.fromArray(pose.scale);
+            node.position.fromArray(pose.position);
+            node.scaling.fromArray(pose.scale);
         }
         this.base.watchHoles?.((box) => {
             this.inheritsHoles = true;
@@ -35,11 +34,11 @@ export class Surface extends EditedHeights implements IFileSource {
     }
 
     public override getPose(): ISourcePose {
-        const { m } = this.mesh.computeWorldMatrix(true);
+        const { m } = this.node.computeWorldMatrix(true);
         return {
             position: [m[12], m[13], m[14]],
             scale: [m[0], m[5], m[10]].map((factor) => factor || smallestScale),
-            isRightHanded: this.mesh.getScene().useRightHandedSystem,
+            isRightHanded: this.node.getScene().useRightHandedSystem,
         };
     }
 

@@ -1,9 +1,9 @@
 // From what a caller gives in world units to the source's samples, as the terrain lies at the time of the call.
-import { Box } from "../core/box.js";
-import { check, checkFinite, checkInteger } from "../core/checks.js";
-import type { IStamp } from "../core/edits/brushes.js";
-import { smallestScale } from "../runtime/worldFrame.js";
-import type { Ground } from "./ground.js";
+import { Box } from "../../core/box.js";
+import { check, checkFinite, checkInteger } from "../../core/checks.js";
+import type { IStamp } from "../../core/edits/brushes.js";
+import { smallestScale } from "../../core/mapping.js";
+import type { Surface } from "./surface.js";
 import { checkRadius } from "./retention.js";
 
 /** Where an edit acts, in world units. */
@@ -30,31 +30,40 @@ export interface ITerrainRectangle {
 
 const mostCells = 1024;
 const mostHeight = 1e30;
+const origin = [0, 0, 0];
+const spot = { x: 0, y: 0, z: 0 };
 
-/** From world units to the source's. */
-export function toHeight({ frame }: Ground, option: string, y: number, zero = frame.origin[1]): number {
-    check(Math.abs(frame.unit[1]) > smallestScale, "terrain.scaling.y", "other than 0 for an edit", 0);
-    const height = (y - zero) / frame.unit[1];
+/** From world units to the source's: a height, or with a `zero` of 0 a difference of heights. */
+export function toHeight(
+    { mapping }: Surface,
+    option: string,
+    y: number,
+    zero = mapping.toWorld(origin, spot).y,
+): number {
+    const scale = mapping.scale[2];
+    check(Math.abs(scale) > smallestScale, "terrain.scaling.y", "other than 0 for an edit", 0);
+    const height = (y - zero) / scale;
     checkFinite(option, y);
     if (Math.abs(height) >= mostHeight) {
-        const most = Number((mostHeight * Math.abs(frame.unit[1])).toPrecision(3));
+        const most = Number((mostHeight * Math.abs(scale)).toPrecision(3));
         check(false, option, `between ${zero - most} and ${zero + most}, since heights are 32-bit floats`, y);
     }
     return height;
 }
 
 /** @param shift 0 to weigh samples, and ½ to weigh the centres of cells */
-export function stampBrush(ground: Ground, brush: ITerrainBrush, strength = 1, shift = 0): IStamp {
+export function stampBrush(surface: Surface, brush: ITerrainBrush, strength = 1, shift = 0): IStamp {
     const { x, z, radius, hardness = 0, shape = "circle" } = brush ?? {};
     Object.entries({ x, z }).forEach(([name, value]) => checkFinite(`The brush's ${name}`, value));
     Object.entries({ hardness, strength }).forEach(([name, value]) =>
         check(value >= 0 && value <= 1, name, "from 0 to 1", value),
     );
     check(shape === "circle" || shape === "square", "shape", '"circle" or "square"', shape);
-    checkRadius(ground, radius, mostCells);
-    const box = ground.boxToRef(x, z, radius, new Box());
-    const [unitX, , unitZ] = ground.frame.unit;
-    const [centerX, centerY] = ground.query.point;
+    checkRadius(surface, radius, mostCells);
+    const center = surface.locate(x, z);
+    const box = surface.boxToRef(center, radius, new Box());
+    const [unitX, unitZ] = surface.mapping.scale;
+    const [centerX, centerY] = center;
     const measure = shape === "square" ? Math.max : Math.hypot;
     const weightAt = (column: number, row: number): number => {
         const across = Math.abs((column + shift - centerX) * unitX);
@@ -66,10 +75,11 @@ export function stampBrush(ground: Ground, brush: ITerrainBrush, strength = 1, s
 }
 
 /** The cells whose centres lie under a brush, and the one at its centre. */
-export function stampCells(ground: Ground, brush: ITerrainBrush): IStamp {
-    const { box, weightAt } = stampBrush(ground, { ...brush, hardness: 1 }, 1, 0.5);
-    const { query } = ground;
-    const [column, row] = query.isInside ? query.cellToRef(0, new Box()).min : [];
+export function stampCells(surface: Surface, brush: ITerrainBrush): IStamp {
+    const { box, weightAt } = stampBrush(surface, { ...brush, hardness: 1 }, 1, 0.5);
+    const { query } = surface;
+    const middle = surface.cellAt(brush.x, brush.z);
+    const [column, row] = middle.isEmpty ? [] : middle.min;
     const isUnder = (x: number, y: number): boolean =>
         (x === column && y === row) || (weightAt(x, y) > 0 && x < query.last[0] && y < query.last[1]);
     return { box, weightAt: (x, y) => +isUnder(x, y) };
@@ -77,7 +87,7 @@ export function stampCells(ground: Ground, brush: ITerrainBrush): IStamp {
 
 /** A rectangle's samples, and a copy of the heights that are wanted there. */
 export function stampRectangle(
-    ground: Ground,
+    surface: Surface,
     rectangle: ITerrainRectangle,
     heights: ArrayLike<number>,
 ): IStamp & { heightAt(x: number, y: number): number } {
@@ -86,14 +96,14 @@ export function stampRectangle(
     Object.entries({ columns, rows }).forEach(([name, value]) => checkInteger(name, value, 1, 2 * mostCells + 1));
     const count = columns * rows;
     check(heights?.length === count, "heights.length", `columns × rows = ${count}`, heights?.length);
-    const wanted = Float32Array.from(heights, (height) => toHeight(ground, "Each height", height));
-    const { frame, surface } = ground;
-    const [column, row] = frame.toSamples(x, z, new Float64Array(2)).map(Math.round);
+    const wanted = Float32Array.from(heights, (height) => toHeight(surface, "Each height", height));
+    const { mapping, source } = surface;
+    const [column, row] = surface.locate(x, z).map(Math.round);
     // The samples of a mirrored axis run the other way.
-    const left = frame.unit[0] < 0 ? column - columns + 1 : column;
-    const bottom = frame.unit[2] < 0 ? row - rows + 1 : row;
+    const left = mapping.scale[0] < 0 ? column - columns + 1 : column;
+    const bottom = mapping.scale[1] < 0 ? row - rows + 1 : row;
     return {
-        box: new Box().set(left, bottom, left + columns, bottom + rows).intersectInPlace(surface.extent(0)),
+        box: new Box().set(left, bottom, left + columns, bottom + rows).intersectInPlace(source.extent(0)),
         weightAt: () => 1,
         heightAt: (x, y) => wanted[Math.abs(y - row) * columns + Math.abs(x - column)],
     };

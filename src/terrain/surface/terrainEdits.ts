@@ -1,12 +1,11 @@
-import { check, checkOptions, show, toError } from "../core/checks.js";
-import { aroundSmoothing, raise, repaint, replaceHeights, setHoles, smooth } from "../core/edits/brushes.js";
-import type { IStamp } from "../core/edits/brushes.js";
-import { paintOf, type EditLayers, type EditSubject, type IChange } from "../core/edits/editLayers.js";
-import { OrderedEdits } from "../core/edits/orderedEdits.js";
-import { isBytes, readStreamAsync } from "../core/edits/saved/readStream.js";
-import { parseEditsAsync, saveEdits } from "../core/edits/saved/savedEdits.js";
-import { ClipmapManager } from "../runtime/clipmapManager.js";
-import type { Ground } from "./ground.js";
+import { check, checkOptions, show, toError } from "../../core/checks.js";
+import { aroundSmoothing, raise, repaint, replaceHeights, setHoles, smooth } from "../../core/edits/brushes.js";
+import type { IStamp } from "../../core/edits/brushes.js";
+import { paintOf, type EditLayers, type EditSubject, type IChange } from "../../core/edits/editLayers.js";
+import { OrderedEdits } from "../../core/edits/orderedEdits.js";
+import { isBytes, readStreamAsync } from "../../core/edits/saved/readStream.js";
+import { parseEditsAsync, saveEdits } from "../../core/edits/saved/savedEdits.js";
+import type { Surface } from "./surface.js";
 import { stampBrush, stampCells, stampRectangle, toHeight } from "./stamps.js";
 import type { ITerrainBrush, ITerrainRectangle } from "./stamps.js";
 
@@ -24,9 +23,8 @@ export class TerrainEdits {
     private readonly ordered: OrderedEdits;
 
     /** @internal */
-    public constructor(private readonly ground: Ground) {
-        const manager = ClipmapManager.Get(ground.scene);
-        this.ordered = new OrderedEdits(ground.surface, ground.signal, (error) => manager._report(error));
+    public constructor(private readonly surface: Surface) {
+        this.ordered = new OrderedEdits(surface.source, surface.signal, surface.report);
     }
 
     /** Whether there is a step to take back, counting the calls that still wait. */
@@ -51,13 +49,13 @@ export class TerrainEdits {
 
     /** Raises the ground by `amount` world units at the brush's centre. */
     public raise(brush: ITerrainBrush, amount: number): void {
-        const rise = toHeight(this.ground, "amount", amount, 0);
-        void this.edit("heights", stampBrush(this.ground, brush), raise, rise);
+        const rise = toHeight(this.surface, "amount", amount, 0);
+        void this.edit("heights", stampBrush(this.surface, brush), raise, rise);
     }
 
     public lower(brush: ITerrainBrush, amount: number): void {
-        const fall = toHeight(this.ground, "amount", amount, 0);
-        void this.edit("heights", stampBrush(this.ground, brush), raise, -fall);
+        const fall = toHeight(this.surface, "amount", amount, 0);
+        void this.edit("heights", stampBrush(this.surface, brush), raise, -fall);
     }
 
     /**
@@ -65,8 +63,8 @@ export class TerrainEdits {
      * The edit needs no tiles. The promise waits for the finest there, if they come, so that queries are exact after it.
      */
     public async flattenAsync(brush: ITerrainBrush, y: number, strength = 1): Promise<void> {
-        const height = toHeight(this.ground, "y", y);
-        await this.replaceAsync(stampBrush(this.ground, brush, strength), () => height);
+        const height = toHeight(this.surface, "y", y);
+        await this.replaceAsync(stampBrush(this.surface, brush, strength), () => height);
     }
 
     /**
@@ -75,11 +73,11 @@ export class TerrainEdits {
      */
     public smoothAsync(brush: ITerrainBrush, strength = 1): Promise<void> {
         return orRejection(() => {
-            const { surface } = this.ground;
-            const stamp = stampBrush(this.ground, brush, strength);
-            const box = aroundSmoothing(stamp, surface.extent(0));
-            return this.ordered.editOverSource({ subject: "heights", box }, (source) =>
-                smooth(surface.layers, stamp, box, source),
+            const { source } = this.surface;
+            const stamp = stampBrush(this.surface, brush, strength);
+            const box = aroundSmoothing(stamp, source.extent(0));
+            return this.ordered.editOverSource({ subject: "heights", box }, (heights) =>
+                smooth(source.layers, stamp, box, heights),
             );
         });
     }
@@ -89,31 +87,31 @@ export class TerrainEdits {
      * Resolves as `flattenAsync` does.
      */
     public async setHeightsAsync(rectangle: ITerrainRectangle, heights: ArrayLike<number>): Promise<void> {
-        const stamp = stampRectangle(this.ground, rectangle, heights);
+        const stamp = stampRectangle(this.surface, rectangle, heights);
         await this.replaceAsync(stamp, stamp.heightAt);
     }
 
     /** Removes the cells whose centres lie under the brush, and always the one at its centre. */
     public cutHole(brush: ITerrainBrush): void {
-        void this.edit("holes", stampCells(this.ground, brush), setHoles, true);
+        void this.edit("holes", stampCells(this.surface, brush), setHoles, true);
     }
 
     /** Puts back the cells that `cutHole` would remove. */
     public fillHole(brush: ITerrainBrush): void {
-        void this.edit("holes", stampCells(this.ground, brush), setHoles, false);
+        void this.edit("holes", stampCells(this.surface, brush), setHoles, false);
     }
 
     /** Covers the ground with one of its `TerrainLayers`, by `strength` (0 to 1) of the way at the brush's centre. */
     public paint(brush: ITerrainBrush, layer: string, strength = 1): void {
-        const names = this.ground.cover?.names ?? [];
+        const names = this.surface.cover?.names ?? [];
         const expected = names.length ? `one of ${names.map(show).join(", ")}` : "a layer of a TerrainLayers";
         check(names.includes(layer), "layer", expected, layer);
-        void this.edit("paint", stampBrush(this.ground, brush, strength), repaint, paintOf(layer));
+        void this.edit("paint", stampBrush(this.surface, brush, strength), repaint, paintOf(layer));
     }
 
     /** Takes paint off, so that the splat maps and the rules show again. */
     public erasePaint(brush: ITerrainBrush, strength = 1): void {
-        void this.edit("paint", stampBrush(this.ground, brush, strength), repaint, null);
+        void this.edit("paint", stampBrush(this.surface, brush, strength), repaint, null);
     }
 
     /** Makes all the edits until `endStroke` one step of undo. */
@@ -155,7 +153,7 @@ export class TerrainEdits {
 
     /** The bytes of `saveAsync`, made as they are read, so that the file is never whole in memory. */
     public saveAsStream(): ReadableStream<Uint8Array<ArrayBuffer>> {
-        return saveEdits(this.ground.surface, this.ordered.snapshotAsync());
+        return saveEdits(this.surface.source, this.ordered.snapshotAsync());
     }
 
     /** Replaces all edits by saved ones. Data that is refused changes nothing. */
@@ -171,10 +169,10 @@ export class TerrainEdits {
         }
         const { undoable = true } = checkOptions(options);
         check(typeof undoable === "boolean", "undoable", "true or false", undoable);
-        const { surface, signal } = this.ground;
+        const { source, signal } = this.surface;
         signal.throwIfAborted();
         const file = isStream ? readStreamAsync(data, this.timeout) : Promise.resolve(new Blob([data as BlobPart]));
-        const blocks = file.then((blob) => parseEditsAsync(blob, surface));
+        const blocks = file.then((blob) => parseEditsAsync(blob, source));
         await this.ordered.loadAsync(blocks, undoable);
         signal.throwIfAborted();
     }
@@ -190,7 +188,7 @@ export class TerrainEdits {
         tool: (layers: EditLayers, stamp: IStamp, setting: T) => IChange[],
         setting: T,
     ): Promise<void> {
-        return this.ordered.edit({ subject, box: stamp.box }, () => tool(this.ground.surface.layers, stamp, setting));
+        return this.ordered.edit({ subject, box: stamp.box }, () => tool(this.surface.source.layers, stamp, setting));
     }
 }
 

@@ -1,0 +1,72 @@
+import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Box } from "../core/box.js";
+import type { Mapping } from "../core/mapping.js";
+
+const [low, high] = [new Vector3(), new Vector3()];
+
+/** The boxes in the world that the parts of something stay inside, for culling them in each pass. */
+export class BoundsList {
+    /** Each box's centre, then its half size. */
+    private readonly values: Float64Array;
+
+    public constructor(
+        capacity: number,
+        private readonly mapping: Mapping,
+    ) {
+        this.values = new Float64Array(6 * capacity);
+    }
+
+    /** @param box of map points, which is then grown by `margin` world units */
+    public set(index: number, box: Box, margin: number): void {
+        this.mapping.boundsToRef(box, this.values, 6 * index);
+        for (let at = 6 * index + 3; at < 6 * index + 6; at++) {
+            this.values[at] += margin;
+        }
+    }
+
+    public isInView(index: number, planes: readonly Plane[]): boolean {
+        const { values } = this;
+        const at = 6 * index;
+        // The near plane is left out: the sides cull nearly as much, and a shadow pass draws what lies before it.
+        for (let side = planes.length - 1; side > 0; side--) {
+            const { normal, d } = planes[side];
+            const { x, y, z } = normal;
+            const centre = x * values[at] + y * values[at + 1] + z * values[at + 2] + d;
+            const reach = Math.abs(x) * values[at + 3] + Math.abs(y) * values[at + 4] + Math.abs(z) * values[at + 5];
+            if (centre + reach < 0) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    /** The box around the first `count`. */
+    public encloseToRef(count: number, result: Box): Box {
+        const { values } = this;
+        const { min, max } = result;
+        for (let axis = 0; axis < 3; axis++) {
+            min[axis] = Infinity;
+            max[axis] = -Infinity;
+            for (let at = axis; at < 6 * count; at += 6) {
+                min[axis] = Math.min(min[axis], values[at] - values[at + 3]);
+                max[axis] = Math.max(max[axis], values[at] + values[at + 3]);
+            }
+        }
+        return result;
+    }
+}
+
+/** Sets a mesh's bounding box, in its own space, unless it has that one already or the box is not finite. */
+export function setBounds(mesh: Mesh, { min, max }: Box): void {
+    const info = mesh.getBoundingInfo();
+    Vector3.FromArrayToRef(min, 0, low);
+    Vector3.FromArrayToRef(max, 0, high);
+    if (
+        Number.isFinite(Vector3.DistanceSquared(low, high)) &&
+        !(low.equals(info.minimum) && high.equals(info.maximum))
+    ) {
+        info.reConstruct(low, high, mesh.getWorldMatrix());
+    }
+}

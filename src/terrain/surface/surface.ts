@@ -1,0 +1,155 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { Box } from "../../core/box.js";
+import { check } from "../../core/checks.js";
+import { HeightCell, HeightQuery } from "../../core/heightQuery.js";
+import type { LayerCover } from "../../core/layers/layerCover.js";
+import { withBoxLoadedAsync } from "../../core/loadBox.js";
+import { createMapPoint, type MapPoint } from "../../core/mapping.js";
+import type { Source } from "../../core/source.js";
+import { ClipmapManager } from "../../runtime/clipmapManager.js";
+import { NodeMapping } from "../../runtime/nodeMapping.js";
+import { SurfaceSource } from "./surfaceSource.js";
+
+/** The ground at one place: its point on the map, and the cell that it lies on. */
+export interface IGround {
+    readonly point: MapPoint;
+    readonly cell: HeightCell;
+}
+
+/** The ground on the CPU, in world space: what queries, rays, brushes, colliders and views share. Needs no GPU and no camera. */
+export class Surface {
+    /** The heights with their edits. */
+    public readonly source: SurfaceSource;
+    public readonly query: HeightQuery;
+    public readonly scene: Scene;
+    /** The layers that cover the ground, if it has any. */
+    public cover: LayerCover | null = null;
+
+    private readonly lastMapping: NodeMapping;
+    private readonly spot = { x: 0, y: 0, z: 0 };
+    private readonly found: IGround = { point: createMapPoint(), cell: new HeightCell() };
+    private readonly owned = new Set<() => void>();
+
+    /**
+     * @param node moves and scales the surface
+     * @param endlessLevels how many levels of an endless source a query falls back on
+     * @param signal ends the surface and all that it owns
+     */
+    public constructor(
+        heights: Source,
+        public readonly node: TransformNode,
+        endlessLevels: number,
+        public readonly signal: AbortSignal,
+    ) {
+        const scene = (this.scene = node.getScene());
+        const source = (this.source = new SurfaceSource(heights, node, signal));
+        const longest = Math.max(source.width, source.height);
+        // Down to 4 × 4 samples, as a view's pyramid goes.
+        const levels = longest < Infinity ? Math.max(Math.ceil(Math.log2(longest)) - 1, 1) : endlessLevels;
+        this.query = new HeightQuery(source, levels, (error) => this.reportThrown(error));
+        this.lastMapping = new NodeMapping(source, scene, node);
+        signal.addEventListener("abort", () =>
+            this.owned.forEach((release) => this.owned.delete(release) && release()),
+        );
+    }
+
+    /** As the node lies now. */
+    public get mapping(): NodeMapping {
+        return this.lastMapping.refresh();
+    }
+
+    public readonly report = (error: Error): void => ClipmapManager.Get(this.scene)._report(error);
+
+    /** Reports what the source's function has thrown, and returns the error that stands for all its throws. */
+    public reportThrown(error: Error): Error {
+        return ClipmapManager.Get(this.scene)._reportThrown(this.source, error);
+    }
+
+    /** The place on the map under a point of the world. */
+    public locate(x: number, z: number, result?: MapPoint): MapPoint {
+        this.spot.x = x;
+        this.spot.z = z;
+        return this.mapping.toMap(this.spot, result);
+    }
+
+    /** The ground at the finest level that is at hand, if there is any. The result is reused by the next call. */
+    public find(x: number, z: number): IGround | null {
+        const { query, found } = this;
+        const point = this.locate(x, z, found.point);
+        if (!query.contains(point) || !query.readCellToRef(point, 0, found.cell) || query.isInHole(point)) {
+            return null;
+        }
+        found.cell.dropInPlace(point);
+        return found;
+    }
+
+    public heightAt(x: number, z: number): number | null {
+        const ground = this.find(x, z);
+        return ground && this.heightOf(ground);
+    }
+
+    public heightOf({ point }: IGround): number {
+        return this.lastMapping.toWorld(point, this.spot).y;
+    }
+
+    /** Upward, and of length 1. */
+    public normalOf({ cell }: IGround, result = new Vector3()): Vector3 {
+        return this.lastMapping.normalToRef(cell, result).normalize();
+    }
+
+    public isHoleAt(x: number, z: number): boolean {
+        const point = this.locate(x, z);
+        return this.query.contains(point) && this.query.isInHole(point);
+    }
+
+    /** The samples of all the cells that lie within `radius` of a point, along either axis. */
+    public boxToRef(point: MapPoint, radius: number, result: Box): Box {
+        const { query } = this;
+        for (let axis = 0; axis < 2; axis++) {
+            const reach = radius / Math.abs(this.lastMapping.scale[axis]);
+            // Some slack, so that a point on the last sample gets the cell before it.
+            result.min[axis] = Math.max(Math.floor(point[axis] - reach - 1e-6), query.first);
+            result.max[axis] = Math.min(Math.floor(point[axis] + reach + 1e-6) + 1, query.last[axis]) + 1;
+        }
+        const isFinite = Number.isFinite(point[0] + point[1]);
+        return isFinite && result.size(0) > 1 && result.size(1) > 1 ? result : result.clear();
+    }
+
+    /** The corners of the cell of level 0 under a point of the world. Empty outside. */
+    public cellAt(x: number, z: number): Box {
+        const point = this.locate(x, z);
+        return this.query.contains(point) ? this.query.cellToRef(point, 0, new Box()) : new Box();
+    }
+
+    /** Calls `use` once the edits called so far have reached a point, and its finest heights are at hand. */
+    public async withPointAsync<T>(x: number, z: number, use: () => T): Promise<T> {
+        const { source, signal } = this;
+        let cell = this.cellAt(x, z);
+        if (source.willChange(cell)) {
+            await source.whenChangedAsync(cell, signal);
+            // The terrain may have moved.
+            cell = this.cellAt(x, z);
+        }
+        const readAndUse = (): T => {
+            // If the source's function throws, this rejects, where the query itself would find no ground.
+            source.read(0, cell, this.found.cell.corners);
+            return use();
+        };
+        return withBoxLoadedAsync(source, 0, cell, signal, readAndUse, this.report);
+    }
+
+    /** Gives a function that calls `release` once: when it is called, or else when the surface ends. */
+    public own(release: () => void): () => void {
+        this.signal.throwIfAborted();
+        this.owned.add(release);
+        return () => void (this.owned.delete(release) && release());
+    }
+}
+
+export function surfaceOf(terrain: { readonly _surface: Surface }, argument = "The first argument"): Surface {
+    check(terrain?._surface instanceof Surface, argument, "a ClipmapTerrain", terrain);
+    terrain._surface.signal.throwIfAborted();
+    return terrain._surface;
+}
