@@ -2,7 +2,7 @@ export const common = {
     extensionsToTreatAsEsm: [".ts"],
     testEnvironment: "<rootDir>/tests/support/environment.js",
     moduleNameMapper: { "^(\\.{1,2}/.*)\\.js$": "$1" },
-    transform: { "\\.ts$": ["ts-jest", { useESM: true }] },
+    transform: { "\\.ts$": "<rootDir>/tests/support/transformer.js" },
 };
 
 export default {

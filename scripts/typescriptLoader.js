@@ -1,11 +1,12 @@
 // A webpack loader that strips types with esbuild, for the bundles that somebody waits for. `npm run check` checks them.
 import { transform } from "esbuild";
 
+export const typescriptOptions = {
+    loader: "ts",
+    target: "es2022",
+    tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true } },
+};
+
 export default async function typescriptLoader(source) {
-    const options = {
-        loader: "ts",
-        target: "es2022",
-        tsconfigRaw: { compilerOptions: { verbatimModuleSyntax: true } },
-    };
-    return (await transform(source, { ...options, sourcefile: this.resourcePath })).code;
+    return (await transform(source, { ...typescriptOptions, sourcefile: this.resourcePath })).code;
 }

@@ -11,7 +11,7 @@ import { describeIfPresent } from "./optional.js";
 export const describeWithGdal = describeIfPresent(ensureGdal(), "GDAL's programs are absent; install gdal-bin.");
 
 /** One for each worker. Two folders below the package's root, like the real one, so that it finds package.json. */
-export const command = path.resolve(`.cache/cli/main${process.env.JEST_WORKER_ID}.js`);
+export const command = path.resolve(`.cache/cli${process.env.JEST_WORKER_ID}/main.js`);
 
 const arrays = { Byte: Uint8Array, UInt16: Uint16Array, Int16: Int16Array, Int32: Int32Array, Float32: Float32Array };
 const enviTypes = { Byte: 1, Int16: 2, Int32: 3, Float32: 4, UInt16: 12 };
@@ -22,15 +22,16 @@ const toArguments = (parts) => parts.flatMap((part) => (Array.isArray(part) ? pa
 /** Builds the command line, and gives each test an empty folder to run it and GDAL in. */
 export function useCommandLine() {
     let folder;
-    // With its packages inside, it starts in half the time. Some of them are CommonJS.
+    // It starts soonest with its packages inside, and what it imports late apart. Some packages are CommonJS.
     const banner = { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' };
-    const options = { bundle: true, platform: "node", format: "esm", banner, logLevel: "error" };
-    beforeAll(() => esbuild.build({ entryPoints: ["src/cli/main.ts"], outfile: command, ...options }));
+    const options = { bundle: true, splitting: true, platform: "node", format: "esm", banner, logLevel: "error" };
+    beforeAll(() => esbuild.build({ entryPoints: ["src/cli/main.ts"], outdir: path.dirname(command), ...options }));
     beforeEach(() => void (folder = fs.mkdtempSync(path.join(os.tmpdir(), "clipmaps-"))));
     afterEach(() => fs.rmSync(folder, { recursive: true }));
 
     const at = (name) => path.resolve(folder, name);
-    const env = { ...process.env, GDAL_PAM_ENABLED: "NO" };
+    // Node takes three times as long to start if it has certificates to read.
+    const env = { ...process.env, GDAL_PAM_ENABLED: "NO", NODE_EXTRA_CA_CERTS: undefined };
     const spawn = (program, parts) => spawnSync(program, toArguments(parts), { cwd: folder, encoding: "utf8", env });
     const run = (...parts) => spawn(process.execPath, [[command], ...parts]);
     const succeed = ({ status, stderr, stdout }) => {

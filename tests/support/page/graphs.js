@@ -92,9 +92,11 @@ export function floatTarget({ scene, render }, size) {
         await scene.whenReadyAsync(true);
         render();
         const values = await target.readPixels();
-        return Array.from({ length: values.length / 4 }, (_, pixel) =>
-            values[4 * pixel + 3] === -1000 ? null : [...values.subarray(4 * pixel, 4 * pixel + 4)],
-        );
+        const pixels = [];
+        for (let at = 0; at < values.length; at += 4) {
+            pixels.push(values[at + 3] === -1000 ? null : [values[at], values[at + 1], values[at + 2], values[at + 3]]);
+        }
+        return pixels;
     };
 }
 
