@@ -1,4 +1,5 @@
-// Fails when a folder of src imports from a folder below it, or when an engine-free folder imports Babylon.
+// Fails when a folder of src imports from a folder below it, when an engine-free folder imports Babylon, or when files
+// import each other in a cycle, even for types alone.
 import fs from "node:fs";
 import path from "node:path";
 import ts from "typescript";
@@ -18,17 +19,41 @@ function isAllowed(file, specifier) {
         : !(engineFree.includes(folder) && specifier.includes("babylon"));
 }
 
-// Files at the top of src are entry points, which may import anything.
-const files = fs
-    .readdirSync(source, { recursive: true })
-    .filter((name) => /\.tsx?$/.test(name) && name.includes(path.sep))
-    .map((name) => path.join(source, name));
+function fail(message) {
+    console.error(message);
+    process.exitCode = 1;
+}
 
-for (const file of files) {
-    for (const { fileName } of ts.preProcessFile(fs.readFileSync(file, "utf8"), true, true).importedFiles) {
-        if (!isAllowed(file, fileName)) {
-            console.error(`${path.relative(source, file)} may not import ${fileName}`);
-            process.exitCode = 1;
+const nameOf = (file) => path.relative(source, file);
+const withoutExtension = (file) => file.replace(/\.[jt]sx?$/, "");
+/** What each module imports from src, by paths with no extension. */
+const imports = new Map();
+
+for (const name of fs.readdirSync(source, { recursive: true }).filter((name) => /\.tsx?$/.test(name))) {
+    const file = path.join(source, name);
+    const { importedFiles } = ts.preProcessFile(fs.readFileSync(file, "utf8"), true, true);
+    const specifiers = importedFiles.map(({ fileName }) => fileName);
+    // Files at the top of src are entry points, which may import anything.
+    for (const specifier of name.includes(path.sep) ? specifiers : []) {
+        if (!isAllowed(file, specifier)) {
+            fail(`${name} may not import ${specifier}`);
         }
     }
+    const targets = specifiers
+        .filter((specifier) => specifier.startsWith("."))
+        .map((specifier) => withoutExtension(path.resolve(path.dirname(file), specifier)));
+    imports.set(withoutExtension(file), new Set(targets));
 }
+
+const visited = new Set();
+
+function findCycles(module, importers) {
+    if (importers.includes(module)) {
+        fail(`An import cycle: ${[...importers.slice(importers.indexOf(module)), module].map(nameOf).join(" → ")}`);
+    } else if (!visited.has(module)) {
+        visited.add(module);
+        imports.get(module)?.forEach((imported) => findCycles(imported, [...importers, module]));
+    }
+}
+
+imports.forEach((_, module) => findCycles(module, []));

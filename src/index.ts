@@ -26,12 +26,8 @@ export {
 } from "./sources/tiles/userTiles.js";
 export * from "./blocks/index.js";
 export { LoadGraphAsync } from "./terrain/loadGraph.js";
-export {
-    ClipmapManager,
-    type IClipmapBudget,
-    type IClipmapManagerStats,
-    type IClipmapStats,
-} from "./runtime/clipmapManager.js";
+export { ClipmapManager, type IClipmapManagerStats, type IClipmapStats } from "./runtime/clipmapManager.js";
+export type { IClipmapBudget } from "./runtime/frameBudget.js";
 export type { Focus } from "./runtime/focus.js";
 export { TextureClipmap, type ITextureClipmapOptions } from "./runtime/textureClipmap.js";
 export { ClipmapTerrain, type IClipmapTerrainOptions } from "./terrain/clipmapTerrain.js";

@@ -4,11 +4,11 @@ import type { Demand } from "./demand.js";
 import { HeightBounds, type HeightRange } from "./heightBounds.js";
 import { LevelFade, readablePartToRef } from "./levelFade.js";
 import { LevelLoader } from "./levelLoader.js";
+import { LevelQueue } from "./levelQueue.js";
 import type { SlopeStack } from "./slopeStack.js";
 import type { Source } from "./source.js";
 import { filterMargin, type StackLayout } from "./stackLayout.js";
 import { StackWriter, type IStackOutput } from "./stackWriter.js";
-import { stagingCapacity } from "./staging.js";
 import { StretchedLevel } from "./stretchedLevel.js";
 import { ToroidalWindow } from "./toroidalWindow.js";
 
@@ -31,6 +31,7 @@ export class ClipStack {
     public readonly layout: StackLayout;
     /** Every level, the stack's and then the pyramid's. */
     public readonly levels: LevelLoader[] = [];
+    public readonly queue = new LevelQueue(this.levels);
     /** One for each level of the stack. */
     public readonly fades: LevelFade[] = [];
     /** Levels below this one are switched off; a fraction is a level on its way out. It moves towards the demand's. */
@@ -41,8 +42,6 @@ export class ClipStack {
 
     private readonly writer: StackWriter;
     private hasStarted = false;
-    /** The coarsest level that may still have work in this frame. */
-    private cursor = -1;
     private finestLoading = 0;
     /** The finest level from which the whole pyramid has arrived. */
     private finestResident: number;
@@ -66,7 +65,7 @@ export class ClipStack {
             if (isInStack) {
                 this.fades.push(new LevelFade());
             } else {
-                window.moveTo([0, 0]);
+                loader.scheduler.moveTo([0, 0]);
             }
         }
         for (let level = layout.levelCount - 1; level >= layout.depth; level--) {
@@ -76,6 +75,10 @@ export class ClipStack {
 
     public get slopes(): SlopeStack | null {
         return this.writer.slopes;
+    }
+
+    public get bytesPerSample(): number {
+        return this.writer.bytesPerSample;
     }
 
     /** Whether there is anything to draw. */
@@ -106,14 +109,6 @@ export class ClipStack {
         return false;
     }
 
-    /** The level that `load` would work on, or -1 when this frame has nothing left to try. */
-    public get nextLevel(): number {
-        while (this.cursor >= this.finestLoading && this.levels[this.cursor].isComplete) {
-            this.cursor--;
-        }
-        return this.cursor >= this.finestLoading ? this.cursor : -1;
-    }
-
     /** Whether all the wanted samples are on the GPU. */
     public get isComplete(): boolean {
         return this.levels.every((loader) => loader.level < this.finestLoading || loader.isComplete);
@@ -141,49 +136,35 @@ export class ClipStack {
         for (let level = levelCount - 1; level >= 0; level--) {
             const loader = this.levels[level];
             if (level < this.finestLoading) {
-                loader.window.valid.clear();
+                loader.scheduler.clear();
                 loader.request(nothing);
                 continue;
             }
             if (level < depth) {
                 for (let axis = 0; axis < 2; axis++) {
-                    loader.focus[axis] = demand.center[axis] / (1 << level);
+                    loader.scheduler.focus[axis] = demand.center[axis] / (1 << level);
                     corner[axis] = demand.corner(level, axis);
                 }
-                loader.window.moveTo(corner);
+                loader.scheduler.moveTo(corner);
             }
             loader.request(demand.wantedToRef(level, box));
         }
-        this.cursor = demand.isPaused ? -1 : levelCount - 1;
+        this.queue.restart(demand.isPaused ? levelCount : this.finestLoading);
     }
 
-    /** Uploads all again if the slopes need another gain at this steepness, and returns the bytes. */
-    public fitSlopes(steepness: number): number {
-        let bytes = 0;
+    /** Uploads all again if the slopes need another gain at this steepness. */
+    public fitSlopes(steepness: number): void {
         while (this.slopes?.fit(steepness)) {
-            this.levels.forEach((loader) => loader.invalidate());
-            bytes += this.refresh();
+            this.levels.forEach((loader) => loader.invalidate(loader.window.valid));
+            this.refresh();
         }
-        return bytes;
     }
 
-    /** Uploads edits, and returns their bytes. No budget applies: levels that disagree would show as a flicker. */
-    public refresh(): number {
-        let bytes = 0;
+    /** Uploads edits. No budget applies: levels that disagree would show as a flicker. */
+    public refresh(): void {
         for (let level = 0; level < this.levels.length; level++) {
-            bytes += this.levels[level].refresh();
+            this.levels[level].refresh();
         }
-        return bytes;
-    }
-
-    /** Uploads one chunk of `nextLevel`, and returns its bytes. A level that has to wait is passed over. */
-    public load(byteLimit: number): number {
-        const limit = Math.min(stagingCapacity, byteLimit / this.writer.bytesPerSample) | 0;
-        const bytes = this.levels[this.cursor].load(limit);
-        if (bytes === 0) {
-            this.cursor--;
-        }
-        return bytes;
     }
 
     /** Ends a frame: lets readers see more of what has arrived. `step` is the part of a fade that one frame takes. */
@@ -242,8 +223,8 @@ export class ClipStack {
 
     /** Forgets all that was uploaded, after the GPU has lost it. */
     public clear(): void {
-        for (const { window } of this.levels) {
-            window.valid.clear();
+        for (const { scheduler } of this.levels) {
+            scheduler.clear();
         }
         this.finestPyramidLevel = this.finestResident = this.layout.levelCount;
     }

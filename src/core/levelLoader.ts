@@ -1,7 +1,9 @@
 import { Box } from "./box.js";
-import { BoxList } from "./boxList.js";
 import { toError } from "./checks.js";
+import { clamp } from "./clamp.js";
+import { FillScheduler } from "./fillScheduler.js";
 import type { HeightBounds } from "./heightBounds.js";
+import type { IQueuedLevel } from "./levelQueue.js";
 import type { ILease, ILeaseListener, Source } from "./source.js";
 import type { StackWriter } from "./stackWriter.js";
 import { stagingCapacity } from "./staging.js";
@@ -13,21 +15,15 @@ export type LevelSource = Pick<Source, "tileSize" | "lease" | "has" | "read">;
 /** How far a change at level 0 can reach into a coarser level's filtered samples, in that level's samples. */
 const filterReach = 3;
 
-const chunk = new Box();
 const reach = new Box();
-const rest = new Box();
 
 /** Fills one level's window from a source, a chunk at a time, outward from the focus. */
-export class LevelLoader implements ILeaseListener {
-    /** The focus, in this level's samples. */
-    public readonly focus = new Float64Array(2);
+export class LevelLoader implements ILeaseListener, IQueuedLevel {
+    public readonly scheduler: FillScheduler;
     /** Set by a fault, and cleared by whoever sees that the level is whole again. */
     public hasFailed = false;
-    /** Valid samples that the source has changed since. */
-    private readonly stale = new BoxList(2);
     private hasNewChanges = false;
     private readonly lease: ILease;
-    private nextSide = 0;
     /** Set when a user's function has thrown, so that it is not called again until its window moves on. */
     private readonly failed = new Box();
 
@@ -38,45 +34,43 @@ export class LevelLoader implements ILeaseListener {
         private readonly source: LevelSource,
         private readonly writer: StackWriter,
     ) {
+        this.scheduler = new FillScheduler(window, {
+            tileSize: source.tileSize,
+            canStart: (slab) => this.isAtHand(slab),
+            fill: (chunk) => this.isAtHand(chunk) && this.send(chunk),
+        });
         this.lease = source.lease(level, this);
     }
 
     public get isComplete(): boolean {
-        return this.window.isComplete && this.stale.isEmpty;
+        return this.scheduler.isComplete;
     }
 
     /** Asks the source for a box, which may reach beyond the window. */
     public request(box: Box): void {
-        // Whole numbers, because V8 allocates for each fraction that it passes.
-        this.lease.hold(box, Math.floor(this.focus[0]), Math.floor(this.focus[1]));
-        this.stale.intersectInPlace(this.window.valid);
+        const { focus } = this.scheduler;
+        this.lease.hold(box, Math.floor(focus[0]), Math.floor(focus[1]));
     }
 
-    /**
-     * Uploads one chunk whose samples are at hand: up to `limit` samples, but at least a row.
-     * @returns the bytes uploaded, which is 0 when there is nothing to do now
-     */
-    public load(limit: number): number {
-        if (this.isComplete || (!this.failed.isEmpty && this.window.box.contains(this.failed))) {
+    /** Uploads one chunk whose samples are at hand. Slopes need whole rows, so it has at least one. */
+    public fill(limit: number): number {
+        if (!this.failed.isEmpty && this.window.box.contains(this.failed)) {
             return 0;
         }
-        return this.sendStaleRows(limit) || this.sendMissing(limit);
+        const samples = clamp(limit, this.window.size, stagingCapacity);
+        return this.scheduler.fillStale(samples) || this.scheduler.fillMissing(samples);
     }
 
-    /** Uploads all that is at hand of what has changed since the last call, and returns its bytes. */
-    public refresh(): number {
-        let total = 0;
+    /** Uploads all that is at hand of what has changed since the last call. */
+    public refresh(): void {
         while (this.hasNewChanges) {
-            const bytes = this.sendStaleRows(stagingCapacity);
-            this.hasNewChanges = bytes > 0;
-            total += bytes;
+            this.hasNewChanges = this.scheduler.fillStale(stagingCapacity) > 0;
         }
-        return total;
     }
 
-    /** Has the next `refresh` upload all that is valid again. */
-    public invalidate(): void {
-        this.stale.add(this.window.valid);
+    /** Has the next `refresh` upload a box of this level again. */
+    public invalidate(box: Box): void {
+        this.scheduler.invalidate(box);
         this.hasNewChanges = true;
     }
 
@@ -96,8 +90,7 @@ export class LevelLoader implements ILeaseListener {
             changed.min[axis] = Math.floor(box.min[axis] / 2 ** this.level) - margin;
             changed.max[axis] = Math.ceil(box.max[axis] / 2 ** this.level) + margin;
         }
-        this.stale.add(changed.intersectInPlace(this.window.valid));
-        this.hasNewChanges = true;
+        this.invalidate(changed);
         this.failed.clear();
     }
 
@@ -105,74 +98,12 @@ export class LevelLoader implements ILeaseListener {
         this.lease.release();
     }
 
-    private sendStaleRows(limit: number): number {
-        if (!this.stale.takeToRef(rest)) {
-            return 0;
-        }
-        chunk.copyFrom(rest);
-        chunk.max[1] = Math.min(chunk.max[1], chunk.min[1] + Math.max(1, Math.floor(limit / chunk.size(0))));
-        const bytes = this.isAtHand() ? this.send() : 0;
-        rest.min[1] = bytes > 0 ? chunk.max[1] : chunk.min[1];
-        this.stale.add(rest);
-        return bytes;
-    }
-
-    private sendMissing(limit: number): number {
-        const bytes = (this.window.valid.isEmpty ? this.findSeed(limit) : this.findSlab(limit)) ? this.send() : 0;
-        if (bytes > 0) {
-            this.window.markFilled(chunk);
-        }
-        return bytes;
-    }
-
-    /** An empty window starts at the focus, with a square that lies in one tile. */
-    private findSeed(limit: number): boolean {
-        const { box } = this.window;
-        const { tileSize } = this.source;
-        const half = Math.max(1, Math.floor(Math.sqrt(limit) / 2));
-        for (let axis = 0; axis < 2; axis++) {
-            const start = Math.min(Math.max(Math.floor(this.focus[axis]), box.min[axis]), box.max[axis] - 1);
-            const tileStart = Math.floor(start / tileSize) * tileSize;
-            chunk.min[axis] = Math.max(start - half, tileStart);
-            chunk.max[axis] = Math.min(start + half, tileStart + tileSize);
-        }
-        chunk.intersectInPlace(box);
-        return this.isAtHand();
-    }
-
-    /** The sides take turns, and a slab stops at a tile's edge, so that a late tile holds up only what lies behind it. */
-    private findSlab(limit: number): boolean {
-        const { window } = this;
-        const { tileSize } = this.source;
-        for (let tried = 0; tried < window.sideCount; tried++) {
-            const side = this.nextSide;
-            this.nextSide = (side + 1) % window.sideCount;
-            if (!window.slabToRef(side, chunk)) {
-                continue;
-            }
-            const axis = side >> 1;
-            const thickness = Math.max(1, Math.floor(limit / chunk.size(1 - axis)));
-            const { min, max } = chunk;
-            if (side & 1) {
-                const tileEnd = (Math.floor(min[axis] / tileSize) + 1) * tileSize;
-                max[axis] = Math.min(max[axis], min[axis] + thickness, tileEnd);
-            } else {
-                const tileStart = (Math.ceil(max[axis] / tileSize) - 1) * tileSize;
-                min[axis] = Math.max(min[axis], max[axis] - thickness, tileStart);
-            }
-            if (this.isAtHand()) {
-                return true;
-            }
-        }
-        return false;
-    }
-
     /** Finds what `send` would read for the chunk, and says whether the source has it. */
-    private isAtHand(): boolean {
+    private isAtHand(chunk: Box): boolean {
         return this.source.has(this.level, this.writer.reachToRef(this.window, chunk, reach));
     }
 
-    private send(): number {
+    private send(chunk: Box): boolean {
         const { writer } = this;
         try {
             this.source.read(this.level, reach, writer.roomFor(reach));
@@ -180,8 +111,9 @@ export class LevelLoader implements ILeaseListener {
             this.hasFailed = true;
             this.failed.copyFrom(chunk);
             writer.output.onThrow(toError(error));
-            return 0;
+            return false;
         }
-        return writer.write(this, chunk, reach);
+        writer.write(this, chunk, reach);
+        return true;
     }
 }

@@ -79,8 +79,8 @@ export class SlopeStack {
         return true;
     }
 
-    /** Writes the slopes that the heights of `box` are enough for, and returns their bytes. */
-    public write(level: number, box: Box, heights: Float32Array): number {
+    /** Writes the slopes that the heights of `box` are enough for. */
+    public write(level: number, box: Box, heights: Float32Array): void {
         const extent = this.extents[level];
         for (let axis = 0; axis < 2; axis++) {
             const isAtEnd = box.max[axis] === extent.max[axis];
@@ -98,7 +98,6 @@ export class SlopeStack {
                 this.output(Math.min(level, this.layout.slopeLayers - 1), x, y, part.size(0), part.size(1), halves);
             }
         }
-        return bytesPerSlope * cells.cellCount;
     }
 
     /**

@@ -61,8 +61,7 @@ export class StackWriter {
         return this.whole.view(reach.cellCount);
     }
 
-    /** Writes a chunk, and returns the bytes that it took. */
-    public write({ level, window, bounds }: ILevel, chunk: Box, reach: Box): number {
+    public write({ level, window, bounds }: ILevel, chunk: Box, reach: Box): void {
         for (let index = 0; index < window.partCount; index++) {
             if (window.partToRef(chunk, index, part)) {
                 const samples = this.parts.cut(this.whole, reach, part);
@@ -72,7 +71,6 @@ export class StackWriter {
                 this.output.write(level, x, y, part.size(0), part.size(1), samples);
             }
         }
-        const slopeBytes = this.slopes?.write(level, reach, this.roomFor(reach) as Float32Array) ?? 0;
-        return chunk.cellCount * this.whole.bytesPerSample + slopeBytes;
+        this.slopes?.write(level, reach, this.roomFor(reach) as Float32Array);
     }
 }

@@ -2,16 +2,8 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check } from "../core/checks.js";
+import { checkedBudget, spend, type IClipmapBudget, type IFillable } from "./frameBudget.js";
 import { isContextLost } from "./gpuTexture.js";
-import type { StreamedObject } from "./streamedObject.js";
-
-/** What all of a scene's clipmaps together may spend on a frame. However small, each frame uploads at least a row. */
-export interface IClipmapBudget {
-    /** Main-thread time. */
-    milliseconds: number;
-    /** Bytes sent to the GPU. */
-    bytes: number;
-}
 
 export interface IClipmapStats {
     /** Bytes of samples sent to the GPU in the last frame. */
@@ -30,6 +22,27 @@ export interface IClipmapManagerStats extends IClipmapStats {
     readonly milliseconds: number;
 }
 
+export interface IOwner {
+    readonly name: string;
+    getClassName(): string;
+}
+
+/** @internal What a manager asks of a clipmap of any kind. */
+export interface IManaged extends IFillable {
+    readonly name: string;
+    readonly stats: IClipmapStats;
+    readonly _owner: IOwner | null;
+    readonly _isAwaited: boolean;
+    readonly _isReady: boolean;
+    readonly _focusError: Error | null;
+    _isFrozen: boolean;
+    _beginFrame(): void;
+    _endFrame(fadeStep: number): void;
+    _unsettle(): void;
+    _restore(): void;
+    dispose(): void;
+}
+
 /** Something that leads several clipmaps. */
 export interface IView {
     /** Tells them what the frame needs, before they move. */
@@ -44,28 +57,8 @@ const [fewestFadeFrames, mostFadeFrames] = [10, 60];
 /** With no frame for this long, whoever waits is served by a timer, and with this budget. */
 const idleMilliseconds = 100;
 const idleBudget: IClipmapBudget = { milliseconds: 30, bytes: Infinity };
-/** Enough for the strips of steady flight, whatever the measured speed. */
-const smallestChunk = 8192;
 
 const managers = new WeakMap<Scene, ClipmapManager>();
-
-/** A copy whose members refuse what is not an amount, now and later. */
-function checkedBudget(given: IClipmapBudget): IClipmapBudget {
-    const budget = {} as IClipmapBudget;
-    for (const key of ["milliseconds", "bytes"] as const) {
-        let amount: number;
-        Object.defineProperty(budget, key, {
-            enumerable: true,
-            get: () => amount,
-            set(value: number) {
-                check(typeof value === "number" && value >= 0, `budget.${key}`, "0 or more", value);
-                amount = value;
-            },
-        });
-        budget[key] = given[key];
-    }
-    return budget;
-}
 
 /** Adds up the stats of several clipmaps. */
 export function sumStats(all: readonly IClipmapStats[]): IClipmapStats {
@@ -85,7 +78,7 @@ export class ClipmapManager {
     public readonly onErrorObservable = new Observable<Error>();
 
     /** @internal */
-    public readonly _objects: StreamedObject[] = [];
+    public readonly _objects: IManaged[] = [];
     /** @internal */
     public readonly _views: IView[] = [];
 
@@ -95,7 +88,7 @@ export class ClipmapManager {
     private timer: ReturnType<typeof setTimeout> | undefined;
     private detach: (() => void) | null = null;
     /** Objects that a frame has shown. The others have no picture to fade from. */
-    private readonly shown = new Set<StreamedObject>();
+    private readonly shown = new Set<IManaged>();
 
     private readonly reported = new WeakSet<Error>();
     private readonly thrown = new WeakMap<object, Error>();
@@ -132,13 +125,13 @@ export class ClipmapManager {
     }
 
     /** @internal */
-    public _add(object: StreamedObject): void {
+    public _add(object: IManaged): void {
         this._objects.push(object);
         this.detach ??= this.attach();
     }
 
     /** @internal */
-    public _remove(object: StreamedObject): void {
+    public _remove(object: IManaged): void {
         this._objects.splice(this._objects.indexOf(object), 1);
         this.shown.delete(object);
         if (this._objects.length === 0) {
@@ -148,7 +141,7 @@ export class ClipmapManager {
     }
 
     /** @internal The newest clipmap of a class that has a name. */
-    public _find<T extends StreamedObject>(type: abstract new (...args: never[]) => T, name: string): T | undefined {
+    public _find<T extends IManaged>(type: abstract new (...args: never[]) => T, name: string): T | undefined {
         for (let index = this._objects.length - 1; index >= 0; index--) {
             const object = this._objects[index];
             if (object.name === name && object instanceof type) {
@@ -247,7 +240,7 @@ export class ClipmapManager {
         for (let index = 0; index < objects.length; index++) {
             objects[index]._beginFrame();
         }
-        this.load(budget, start);
+        spend(budget, start, objects);
         const elapsed = (start - time.lastUpdate) / fadeMilliseconds;
         const fadeStep = Math.min(Math.max(elapsed, 1 / mostFadeFrames), 1 / fewestFadeFrames);
         for (let index = 0; index < objects.length; index++) {
@@ -256,42 +249,5 @@ export class ClipmapManager {
         this._views.forEach((view) => view.present());
         time.lastUpdate = start;
         time.spent = performance.now() - start;
-    }
-
-    private load(budget: IClipmapBudget, start: number): void {
-        let now = start;
-        let sent = 0;
-        for (let object = this.coarsest(); object; object = this.coarsest()) {
-            const timeLeft = budget.milliseconds - (now - start);
-            if (sent > 0 && !(timeLeft > 0 && sent + smallestChunk <= budget.bytes)) {
-                return;
-            }
-            const speed = object._speed;
-            const affordable = Math.max((timeLeft * speed.bytes) / speed.milliseconds || 0, smallestChunk);
-            const bytes = object._load(Math.min(affordable, budget.bytes - sent, 1 << 24) | 0);
-            if (bytes > 0) {
-                const then = now;
-                now = performance.now();
-                // Averaged over many chunks, because browsers blur their clocks.
-                speed.bytes = 0.9 * speed.bytes + bytes;
-                speed.milliseconds = 0.9 * speed.milliseconds + (now - then) + 0.001;
-                object._uploadedBytes += bytes;
-                sent += bytes;
-            }
-        }
-    }
-
-    /** The object whose next piece of work is the coarsest. */
-    private coarsest(): StreamedObject | null {
-        let best: StreamedObject | null = null;
-        let bestSize = 0;
-        for (let index = 0; index < this._objects.length; index++) {
-            const size = this._objects[index]._nextCellSize;
-            if (size > bestSize) {
-                best = this._objects[index];
-                bestSize = size;
-            }
-        }
-        return best;
     }
 }

@@ -1,14 +1,9 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { abortError, check } from "../core/checks.js";
-import { ClipmapManager, type IClipmapStats } from "./clipmapManager.js";
+import { ClipmapManager, type IClipmapStats, type IOwner } from "./clipmapManager.js";
 import { focusPosition, type Focus } from "./focus.js";
 import type { Viewer } from "./viewer.js";
-
-export interface IOwner {
-    readonly name: string;
-    getClassName(): string;
-}
 
 const labelOf = (object: IOwner): string => `${object.getClassName()} "${object.name}"`;
 
@@ -31,17 +26,17 @@ export abstract class StreamedObject {
     /** @internal The last usable position of the focus. */
     public readonly _position = new Vector3();
     /** @internal How fast this object loads, for sizing its chunks. */
-    public readonly _speed = { bytes: 16384, milliseconds: 1 };
+    public readonly _speed = { cells: 4096, milliseconds: 1 };
     /** @internal In the current or last frame. */
     public _uploadedBytes = 0;
     /** @internal */
-    public _totalUploadedBytes = 0;
+    public _focusError: Error | null = null;
 
     private readonly manager: ClipmapManager;
     private waiters: { resolve(): void; reject(error: Error): void }[] = [];
     /** A fault that keeps this object from settling. */
     private failure: Error | null = null;
-    private focusError: Error | null = null;
+    private totalUploadedBytes = 0;
     private hasBadFocus = false;
     private settled = false;
     private disposed = false;
@@ -67,7 +62,7 @@ export abstract class StreamedObject {
     public get stats(): IClipmapStats {
         return {
             uploadedBytes: this._uploadedBytes,
-            totalUploadedBytes: this._totalUploadedBytes,
+            totalUploadedBytes: this.totalUploadedBytes,
             gpuBytes: this._gpuBytes,
             pendingTiles: this._pendingTiles,
             progress: this._progress,
@@ -139,12 +134,11 @@ export abstract class StreamedObject {
         if (!this.disposed) {
             this._follow(this._position);
         }
-        this.focusError = this.hasBadFocus ? this.focusError : null;
+        this._focusError = this.hasBadFocus ? this._focusError : null;
     }
 
     /** @internal */
     public _endFrame(fadeStep: number): void {
-        this._totalUploadedBytes += this._uploadedBytes;
         this.settled = this._present(fadeStep);
         if (this.settled) {
             this.failure = null;
@@ -155,10 +149,12 @@ export abstract class StreamedObject {
         }
     }
 
-    /** @internal The world size of a cell of the coarsest level that may have work in this frame, or 0. */
+    /** @internal */
     public abstract readonly _nextCellSize: number;
-    /** @internal Does some of that level's work, and returns the bytes written: 0 if the level has to wait. */
-    public abstract _load(byteLimit: number): number;
+    /** @internal */
+    public abstract readonly _bytesPerCell: number;
+    /** @internal */
+    public abstract _fill(limit: number): number;
     /** @internal The GPU has lost all that was uploaded. */
     public abstract _restore(): void;
 
@@ -188,6 +184,12 @@ export abstract class StreamedObject {
     }
 
     /** @internal */
+    protected _countUpload(bytes: number): void {
+        this._uploadedBytes += bytes;
+        this.totalUploadedBytes += bytes;
+    }
+
+    /** @internal */
     protected _report(error: Error, isFinal: boolean): void {
         this.failure = isFinal ? error : this.failure;
         // A source may be disposed just before its clipmap. That is only a fault once something goes missing.
@@ -200,10 +202,10 @@ export abstract class StreamedObject {
     protected _refuseFocus(property: string, requirement: string, isFinal: boolean): void {
         const owner = this._owner ?? this;
         this.hasBadFocus = true;
-        this.focusError ??=
-            this.manager._objects.find((each) => each._owner === owner && each.focusError)?.focusError ??
+        this._focusError ??=
+            this.manager._objects.find((each) => each._owner === owner && each._focusError)?._focusError ??
             new RangeError(`The ${property} of ${labelOf(owner)} must ${requirement}.`);
-        this._report(this.focusError, isFinal);
+        this._report(this._focusError, isFinal);
     }
 
     /** @internal Reports a final fault, unless an earlier one still stands. */

@@ -92,12 +92,16 @@ export class TextureClipmap extends StreamedObject {
         this._demand = new Demand(layout);
         this._stack = new ClipStack(source, this._demand, {
             writeSlopes: slopes
-                ? (layer, x, y, width, height, halves) => slopes.write(layer, x, y, width, height, halves)
+                ? (layer, x, y, width, height, halves) => {
+                      slopes.write(layer, x, y, width, height, halves);
+                      this._countUpload(halves.byteLength);
+                  }
                 : undefined,
-            write: (level, x, y, width, height, samples) =>
-                level < depth
-                    ? this.stackTexture.write(level, x, y, width, height, samples)
-                    : this.pyramidTexture.write(level - depth, x, y, width, height, samples),
+            write: (level, x, y, width, height, samples) => {
+                const texture = level < depth ? this.stackTexture : this.pyramidTexture;
+                texture.write(level < depth ? level : level - depth, x, y, width, height, samples);
+                this._countUpload(samples.byteLength);
+            },
             onError: (error, isFinal) => this._report(error, isFinal),
             onThrow: (error) => this._reportOnce(ClipmapManager.Get(scene)._reportThrown(source, error)),
         });
@@ -166,13 +170,18 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     public get _nextCellSize(): number {
-        const level = this._stack.nextLevel;
+        const level = this._stack.queue.nextLevel;
         return level < 0 ? 0 : this.samples.spacing.x * (1 << level);
     }
 
     /** @internal */
-    public _load(byteLimit: number): number {
-        return this._stack.load(byteLimit);
+    public get _bytesPerCell(): number {
+        return this._stack.bytesPerSample;
+    }
+
+    /** @internal */
+    public _fill(limit: number): number {
+        return this._stack.queue.fill(limit);
     }
 
     /** @internal */
@@ -225,7 +234,8 @@ export class TextureClipmap extends StreamedObject {
         demand.moveTo(focus).isPaused = this._isPaused;
         stack.follow();
         if (!demand.isPaused) {
-            this._uploadedBytes += stack.refresh() + stack.fitSlopes(Math.abs(mapping.scale[2]) / mapping.cellSize);
+            stack.refresh();
+            stack.fitSlopes(Math.abs(mapping.scale[2]) / mapping.cellSize);
         }
     }
 

@@ -4,9 +4,9 @@ import type { EditedHeights } from "../edits/editedHeights.js";
 import type { Mapping } from "../mapping.js";
 import type { ILease, ILeaseListener } from "../source.js";
 import { wrap } from "../toroidalWindow.js";
-import { Cell, cellsInRange, matrixBytes, slotCount, slotsPerSide } from "./cell.js";
+import { Cell, cellsInRange, slotCount, slotsPerSide } from "./cell.js";
 import { CellGrid } from "./grid.js";
-import { Placer, type ILayerChoice } from "./placer.js";
+import { Placer, stepSize, type ILayerChoice } from "./placer.js";
 import type { IScatterRules } from "./rules.js";
 
 /** Where a field's instances and faults go. */
@@ -127,14 +127,15 @@ export class ScatterField {
         }
     }
 
-    /** Does a short piece of work, while `hasWork`, and returns the bytes that it has sent. */
-    public step(byteLimit: number): number {
+    /** Does a short piece of work, while `hasWork`. Returns the candidates tried and the instances, up to `limit`, sent. */
+    public step(limit: number): number {
         const cell = this.current ?? this.begin(this.cells[this.cursor]);
+        const tried = this.sent < 0 ? stepSize : 0;
         if (this.sent < 0 && !this.place(cell)) {
-            return 0;
+            return tried;
         }
         // A cell that shows is replaced at once: half old and half new, it would flicker.
-        const affordable = cell.isShown ? Infinity : Math.max(1, Math.floor(byteLimit / matrixBytes));
+        const affordable = cell.isShown ? Infinity : Math.max(1, limit);
         const count = Math.min(cell.count - this.sent, affordable);
         this.output.write(cell, this.sent, count);
         this.sent += count;
@@ -142,7 +143,7 @@ export class ScatterField {
             cell.isShown = true;
             this.current = null;
         }
-        return count * matrixBytes;
+        return tried + count;
     }
 
     /** Ends a frame: lets new cells grow, and says whether all is settled. */

@@ -18,7 +18,7 @@ export interface ILayerChoice {
 const { atan, ceil, cos, floor, max, min, PI, sin, sqrt } = Math;
 
 /** Samples read, or candidates tried, between two looks at the clock. */
-const stepSize = 1024;
+export const stepSize = 1024;
 /** How much of its square a candidate may stand in. The rest keeps neighbours apart. */
 const jitter = 0.85;
 /** Which of a candidate's random numbers decides what. */

@@ -1,5 +1,6 @@
 import { createElement, Fragment, type ComponentType, type ReactElement } from "react";
-import { ClipmapManager, type IClipmapBudget } from "../../runtime/clipmapManager.js";
+import { ClipmapManager } from "../../runtime/clipmapManager.js";
+import type { IClipmapBudget } from "../../runtime/frameBudget.js";
 import { ClipmapTerrain } from "../../terrain/clipmapTerrain.js";
 import { clipmapsOf, isEntity, type Entity } from "./entities.js";
 import { LevelList } from "./levelList.js";

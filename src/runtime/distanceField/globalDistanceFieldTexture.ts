@@ -1,8 +1,8 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
-import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { TextureSampler } from "@babylonjs/core/Materials/Textures/textureSampler.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { abortError, check, checkIdentifier, checkInteger, checkOptions, toError } from "../../core/checks.js";
@@ -11,7 +11,7 @@ import { GlobalDistanceField } from "../../core/distanceField/globalDistanceFiel
 import { fieldInclude } from "../../shaders/distanceField/include.js";
 import type { IClipmapStats } from "../clipmapManager.js";
 import { checkWebGL2 } from "../gpuTexture.js";
-import { StreamedObject } from "../streamedObject.js";
+import { StreamedVolume } from "../streamedVolume.js";
 import { VolumeStorage, type IVolumeNames } from "../volumeStorage.js";
 import { FieldMeshes } from "./fieldMeshes.js";
 import { FieldMirror } from "./fieldMirror.js";
@@ -32,18 +32,17 @@ export interface IDistanceFieldTextureStats extends IClipmapStats {
 const defaultName = "distanceField";
 
 /** A global distance field on the GPU. Before each frame it centres the field on its focus, and sends what changed. */
-export class GlobalDistanceFieldTexture extends StreamedObject {
+export class GlobalDistanceFieldTexture extends StreamedVolume {
     public readonly field: GlobalDistanceField;
 
     /** @internal */
     public _storage!: VolumeStorage;
 
     private readonly meshes: FieldMeshes;
-    private readonly counts = { uploads: 0, frameBytes: 0, totalBytes: 0 };
+    private uploadCount = 0;
     private created: { mirror: FieldMirror; targets: FieldTargets; sampler: TextureSampler } | null = null;
     /** Whether the field may have more to composite in this frame. */
     private hasWork = false;
-    private isFinished = false;
     private hasThrown = false;
 
     public constructor(name: string, scene: Scene, options: IGlobalDistanceFieldTextureOptions) {
@@ -74,7 +73,7 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
 
     /** How many uploads have sent anything. */
     public get uploads(): number {
-        return this.counts.uploads;
+        return this.uploadCount;
     }
 
     /** Linear where the device can filter the format, and repeating, because levels wrap around. `null` until created. */
@@ -105,29 +104,17 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
 
     /** A snapshot of this texture's memory and traffic. */
     public override get stats(): IDistanceFieldTextureStats {
-        const { frameBytes, totalBytes } = this.counts;
-        return {
-            ...super.stats,
-            uploadedBytes: frameBytes,
-            totalUploadedBytes: totalBytes,
-            instances: this.field.stats.instances,
-        };
+        return { ...super.stats, instances: this.field.stats.instances };
     }
 
     public getClassName(): string {
         return "GlobalDistanceFieldTexture";
     }
 
-    /** A level's 3D texture, in which cell c is at c mod the resolution. `null` until created. */
-    public level(level: number): BaseTexture | null {
-        this._storage.checkLevel(level);
-        return this._storage.textures[level]?.texture ?? null;
-    }
-
     /** Sends the cells that have changed since the last upload, and says whether there were any. Each frame does this. */
     public upload(): boolean {
         const hasSent = this.send();
-        this.counts.uploads += +hasSent;
+        this.uploadCount += +hasSent;
         this.created?.targets.update();
         return hasSent;
     }
@@ -184,37 +171,29 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
     }
 
     /** @internal */
-    public _bind(effect: Effect, names: IVolumeNames): void {
+    public override _bind(effect: Effect, names: IVolumeNames): void {
         if (!this.created) {
             this.upload();
         }
-        this._storage.bind(effect, names);
+        super._bind(effect, names);
     }
 
-    /** @internal Once there is a picture, the field ranks by its finest level, so moving meshes starve no other clipmap. */
+    /** @internal */
     public get _nextCellSize(): number {
-        return this.hasWork ? this.field.cellSize * 2 ** (this._hasPicture ? 0 : this.field.levels - 1) : 0;
+        return this.hasWork ? this.field.nextCellSize : 0;
     }
 
-    /** @internal The budget is charged for the cells composited, which is where the time goes. */
-    public _load(byteLimit: number): number {
-        const { field, _position: focus } = this;
-        const { bytesPerCell } = this._storage;
-        const before = field.stats.cells;
+    /** @internal */
+    public _fill(limit: number): number {
+        let cells = 0;
         try {
-            this.isFinished = field.update(
-                focus.x,
-                focus.y,
-                focus.z,
-                Math.max(byteLimit / bytesPerCell, field.resolution),
-            );
+            cells = this.field.work(Math.max(limit, this.field.resolution));
         } catch (error) {
-            this.hasThrown = true;
-            this._reportOnce(toError(error));
+            this.fail(error);
         }
         this.send();
-        this.hasWork = !this.isFinished && field.stats.cells > before;
-        return (field.stats.cells - before) * bytesPerCell;
+        this.hasWork = cells > 0;
+        return cells;
     }
 
     /** @internal */
@@ -223,21 +202,8 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
     }
 
     /** @internal */
-    protected get _hasPicture(): boolean {
-        return this._storage.hasCoarsest && this.meshes.pendingBakes === 0;
-    }
-
-    /** @internal */
-    protected get _gpuBytes(): number {
-        return this._storage.bytes;
-    }
-
-    /** @internal */
-    protected readonly _pendingTiles = 0;
-
-    /** @internal */
-    protected get _progress(): number {
-        return this._storage.progress;
+    protected override get _hasPicture(): boolean {
+        return super._hasPicture && this.meshes.pendingBakes === 0;
     }
 
     /** @internal Otherwise, a field that has no work in this frame is waiting for heights or a bake. */
@@ -246,21 +212,25 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
     }
 
     /** @internal */
-    protected _follow(): void {
+    protected _follow({ x, y, z }: Vector3): void {
         // Within one render id, Babylon answers with the world matrices of the last frame.
         this.getScene().incrementRenderId();
         this.meshes.follow();
-        this.counts.frameBytes = 0;
         this.hasWork = true;
-        this.isFinished = this.hasThrown = false;
+        this.hasThrown = false;
+        try {
+            this.field.centerOn(x, y, z);
+        } catch (error) {
+            this.fail(error);
+        }
     }
 
     /** @internal */
     protected _present(): boolean {
         this.send();
-        this.counts.uploads += +(this.counts.frameBytes > 0);
+        this.uploadCount += +(this._uploadedBytes > 0);
         this.created?.targets.update();
-        return this.isFinished && this.meshes.pendingBakes === 0;
+        return !this.hasThrown && this.field.isFinished && this.meshes.pendingBakes === 0;
     }
 
     /** @internal The field is left as it is, but for the meshes that were added here. */
@@ -278,8 +248,7 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
             return false;
         }
         const bytes = (this.created ??= this.create()).mirror.send();
-        this.counts.frameBytes += bytes;
-        this.counts.totalBytes += bytes;
+        this._countUpload(bytes);
         return bytes > 0;
     }
 
@@ -290,6 +259,12 @@ export class GlobalDistanceFieldTexture extends StreamedObject {
         const mode = storage.isFiltered ? Constants.TEXTURE_BILINEAR_SAMPLINGMODE : Constants.TEXTURE_NEAREST_NEAREST;
         const sampler = new TextureSampler().setParameters(repeat, repeat, repeat, 1, mode);
         return { mirror: new FieldMirror(this.field, storage), targets: new FieldTargets(storage), sampler };
+    }
+
+    private fail(error: unknown): void {
+        this.hasWork = false;
+        this.hasThrown = true;
+        this._reportOnce(toError(error));
     }
 
     private checkAlive(): void {

@@ -1,4 +1,3 @@
-import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
@@ -8,8 +7,8 @@ import { VoxelVolume } from "../../core/voxel/voxelVolume.js";
 import { empty } from "../../shaders/voxel/empty.js";
 import type { IClipmapStats } from "../clipmapManager.js";
 import { hasDevice } from "../gpuTexture.js";
-import { StreamedObject } from "../streamedObject.js";
-import { maxVolumeSize, VolumeStorage, type IVolumeNames } from "../volumeStorage.js";
+import { StreamedVolume } from "../streamedVolume.js";
+import { maxVolumeSize, VolumeStorage } from "../volumeStorage.js";
 import { DeferredFiller } from "./deferredFiller.js";
 import type { IFiller } from "./filler.js";
 import { FunctionFiller, isSeeded } from "./functionFiller.js";
@@ -58,7 +57,7 @@ const furthestVoxel = 2 ** 30;
 const everywhere = { min: [-Infinity, -Infinity, -Infinity], max: [Infinity, Infinity, Infinity] };
 
 /** Nested 3D grids that follow a focus through an endless volume, for the voxel blocks to read. */
-export class VoxelClipmap extends StreamedObject {
+export class VoxelClipmap extends StreamedVolume {
     /** How many levels there are. */
     public readonly levels: number;
     /** Voxels along each side of a level. */
@@ -125,18 +124,12 @@ export class VoxelClipmap extends StreamedObject {
 
     /** A snapshot of this clipmap's memory and work. Voxels that the GPU generates count as uploaded. */
     public override get stats(): IVoxelClipmapStats {
-        const voxels = this._totalUploadedBytes / this._storage.bytesPerCell;
-        return { ...super.stats, shapes: this.volume.shapes.length, voxels };
+        const stats = super.stats;
+        return { ...stats, shapes: this.volume.shapes.length, voxels: stats.totalUploadedBytes / this._bytesPerCell };
     }
 
     public getClassName(): string {
         return "VoxelClipmap";
-    }
-
-    /** A level's 3D texture, in which voxel v is at v mod `resolution`. `null` after disposal. */
-    public level(level: number): BaseTexture | null {
-        this._storage.checkLevel(level);
-        return this._storage.textures[level]?.texture ?? null;
     }
 
     /** Changes one of the generator's uniforms. A new value refills the volume, coarse to fine. */
@@ -212,32 +205,27 @@ export class VoxelClipmap extends StreamedObject {
     }
 
     /** @internal */
-    public _bind(effect: Effect, names: IVolumeNames): void {
-        this._storage.bind(effect, names);
-    }
-
-    /** @internal */
     public get _nextCellSize(): number {
         const level = this.canFill ? this.volume.queue.nextLevel : -1;
         return level < 0 ? 0 : this.voxelSize * 2 ** level;
     }
 
     /** @internal */
-    public _load(byteLimit: number): number {
+    public _fill(limit: number): number {
         const { queue, levels } = this.volume;
-        const { bytesPerCell } = this._storage;
         const level = queue.nextLevel;
         let voxels = 0;
         try {
-            voxels = queue.fill(Math.min(byteLimit / bytesPerCell, this.filler.mostVoxels));
+            voxels = queue.fill(Math.min(limit, this.filler.mostVoxels));
         } catch (error) {
             this.fail(error);
         }
+        this._countUpload(voxels * this._bytesPerCell);
         if (voxels > 0 && this.onSlabFilledObservable.hasObservers()) {
             const { min, max } = levels[level].scheduler.piece;
             this.onSlabFilledObservable.notifyObservers({ level, min: [...min], max: [...max] });
         }
-        return voxels * bytesPerCell;
+        return voxels;
     }
 
     /** @internal */
@@ -247,21 +235,8 @@ export class VoxelClipmap extends StreamedObject {
     }
 
     /** @internal */
-    protected get _hasPicture(): boolean {
-        return this._storage.hasCoarsest;
-    }
-
-    /** @internal */
-    protected get _gpuBytes(): number {
-        return this._storage.bytes + this.filler.bytes;
-    }
-
-    /** @internal */
-    protected readonly _pendingTiles = 0;
-
-    /** @internal */
-    protected get _progress(): number {
-        return this._storage.progress;
+    protected override get _gpuBytes(): number {
+        return super._gpuBytes + this.filler.bytes;
     }
 
     /** @internal */

@@ -5,7 +5,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { check, checkFinite } from "../../core/checks.js";
 import type { LayerCover } from "../../core/layers/layerCover.js";
 import { createMapPoint } from "../../core/mapping.js";
-import { matrixIndex, matrixLength } from "../../core/scatter/cell.js";
+import { matrixBytes, matrixIndex, matrixLength } from "../../core/scatter/cell.js";
 import { ScatterField } from "../../core/scatter/field.js";
 import { completeRules, type IScatterRules } from "../../core/scatter/rules.js";
 import type { IClipmapStats } from "../../runtime/clipmapManager.js";
@@ -77,7 +77,10 @@ export class TerrainScatter extends StreamedObject {
 
         this.rings = terrain._view.rings;
         this.field = new ScatterField(surface.source, rules, surface.mapping, {
-            write: (cell, first, count) => this.buffers.write(cell, first, count),
+            write: (cell, first, count) => {
+                this.buffers.write(cell, first, count);
+                this._countUpload(count * matrixBytes);
+            },
             onError: (error, isFinal) => (isFinal ? this._reportOnce(error) : this._report(error, false)),
             onThrow: (error) => this._reportOnce(surface.reportThrown(error)),
         });
@@ -139,11 +142,11 @@ export class TerrainScatter extends StreamedObject {
     }
 
     /** @internal */
-    public _load(byteLimit: number): number {
-        const bytes = this.field.step(byteLimit);
-        // The manager looks at its clock only after work that wrote something, so placing passes for one byte.
-        this._uploadedBytes -= +(bytes === 0);
-        return Math.max(bytes, 1);
+    public readonly _bytesPerCell = matrixBytes;
+
+    /** @internal */
+    public _fill(limit: number): number {
+        return this.field.step(limit);
     }
 
     /** @internal */

@@ -31,8 +31,8 @@ function createStack(source) {
         stack.demand.moveTo(focus);
         stack.follow();
         let sent = 0;
-        while (stack.nextLevel >= 0 && sent < bytes) {
-            sent += stack.load(bytes - sent);
+        while (stack.queue.nextLevel >= 0 && sent < bytes) {
+            sent += 4 * stack.queue.fill((bytes - sent) / 4);
         }
         stack.present(0.1);
         return sent / 4;

@@ -19,8 +19,9 @@ const bounded = (width, height) => () =>
 function createStack(source) {
     const layout = new StackLayout(source, size, 4);
     const layers = Array.from({ length: layout.slopeLayers }, () => new Uint16Array(2 * size * size).fill(0x7e00));
+    const written = { count: 0 };
     const stack = new ClipStack(source, new Demand(layout), {
-        write() {},
+        write: () => written.count++,
         writeSlopes(layer, x, y, width, height, halves) {
             for (let row = 0; row < height; row++) {
                 layers[layer].set(halves.subarray(2 * row * width, 2 * (row + 1) * width), 2 * ((y + row) * size + x));
@@ -31,8 +32,8 @@ function createStack(source) {
         stack.demand.moveTo(focus);
         stack.follow();
         stack.refresh();
-        for (let sent = 0; stack.nextLevel >= 0 && sent < bytes;) {
-            sent += stack.load(bytes - sent);
+        for (let sent = 0; stack.queue.nextLevel >= 0 && sent < bytes;) {
+            sent += stack.bytesPerSample * stack.queue.fill((bytes - sent) / stack.bytesPerSample);
         }
         stack.present(1);
     };
@@ -43,7 +44,7 @@ function createStack(source) {
         const halves = layers[Math.min(level, layers.length - 1)].subarray(at, at + 2);
         return Array.from(halves, (half) => FromHalfFloat(half) / stack.slopes.gain);
     };
-    return { stack, layout, frame, slopeAt };
+    return { stack, layout, frame, slopeAt, written };
 }
 
 /** The cells that a filter meets anywhere in the part of a level that shaders may read. */
@@ -140,11 +141,13 @@ test.each([1e-9, 1e-4, 1, 1e3, 1e9])("heights in units of %d world units keep th
 test.each([3000, 65535, 2e6])(
     "over a cliff of %d, an exaggeration that grows from 0 writes no slope again",
     (cliff) => {
-        const { stack, frame } = createStack(CreateHeightsFromFunction((x) => (x > 0 ? cliff : 0)));
+        const { stack, frame, written } = createStack(CreateHeightsFromFunction((x) => (x > 0 ? cliff : 0)));
         frame([0, 0]);
         stack.fitSlopes(1);
         const steps = [1e-12, 1e-6, 1e-3, 1, cliff > 3000 ? 50 : 1000];
-        expect(steps.map((steepness) => stack.fitSlopes(steepness))).toEqual([0, 0, 0, 0, 0]);
+        written.count = 0;
+        steps.forEach((steepness) => stack.fitSlopes(steepness));
+        expect(written.count).toBe(0);
     },
 );
 
