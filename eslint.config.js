@@ -26,6 +26,11 @@ export default defineConfig(
         },
     },
     {
+        // A template adds its functions to a scope.
+        files: ["src/**/*.glsl.ts"],
+        rules: { "@typescript-eslint/no-unused-expressions": ["error", { allowTaggedTemplates: true }] },
+    },
+    {
         // The globals of Babylon's playground.
         files: ["playground/examples/**"],
         languageOptions: {

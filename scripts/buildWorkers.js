@@ -2,13 +2,13 @@
 //   name.jobs.ts   → generated/name.worker.ts, the whole script of a worker as a string
 //   name.inline.js → generated/name.ts, the module with its packages and WebAssembly inside it
 //   name.table.js  → generated/name.ts, the module's default export as it is now, without the `packages` that it read
+//   name.glsl.ts   → generated/name.ts, the shader functions that it exports, in GLSL and WGSL
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
-
-const root = path.resolve(import.meta.dirname, "..");
-const files = fs.readdirSync(path.join(root, "src"), { recursive: true }).map((name) => path.join(root, "src", name));
+import { root, sourcesEndingIn, write } from "./generated.js";
+import { shaderBuild } from "./shaders/build.js";
 
 /** The licences of the packages that a bundle took code from, as a comment that minifiers keep. */
 function licences(inputs) {
@@ -42,18 +42,13 @@ async function generate(from, name, options, wrap) {
     write(from, name, licences(used) + wrap(outputFiles[0].text));
 }
 
-function write(from, name, code) {
-    const text = `// @ts-nocheck\n${code}`;
-    const target = path.join(path.dirname(from), "generated", name);
-    // An untouched file keeps watchers and caches quiet.
-    if (!fs.existsSync(target) || fs.readFileSync(target, "utf8") !== text) {
-        fs.mkdirSync(path.dirname(target), { recursive: true });
-        fs.writeFileSync(target, text);
-    }
-}
-
 const generateEach = (suffix, make) =>
-    Promise.all(files.filter((file) => file.endsWith(suffix)).map((file) => make(file, path.basename(file, suffix))));
+    Promise.all(sourcesEndingIn(suffix).map((file) => make(file, path.basename(file, suffix))));
+
+const shaders = await shaderBuild();
+// esbuild has printed the cause.
+await shaders.rebuild().catch(() => process.exit(1));
+await shaders.dispose();
 
 await generateEach(".inline.js", (file, name) =>
     generate(file, `${name}.ts`, { entryPoints: [file], format: "esm" }, (code) => code),

@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { parseArgs } from "node:util";
 import { startPlayground } from "./playgroundServer.js";
+import { shaderBuild } from "./shaders/build.js";
 
 const names = "port width height sampleType bigEndian encoding channel spacing minHeight maxHeight sideFiles".split(
     " ",
@@ -24,6 +25,7 @@ try {
         }
     }
     console.log("Bundling the playground…");
+    await (await shaderBuild()).watch();
     const { url } = await startPlayground({ heights, port, query, open: !!process.stdout.isTTY });
     console.log(`The playground is at ${url}`);
 } catch (error) {

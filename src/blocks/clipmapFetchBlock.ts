@@ -1,4 +1,4 @@
-import { fromStackUV } from "../shaders/lookup.js";
+import { fromStackUV } from "../shaders/generated/lookup.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
 import { SamplerBlock } from "./samplerBlock.js";

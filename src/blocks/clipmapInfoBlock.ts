@@ -1,4 +1,5 @@
-import { stackState, state } from "../shaders/stackState.js";
+import { stackState } from "../shaders/generated/stack.js";
+import { state } from "../shaders/stackState.js";
 import { Stage, Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
 import { ReaderBlock } from "./readerBlock.js";

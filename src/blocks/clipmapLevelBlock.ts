@@ -1,4 +1,4 @@
-import { level, unwrapUV } from "../shaders/arithmetic.js";
+import { level, unwrapUV } from "../shaders/generated/arithmetic.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import { ClipmapBlock, registerBlock } from "./clipmapBlock.js";
 

@@ -1,6 +1,6 @@
 import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
 import { defaultBlendEnd, defaultBlendStart } from "../core/arithmetic.js";
-import { morphFactor } from "../shaders/arithmetic.js";
+import { morphFactor } from "../shaders/generated/arithmetic.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import { ClipmapBlock, registerBlock } from "./clipmapBlock.js";
 

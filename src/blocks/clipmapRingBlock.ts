@@ -1,4 +1,6 @@
-import { ringCenter, ringRadius, ringVertex } from "../shaders/rings.js";
+import { ringCenter } from "../shaders/generated/rings.js";
+import { ringVertex } from "../shaders/generated/terrain.js";
+import { ringRadius } from "../shaders/rings.js";
 import { Stage, Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
 import { StackBlock } from "./stackBlock.js";

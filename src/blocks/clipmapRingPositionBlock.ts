@@ -1,5 +1,6 @@
-import { toWorld } from "../shaders/mapping.js";
-import { ringPoint, ringUV, ringVertex } from "../shaders/rings.js";
+import { toWorld } from "../shaders/generated/mapping.js";
+import { ringPoint, ringUV } from "../shaders/generated/rings.js";
+import { ringVertex } from "../shaders/generated/terrain.js";
 import { Stage, Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
 import { StackBlock } from "./stackBlock.js";

@@ -1,4 +1,4 @@
-import { stackUV } from "../shaders/arithmetic.js";
+import { stackUV } from "../shaders/generated/arithmetic.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import { ClipmapBlock, registerBlock } from "./clipmapBlock.js";
 

@@ -1,8 +1,8 @@
-import { sampleHeight } from "../shaders/heights.js";
-import { toWorld } from "../shaders/mapping.js";
-import { chosenNormal, heightNormal, shadingLevel, triangleReach } from "../shaders/normals.js";
-import { ringLevelAt, ringPixelLevel, ringUV } from "../shaders/rings.js";
-import { morphedVertex } from "../shaders/terrain.js";
+import { sampleHeight } from "../shaders/generated/heights.js";
+import { toWorld } from "../shaders/generated/mapping.js";
+import { chosenNormal, heightNormal, shadingLevel, triangleReach } from "../shaders/generated/normals.js";
+import { ringLevelAt, ringPixelLevel, ringUV } from "../shaders/generated/rings.js";
+import { morphedVertex } from "../shaders/generated/terrain.js";
 import { Stage, Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
 import { groundVarying } from "./passBinding.js";

@@ -1,7 +1,7 @@
-import { heightNormal } from "../shaders/normals.js";
-import { pixelFootprint, shownLevel } from "../shaders/lookup.js";
-import { fromWorld, upAt } from "../shaders/mapping.js";
-import { fromUV } from "../shaders/stackState.js";
+import { heightNormal } from "../shaders/generated/normals.js";
+import { pixelFootprint, shownLevel } from "../shaders/generated/lookup.js";
+import { fromWorld, upAt } from "../shaders/generated/mapping.js";
+import { fromUV } from "../shaders/generated/stack.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
 import { SamplerBlock } from "./samplerBlock.js";

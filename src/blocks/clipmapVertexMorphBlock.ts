@@ -1,4 +1,4 @@
-import { vertexMorph } from "../shaders/arithmetic.js";
+import { vertexMorph } from "../shaders/generated/arithmetic.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import { ClipmapBlock, registerBlock } from "./clipmapBlock.js";
 

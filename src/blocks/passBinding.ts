@@ -5,12 +5,12 @@ import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMater
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Rings } from "../runtime/rings.js";
-import { heightNormal } from "../shaders/normals.js";
+import { heightNormal } from "../shaders/generated/normals.js";
 import { isHole } from "../shaders/holes.js";
-import { fromWorld } from "../shaders/mapping.js";
+import { fromWorld } from "../shaders/generated/mapping.js";
 import { isClipped, passColor, stepInClipSpace, toView, writePassColor, writePrePass } from "../shaders/passes.js";
-import { ringPixelLevel } from "../shaders/rings.js";
-import { morphedVertex } from "../shaders/terrain.js";
+import { ringPixelLevel } from "../shaders/generated/rings.js";
+import { morphedVertex } from "../shaders/generated/terrain.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import type { IBinding } from "./boundBlock.js";
 

@@ -1,6 +1,7 @@
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { StreamedObject } from "../runtime/streamedObject.js";
-import { normalOr, toDepth, volume } from "../shaders/volume.js";
+import { normalOr, toDepth } from "../shaders/generated/volume.js";
+import { volume } from "../shaders/volume.js";
 import { Type, type BlockCode, type Operand } from "./blockCode.js";
 import { keepPoint, orElse, xyz, type VolumeBlock } from "./volumeBlock.js";
 

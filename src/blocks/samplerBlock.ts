@@ -1,6 +1,6 @@
 import type { SourceKind } from "../core/source.js";
-import { sampleHeight } from "../shaders/heights.js";
-import { sampleColor, sampleData } from "../shaders/areas.js";
+import { sampleHeight } from "../shaders/generated/heights.js";
+import { sampleColor, sampleData } from "../shaders/generated/areas.js";
 import { Type, type BlockCode, type Operand } from "./blockCode.js";
 import { ReaderBlock } from "./readerBlock.js";
 

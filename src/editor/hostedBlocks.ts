@@ -7,7 +7,7 @@ import { ClipmapLevelBlock } from "../blocks/clipmapLevelBlock.js";
 import { ClipmapMorphFactorBlock } from "../blocks/clipmapMorphFactorBlock.js";
 import { ClipmapStackUVBlock } from "../blocks/clipmapStackUVBlock.js";
 import { ClipmapVertexMorphBlock } from "../blocks/clipmapVertexMorphBlock.js";
-import { level, morphFactor, stackUV, unwrapUV, vertexMorph } from "../shaders/arithmetic.js";
+import { level, morphFactor, stackUV, unwrapUV, vertexMorph } from "../shaders/generated/arithmetic.js";
 import { wideIntegers, type IShaderFunction } from "../shaders/shaderFunction.js";
 import { tooltipOf } from "./tooltips.js";
 

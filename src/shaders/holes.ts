@@ -1,5 +1,5 @@
 import { holeHash } from "../core/edits/holeTable.js";
-import { toMap } from "./mapping.js";
+import { toMap } from "./generated/mapping.js";
 import { passIndex, passState } from "./passes.js";
 import { onlyIf, texture, type IShaderFunction } from "./shaderFunction.js";
 

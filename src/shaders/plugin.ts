@@ -1,14 +1,15 @@
-import { sampleColor } from "./areas.js";
-import { sampleHeight } from "./heights.js";
+import { sampleColor } from "./generated/areas.js";
+import { sampleHeight } from "./generated/heights.js";
 import { isHole } from "./holes.js";
-import { pixelFootprint } from "./lookup.js";
-import { fromWorld, toWorld } from "./mapping.js";
-import { heightNormal } from "./normals.js";
+import { pixelFootprint } from "./generated/lookup.js";
+import { fromWorld, toWorld } from "./generated/mapping.js";
+import { heightNormal } from "./generated/normals.js";
 import { passColor, writePassColor } from "./passes.js";
-import { ringNames, ringPixelLevel, ringUV } from "./rings.js";
+import { ringPixelLevel, ringUV } from "./generated/rings.js";
+import { ringNames } from "./rings.js";
 import { declarer } from "./shaderFunction.js";
 import { stackNames } from "./stackState.js";
-import { morphedVertex } from "./terrain.js";
+import { morphedVertex } from "./generated/terrain.js";
 
 export const pluginNames = {
     heights: stackNames("clipmapHeights"),

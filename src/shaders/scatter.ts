@@ -1,9 +1,10 @@
 import { shrinkingShare, slotCount } from "../core/scatter/cell.js";
-import { cornerWeights, drawnTriangle } from "./drawnTriangle.js";
-import { sampleHeight } from "./heights.js";
-import { toWorld } from "./mapping.js";
+import { cornerWeights, drawnTriangle } from "./generated/drawnTriangle.js";
+import { sampleHeight } from "./generated/heights.js";
+import { toWorld } from "./generated/mapping.js";
 import { passColor, writePassColor } from "./passes.js";
-import { ringIndex, ringLayoutState, ringNames } from "./rings.js";
+import { ringLayoutState } from "./generated/rings.js";
+import { ringIndex, ringNames } from "./rings.js";
 import { declarer, uniformArray, type IShaderFunction } from "./shaderFunction.js";
 import { stackNames, state } from "./stackState.js";
 

@@ -1,4 +1,4 @@
-import { fieldOcclusion } from "../../shaders/distanceField/shade.js";
+import { fieldOcclusion } from "../../shaders/distanceField/generated/shade.js";
 import { volume } from "../../shaders/volume.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";

@@ -1,4 +1,4 @@
-import { fieldDistance, fieldGradient } from "../../shaders/distanceField/read.js";
+import { fieldDistance, fieldGradient } from "../../shaders/distanceField/generated/read.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { keepPoint } from "../volumeBlock.js";

@@ -1,5 +1,5 @@
 import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
-import { fieldShadow } from "../../shaders/distanceField/shade.js";
+import { fieldShadow } from "../../shaders/distanceField/generated/shade.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { noLimit } from "../rayPorts.js";

@@ -1,5 +1,5 @@
 import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
-import { fieldGradient, traceField } from "../../shaders/distanceField/read.js";
+import { fieldGradient, traceField } from "../../shaders/distanceField/generated/read.js";
 import type { BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { emitRay, withRayPorts } from "../rayPorts.js";

@@ -1,6 +1,6 @@
 import { GlobalDistanceFieldTexture } from "../../runtime/distanceField/globalDistanceFieldTexture.js";
-import { fieldGradient } from "../../shaders/distanceField/read.js";
-import { normalOr, toVolume } from "../../shaders/volume.js";
+import { fieldGradient } from "../../shaders/distanceField/generated/read.js";
+import { normalOr, toVolume } from "../../shaders/generated/volume.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { VolumeBlock, xyz } from "../volumeBlock.js";
 

@@ -1,7 +1,7 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { LayerTextures } from "../../runtime/layerTextures.js";
 import { Rings } from "../../runtime/rings.js";
-import { groundNoise } from "../../shaders/layers/state.js";
+import { groundNoise } from "../../shaders/layers/generated/pattern.js";
 import { Stage, Type, type BlockCode } from "../blockCode.js";
 import { StackBlock } from "../stackBlock.js";
 

@@ -1,5 +1,5 @@
 import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
-import { blendLayers } from "../../shaders/layers/blend.js";
+import { blendLayers } from "../../shaders/layers/generated/blend.js";
 import { layerState } from "../../shaders/layers/state.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";

@@ -1,6 +1,6 @@
 import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
 import { VoxelClipmap } from "../../runtime/voxel/voxelClipmap.js";
-import { nearestVoxel, sampleVoxels } from "../../shaders/voxel/sample.js";
+import { nearestVoxel, sampleVoxels } from "../../shaders/voxel/generated/sample.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { VolumeBlock } from "../volumeBlock.js";
 

@@ -1,5 +1,5 @@
 import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
-import { marchVoxels, voxelGradient } from "../../shaders/voxel/sample.js";
+import { marchVoxels, voxelGradient } from "../../shaders/voxel/generated/sample.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { emitRay, withRayPorts } from "../rayPorts.js";

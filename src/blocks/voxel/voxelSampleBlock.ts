@@ -1,4 +1,4 @@
-import { voxelGradient } from "../../shaders/voxel/sample.js";
+import { voxelGradient } from "../../shaders/voxel/generated/sample.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { keepPoint } from "../volumeBlock.js";

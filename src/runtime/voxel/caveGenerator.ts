@@ -1,5 +1,5 @@
 import { checkInteger, checkOptions, checkPositive } from "../../core/checks.js";
-import { caves } from "../../shaders/voxel/caves.js";
+import { caves } from "../../shaders/voxel/generated/caves.js";
 import type { IVoxelShaderGenerator } from "./generator.js";
 
 /** Options for `CreateCaveGenerator`. Each is also a uniform of that name. Lengths are in world units. */
@@ -30,5 +30,6 @@ export function CreateCaveGenerator(options: ICaveGeneratorOptions = {}): IVoxel
     } = checkOptions(options);
     checkInteger("seed", seed, 0, 2 ** 24);
     checkPositive("caveSpacing", caveSpacing);
-    return { ...caves, uniforms: { seed, groundHeight, hillHeight, caveSpacing, caveRadius, roughness } };
+    const { glsl, wgsl } = caves;
+    return { glsl, wgsl, uniforms: { seed, groundHeight, hillHeight, caveSpacing, caveRadius, roughness } };
 }

@@ -1,32 +1,8 @@
-import type { IShaderFunction } from "../shaderFunction.js";
-import { levelTexture, readLevel, toVolume, volumeStateLength, type IVolumeLayout } from "../volume.js";
-import { fieldGradient, traceField } from "./read.js";
-import { fieldOcclusion, fieldShadow } from "./shade.js";
-
-const inWorld: IShaderFunction = {
-    name: "$Distance",
-    needs: [toVolume, fieldGradient, traceField, fieldShadow, fieldOcclusion],
-    glsl: `
-float $Distance(vec3 position) {
-    return $DistanceAt($FromWorld(position)).x;
-}
-vec3 $Gradient(vec3 position) {
-    return $GradientAt($FromWorld(position));
-}
-vec2 $Trace(vec3 origin, vec3 direction, float maxDistance, int maxSteps) {
-    return $TraceFrom($FromWorld(origin), normalize(direction), maxDistance, maxSteps);
-}`,
-    wgsl: `
-fn $Distance(position: vec3f) -> f32 {
-    return $DistanceAt($FromWorld(position)).x;
-}
-fn $Gradient(position: vec3f) -> vec3f {
-    return $GradientAt($FromWorld(position));
-}
-fn $Trace(origin: vec3f, direction: vec3f, maxDistance: f32, maxSteps: i32) -> vec2f {
-    return $TraceFrom($FromWorld(origin), normalize(direction), maxDistance, maxSteps);
-}`,
-};
+import { withNeeds } from "../shaderFunction.js";
+import { levelTexture, volumeStateLength, type IVolumeLayout } from "../volume.js";
+import { readLevel } from "../volumeLevels.js";
+import { inWorld } from "./generated/inWorld.js";
+import { fieldOcclusion, fieldShadow } from "./generated/shade.js";
 
 /** A compute shader's bindings, in order: the state, the levels, and the sampler if there is one. */
 export function computeBindings({ levels, isFiltered }: IVolumeLayout): string[] {
@@ -54,8 +30,8 @@ export function fieldInclude(layout: IVolumeLayout, prefix: string, language: "g
             ? `${binding === 0 ? "uniform" : "var"} ${name}: ${type};`
             : `@group(${group}) @binding(${binding}) var${binding === 0 ? "<storage, read>" : ""} ${name}: ${type};`;
     };
-    const withNeeds = (each: IShaderFunction): IShaderFunction[] => [...(each.needs ?? []).flatMap(withNeeds), each];
-    const functions = [...new Set([readLevel(layout), ...withNeeds(inWorld)])].map((each) => each[language]).join("");
+    const all = new Set([readLevel(layout), inWorld, fieldShadow, fieldOcclusion].flatMap(withNeeds));
+    const functions = [...all].map((each) => (each.role ? "" : `\n${each[language]}`)).join("");
     const state = language === "wgsl" && group === undefined ? "uniforms.$State" : "$State";
     const code = `${computeBindings(layout).map(declare).join("\n")}${functions.replaceAll("$State", state)}\n`;
     return code.replaceAll("$", prefix);

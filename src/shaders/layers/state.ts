@@ -1,6 +1,3 @@
-import { noiseLayout } from "../../core/layers/layerNoise.js";
-import { texture, uniformArray, type IShaderFunction } from "../shaderFunction.js";
-
 // Layers are laid out in `pattern` space: the world, less the terrain's position, over a period in which every texture
 // repeats a whole number of times. The CPU takes whole periods off in float64, so nothing swims far from the origin.
 
@@ -18,9 +15,6 @@ export const layerIndex = {
 
 export const layerStateLength = 4;
 
-const layerUniforms = uniformArray("$State", layerStateLength);
-export const noiseTexture = texture("$Noise", "2d", true);
-
 /** The rows of the table. A column is a bin in the first row, and a layer in the others. */
 export const tableRow = {
     /** The rules that reach into a bin of heights (xy) and of slopes (zw), 16 bits to a number. */
@@ -34,71 +28,3 @@ export const tableRow = {
 } as const;
 
 export const layerState = (name: keyof typeof layerIndex): string => `$State[${layerIndex[name]}]`;
-
-export const tableEntry: IShaderFunction = {
-    name: "$Entry",
-    needs: [texture("$Table", "2d", false)],
-    glsl: `
-vec4 $Entry(int column, int row) {
-    return texelFetch($Table, ivec2(column, row), 0);
-}`,
-    wgsl: `
-fn $Entry(column: i32, row: i32) -> vec4f {
-    return textureLoad($Table, vec2i(column, row), 0);
-}`,
-};
-
-export const toPattern: IShaderFunction = {
-    name: "$Pattern",
-    needs: [layerUniforms],
-    glsl: `
-vec3 $Pattern(vec3 point) {
-    return (point + ${layerState("pattern")}.xyz) * ${layerState("pattern")}.w;
-}`,
-    wgsl: `
-fn $Pattern(point: vec3f) -> vec3f {
-    return (point + ${layerState("pattern")}.xyz) * ${layerState("pattern")}.w;
-}`,
-};
-
-/** A pixel's width in the pattern. From depth, because derivatives jump between triangles. */
-export const patternPixel: IShaderFunction = {
-    name: "$Pixel",
-    needs: [layerUniforms],
-    glsl: `
-float $Pixel() {
-    return ${layerState("pattern")}.w * ${layerState("camera")}.w / gl_FragCoord.w;
-}`,
-    wgsl: `
-fn $Pixel() -> f32 {
-    return ${layerState("pattern")}.w * ${layerState("camera")}.w / fragmentInputs.position.w;
-}`,
-};
-
-/** The fine noise fades as its repeats shrink from 50 pixels to 20, at which the eye would find their rows. */
-const fineFade = "0.02, 0.05";
-const { broad, fine, shearX, shearZ, warp } = noiseLayout;
-
-/** Three channels of noise, each from about −1 to 1, with features from a 2,000th of the period up to an eighth. */
-export const groundNoise: IShaderFunction = {
-    name: "$GroundNoise",
-    needs: [toPattern, patternPixel, noiseTexture],
-    glsl: `
-vec3 $GroundNoise(vec3 point) {
-    vec3 pattern = $Pattern(point);
-    vec2 at = pattern.xz + vec2(${shearX}, ${shearZ}) * pattern.y;
-    float kept = 1.0 - smoothstep(${fineFade}, ${fine}.0 * $Pixel());
-    vec3 first = texture($Noise, ${broad}.0 * at).rgb;
-    vec3 second = texture($Noise, ${fine}.0 * at.yx + ${warp} * first.rg).gbr;
-    return 2.0 * (first - 0.5 + kept * (second - 0.5));
-}`,
-    wgsl: `
-fn $GroundNoise(point: vec3f) -> vec3f {
-    let pattern = $Pattern(point);
-    let at = pattern.xz + vec2f(${shearX}, ${shearZ}) * pattern.y;
-    let kept = 1.0 - smoothstep(${fineFade}, ${fine}.0 * $Pixel());
-    let first = textureSample($Noise, $NoiseSampler, ${broad}.0 * at).rgb;
-    let second = textureSample($Noise, $NoiseSampler, ${fine}.0 * at.yx + ${warp} * first.rg).gbr;
-    return 2.0 * (first - 0.5 + kept * (second - 0.5));
-}`,
-};

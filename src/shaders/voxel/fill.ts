@@ -1,4 +1,4 @@
-import { shapeReach } from "../../core/voxel/voxelShape.js";
+import { fillVoxel, generatorHelpers } from "./generated/fill.js";
 
 /** What the shader that fills a voxel clipmap is written for. */
 export interface IFillPlan {
@@ -40,51 +40,17 @@ uniform highp sampler2DArray clipmapShapes;
 ${plan.uniforms.map(([name, size]) => `uniform ${size > 1 ? `vec${size}` : "float"} ${name};`).join("\n")}
 ${plan.textures.map(([name, dimension]) => `uniform highp sampler${glslSamplers[dimension]} ${name};`).join("\n")}
 layout(location = 0) out vec4 clipmapLayers[${layers}];
-ivec3 clipmapWrap(ivec3 voxel) {
-    ivec3 negative = voxel >> 31;
-    return (((voxel ^ negative) % ${resolution}) ^ negative) + (negative & ${resolution});
-}
-bool hasCoarser() {
-    return clipmapSlab[2].w != 0;
-}
-vec4 readCoarser(ivec3 voxel) {
-    vec4 sum = vec4(0.0);
-    for (int corner = 0; corner < 8 && hasCoarser(); corner++) {
-        sum += texelFetch(clipmapCoarser, clipmapWrap((voxel + ((ivec3(corner) >> ivec3(0, 1, 2)) & 1)) >> 1), 0);
-    }
-    return sum * 0.125;
-}
+const int clipmapResolution = ${resolution}, clipmapShapeColumns = ${shapeColumns};
+${generatorHelpers.glsl}
 #line 1
 ${plan.generator}
 #line ${firstOwnLine}
-vec4 clipmapShape(int shape, int part) {
-    int at = 5 * (clipmapSlab[0].w + shape) + part;
-    return texelFetch(clipmapShapes, ivec3(at % ${shapeColumns}, at / ${shapeColumns}, 0), 0);
-}
-vec4 clipmapFill(ivec3 offset) {
-    float size = intBitsToFloat(clipmapSlab[3].x);
-    vec4 value = generate(clipmapSlab[1].xyz + offset, size);
-    for (int shape = 0; shape < clipmapSlab[1].w; shape++) {
-        vec4 center = clipmapShape(shape, 0);
-        vec4 rest = clipmapShape(shape, 1);
-        vec4 turn = clipmapShape(shape, 3);
-        vec3 p = (vec3(offset) - center.xyz) * size - rest.xyz;
-        vec3 t = 2.0 * cross(p, turn.xyz);
-        p = abs(p + turn.w * t + cross(t, turn.xyz)) - clipmapShape(shape, 2).xyz;
-        float away = length(max(p, 0.0)) + min(max(p.x, max(p.y, p.z)), 0.0) - center.w;
-        if (rest.w != 0.0 && away < ${shapeReach}.0 * size) {
-            value.x = rest.w * min(rest.w * value.x, away);
-        } else if (away <= 0.0) {
-            value = clipmapShape(shape, 4);
-        }
-    }
-    return ${plan.format === "r16f" ? `clamp(value, -${largestHalf}, ${largestHalf})` : "value"};
-}
+${fillVoxel.glsl}
 void main() {
     vec4 values[${layers}];
     for (int layer = 0; layer < clipmapSlab[3].z; layer++) {
         ivec3 offset = clipmapWrap(ivec3(gl_FragCoord.xy, clipmapSlab[3].y + layer) - clipmapSlab[1].xyz);
-        values[layer] = clipmapFill(offset);
+        values[layer] = ${plan.format === "r16f" ? `clamp(clipmapFill(offset), -${largestHalf}, ${largestHalf})` : "clipmapFill(offset)"};
     }
     ${outputs.join("\n")}
 }`;
@@ -127,43 +93,10 @@ ${plan.uniforms.map(([name, size]) => `@align(16) ${name}: ${size > 1 ? `vec${si
     clipmapEnd: vec4f,
 }
 ${variables.map((variable, binding) => `@group(0) @binding(${binding}) var${variable};`).join("\n")}
-fn clipmapWrap(voxel: vec3i) -> vec3i {
-    let negative = voxel >> vec3u(31);
-    return (((voxel ^ negative) % ${resolution}) ^ negative) + (negative & vec3i(${resolution}));
-}
-fn hasCoarser() -> bool {
-    return clipmapSlab[2].w != 0;
-}
-fn readCoarser(voxel: vec3i) -> vec4f {
-    var sum = vec4f(0.0);
-    for (var corner = 0; corner < 8 && hasCoarser(); corner++) {
-        sum += textureLoad(clipmapCoarser, clipmapWrap((voxel + ((vec3i(corner) >> vec3u(0, 1, 2)) & vec3i(1))) >> vec3u(1)), 0);
-    }
-    return sum * 0.125;
-}
-fn clipmapShape(shape: i32, part: i32) -> vec4f {
-    let at = 5 * (clipmapSlab[0].w + shape) + part;
-    return textureLoad(clipmapShapes, vec2i(at % ${shapeColumns}, at / ${shapeColumns}), 0, 0);
-}
-fn clipmapFill(offset: vec3i) -> vec4f {
-    let size = bitcast<f32>(clipmapSlab[3].x);
-    var value: vec4f = generate(clipmapSlab[1].xyz + offset, size);
-    for (var shape = 0; shape < clipmapSlab[1].w; shape++) {
-        let center = clipmapShape(shape, 0);
-        let rest = clipmapShape(shape, 1);
-        let turn = clipmapShape(shape, 3);
-        var p = (vec3f(offset) - center.xyz) * size - rest.xyz;
-        let t = 2.0 * cross(p, turn.xyz);
-        p = abs(p + turn.w * t + cross(t, turn.xyz)) - clipmapShape(shape, 2).xyz;
-        let away = length(max(p, vec3f(0.0))) + min(max(p.x, max(p.y, p.z)), 0.0) - center.w;
-        if (rest.w != 0.0 && away < ${shapeReach}.0 * size) {
-            value.x = rest.w * min(rest.w * value.x, away);
-        } else if (away <= 0.0) {
-            value = clipmapShape(shape, 4);
-        }
-    }
-    return value;
-}
+const clipmapResolution = ${resolution};
+const clipmapShapeColumns = ${shapeColumns};
+${generatorHelpers.wgsl}
+${fillVoxel.wgsl}
 @compute @workgroup_size(${workgroupSize})
 fn clipmapMain(@builtin(global_invocation_id) id: vec3u) {
     let size = clipmapSlab[2];

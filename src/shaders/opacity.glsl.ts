@@ -1,41 +1,27 @@
 import { bandsPerWindow, maxDepth } from "../core/stackLayout.js";
-import { powerOfTwo } from "./arithmetic.js";
-import type { IShaderFunction } from "./shaderFunction.js";
-import { fadeBits, stackFades, stackState, state } from "./stackState.js";
+import { powerOfTwo } from "./arithmetic.glsl.js";
+import { scope } from "./scope.js";
+import { uniformArray } from "./shaderFunction.js";
+import { stackState } from "./stack.glsl.js";
+import { fadeBits, state } from "./stackState.js";
 
 // Which levels show at a point, and how much.
 
+const glsl = scope(stackState, uniformArray("$Fades", maxDepth, "int"), powerOfTwo);
+
 /** How far a point is from the focus, along the axis on which it is farther. */
-export const awayFromFocus: IShaderFunction = {
-    name: "$Away",
-    needs: [stackState],
-    glsl: `
+export const awayFromFocus = glsl`
 float $Away(vec2 q) {
     vec2 offset = abs(q - ${state.focus});
     return max(offset.x, offset.y);
-}`,
-    wgsl: `
-fn $Away(q: vec2f) -> f32 {
-    let offset = abs(q - ${state.focus});
-    return max(offset.x, offset.y);
-}`,
-};
+}`;
 
 /** The finest level, from `wanted` up, that is switched on and whose window reaches this far from the focus. */
-export const firstLevel: IShaderFunction = {
-    name: "$FirstLevel",
-    needs: [stackState],
-    glsl: `
+export const firstLevel = glsl`
 float $FirstLevel(float away, float wanted) {
     float reaching = min(float((floatBitsToInt(away / ${state.reach}) >> 23) - 126), ${state.depth});
     return floor(min(max(max(wanted, reaching), ${state.finest}), ${state.coarsest}));
-}`,
-    wgsl: `
-fn $FirstLevel(away: f32, wanted: f32) -> f32 {
-    let reaching = min(f32((bitcast<i32>(away / ${state.reach}) >> 23u) - 126), ${state.depth});
-    return floor(min(max(max(wanted, reaching), ${state.finest}), ${state.coarsest}));
-}`,
-};
+}`;
 
 const edges = 2 ** fadeBits.edge;
 const steps = 2 ** fadeBits.progress;
@@ -44,10 +30,7 @@ const [afterMask, afterUnit] = [(edges - 1) * edges, 1 / edges];
 const [progressMask, progressUnit] = [(steps - 1) * edges * edges, 1 / (edges * edges * steps)];
 
 /** A point's distance, in a level's samples, inside the rectangles that fade out (x) and in (y), and the progress (z). */
-const fadeAt: IShaderFunction = {
-    name: "$Fade",
-    needs: [stackState, stackFades],
-    glsl: `
+glsl`
 vec3 $Fade(vec2 q, int level, float scale) {
     ivec4 fade = $Fades[min(level, ${maxDepth - 1})];
     vec2 texel = q * scale + fract(${state.anchor}.xy * scale);
@@ -56,28 +39,14 @@ vec3 $Fade(vec2 q, int level, float scale) {
     vec4 after = sides - vec4(fade & ${afterMask}) * ${afterUnit};
     vec4 least = min(vec4(before.xy, after.xy), vec4(before.zw, after.zw));
     return vec3(min(least.xz, least.yw), dot(vec2(fade.xy & ${progressMask}), vec2(${progressUnit}, ${progressUnit / steps})));
-}`,
-    wgsl: `
-fn $Fade(q: vec2f, level: i32, scale: f32) -> vec3f {
-    let fade = $Fades[min(level, ${maxDepth - 1})];
-    let texel = q * scale + fract(${state.anchor}.xy * scale);
-    let sides = vec4f(texel, -texel) + ${edges / 2}.0;
-    let before = sides - vec4f(fade & vec4i(${edges - 1}));
-    let after = sides - vec4f(fade & vec4i(${afterMask})) * ${afterUnit};
-    let least = min(vec4f(before.xy, after.xy), vec4f(before.zw, after.zw));
-    return vec3f(min(least.xz, least.yw), dot(vec2f(fade.xy & vec2i(${progressMask})), vec2f(${progressUnit}, ${progressUnit / steps})));
-}`,
-};
+}`;
 
 /**
  * How much of a level shows at a point: 0 wherever its data has not arrived, rising smoothly from there. That edge is drawn
  * in by `margin`, in q, and by `apron`, in the level's samples. `level` is `$FirstLevel` or coarser. The last level of an
  * endless source has nothing to blend into, so it ends sharply.
  */
-export const opacity: IShaderFunction = {
-    name: "$Opacity",
-    needs: [stackState, powerOfTwo, fadeAt],
-    glsl: `
+export const opacity = glsl`
 float $Opacity(vec2 q, float away, float margin, float apron, float level) {
     float scale = clipmapPow2(-int(level));
     bool isInStack = level < ${state.depth};
@@ -90,20 +59,4 @@ float $Opacity(vec2 q, float away, float margin, float apron, float level) {
     vec2 rooms = fade.xy - (margin * scale + apron);
     vec2 opacities = clamp(rooms * (level < ${state.coarsest} ? ${bandsPerWindow}.0 / ${state.size} : 1e6), 0.0, 1.0);
     return shown * (opacities.x + fade.z * (opacities.y - opacities.x));
-}`,
-    wgsl: `
-fn $Opacity(q: vec2f, away: f32, margin: f32, apron: f32, level: f32) -> f32 {
-    let scale = clipmapPow2(-i32(level));
-    let isInStack = level < ${state.depth};
-    var fade = vec3f(vec2f(select(1e9, ${state.reach} - away * scale, isInStack)), 0.0);
-    var shown = min(level + 1.0 - ${state.finest}, 1.0);
-    if (level <= ${state.coarsestLate}) {
-        fade = select(fade, min($Fade(q, i32(level), scale), vec3f(fade.xy, 1.0)), isInStack);
-        shown *= select(clamp(level + 1.0 - ${state.finestInPyramid}, 0.0, 1.0), 1.0, isInStack);
-    }
-    let rooms = fade.xy - (margin * scale + apron);
-    let perBand = select(1e6, ${bandsPerWindow}.0 / ${state.size}, level < ${state.coarsest});
-    let opacities = clamp(rooms * perBand, vec2f(0.0), vec2f(1.0));
-    return shown * (opacities.x + fade.z * (opacities.y - opacities.x));
-}`,
-};
+}`;

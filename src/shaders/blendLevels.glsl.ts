@@ -1,6 +1,10 @@
-import { awayFromFocus, firstLevel, opacity } from "./opacity.js";
+import { awayFromFocus, firstLevel, opacity } from "./opacity.glsl.js";
+import { scope } from "./scope.js";
 import type { IShaderFunction } from "./shaderFunction.js";
+import { stackState } from "./stack.glsl.js";
 import { state } from "./stackState.js";
+
+const glsl = scope(stackState, awayFromFocus, firstLevel, opacity);
 
 /**
  * Makes the function `name(q, lod, footprint)`, which lays the levels from `lod` up over each other, each with its
@@ -11,10 +15,7 @@ import { state } from "./stackState.js";
  * tested at its end, where it costs no turn with nothing to do.
  */
 export function blendLevels(name: string, read: IShaderFunction, apron = 0): IShaderFunction {
-    return {
-        name,
-        needs: [awayFromFocus, firstLevel, opacity, read],
-        glsl: `
+    return glsl`
 vec4 ${name}(vec2 point, float wanted, vec3 footprint) {
     vec2 q = clamp(point, ${state.lowest}, ${state.highest});
     float away = $Away(q);
@@ -26,32 +27,11 @@ vec4 ${name}(vec2 point, float wanted, vec3 footprint) {
     do {
         float share = uncovered * $Opacity(q, away, margin, ${apron.toFixed(1)}, level) * min(level + 1.0 - lod, 1.0);
         if (share > 0.0) {
-            sum += share * ${read.name}(q, int(level), footprint);
+            sum += share * ${read}(q, int(level), footprint);
         }
         uncovered -= share;
         level++;
     } while (uncovered > 0.0 && level <= ${state.coarsest});
     return sum;
-}`,
-        wgsl: `
-fn ${name}(point: vec2f, wanted: f32, footprint: vec3f) -> vec4f {
-    let q = clamp(point, ${state.lowest}, ${state.highest});
-    let away = $Away(q);
-    let lod = min(wanted, ${state.coarsest});
-    let margin = max(abs(footprint.x), abs(footprint.y));
-    var level = $FirstLevel(away + margin, lod);
-    var sum = vec4f(0.0);
-    var uncovered = 1.0;
-    loop {
-        let share = uncovered * $Opacity(q, away, margin, ${apron.toFixed(1)}, level) * min(level + 1.0 - lod, 1.0);
-        if (share > 0.0) {
-            sum += share * ${read.name}(q, i32(level), footprint);
-        }
-        uncovered -= share;
-        level += 1.0;
-        if (!((uncovered > 0.0) & (level <= ${state.coarsest}))) { break; }
-    }
-    return sum;
-}`,
-    };
+}`;
 }

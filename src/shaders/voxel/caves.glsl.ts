@@ -1,10 +1,13 @@
+import { given, scope } from "../scope.js";
+
 // Gradient noise on a lattice that is a power of two of voxels wide. The cell and the place in it come from shifts and
 // masks of the voxel's integers, so every level sees the same noise, and it is as fine a billion voxels out as at home.
 // Three noises share each lattice point's hash. A tunnel is where two of them are both near zero.
 
+const glsl = scope(given("uniform float seed, groundHeight, hillHeight, caveSpacing, caveRadius, roughness;"));
+
 /** Signed distance, roughly, to hills with overhangs that are riddled with tunnels and caverns. */
-export const caves = {
-    glsl: `
+export const caves = glsl`
 vec3 caveNoise(ivec3 voxel, int shift, uint salt) {
     voxel <<= max(-shift, 0);
     shift = max(shift, 0);
@@ -12,7 +15,7 @@ vec3 caveNoise(ivec3 voxel, int shift, uint salt) {
     vec3 eased = f * f * (3.0 - 2.0 * f);
     vec3 sum = vec3(0.0);
     for (int index = 0; index < 8; index++) {
-        ivec3 corner = (ivec3(index) >> ivec3(0, 1, 2)) & 1;
+        ivec3 corner = (ivec3(index) >> uvec3(0, 1, 2)) & 1;
         uvec3 cell = uvec3((voxel >> shift) + corner) * uvec3(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
         uint hash = cell.x + cell.y + cell.z + (uint(seed) * 8u + salt) * 0x9e3779b9u;
         hash = (hash ^ (hash >> 15)) * 0x2c1b3c6du;
@@ -36,38 +39,4 @@ vec4 generate(ivec3 voxel, float voxelSize) {
     float ground = 0.7 * (float(voxel.y) * voxelSize - groundHeight - hillHeight * (2.0 * wide.x + middle.z));
     float tunnel = 0.8 * spacing * length(middle.xy) - caveRadius * (1.0 + 2.5 * max(wide.y, 0.0));
     return vec4(max(ground, -tunnel) + roughness * bumps.x, 0.0, 0.0, 0.0);
-}`,
-    wgsl: `
-fn caveNoise(at: vec3i, power: i32, salt: u32) -> vec3f {
-    let voxel = at << vec3u(u32(max(-power, 0)));
-    let shift = u32(max(power, 0));
-    let f = vec3f(voxel & vec3i((1i << shift) - 1)) / f32(1i << shift);
-    let eased = f * f * (3.0 - 2.0 * f);
-    var sum = vec3f(0.0);
-    for (var index = 0; index < 8; index++) {
-        let corner = (vec3i(index) >> vec3u(0, 1, 2)) & vec3i(1);
-        let cell = vec3u((voxel >> vec3u(shift)) + corner) * vec3u(0x8da6b343u, 0xd8163841u, 0xcb1ab31fu);
-        var hash = cell.x + cell.y + cell.z + (u32(uniforms.seed) * 8u + salt) * 0x9e3779b9u;
-        hash = (hash ^ (hash >> 15)) * 0x2c1b3c6du;
-        let bits = (hash ^ (hash >> 13)) * vec3u(0x297a2d39u, 0x85ebca6bu, 0xc2b2ae35u);
-        let d = f - vec3f(corner);
-        let w = mix(1.0 - eased, eased, vec3f(corner));
-        let slope = vec3f(bits >> vec3u(24)) * d.x + vec3f((bits >> vec3u(16)) & vec3u(255)) * d.y + vec3f((bits >> vec3u(8)) & vec3u(255)) * d.z;
-        sum += w.x * w.y * w.z * (slope / 127.5 - (d.x + d.y + d.z));
-    }
-    return sum;
-}
-fn generate(voxel: vec3i, voxelSize: f32) -> vec4f {
-    let shift = i32(floor(log2(uniforms.caveSpacing / voxelSize) + 0.5));
-    let spacing = voxelSize * f32(1i << u32(shift + 12)) / 4096.0;
-    let wide = caveNoise(voxel, shift + 1, 0u);
-    let middle = caveNoise(voxel, shift, 1u);
-    var bumps = vec3f(0.0);
-    for (var octave = 2; octave < min(shift, 6); octave++) {
-        bumps += caveNoise(voxel, shift - octave, u32(octave)) * spacing / f32(1i << u32(octave));
-    }
-    let ground = 0.7 * (f32(voxel.y) * voxelSize - uniforms.groundHeight - uniforms.hillHeight * (2.0 * wide.x + middle.z));
-    let tunnel = 0.8 * spacing * length(middle.xy) - uniforms.caveRadius * (1.0 + 2.5 * max(wide.y, 0.0));
-    return vec4f(max(ground, -tunnel) + uniforms.roughness * bumps.x, 0.0, 0.0, 0.0);
-}`,
-};
+}`;

@@ -1,0 +1,40 @@
+import { coverBits } from "../../core/layers/coverSource.js";
+import { maxLayers } from "../../core/layers/rules.js";
+import { powerOfTwo } from "../arithmetic.glsl.js";
+import { cellAt } from "../heights.glsl.js";
+import { awayFromFocus, firstLevel, opacity } from "../opacity.glsl.js";
+import { scope } from "../scope.js";
+import { loadTexel, stackState } from "../stack.glsl.js";
+import { state } from "../stackState.js";
+import { addLayer, layersType } from "./weights.glsl.js";
+
+const glsl = scope(stackState, layersType, addLayer, awayFromFocus, firstLevel, opacity, cellAt, loadTexel, powerOfTwo);
+
+const { entry, layer, wholeShare } = coverBits;
+
+/** The layers that paint and splat maps lay at a point. Here `$` is the clipmap of the cover. */
+export const coveringLayers = glsl`
+ClipmapLayers $Covering(vec2 point, float wanted, float isInUse) {
+    ClipmapLayers found = ClipmapLayers(vec4(-1.0), vec4(0.0), 1.0);
+    vec2 q = clamp(point, ${state.lowest}, ${state.highest});
+    float away = $Away(q);
+    float lod = min(wanted, ${state.coarsest});
+    float unread = isInUse;
+    for (float level = $FirstLevel(away, lod); level <= ${state.coarsest} && unread > 0.0; level++) {
+        float share = unread * $Opacity(q, away, 0.0, 0.0, level) * min(level + 1.0 - lod, 1.0);
+        int mip = int(level - ${state.depth});
+        float side = ${state.size} * clipmapPow2(-max(mip, 0));
+        vec4 cell = $Cell(q, int(level), mip, side);
+        for (int corner = 0; corner < 4 && share > 0.0; corner++) {
+            ivec2 offset = ivec2(corner & 1, corner >> 1);
+            vec2 near = 1.0 - abs(clamp(cell.zw, 0.0, 1.0) - vec2(offset));
+            float weight = share * near.x * near.y / ${wholeShare}.0;
+            float stored = $Load(ivec2(cell.xy) + offset, int(side) - 1, int(level), mip).r;
+            for (int entries = int(stored); entries > 0; entries >>= ${entry}) {
+                clipmapAddLayer(found, entries & ${maxLayers - 1}, weight * float((entries >> ${layer}) & ${wholeShare}));
+            }
+        }
+        unread -= share;
+    }
+    return found;
+}`;
