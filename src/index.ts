@@ -1,5 +1,6 @@
 /** @module babylon-clipmaps */
 export * from "./core/index.js";
+export type { IGeoreference, IProjection } from "./core/georeference.js";
 export type { IClipmapSource, ISpacing, SourceKind } from "./core/source.js";
 export { CreateHeightsFromArray, type IArraySourceOptions } from "./sources/arraySource.js";
 export { BakeDistanceFieldAsync, type IAsyncBakeOptions } from "./sources/bake/bakeAsync.js";
@@ -11,13 +12,7 @@ export {
 } from "./sources/functionSources.js";
 export { CreateNoiseHeights, type INoiseOptions } from "./sources/noise/noiseHeights.js";
 export { OpenDataMapAsync, OpenHeightsAsync, OpenImageryAsync } from "./sources/open.js";
-export type {
-    IFileSource,
-    IGeoreference,
-    IOpenHeightsOptions,
-    IOpenImageryOptions,
-    IProjection,
-} from "./sources/openOptions.js";
+export type { IFileSource, IOpenHeightsOptions, IOpenImageryOptions } from "./sources/openOptions.js";
 export {
     CreateSourceFromTiles,
     type ITileRequest,

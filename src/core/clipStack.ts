@@ -52,7 +52,7 @@ export class ClipStack {
         output: IStackOutput,
     ) {
         const layout = (this.layout = demand.layout);
-        this.writer = new StackWriter(source.kind, layout, output);
+        this.writer = new StackWriter(layout, output);
         this.finestPyramidLevel = this.finestResident = layout.levelCount;
         for (let level = 0; level < layout.levelCount; level++) {
             const isInStack = level < layout.depth;

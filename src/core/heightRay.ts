@@ -36,9 +36,7 @@ export class HeightRay {
         private readonly query: HeightQuery,
         private readonly reach: number,
     ) {
-        // Claims nothing: the lease is only there to hear of changes.
-        const lease = query.source.lease(0, { onArrival() {}, onError() {}, onChange: () => this.blocks.clear() });
-        this.dispose = () => lease.release();
+        this.dispose = query.source.onChange(() => this.blocks.clear());
     }
 
     public readonly dispose: () => void;

@@ -10,7 +10,7 @@ import { stagingCapacity } from "./staging.js";
 import type { ToroidalWindow } from "./toroidalWindow.js";
 
 /** The part of a source that one level reads. */
-export type LevelSource = Pick<Source, "tileSize" | "lease" | "has" | "read">;
+export type LevelSource = Pick<Source, "tileSize" | "onChange" | "lease" | "has" | "read">;
 
 /** How far a change at level 0 can reach into a coarser level's filtered samples, in that level's samples. */
 const filterReach = 3;
@@ -24,6 +24,7 @@ export class LevelLoader implements ILeaseListener, IQueuedLevel {
     public hasFailed = false;
     private hasNewChanges = false;
     private readonly lease: ILease;
+    private readonly stopListening: () => void;
     /** Set when a user's function has thrown, so that it is not called again until its window moves on. */
     private readonly failed = new Box();
 
@@ -40,6 +41,7 @@ export class LevelLoader implements ILeaseListener, IQueuedLevel {
             fill: (chunk) => this.isAtHand(chunk) && this.send(chunk),
         });
         this.lease = source.lease(level, this);
+        this.stopListening = source.onChange((box) => this.markStale(box));
     }
 
     public get isComplete(): boolean {
@@ -74,16 +76,17 @@ export class LevelLoader implements ILeaseListener, IQueuedLevel {
         this.hasNewChanges = true;
     }
 
-    public onArrival(): void {
-        // Each frame looks for itself.
-    }
-
     public onError(error: Error, isFinal: boolean): void {
         this.hasFailed = true;
         this.writer.output.onError(error, isFinal);
     }
 
-    public onChange(box: Box): void {
+    public dispose(): void {
+        this.lease.release();
+        this.stopListening();
+    }
+
+    private markStale(box: Box): void {
         const changed = new Box();
         for (const axis of [0, 1]) {
             const margin = this.level > 0 ? filterReach : 0;
@@ -92,10 +95,6 @@ export class LevelLoader implements ILeaseListener, IQueuedLevel {
         }
         this.invalidate(changed);
         this.failed.clear();
-    }
-
-    public dispose(): void {
-        this.lease.release();
     }
 
     /** Finds what `send` would read for the chunk, and says whether the source has it. */

@@ -11,13 +11,16 @@ export async function withBoxLoadedAsync<T>(
     signal: AbortSignal,
     use: () => T,
     onRetriedError?: (error: Error) => void,
+    onArrival?: () => void,
 ): Promise<T> {
     signal.throwIfAborted();
     let wake = (): void => {};
     let failure: Error | undefined;
     const lease = source.lease(level, {
-        onArrival: () => wake(),
-        onChange: () => wake(),
+        onArrival: () => {
+            onArrival?.();
+            wake();
+        },
         onError: (error, isFinal) => {
             if (isFinal) {
                 failure = error;

@@ -35,10 +35,10 @@ export class Mapping {
      * Lays a source out. A map's north is −z in a right-handed scene.
      * @param matrix then scales and moves it; a rotation is ignored
      */
-    public place({ placement, spacing, kind }: Source, isRightHanded: boolean, matrix?: ArrayLike<number>): this {
+    public place({ placement, spacing, format }: Source, isRightHanded: boolean, matrix?: ArrayLike<number>): this {
         const { origin, scale } = this;
         const north = placement.isMap && isRightHanded ? -1 : 1;
-        const toEdge = kind === "heights" ? 0 : 0.5;
+        const toEdge = format.hasPoints ? 0 : 0.5;
         origin[0] = placement.x - toEdge * spacing.x;
         origin[1] = north * (placement.z - toEdge * spacing.z);
         origin[2] = 0;

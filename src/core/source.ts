@@ -1,5 +1,8 @@
-import type { Box } from "./box.js";
+import { Box } from "./box.js";
 import { check } from "./checks.js";
+import type { IPendingEdits } from "./edits/callQueue.js";
+import type { Georeference } from "./georeference.js";
+import { colorAreas, floatAreas, floatPoints, levelSize, type ISampleFormat } from "./sampleFormat.js";
 
 /** What a source's samples mean. "data" is up to four independent channels, such as splat weights or moisture. */
 export type SourceKind = "heights" | "imagery" | "data";
@@ -22,10 +25,6 @@ export interface IClipmapSource {
     dispose(): void;
 }
 
-/**
- * Heights are one float a sample, in metres. Imagery is four bytes: sRGB colour and straight alpha. Data is four
- * floats, with 0 in the channels that the source lacks, and is laid out in areas as imagery is.
- */
 export type Samples = Float32Array | Uint8Array;
 
 /** Where a source lies in the world. */
@@ -47,14 +46,12 @@ export interface ISourcePose {
 /** How a source tells a lease's holder what happens. */
 export interface ILeaseListener {
     /** Something in the held box has arrived. */
-    onArrival(): void;
+    onArrival?(): void;
     /**
      * A part of the held box failed. `isFinal` says that it is not worth waiting for, although the source still looks
      * now and then. A lease hears of each fault once, and all leases get the same `Error` object for it.
      */
-    onError(error: Error, isFinal: boolean): void;
-    /** The samples in `box`, of level 0, have changed, and with them those that they feed at coarser levels. */
-    onChange(box: Box): void;
+    onError?(error: Error, isFinal: boolean): void;
 }
 
 /** One reader's claim on a box of one level: the source loads that box, and keeps it while the claim lasts. */
@@ -67,6 +64,13 @@ export interface ILease {
     release(): void;
 }
 
+/** What a source is, apart from its samples. `Source` says what each member is, and has the defaults. */
+export type SourceShape = Pick<Source, "kind" | "width" | "height" | "spacing" | "placement" | "tileSize"> &
+    Partial<Pick<Source, "format" | "wraps" | "georeference" | "addedLevels" | "spacingAliases">>;
+
+/** The format that each kind is read in. */
+export const formatOf = { heights: floatPoints, imagery: colorAreas, data: floatAreas };
+
 /**
  * The side of a source that clipmaps use.
  *
@@ -74,28 +78,46 @@ export interface ILease {
  * from 0 up exists, however coarse, and has the size that `levelSize` gives. An endless source, and the x axis of one
  * that wraps, take any index, negative ones too.
  *
- * Heights are points: sample j of level i lies on sample j·2^i of level 0, so a level's last sample can lie beyond the
- * source's edge, where it continues the slope. Imagery is areas: texel j covers [j·2^i, (j + 1)·2^i) of level 0.
- * A sample depends on the source alone, never on what was read before, and is always finite.
+ * A sample depends on the source alone, never on what was read before, and is always finite. Heights are in metres,
+ * and continue the slope where a level's last one lies beyond the edge.
  */
 export abstract class Source implements IClipmapSource {
-    public abstract readonly kind: SourceKind;
-    public abstract readonly width: number;
-    public abstract readonly height: number;
-    public abstract readonly spacing: ISpacing;
-    public abstract readonly placement: IPlacement;
+    public readonly kind: SourceKind;
+    public readonly format: ISampleFormat;
+    public readonly width: number;
+    public readonly height: number;
     /** Whether the east edge continues at the west edge. Heights never wrap. */
-    public abstract readonly wraps: boolean;
+    public readonly wraps: boolean;
     /** Samples arrive in squares of this size, which start at its multiples. */
-    public abstract readonly tileSize: number;
+    public readonly tileSize: number;
+    public readonly spacing: ISpacing;
+    public readonly placement: IPlacement;
+    /** The map that the world of `placement` is a part of. */
+    public readonly georeference: Georeference | null;
+    /** Levels that are finer than the data. Defaults count them on top, so that detail does not shorten the view. */
+    public readonly addedLevels: number;
+    /** Multiples of `spacing` under which saved edits are for these samples. Edits are saved under the first. */
+    public readonly spacingAliases: readonly ISpacing[];
+    /** The edits that have been called and have yet to reach these samples, terrain by terrain. */
+    public readonly pendingEdits: readonly IPendingEdits[] = [];
     /** Tiles that a lease holds and that have not arrived. */
     public abstract readonly pendingTiles: number;
-    /** Levels that are finer than the data. Defaults count them on top, so that detail does not shorten the view. */
-    public readonly addedLevels: number = 0;
-    /** Multiples of `spacing` under which saved edits are for these samples. Edits are saved under the first. */
-    public readonly spacingAliases: readonly ISpacing[] = [{ x: 1, z: 1 }];
 
-    public abstract lease(level: number, listener: ILeaseListener): ILease;
+    public constructor(shape: SourceShape) {
+        this.kind = shape.kind;
+        this.format = shape.format ?? formatOf[shape.kind];
+        this.width = shape.width;
+        this.height = shape.height;
+        this.wraps = shape.wraps ?? false;
+        this.tileSize = shape.tileSize;
+        this.spacing = shape.spacing;
+        this.placement = shape.placement;
+        this.georeference = shape.georeference ?? null;
+        this.addedLevels = shape.addedLevels ?? 0;
+        this.spacingAliases = shape.spacingAliases ?? [{ x: 1, z: 1 }];
+    }
+
+    public abstract lease(level: number, listener?: ILeaseListener): ILease;
 
     /** Whether all of a box, which lies inside the level, can be read now. Allocates nothing. */
     public abstract has(level: number, box: Box): boolean;
@@ -117,6 +139,19 @@ export abstract class Source implements IClipmapSource {
         return isAtHand;
     }
 
+    /** The indices that a level has. */
+    public levelBox(level: number): Box {
+        const width = this.wraps ? Infinity : levelSize(this.format, this.width, level);
+        const height = levelSize(this.format, this.height, level);
+        return new Box().set(width < Infinity ? 0 : -width, height < Infinity ? 0 : -height, width, height);
+    }
+
+    /**
+     * Tells `listener` of each box of level 0 whose samples change, and with them those that they feed at coarser levels.
+     * Returns what stops that.
+     */
+    public abstract onChange(listener: (box: Box) => void): () => void;
+
     /** Where the terrain is now, for a source that comes from one. */
     public getPose?(): ISourcePose | undefined;
 
@@ -137,21 +172,12 @@ export function asSource(option: string, value: IClipmapSource, opener = "OpenHe
 /** Where even an endless source ends, in samples from the origin. Not far beyond, adding 1 to an index changes nothing. */
 export const furthestSample = 2 ** 50;
 
-/** Array elements in one sample. */
-export function channelCount(kind: SourceKind): number {
-    return kind === "heights" ? 1 : 4;
-}
-
-export function sampleType(kind: SourceKind): new (length: number) => Samples {
-    return kind === "imagery" ? Uint8Array : Float32Array;
-}
-
 /** Room for `count` samples of a kind. */
 export function createSamples(kind: SourceKind, count: number): Samples {
-    return new (sampleType(kind))(count * channelCount(kind));
+    const { array, channels } = formatOf[kind];
+    return new array(count * channels);
 }
 
-/** Samples along one axis of a level, given the samples along that axis of level 0. */
-export function levelSize(kind: SourceKind, size: number, level: number): number {
-    return kind === "heights" ? Math.ceil((size - 1) / 2 ** level) + 1 : Math.ceil(size / 2 ** level);
+export function channelCount(kind: SourceKind): number {
+    return formatOf[kind].channels;
 }

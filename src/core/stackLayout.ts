@@ -1,6 +1,7 @@
-import { Box } from "./box.js";
+import type { Box } from "./box.js";
 import { check, checkInteger } from "./checks.js";
-import { levelSize, type Source } from "./source.js";
+import type { ISampleFormat } from "./sampleFormat.js";
+import type { Source } from "./source.js";
 
 /** Shaders keep room for the state of this many stack levels. */
 export const maxDepth = 22;
@@ -13,13 +14,14 @@ export const filterMargin = 2;
 
 /** The sizes that follow from a source and a stack size, and never change. */
 export class StackLayout {
+    public readonly format: ISampleFormat;
     public readonly isEndless: boolean;
     /** Levels in the stack. The pyramid's come after them. */
     public readonly depth: number;
     public readonly levelCount: number;
     /** Samples in one unit of uv. For an endless source, that is the width of the coarsest window. */
     public readonly virtualSize: readonly [number, number];
-    /** Half a sample for heights, whose points lie at the centres of the cells that uv divides the source into. */
+    /** Half a sample for points, which lie at the centres of the cells that uv divides the source into. */
     public readonly uvShift: number;
     /** Windows move in steps of this many samples: fewer and larger uploads, of the same bytes in all. */
     public readonly snap: number;
@@ -38,6 +40,7 @@ export class StackLayout {
     ) {
         const isPowerOfTwo = Number.isInteger(size) && Number.isInteger(Math.log2(size));
         check(isPowerOfTwo && size >= 16 && size <= 4096, "stackSize", "a power of two from 16 to 4096", size);
+        const { hasPoints } = (this.format = source.format);
         const longest = Math.max(source.width, source.height);
         this.isEndless = longest === Infinity;
         if (this.isEndless) {
@@ -49,13 +52,13 @@ export class StackLayout {
             this.depth = Math.max(1, Math.ceil(Math.log2(longest / size)));
             const needed = `at least ${size * 2 ** (this.depth - maxDepth)} for a source ${longest} samples wide`;
             check(this.depth <= maxDepth, "stackSize", needed, size);
-            // Heights stop at 4 × 4: fewer points than that no longer span the source.
-            this.levelCount = this.depth + Math.log2(size) + (source.kind === "heights" ? -1 : 1);
+            // Points stop at 4 × 4: fewer than that no longer span the source.
+            this.levelCount = this.depth + Math.log2(size) + (hasPoints ? -1 : 1);
             this.virtualSize = [source.width, source.height];
         }
-        this.uvShift = source.kind === "heights" ? 0.5 : 0;
-        // Each strip of heights reads three more rows for its slopes.
-        this.snap = Math.max(2, size / (source.kind === "heights" ? 32 : 64));
+        this.uvShift = hasPoints ? 0.5 : 0;
+        // Each strip of points reads rows beside its own, for slopes or to interpolate.
+        this.snap = Math.max(2, size / (hasPoints ? 32 : 64));
         this.reach = size / 2 - this.snap / 2 - filterMargin;
         this.band = size / bandsPerWindow;
         this.origin = size * 2 ** (this.depth + 1);
@@ -76,22 +79,13 @@ export class StackLayout {
         return this.size >> Math.max(0, level - this.depth);
     }
 
-    /** Whether a mip of heights lacks room for the sample beyond the source's edge. */
+    /** Whether a mip of points lacks room for the sample beyond the source's edge. */
     public isShort(level: number): boolean {
         return Math.max(this.source.width, this.source.height) - 1 > (this.windowSize(level) - 1) * (1 << level);
     }
 
     /** The samples that a level has. In the pyramid, an axis that wraps is stretched to fill its mip. */
     public extent(level: number): Box {
-        const { kind, width, height, wraps } = this.source;
-        const extent = new Box().set(-Infinity, -Infinity, Infinity, Infinity);
-        if (!this.isEndless) {
-            extent.set(0, 0, levelSize(kind, width, level), levelSize(kind, height, level));
-        }
-        if (wraps) {
-            extent.min[0] = -Infinity;
-            extent.max[0] = Infinity;
-        }
-        return extent;
+        return this.source.levelBox(level);
     }
 }

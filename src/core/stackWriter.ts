@@ -1,6 +1,6 @@
 import { Box } from "./box.js";
 import { bytesPerSlope, slopeReach, SlopeStack, type SlopeOutput } from "./slopeStack.js";
-import { channelCount, sampleType, type Samples, type SourceKind } from "./source.js";
+import type { Samples } from "./source.js";
 import type { StackLayout } from "./stackLayout.js";
 import { Staging } from "./staging.js";
 import type { ToroidalWindow } from "./toroidalWindow.js";
@@ -34,12 +34,12 @@ export class StackWriter {
     private readonly parts: Staging<Samples>;
 
     public constructor(
-        kind: SourceKind,
         layout: StackLayout,
         public readonly output: IStackOutput,
     ) {
         this.slopes = output.writeSlopes ? new SlopeStack(layout, output.writeSlopes) : null;
-        [this.whole, this.parts] = [0, 1].map(() => new Staging<Samples>(sampleType(kind), channelCount(kind)));
+        const { array, channels } = layout.format;
+        [this.whole, this.parts] = [0, 1].map(() => new Staging<Samples>(array, channels));
     }
 
     public get bytesPerSample(): number {

@@ -21,12 +21,12 @@ export class StretchedLevel implements LevelSource {
         this.row = new Uint8Array(4 * (width + 3));
     }
 
-    public lease(level: number, listener: ILeaseListener): ILease {
-        const lease = this.source.lease(level, {
-            onArrival: () => listener.onArrival(),
-            onError: (error, isFinal) => listener.onError(error, isFinal),
-            onChange: ({ min, max }) => listener.onChange(new Box().set(-Infinity, min[1], Infinity, max[1])),
-        });
+    public onChange(listener: (box: Box) => void): () => void {
+        return this.source.onChange(({ min, max }) => listener(new Box().set(-Infinity, min[1], Infinity, max[1])));
+    }
+
+    public lease(level: number, listener?: ILeaseListener): ILease {
+        const lease = this.source.lease(level, listener);
         return { hold: (box, x, y) => lease.hold(this.unstretch(box), x, y), release: () => lease.release() };
     }
 

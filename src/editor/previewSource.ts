@@ -14,13 +14,9 @@ function relief(u: number, v: number): number {
 
 /** The preview's ground, two units wide: heights in metres, or a map of them with a chequer of each level's texels. */
 export class PreviewSource extends ResidentSource {
-    public readonly width = 512;
-    public readonly height = 512;
-    public readonly spacing = { x: 1 / 256, z: 1 / 256 };
-    public readonly placement = centred(this.width, this.height, this.spacing);
-
-    public constructor(public readonly kind: "heights" | "imagery") {
-        super();
+    public constructor(kind: "heights" | "imagery") {
+        const [width, height, spacing] = [512, 512, { x: 1 / 256, z: 1 / 256 }];
+        super({ kind, width, height, spacing, placement: centred(width, height, spacing) });
     }
 
     public read(level: number, { min, max }: Box, target: Samples): void {

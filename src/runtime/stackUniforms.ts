@@ -38,7 +38,7 @@ export class StackUniforms {
         const { size, depth, virtualSize, uvShift, isEndless, origin } = stack.layout;
         const { scale } = this.mapping;
         const { center } = stack.demand;
-        const hasPoints = source.kind === "heights";
+        const { hasPoints } = source.format;
         for (let axis = 0; axis < 2; axis++) {
             const wraps = source.wraps && axis === 0;
             const hasEdges = !isEndless && !wraps;

@@ -23,17 +23,9 @@ export interface ITextureClipmapOptions {
     stackSize?: number;
     /** The number of levels of an endless source: by default 10, and those of detail. A bounded one's follow from its size. */
     levels?: number;
-    /** @internal For samples that are stored as heights are, but are no ground. */
-    _hasNoSlopes?: boolean;
     /** @internal */
     _mapping?: NodeMapping;
 }
-
-const storage = {
-    heights: { format: "r32f", stackSize: 512 },
-    imagery: { format: "srgba8", stackSize: 1024 },
-    data: { format: "rgba32f", stackSize: 512 },
-} as const;
 
 const focusInSamples = createMapPoint();
 
@@ -69,14 +61,16 @@ export class TextureClipmap extends StreamedObject {
     public constructor(name: string, scene: Scene, options: ITextureClipmapOptions) {
         super(name, scene);
         const source = (this.source = this.samples = asSource("source", options?.source));
-        const { stackSize = storage[source.kind].stackSize, levels = Math.min(10 + source.addedLevels, maxDepth) } =
-            options;
+        const {
+            stackSize = source.kind === "imagery" ? 1024 : 512,
+            levels = Math.min(10 + source.addedLevels, maxDepth),
+        } = options;
         const layout = new StackLayout(source, stackSize, levels);
         checkEngine(scene, stackSize);
         const depth = (this.depth = layout.depth);
         this.ratio = new Vector2(layout.virtualSize[0] / stackSize, layout.virtualSize[1] / stackSize);
 
-        const { format } = storage[source.kind];
+        const format = source.format.texel;
         this.stackTexture = new GpuTexture(`${name} stack`, scene, { size: stackSize, format, layers: depth });
         // Shaders name a pyramid even where there is none.
         const pyramidSize = layout.isEndless ? 1 : stackSize;
@@ -87,7 +81,7 @@ export class TextureClipmap extends StreamedObject {
             layers: layout.slopeLayers,
             isFiltered: true,
         } as const;
-        const hasSlopes = source.kind === "heights" && !options._hasNoSlopes;
+        const hasSlopes = source.kind === "heights";
         const slopes = (this.slopeTexture = hasSlopes ? new GpuTexture(`${name} slopes`, scene, slopeOptions) : null);
         this._demand = new Demand(layout);
         this._stack = new ClipStack(source, this._demand, {

@@ -1,7 +1,8 @@
 import type { Box } from "../core/box.js";
 import { check, checkInteger } from "../core/checks.js";
 import { halvePoints } from "../core/resample.js";
-import { levelSize, type IClipmapSource, type IPlacement, type ISpacing, type Samples } from "../core/source.js";
+import { levelSize } from "../core/sampleFormat.js";
+import type { IClipmapSource, ISpacing, Samples } from "../core/source.js";
 import { centred, toSpacing } from "./options.js";
 import { ResidentSource } from "./residentSource.js";
 
@@ -16,25 +17,17 @@ export interface IArraySourceOptions {
 }
 
 class ArraySource extends ResidentSource {
-    public readonly kind = "heights";
-    public readonly placement: IPlacement;
     private readonly levels: Float32Array[];
 
-    public constructor(
-        samples: Float32Array,
-        public readonly width: number,
-        public readonly height: number,
-        public readonly spacing: ISpacing,
-    ) {
-        super();
-        this.placement = centred(width, height, spacing);
+    public constructor(samples: Float32Array, width: number, height: number, spacing: ISpacing) {
+        super({ kind: "heights", width, height, spacing, placement: centred(width, height, spacing) });
         this.levels = [samples];
         this.level(Math.ceil(Math.log2(Math.max(width, height))));
     }
 
     public read(level: number, { min, max }: Box, target: Samples): void {
         const samples = this.level(level);
-        const width = levelSize("heights", this.width, level);
+        const width = levelSize(this.format, this.width, level);
         let to = 0;
         for (let y = min[1]; y < max[1]; y++) {
             for (let from = y * width + min[0], end = y * width + max[0]; from < end; from++) {
@@ -46,8 +39,8 @@ class ArraySource extends ResidentSource {
     private level(level: number): Float32Array {
         return (this.levels[level] ??= halvePoints(
             this.level(level - 1),
-            levelSize("heights", this.width, level - 1),
-            levelSize("heights", this.height, level - 1),
+            levelSize(this.format, this.width, level - 1),
+            levelSize(this.format, this.height, level - 1),
         ));
     }
 }

@@ -1,6 +1,6 @@
 import type { Box } from "../core/box.js";
 import { check, checkOptions, show } from "../core/checks.js";
-import type { IClipmapSource, IPlacement, ISpacing, Samples } from "../core/source.js";
+import type { IClipmapSource, ISpacing, Samples, SourceKind } from "../core/source.js";
 import { toSpacing } from "./options.js";
 import { ResidentSource } from "./residentSource.js";
 
@@ -13,15 +13,11 @@ export interface IFunctionSourceOptions {
 type Sampler<T> = (x: number, z: number, spacing: number) => T;
 
 abstract class FunctionSource<T> extends ResidentSource {
-    public readonly width = Infinity;
-    public readonly height = Infinity;
-    public readonly spacing: ISpacing;
-
     public constructor(
+        kind: SourceKind,
         protected readonly sample: Sampler<T>,
-        { spacing = 1, width }: IFunctionSourceOptions & { width?: number },
+        { spacing: step = 1, width }: IFunctionSourceOptions & { width?: number },
     ) {
-        super();
         check(typeof sample === "function", "The first argument", "a function of (x, z, spacing)", sample);
         check(
             width === undefined,
@@ -29,14 +25,13 @@ abstract class FunctionSource<T> extends ResidentSource {
             "left out, as a function is endless (CreateSourceFromTiles takes one)",
             width,
         );
-        this.spacing = toSpacing(spacing);
+        const spacing = toSpacing(step);
+        const [x, z] = kind === "heights" ? [0, 0] : [spacing.x / 2, spacing.z / 2];
+        super({ kind, width: Infinity, height: Infinity, spacing, placement: { x, z, isMap: false } });
     }
 }
 
 class HeightFunction extends FunctionSource<number> {
-    public readonly kind = "heights";
-    public readonly placement: IPlacement = { x: 0, z: 0, isMap: false };
-
     public read(level: number, { min, max }: Box, target: Samples): void {
         const sample = this.sample;
         const stepX = this.spacing.x * 2 ** level;
@@ -56,9 +51,6 @@ class HeightFunction extends FunctionSource<number> {
 }
 
 class ImageryFunction extends FunctionSource<ArrayLike<number>> {
-    public readonly kind = "imagery";
-    public readonly placement: IPlacement = { x: this.spacing.x / 2, z: this.spacing.z / 2, isMap: false };
-
     public read(level: number, { min, max }: Box, target: Samples): void {
         const sample = this.sample;
         const stepX = this.spacing.x * 2 ** level;
@@ -95,7 +87,7 @@ export function CreateHeightsFromFunction(
     sample: (x: number, z: number, spacing: number) => number,
     options: IFunctionSourceOptions = {},
 ): IClipmapSource {
-    return new HeightFunction(sample, checkOptions(options));
+    return new HeightFunction("heights", sample, checkOptions(options));
 }
 
 /**
@@ -106,5 +98,5 @@ export function CreateImageryFromFunction(
     sample: (x: number, z: number, spacing: number) => ArrayLike<number>,
     options: IFunctionSourceOptions = {},
 ): IClipmapSource {
-    return new ImageryFunction(sample, checkOptions(options));
+    return new ImageryFunction("imagery", sample, checkOptions(options));
 }

@@ -1,34 +1,8 @@
+import type { IGeoreference, IProjection } from "../core/georeference.js";
 import type { IClipmapSource, ISpacing } from "../core/source.js";
 import type { IRasterOptions } from "./formats/raster.js";
 import type { HeightEncoding } from "./formats/samples.js";
 import type { INetworkOptions } from "./io/fetcher.js";
-
-/** Converts between [longitude, latitude] in degrees and a map's own coordinates, as `proj4(definition)` does. */
-export interface IProjection {
-    forward(longitudeLatitude: number[]): number[];
-    inverse(point: number[]): number[];
-}
-
-/**
- * Converts between the world and a source's map. North is +z, or −z if `scene` is given and is right-handed.
- * Longitudes and latitudes are those of WGS 84, and need the `projection` option where the file names no system.
- */
-export interface IGeoreference {
-    /** The map's coordinate system, such as "EPSG:4326", or null where the file does not name it. */
-    readonly crs: string | null;
-    mapToWorld(x: number, y: number, scene?: { useRightHandedSystem: boolean }): { x: number; z: number };
-    worldToMap(x: number, z: number, scene?: { useRightHandedSystem: boolean }): [x: number, y: number];
-    lonLatToWorld(
-        longitude: number,
-        latitude: number,
-        scene?: { useRightHandedSystem: boolean },
-    ): { x: number; z: number };
-    worldToLonLat(
-        x: number,
-        z: number,
-        scene?: { useRightHandedSystem: boolean },
-    ): [longitude: number, latitude: number];
-}
 
 /** A source that was opened from a file or a tile service. */
 export interface IFileSource extends IClipmapSource {

@@ -50,11 +50,11 @@ export async function openSourceAsync(
         if (kind === "heights" && Math.min(width, height) < 2) {
             throw new RangeError(`Heights need at least 2 × 2 samples, but it has ${width} × ${height}.`);
         }
-        const { georeference, ...where } = place(raster, options);
+        const where = place(raster, options);
         const flips = isTopDown(raster.georeference);
         const pyramid = new Pyramid([raster, ...raster.overviews], { ...conversion, flips });
         const shape = { kind, width, height, ...where, wraps: Boolean(options.wrap) };
-        return new RasterSource(shape, georeference, pyramid, name, cache);
+        return new RasterSource(shape, pyramid, name, cache);
     };
     for (let tries = 1; ; tries++) {
         try {

@@ -1,5 +1,6 @@
 import { Box } from "../../src/core/box.js";
-import { channelCount, levelSize } from "../../src/core/source.js";
+import { levelSize } from "../../src/core/sampleFormat.js";
+import { channelCount } from "../../src/core/source.js";
 import { Cache } from "../../src/sources/cache.js";
 import { rasterOfAsync } from "../../src/sources/formats/openRaster.js";
 import { openBytesAsync } from "../../src/sources/io/input.js";
@@ -11,8 +12,8 @@ export const openRasterAsync = async (input) =>
 
 export const box = (minX, minY, maxX, maxY) => new Box().set(minX, minY, maxX, maxY);
 
-export const wholeLevel = ({ kind, width, height }, level) =>
-    box(0, 0, levelSize(kind, width, level), levelSize(kind, height, level));
+export const wholeLevel = ({ format, width, height }, level) =>
+    box(0, 0, levelSize(format, width, level), levelSize(format, height, level));
 
 export function read(source, level, area = wholeLevel(source, level)) {
     const target = new (source.kind === "imagery" ? Uint8Array : Float32Array)(
@@ -28,8 +29,8 @@ export function watch(source, level) {
     const lease = source.lease(level, {
         onArrival: () => (seen.arrivals++, seen.onEvent()),
         onError: (error, isFinal) => (seen.errors.push({ message: error.message, isFinal }), seen.onEvent()),
-        onChange: (changed) => seen.changes.push([...changed.min, ...changed.max]),
     });
+    source.onChange((changed) => seen.changes.push([...changed.min, ...changed.max]));
     return Object.assign(seen, { lease, hold: (area, x = area.min[0], y = area.min[1]) => lease.hold(area, x, y) });
 }
 

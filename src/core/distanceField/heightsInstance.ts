@@ -1,7 +1,8 @@
 import { Box } from "../box.js";
 import { check } from "../checks.js";
 import { clamp } from "../clamp.js";
-import { levelSize, type ILease } from "../source.js";
+import { levelSize } from "../sampleFormat.js";
+import type { ILease } from "../source.js";
 import type { FieldLevel } from "./fieldLevel.js";
 import { GroundPatch, noGround } from "./groundPatch.js";
 import type { HeightsShape } from "./heightsShape.js";
@@ -28,6 +29,7 @@ export class HeightsInstance extends Instance<HeightsShape> {
     private readonly claims = new Map<FieldLevel, IClaim>();
     private readonly reported = new WeakSet<Error>();
     private readonly patch: GroundPatch;
+    private readonly stopListening: () => void;
     /** The parts of the transform that have been given, and so do not follow the source's terrain. */
     private readonly isGiven = { position: false, scale: false };
     /** For each of the source's two axes, its level-0 index as [0] × world x + [1] × world z + [2]. */
@@ -40,6 +42,11 @@ export class HeightsInstance extends Instance<HeightsShape> {
     ) {
         super(shape);
         this.patch = new GroundPatch(builders[0].level.band);
+        this.stopListening = shape.source.onChange((box) =>
+            this.claims.forEach(({ builder, sourceLevel }) =>
+                builder.invalidateCells(this.findCells(builder.level, box, sourceLevel)),
+            ),
+        );
     }
 
     /** Keeps the parts that a transform has from following the source's terrain. */
@@ -121,6 +128,7 @@ export class HeightsInstance extends Instance<HeightsShape> {
     }
 
     public release(): void {
+        this.stopListening();
         this.claims.forEach(({ lease }) => lease.release());
     }
 
@@ -159,7 +167,6 @@ export class HeightsInstance extends Instance<HeightsShape> {
                     this.onError(error);
                 }
             },
-            onChange: (box) => builder.invalidateCells(this.findCells(builder.level, box, sourceLevel)),
         });
         return Object.assign(claim, { lease });
     }
@@ -184,7 +191,7 @@ export class HeightsInstance extends Instance<HeightsShape> {
                 (Math.abs(row[0]) * ((max[0] - min[0]) / 2 + margin) +
                     Math.abs(row[1]) * ((max[2] - min[2]) / 2 + margin)) *
                 cellSize;
-            const size = levelSize("heights", axis ? source.height : source.width, sourceLevel);
+            const size = levelSize(source.format, axis ? source.height : source.width, sourceLevel);
             needed.min[axis] = Math.max(
                 Math.floor((middle - reach) / 2 ** sourceLevel),
                 size < Infinity ? 0 : -Infinity,

@@ -1,4 +1,5 @@
 import { Box } from "../box.js";
+import { callAll, listen } from "../listen.js";
 import { startTimer } from "../timer.js";
 import { blockSize } from "./blocks.js";
 import type { EditSubject, IOldBlock } from "./editLayers.js";
@@ -27,6 +28,20 @@ export interface ICall {
     readonly wait?: { readonly since: number; giveUp(): void };
 }
 
+/** Hears of an edit of the ground as it is called, and returns what to call just before it is made. */
+export type EditWatcher = (box: Box) => () => void;
+
+/** The calls that have yet to act on one terrain's edits. Boxes are of level 0. */
+export interface IPendingEdits {
+    isLoading(): boolean;
+    /** Whether a call that waits may change a box. */
+    willChange(box: Box): boolean;
+    /** Resolves when the calls so far that may change a box have had their turns. Holds up no call. */
+    whenChangedAsync(box: Box): Promise<void>;
+    /** Returns what stops the watcher. */
+    watch(watcher: EditWatcher): () => void;
+}
+
 /** Whole blocks count, since those are what the history keeps. */
 function overlaps(a: IArea, b: IArea): boolean {
     const passes = ({ max }: Box, { min }: Box, axis: number): boolean =>
@@ -35,32 +50,42 @@ function overlaps(a: IArea, b: IArea): boolean {
 }
 
 const shared = new Box();
+const everywhere = new Box().set(-Infinity, -Infinity, Infinity, Infinity);
 
-export const reaches = (area: ICall["area"], box: Box): boolean =>
+const reaches = (area: ICall["area"], box: Box): boolean =>
     area === "everywhere" || (!!area && !shared.copyFrom(area.box).intersectInPlace(box).isEmpty);
 
 /** Gives calls their turns in the order in which they came, and ends a wait for tiles that do not come. */
-export class CallQueue {
+export class CallQueue implements IPendingEdits {
     public readonly calls: ICall[] = [];
     /** Milliseconds without a tile after which the first call is given up. */
     public timeout = 30_000;
 
+    private readonly watchers = new Set<EditWatcher>();
     private lastArrival = -Infinity;
     private timer: ReturnType<typeof setTimeout> | undefined;
 
-    public get isLoading(): boolean {
+    public isLoading(): boolean {
         return this.calls.some(({ isLoad, area }) => isLoad && area);
     }
 
-    /** Whether a call that waits may change a box. */
     public willChange(box: Box): boolean {
         return this.calls.some(({ area }) => reaches(area, box));
     }
 
-    /** Resolves when the calls so far that may change a box have had their turns. Holds up no call. */
     public whenChangedAsync(box: Box): Promise<void> {
         const after = this.calls.findLastIndex(({ area }) => reaches(area, box)) + 1;
         return new Promise((act) => (after > 0 ? this.calls.splice(after, 0, { effect: "none", act }) : act()));
+    }
+
+    public watch(watcher: EditWatcher): () => void {
+        return listen(this.watchers, watcher);
+    }
+
+    /** Tells the watchers of a call, and returns what tells them that its turn has come. */
+    public announce(area: ICall["area"]): () => void {
+        const box = area === "everywhere" ? everywhere : area?.subject !== "paint" && area?.box;
+        return callAll(box ? [...this.watchers].map((watcher) => watcher(box)) : []);
     }
 
     /** Whether an edit gives the same result now as it would in its turn, and changes that of no call before it. */

@@ -1,80 +1,52 @@
 import { Box } from "../box.js";
 import { BoxList } from "../boxList.js";
+import { DerivedSource } from "../derivedSource.js";
+import { callAll, listen } from "../listen.js";
 import { onAbort } from "../onAbort.js";
-import { furthestSample, levelSize, Source, type ILease, type ILeaseListener, type Samples } from "../source.js";
-import { CallQueue, type ICall } from "./callQueue.js";
+import { furthestSample, type Samples, type Source } from "../source.js";
+import { blockAt, blockSize } from "./blocks.js";
+import { CallQueue, type IPendingEdits } from "./callQueue.js";
 import { EditLayers, subjectOf, type IChange, type IOldBlock } from "./editLayers.js";
 import { reachOf } from "./enlarge.js";
 import { HoleTable } from "./holeTable.js";
 import type { SparseGrid } from "./sparseGrid.js";
 
-/** Hears of an edit of the ground as it is called, and returns what to call just before it is made. */
-export type EditWatcher = (area: ICall["area"]) => () => void;
+const reachable = new Box().set(-furthestSample, -furthestSample, furthestSample, furthestSample);
 
 /**
  * A source of heights with edits laid over it. Edits are filtered into each level on their own, so every level shows
  * them whichever of the source's tiles are at hand.
  */
-export class EditedHeights extends Source {
-    public readonly kind = "heights";
-    public readonly wraps = false;
-    public readonly width;
-    public readonly height;
-    public readonly spacing;
-    public readonly placement;
-    public readonly tileSize;
-    public override readonly addedLevels;
-    public override readonly spacingAliases;
+export class EditedHeights extends DerivedSource {
     public readonly layers: EditLayers;
     public readonly holes: SparseGrid;
     public readonly holeTable = new HoleTable();
     /** The calls that have yet to act on these edits. */
     public readonly queue = new CallQueue();
-    public readonly watchers = new Set<EditWatcher>();
-    /** The edited heights that these lie over, from the lowest up, and then these. */
-    public readonly stack: readonly EditedHeights[];
-    public onPaint: ((box: Box) => void) | null = null;
+    public override readonly pendingEdits: readonly IPendingEdits[] = [...this.base.pendingEdits, this.queue];
+    /** Whether the ground has ever been painted. */
+    public hasPaint = false;
 
-    private readonly listeners = new Map<ILease, ILeaseListener>();
+    private readonly editListeners = new Set<(box: Box) => void>();
+    private readonly holeListeners = new Set<(box: Box) => void>();
+    private readonly paintListeners = new Set<(box: Box) => void>();
     /** Spares the queries of ground that was never edited a look at the layers. */
     private hasHeightEdits = false;
+    /** Whether the base has had holes. */
+    private inheritsHoles = false;
 
-    public constructor(public readonly base: Source) {
-        super();
-        this.width = base.width;
-        this.height = base.height;
-        this.spacing = base.spacing;
-        this.placement = base.placement;
-        this.tileSize = base.tileSize;
-        this.addedLevels = base.addedLevels;
-        this.spacingAliases = base.spacingAliases;
+    /** Follows the holes of `base` until `signal` aborts. */
+    public constructor(base: Source, signal = new AbortController().signal) {
+        super(base);
         this.layers = new EditLayers((level) => this.extent(level));
         this.holes = this.layers.grid("holes");
-        this.stack = [...(base instanceof EditedHeights ? base.stack : []), this];
+        base.watchHoles?.((box) => {
+            this.inheritsHoles = true;
+            this.updateHoles(box);
+        }, signal);
     }
 
-    public get pendingTiles(): number {
-        return this.base.pendingTiles;
-    }
-
-    public lease(level: number, listener: ILeaseListener): ILease {
-        const held = this.base.lease(level, listener);
-        const lease: ILease = {
-            hold: held.hold.bind(held),
-            release: () => {
-                this.listeners.delete(lease);
-                held.release();
-            },
-        };
-        this.listeners.set(lease, listener);
-        return lease;
-    }
-
-    public has(level: number, box: Box): boolean {
-        return this.base.has(level, box);
-    }
-
-    public read(level: number, box: Box, target: Samples): void {
+    public override read(level: number, box: Box, target: Samples): void {
         this.base.read(level, box, target);
         if (this.hasHeightEdits) {
             this.layers.layOver("offsets", level, box, target as Float32Array);
@@ -90,24 +62,46 @@ export class EditedHeights extends Source {
     }
 
     public override isHole(x: number, y: number): boolean {
-        return this.holes.get(x, y) > 0;
+        return this.holes.get(x, y) > 0 || (this.inheritsHoles && this.base.isHole!(x, y));
     }
 
-    /** The source belongs to whoever opened it. */
-    public dispose(): void {}
+    public override watchHoles(listener: (box: Box) => void, signal: AbortSignal): void {
+        // Later changes to the source's holes come through `updateHoles`.
+        const once = new AbortController();
+        this.base.watchHoles?.(listener, once.signal);
+        once.abort();
+        this.holes.blocks.forEach((cells, column, row) => {
+            const [left, bottom] = blockAt(column, row).min;
+            const around = new Box();
+            const cell = new Box();
+            cells.forEach((value, at) => {
+                const [x, y] = [left + (at % blockSize), bottom + Math.floor(at / blockSize)];
+                if (value > 0) {
+                    around.encloseInPlace(cell.set(x, y, x + 1, y + 1));
+                }
+            });
+            listener(around);
+        });
+        onAbort(signal, listen(this.holeListeners, listener));
+    }
 
-    /** The samples that a level has. */
+    public override onChange(listener: (box: Box) => void): () => void {
+        return callAll([super.onChange(listener), listen(this.editListeners, listener)]);
+    }
+
+    /** As `onChange`, for paint. */
+    public onPaint(listener: (box: Box) => void): () => void {
+        return listen(this.paintListeners, listener);
+    }
+
+    /** The samples that a level has, as far as indices can count. */
     public extent(level: number): Box {
-        const first = this.width < Infinity ? 0 : -furthestSample;
-        const [right, top] = [this.width, this.height].map((size) =>
-            Math.min(levelSize("heights", size, level), furthestSample),
-        );
-        return new Box().set(first, first, right, top);
+        return this.levelBox(level).intersectInPlace(reachable);
     }
 
-    /** Whether a call that waits, here or further down the stack, may change a box. */
+    /** Whether a call that waits, here or further down, may change a box. */
     public willChange(box: Box): boolean {
-        return this.stack.some(({ queue }) => queue.willChange(box));
+        return this.pendingEdits.some((edits) => edits.willChange(box));
     }
 
     /** Resolves when those calls have been made, or have failed. Rejects as soon as `signal` aborts. */
@@ -115,7 +109,7 @@ export class EditedHeights extends Source {
         return new Promise((resolve, reject) => {
             signal.throwIfAborted();
             const stopListening = onAbort(signal, () => reject(signal.reason));
-            void Promise.all(this.stack.map(({ queue }) => queue.whenChangedAsync(box))).then(() => {
+            void Promise.all(this.pendingEdits.map((edits) => edits.whenChangedAsync(box))).then(() => {
                 stopListening();
                 resolve();
             });
@@ -132,20 +126,28 @@ export class EditedHeights extends Source {
             const reached = level > 0 ? reachOf(box, 2 ** level).intersectInPlace(this.extent(0)) : box;
             (subject === "paint" ? paint : ground).add(reached);
             this.hasHeightEdits ||= subject === "heights";
+            this.hasPaint ||= subject === "paint";
             if (subject === "holes") {
                 this.updateHoles(box);
             }
         }
         for (let box = new Box(); ground.takeToRef(box); box = new Box()) {
-            this.listeners.forEach((listener) => listener.onChange(box));
+            this.editListeners.forEach((listener) => listener(box));
         }
         for (let box = new Box(); paint.takeToRef(box); box = new Box()) {
-            this.onPaint?.(box);
+            this.paintListeners.forEach((listener) => listener(box));
         }
         return old;
     }
 
-    protected updateHoles(box: Box): void {
-        this.holeTable.update(box, this.holes);
+    private updateHoles(box: Box): void {
+        const layOver = (tile: Box, cells: Float32Array): void => {
+            const width = tile.size(0);
+            cells.forEach(
+                (_, at) => (cells[at] = +this.isHole(tile.min[0] + (at % width), tile.min[1] + Math.floor(at / width))),
+            );
+        };
+        this.holeTable.update(box, this.inheritsHoles ? { layOver } : this.holes);
+        this.holeListeners.forEach((listener) => listener(box));
     }
 }

@@ -2,7 +2,6 @@ import type { Box } from "../box.js";
 import { toError } from "../checks.js";
 import { withBoxLoadedAsync } from "../loadBox.js";
 import { onAbort } from "../onAbort.js";
-import type { Source } from "../source.js";
 import { startTimer } from "../timer.js";
 import { blockAt, emptyBlock } from "./blocks.js";
 import type { CallQueue, IArea, ICall } from "./callQueue.js";
@@ -67,7 +66,7 @@ export class OrderedEdits {
         if (!this.queue.isFree(area)) {
             return this.reported(this.inTurnAsync({ effect: "edit", area }, () => this.make(getChanges())));
         }
-        this.announce(area)();
+        this.queue.announce(area)();
         const replaced = this.heights.apply(getChanges());
         if (replaced.length > 0) {
             this.queue.add({ effect: "edit", replaced, act: () => this.history.record(replaced) });
@@ -92,8 +91,9 @@ export class OrderedEdits {
             waiting.abort(new Error(`None of the heights that it needs arrived for ${queue.timeout} ms. ${cure}`));
         };
         const call: ICall = { effect: "edit", area, wait: { since: performance.now(), giveUp } };
-        const watched = withArrivals(base, () => queue.noteArrival(call));
-        const arrival = withBoxLoadedAsync(watched, 0, area.box, waiting.signal, read, this.onError)
+        const arrival = withBoxLoadedAsync(base, 0, area.box, waiting.signal, read, this.onError, () =>
+            queue.noteArrival(call),
+        )
             .finally(onAbort(this.signal, () => waiting.abort(this.signal.reason)))
             .catch((error) => {
                 // An edit that ends with its terrain is a loss only if a save was to hold it.
@@ -145,15 +145,8 @@ export class OrderedEdits {
         return this.inTurnAsync({ effect: "none" }, () => {});
     }
 
-    /** Tells the watchers of a call, and returns what tells them that its turn has come. */
-    private announce(area: ICall["area"]): () => void {
-        const isOfGround = area === "everywhere" || (!!area && area.subject !== "paint");
-        const warnings = isOfGround ? [...this.heights.watchers].map((watcher) => watcher(area)) : [];
-        return () => warnings.forEach((warn) => warn());
-    }
-
     private changeAll(effect: ICall["effect"], change: () => void): void {
-        const warn = this.announce("everywhere");
+        const warn = this.queue.announce("everywhere");
         this.queue.add({ effect, area: "everywhere", act: () => (warn(), change()) });
     }
 
@@ -168,7 +161,7 @@ export class OrderedEdits {
 
     /** Calls `use` in the call's turn, once `input` is there. If that fails, it is as if the call had not been made. */
     private inTurnAsync<T, Input = void>(call: ICall, use: (input: Input) => T, input?: Promise<Input>): Promise<T> {
-        const warn = this.announce(call.area);
+        const warn = this.queue.announce(call.area);
         return new Promise((resolve, reject) => {
             const actOn = (value: Input) => (): void => {
                 try {
@@ -193,12 +186,4 @@ export class OrderedEdits {
         edit.catch((error) => error !== this.signal.reason && this.onError(error));
         return edit;
     }
-}
-
-function withArrivals(source: Source, onArrival: () => void): Pick<Source, "has" | "lease"> {
-    return {
-        has: (level, box) => source.has(level, box),
-        lease: (level, listener) =>
-            source.lease(level, { ...listener, onArrival: () => (onArrival(), listener.onArrival()) }),
-    };
 }

@@ -1,6 +1,7 @@
 import { Box } from "../box.js";
 import type { EditLayer, EditLayers } from "../edits/editLayers.js";
-import { levelSize, type Source } from "../source.js";
+import { levelSize } from "../sampleFormat.js";
+import type { Source } from "../source.js";
 
 /** Some weights on a grid of their own, read a box at a time and interpolated at the cover's points. */
 abstract class CoverInput {
@@ -116,7 +117,7 @@ export class SplatInput extends CoverInput {
             covered.min[axis] = Math.floor(Math.min(start, end) + 1e-6);
             covered.max[axis] = Math.ceil(Math.max(start, end) - 1e-6) + 1;
             if (texels < Infinity) {
-                const size = levelSize("data", texels, this.level);
+                const size = levelSize(source.format, texels, this.level);
                 box.min[axis] = Math.min(Math.max(box.min[axis], 0), size - 1);
                 box.max[axis] = Math.min(Math.max(box.max[axis], 1), size);
             }

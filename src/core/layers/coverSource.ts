@@ -1,7 +1,10 @@
 import { Box } from "../box.js";
+import { DerivedSource } from "../derivedSource.js";
 import type { EditedHeights } from "../edits/editedHeights.js";
 import { paintOf, type EditLayer } from "../edits/editLayers.js";
-import { Source, type ILease, type ILeaseListener, type Samples } from "../source.js";
+import { callAll } from "../listen.js";
+import { floatPoints } from "../sampleFormat.js";
+import type { ILease, ILeaseListener, Samples } from "../source.js";
 import { PaintInput, type SplatInput } from "./coverInput.js";
 import { maxLayers } from "./rules.js";
 
@@ -18,23 +21,11 @@ const present = new Int32Array(maxLayers);
 
 /**
  * Paint laid over splat maps, reduced to the two strongest layers at each point. However many layers and maps there
- * are, the GPU then reads one number. That number passes for a height, which keeps all its 24 bits.
+ * are, the GPU then reads one number. It is a float, which keeps all its 24 bits. A splat map that is finer than
+ * the heights gives it levels below theirs.
  */
-export class CoverSource extends Source {
-    public readonly kind = "heights";
-    public readonly wraps = false;
-    public readonly tileSize = 64;
-    public readonly width;
-    public readonly height;
-    public readonly spacing;
-    public readonly placement;
-    /** The levels that this has below the finest of the heights, for a splat map that is finer than they are. */
-    public readonly refinement: number;
-    /** Whether anything lies over the rules, or ever has. */
-    public isInUse: boolean;
-
+export class CoverSource extends DerivedSource {
     private readonly paints: { layer: EditLayer; input: PaintInput }[];
-    private readonly listeners = new Set<ILeaseListener>();
     private readonly loadedPaints: PaintInput[] = [];
     private count = 0;
 
@@ -43,24 +34,17 @@ export class CoverSource extends Source {
         names: readonly string[],
         private readonly splats: readonly SplatInput[],
     ) {
-        super();
-        this.refinement = Math.min(Math.max(0, ...splats.map((splat) => splat.levelFor(1))), mostRefinement);
-        const factor = 2 ** this.refinement;
-        this.width = (surface.width - 1) * factor + 1;
-        this.height = (surface.height - 1) * factor + 1;
-        this.spacing = { x: surface.spacing.x / factor, z: surface.spacing.z / factor };
-        this.placement = surface.placement;
+        const levels = Math.min(Math.max(0, ...splats.map((splat) => splat.levelFor(1))), mostRefinement);
+        super(surface, { kind: "data", format: floatPoints, tileSize: 64 }, { levels, reach: 1 });
         this.paints = names.map((name, layer) => ({ layer: paintOf(name), input: new PaintInput(layer) }));
-        this.isInUse = splats.length > 0 || this.paints.some(({ layer }) => surface.layers.names.includes(layer));
     }
 
-    /** Hears that a box of the heights' samples has been painted. */
-    public readonly onPaint = (box: Box): void => {
-        this.isInUse = true;
-        this.listeners.forEach((listener) => listener.onChange(this.fromHeights(box)));
-    };
+    /** Whether anything lies over the rules, or ever has. */
+    public get isInUse(): boolean {
+        return this.splats.length > 0 || this.surface.hasPaint;
+    }
 
-    public get pendingTiles(): number {
+    public override get pendingTiles(): number {
         let count = 0;
         for (let index = 0; index < this.splats.length; index++) {
             count += this.splats[index].source.pendingTiles;
@@ -68,16 +52,9 @@ export class CoverSource extends Source {
         return count;
     }
 
-    public lease(level: number, listener: ILeaseListener): ILease {
-        const step = 2 ** (level - this.refinement);
-        const leases = this.splats.map((splat) =>
-            splat.source.lease(splat.levelFor(step), {
-                onArrival: () => listener.onArrival(),
-                onError: (error, isFinal) => listener.onError(error, isFinal),
-                onChange: (box) => listener.onChange(this.fromHeights(splat.toHeights(box))),
-            }),
-        );
-        this.listeners.add(listener);
+    public override lease(level: number, listener?: ILeaseListener): ILease {
+        const step = 2 ** (level - this.refinement.levels);
+        const leases = this.splats.map((splat) => splat.source.lease(splat.levelFor(step), listener));
         return {
             hold: (points) => {
                 for (let index = 0; index < leases.length; index++) {
@@ -86,18 +63,15 @@ export class CoverSource extends Source {
                     leases[index].hold(box, Math.floor((min[0] + max[0]) / 2), Math.floor((min[1] + max[1]) / 2));
                 }
             },
-            release: () => {
-                this.listeners.delete(listener);
-                leases.forEach((lease) => lease.release());
-            },
+            release: () => leases.forEach((lease) => lease.release()),
         };
     }
 
-    public has(level: number, points: Box): boolean {
+    public override has(level: number, points: Box): boolean {
         for (let index = 0; index < this.splats.length; index++) {
             const splat = this.splats[index];
             if (
-                !splat.aim(2 ** (level - this.refinement), points).isEmpty &&
+                !splat.aim(2 ** (level - this.refinement.levels), points).isEmpty &&
                 !splat.source.has(splat.level, splat.box)
             ) {
                 return false;
@@ -106,8 +80,8 @@ export class CoverSource extends Source {
         return true;
     }
 
-    public read(level: number, points: Box, target: Samples): void {
-        if (!this.isInUse || !this.load(level - this.refinement, points)) {
+    public override read(level: number, points: Box, target: Samples): void {
+        if (!this.isInUse || !this.load(level - this.refinement.levels, points)) {
             target.fill(0, 0, points.cellCount);
             return;
         }
@@ -119,7 +93,14 @@ export class CoverSource extends Source {
         }
     }
 
-    public dispose(): void {
+    /** The heights have no part in it. */
+    public override onChange(listener: (box: Box) => void): () => void {
+        const tell = (box: Box): void => listener(this.fromHeights(box));
+        const stops = this.splats.map((splat) => splat.source.onChange((box) => tell(splat.toHeights(box))));
+        return callAll([this.surface.onPaint(tell), ...stops]);
+    }
+
+    public override dispose(): void {
         this.splats.forEach(({ source }) => source.dispose());
     }
 
@@ -210,7 +191,7 @@ export class CoverSource extends Source {
 
     /** The points of level 0 that are interpolated from a box of the heights' samples. */
     private fromHeights({ min, max }: Box): Box {
-        const factor = 2 ** this.refinement;
-        return new Box().set((min[0] - 1) * factor + 1, (min[1] - 1) * factor + 1, max[0] * factor, max[1] * factor);
+        const { scale } = this;
+        return new Box().set((min[0] - 1) * scale + 1, (min[1] - 1) * scale + 1, max[0] * scale, max[1] * scale);
     }
 }

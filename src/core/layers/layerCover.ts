@@ -1,5 +1,6 @@
 import { Box } from "../box.js";
-import { levelSize, type ILease, type ILeaseListener } from "../source.js";
+import { levelSize } from "../sampleFormat.js";
+import type { ILease, ILeaseListener } from "../source.js";
 import { coverBits, type CoverSource } from "./coverSource.js";
 import { groundNoiseToRef } from "./layerNoise.js";
 import { maxLayers, type LayerRules } from "./rules.js";
@@ -23,25 +24,26 @@ export class LayerCover {
 
     /** 0, or less where a splat map is finer than the heights. */
     public get finestLevel(): number {
-        return 0 - this.source.refinement;
+        return 0 - this.source.refinement.levels;
     }
 
-    /** Loads and keeps what `shareAt` needs for a box. The listener's `onChange` hears of painting. */
-    public lease(level: number, listener: ILeaseListener): ILease {
-        const factor = 2 ** this.source.refinement;
-        const lease = this.source.lease(level + this.source.refinement, {
-            onArrival: () => listener.onArrival(),
-            onError: (error, isFinal) => listener.onError(error, isFinal),
-            onChange: ({ min, max }) => {
-                const [left, bottom] = min.map((edge) => Math.floor(edge / factor));
-                listener.onChange(new Box().set(left, bottom, Math.ceil(max[0] / factor), Math.ceil(max[1] / factor)));
-            },
+    /** Tells `listener` of each box that is painted, or whose splat maps change. Returns what stops that. */
+    public onChange(listener: (box: Box) => void): () => void {
+        const { scale } = this.source;
+        return this.source.onChange(({ min, max }) => {
+            const [left, bottom] = min.map((edge) => Math.floor(edge / scale));
+            listener(new Box().set(left, bottom, Math.ceil(max[0] / scale), Math.ceil(max[1] / scale)));
         });
+    }
+
+    /** Loads and keeps what `shareAt` needs for a box. */
+    public lease(level: number, listener?: ILeaseListener): ILease {
+        const lease = this.source.lease(level + this.source.refinement.levels, listener);
         return { hold: (box) => lease.hold(this.around(level, box), 0, 0), release: () => lease.release() };
     }
 
     public has(level: number, box: Box): boolean {
-        return this.source.has(level + this.source.refinement, this.around(level, box));
+        return this.source.has(level + this.source.refinement.levels, this.around(level, box));
     }
 
     /** The share of the layers whose bits are set in `mask`. `height` is the source's own; `slope` is in degrees, in the world. */
@@ -65,7 +67,7 @@ export class LayerCover {
         shares.fill(0);
         if (this.source.isInUse) {
             const { min } = this.around(level, point.set(x, y, x + 1, y + 1));
-            this.source.read(level + this.source.refinement, points, corners);
+            this.source.read(level + this.source.refinement.levels, points, corners);
             const right = x / 2 ** level - min[0];
             const above = y / 2 ** level - min[1];
             for (let corner = 0; corner < 4; corner++) {
@@ -93,9 +95,9 @@ export class LayerCover {
 
     /** The corners of all the level's cells that the positions from `min` to `max` − 1 lie in. */
     private around(level: number, box: Box): Box {
-        const { width, height, refinement } = this.source;
+        const { format, width, height, refinement } = this.source;
         for (let axis = 0; axis < 2; axis++) {
-            const lastCell = levelSize("heights", axis ? height : width, level + refinement) - 2;
+            const lastCell = levelSize(format, axis ? height : width, level + refinement.levels) - 2;
             const firstCell = width < Infinity ? 0 : -Infinity;
             points.min[axis] = Math.min(Math.max(Math.floor(box.min[axis] / 2 ** level), firstCell), lastCell);
             const last = Math.floor((box.min[axis] + Math.round(box.size(axis)) - 1) / 2 ** level);

@@ -38,6 +38,7 @@ export class ScatterField {
     private layers: ILayerChoice | null = null;
     private heightLease: ILease | undefined;
     private coverLease: ILease | undefined;
+    private stops: ((() => void) | undefined)[] = [];
     /** Cells before this one have nothing to do in this frame. */
     private cursor = slotCount;
     /** The cell in hand, and how many of its instances have been sent: -1 while they are being placed. */
@@ -160,17 +161,16 @@ export class ScatterField {
     public dispose(): void {
         this.heightLease?.release();
         this.coverLease?.release();
+        this.stops.forEach((stop) => stop?.());
     }
 
     private restart(): void {
-        const listener: ILeaseListener = {
-            onArrival() {},
-            onError: (error, isFinal) => this.output.onError(error, isFinal),
-            onChange: (changed) => this.markStale(changed),
-        };
+        const listener: ILeaseListener = { onError: (error, isFinal) => this.output.onError(error, isFinal) };
+        const markStale = (changed: Box): void => this.markStale(changed);
         this.dispose();
         this.heightLease = this.surface.lease(this.grid.level, listener);
         this.coverLease = this.layers?.cover.lease(this.grid.level, listener);
+        this.stops = [this.surface.onChange(markStale), this.layers?.cover.onChange(markStale)];
         this.slots.forEach((cell) => (cell.isStale = true));
         this.current = null;
     }

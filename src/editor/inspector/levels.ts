@@ -1,6 +1,7 @@
 // What the panel shows of each kind of clipmap's levels. A new kind adds a case to `levelsOf`.
 import type { Volume } from "../../blocks/volumeBlock.js";
 import type { Box } from "../../core/box.js";
+import type { Source } from "../../core/source.js";
 import type { ToroidalWindow } from "../../core/toroidalWindow.js";
 import { TextureClipmap } from "../../runtime/textureClipmap.js";
 import { ClipmapTerrain } from "../../terrain/clipmapTerrain.js";
@@ -59,7 +60,7 @@ function textureLevels(clipmap: TextureClipmap): ILevelView[] {
             async readAsync() {
                 const place = placeOf(window);
                 const values = await (isLayer ? clipmap.stack.readPixels(level) : clipmap.pyramid!.readPixels());
-                const look = source.kind === "heights" ? "relief" : "color";
+                const look = (source as Source).format.channels === 1 ? "relief" : "color";
                 return { values: values as Float32Array | Uint8Array, size, look, ...place };
             },
         };

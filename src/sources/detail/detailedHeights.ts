@@ -1,17 +1,17 @@
 import { Box } from "../../core/box.js";
 import { check, checkFinite, checkInteger, checkOptions } from "../../core/checks.js";
+import { DerivedSource } from "../../core/derivedSource.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import {
     asSource,
     type IClipmapSource,
     type ILease,
     type ILeaseListener,
-    type ISourcePose,
     type Samples,
     type Source,
 } from "../../core/source.js";
 import { Cache } from "../cache.js";
-import type { IFileSource, IGeoreference } from "../openOptions.js";
+import type { IFileSource } from "../openOptions.js";
 import { ResidentSource } from "../residentSource.js";
 import { TiledSource } from "../tiles/tiledSource.js";
 import { JobRunner } from "../workers/jobRunner.js";
@@ -36,78 +36,64 @@ const runner = /* @__PURE__ */ new JobRunner(
 const reach = waterReach;
 
 /** Makes the finest levels in tiles of its own, and leaves the others to the original. */
-class DetailedSource extends TiledSource implements IFileSource {
-    public readonly georeference: IGeoreference | null;
-    public override readonly addedLevels: number;
-    private readonly changes: ILease;
-    private thrown: unknown;
+class DetailedSource extends DerivedSource {
+    private readonly fine: FineLevels;
 
-    public constructor(
-        private readonly original: Source,
-        private readonly options: Required<IDetailOptions>,
-    ) {
-        const scale = 2 ** options.levels;
-        const [width, height] = [original.width, original.height].map((size) => (size - 1) * scale + 1);
-        const spacing = { x: original.spacing.x / scale, z: original.spacing.z / scale };
-        const shape = { width, height, spacing, placement: original.placement, wraps: false, tileSize: 64 };
-        // A user's function is called as a load starts, so few start at once. Loads that wait for tiles cost nothing.
-        super(
-            { kind: "heights", ...shape, spacingAliases: original.spacingAliases },
-            new Cache(),
-            original instanceof ResidentSource ? 8 : 64,
-        );
-        this.georeference = (original as Partial<IFileSource>).georeference ?? null;
-        this.addedLevels = options.levels + original.addedLevels;
-        this.changes = original.lease(0, { onArrival() {}, onError() {}, onChange: (box) => this.forget(box) });
+    public constructor(original: Source, options: Required<IDetailOptions>) {
+        super(original, { tileSize: 64 }, { levels: options.levels, reach: reach + 1 });
+        this.fine = new FineLevels(this, options);
     }
 
     public override get pendingTiles(): number {
-        return this.store.pendingTiles + this.original.pendingTiles;
+        return this.fine.pendingTiles + super.pendingTiles;
     }
 
-    public override lease(level: number, listener: ILeaseListener): ILease {
-        if (level < this.options.levels) {
-            return super.lease(level, listener);
-        }
-        return this.original.lease(level - this.options.levels, {
-            onArrival: () => listener.onArrival(),
-            onError: (error, isFinal) => listener.onError(error, isFinal),
-            onChange: (box) => listener.onChange(this.toFinest(box, 0)),
-        });
+    public override lease(level: number, listener?: ILeaseListener): ILease {
+        return level < this.refinement.levels ? this.fine.lease(level, listener) : super.lease(level, listener);
     }
 
     public override has(level: number, box: Box): boolean {
-        const { levels } = this.options;
-        return level < levels ? super.has(level, box) : this.original.has(level - levels, box);
+        return level < this.refinement.levels ? this.fine.has(level, box) : super.has(level, box);
     }
 
     public override read(level: number, box: Box, target: Samples): void {
-        const { levels } = this.options;
-        return level < levels ? super.read(level, box, target) : this.original.read(level - levels, box, target);
+        return level < this.refinement.levels ? this.fine.read(level, box, target) : super.read(level, box, target);
     }
 
     public override readCell(level: number, cell: Box, target: Float32Array): boolean {
-        const { levels } = this.options;
+        const { levels } = this.refinement;
         return level < levels
-            ? super.readCell(level, cell, target)
-            : this.original.readCell(level - levels, cell, target);
-    }
-
-    public override getPose(): ISourcePose | undefined {
-        return this.original.getPose?.();
-    }
-
-    public override isHole(x: number, y: number): boolean {
-        const scale = 2 ** this.options.levels;
-        return !!this.original.isHole?.(Math.floor(x / scale), Math.floor(y / scale));
-    }
-
-    public override watchHoles(listener: (box: Box) => void, signal: AbortSignal): void {
-        this.original.watchHoles?.((box) => listener(this.toFinest(box, 1)), signal);
+            ? this.fine.readCell(level, cell, target)
+            : this.base.readCell(level - levels, cell, target);
     }
 
     public override dispose(): void {
-        this.changes.release();
+        this.fine.dispose();
+    }
+
+    /** Readers hear once the tiles have been forgotten. */
+    public override onChange(listener: (box: Box) => void): () => void {
+        return this.fine.onChange(listener);
+    }
+}
+
+class FineLevels extends TiledSource {
+    private readonly original: Source;
+    private readonly stopListening: () => void;
+    private thrown: unknown;
+
+    public constructor(
+        whole: DerivedSource,
+        private readonly options: Required<IDetailOptions>,
+    ) {
+        // A user's function is called as a load starts, so few start at once. Loads that wait for tiles cost nothing.
+        super(whole, new Cache(), whole.base instanceof ResidentSource ? 8 : 64);
+        this.original = whole.base;
+        this.stopListening = whole.base.onChange((box) => this.forget(whole.fromBase(box)));
+    }
+
+    public override dispose(): void {
+        this.stopListening();
         super.dispose();
     }
 
@@ -144,27 +130,6 @@ class DetailedSource extends TiledSource implements IFileSource {
         return new Promise((resolve, reject) =>
             withBoxLoadedAsync(this.original, 0, box, signal, read, reject).then(resolve, reject),
         );
-    }
-
-    private forget(box: Box): void {
-        const changed = this.toFinest(box, reach + 1);
-        for (const tile of this.store.tiles.all()) {
-            const { min, max } = this.boxOf(tile);
-            const touches = (axis: number): boolean =>
-                min[axis] * 2 ** tile.level < changed.max[axis] && max[axis] * 2 ** tile.level > changed.min[axis];
-            if (touches(0) && touches(1)) {
-                this.store.reset(tile);
-            }
-        }
-        this.store.leases.forEach(({ listener }) => listener.onChange(changed));
-    }
-
-    /** From the original's samples, and `margin` more around them, to those of level 0. */
-    private toFinest({ min, max }: Box, margin: number): Box {
-        const scale = 2 ** this.options.levels;
-        const [left, bottom] = min.map((first) => (first - margin) * scale);
-        const [right, top] = max.map((end) => (end - 1 + margin) * scale + 1);
-        return new Box().set(left, bottom, right, top);
     }
 }
 

@@ -1,6 +1,6 @@
 import type { GeoTIFFImage } from "geotiff";
 import { check } from "../../core/checks.js";
-import { invert } from "../geo/georeference.js";
+import { invert } from "../../core/georeference.js";
 import { metresIn, type GeoKeys } from "../geo/mapSystem.js";
 import { systemOfKeysAsync } from "../geo/readSystem.js";
 import { gridThrough, type IMapGrid } from "./mapGrid.js";

@@ -1,20 +1,11 @@
-import type { Box } from "../../core/box.js";
-import {
-    Source,
-    type ILease,
-    type ILeaseListener,
-    type IPlacement,
-    type ISpacing,
-    type Samples,
-} from "../../core/source.js";
-import type { TiledSource } from "../tiles/tiledSource.js";
-import { reproject, type Georeference } from "./georeference.js";
+import { DerivedSource } from "../../core/derivedSource.js";
+import { reproject } from "../../core/georeference.js";
+import type { Source } from "../../core/source.js";
+import { TiledSource } from "../tiles/tiledSource.js";
 import { edgesAround, edgesOf, mapMesh, overlap, type Edges } from "./edges.js";
-import { warpOnto } from "./warpedSource.js";
+import { warpOnto, type MapSource } from "./warpedSource.js";
 
-export type MapSource = TiledSource & { readonly georeference: Georeference };
-
-const isOnMap = (source: Source): source is MapSource => Boolean((source as MapSource).georeference);
+const isOnMap = (source: Source): source is MapSource => source.georeference !== null;
 
 /**
  * Gives imagery or data that lies where it belongs in the world of `heights`: by georeference where both have one, and
@@ -23,9 +14,9 @@ const isOnMap = (source: Source): source is MapSource => Boolean((source as MapS
  */
 export function alignSource(source: Source, heights: Source): Source {
     if (source.width === Infinity || heights.width === Infinity) {
-        return new PlacedSource(source, source.spacing, source.placement);
+        return new DerivedSource(source);
     }
-    if (isOnMap(source) && isOnMap(heights)) {
+    if (source instanceof TiledSource && isOnMap(source) && isOnMap(heights)) {
         const [from, to] = [source.georeference, heights.georeference];
         if (!isSameSystem(source, heights)) {
             return warpOnto(source, heights, false);
@@ -85,45 +76,7 @@ function edgesOn(source: MapSource, heights: MapSource, shift: number): Edges {
 
 function stretch(source: Source, [left, bottom, right, top]: Edges): Source {
     const spacing = { x: (right - left) / source.width, z: (top - bottom) / source.height };
-    return new PlacedSource(source, spacing, { x: left + spacing.x / 2, z: bottom + spacing.z / 2, isMap: true });
-}
-
-/** Another source's samples, somewhere else in the world. */
-class PlacedSource extends Source {
-    public readonly kind;
-    public readonly width;
-    public readonly height;
-    public readonly wraps;
-    public readonly tileSize;
-
-    public constructor(
-        private readonly source: Source,
-        public readonly spacing: ISpacing,
-        public readonly placement: IPlacement,
-    ) {
-        super();
-        this.kind = source.kind;
-        this.width = source.width;
-        this.height = source.height;
-        this.wraps = source.wraps;
-        this.tileSize = source.tileSize;
-    }
-
-    public get pendingTiles(): number {
-        return this.source.pendingTiles;
-    }
-
-    public lease(level: number, listener: ILeaseListener): ILease {
-        return this.source.lease(level, listener);
-    }
-
-    public has(level: number, box: Box): boolean {
-        return this.source.has(level, box);
-    }
-
-    public read(level: number, box: Box, target: Samples): void {
-        this.source.read(level, box, target);
-    }
-
-    public dispose(): void {}
+    const placement = { x: left + spacing.x / 2, z: bottom + spacing.z / 2, isMap: true };
+    // Its own georeference is for the place that it has left.
+    return new DerivedSource(source, { spacing, placement, georeference: null });
 }

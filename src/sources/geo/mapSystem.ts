@@ -1,4 +1,4 @@
-import type { IProjection } from "../openOptions.js";
+import type { IProjection } from "../../core/georeference.js";
 import { earthRadius } from "./mercator.js";
 
 /** A GeoTIFF's keys, by their names. */

@@ -1,4 +1,4 @@
-import type { IProjection } from "../openOptions.js";
+import type { IProjection } from "../../core/georeference.js";
 
 export const earthRadius = 6378137;
 export const radians = Math.PI / 180;

@@ -1,6 +1,6 @@
 import proj4 from "proj4";
 import definitions from "proj4js-definitions";
-import type { IProjection } from "../openOptions.js";
+import type { IProjection } from "../../core/georeference.js";
 import { otherBody, type IMapSystem } from "./mapSystem.js";
 
 type Definition = InstanceType<typeof proj4.Proj> & {

@@ -1,10 +1,11 @@
 import { Box } from "../../core/box.js";
-import { createSamples, type Samples } from "../../core/source.js";
+import { reproject, type Georeference } from "../../core/georeference.js";
+import { createSamples, type Samples, type Source } from "../../core/source.js";
 import { TiledSource } from "../tiles/tiledSource.js";
 import { Cache } from "../cache.js";
-import type { MapSource } from "./align.js";
 import { edgesAround, edgesOf, mapMesh, overlap, type Edges } from "./edges.js";
-import { reproject } from "./georeference.js";
+
+export type MapSource = Source & { readonly georeference: Georeference };
 
 type Mapping = (x: number, z: number) => number[];
 
@@ -28,7 +29,7 @@ function mappingOf({ georeference: from }: MapSource, { georeference: to }: MapS
  * Redraws `source` on the grid of `heights`, where the two overlap, at about its own resolution.
  * @param isSame Whether both have the same map coordinates, which then need no projection.
  */
-export function warpOnto(source: MapSource, heights: MapSource, isSame: boolean): TiledSource {
+export function warpOnto(source: MapSource & TiledSource, heights: MapSource, isSame: boolean): TiledSource {
     const [sourceEdges, heightEdges] = [edgesOf(source), edgesOf(heights)];
     const toWorld = mappingOf(heights, source, isSame);
     const toTexels: Mapping = (x, z) => {
@@ -81,7 +82,7 @@ class WarpedSource extends TiledSource {
      * @param levelShift What to add to a level of this source to get the level of `source` that is as sharp.
      */
     public constructor(
-        private readonly source: MapSource,
+        private readonly source: MapSource & TiledSource,
         private readonly edges: Edges,
         [width, height]: number[],
         private readonly toTexels: Mapping,
@@ -90,7 +91,7 @@ class WarpedSource extends TiledSource {
         const spacing = { x: (edges[2] - edges[0]) / width, z: (edges[3] - edges[1]) / height };
         const placement = { x: edges[0] + spacing.x / 2, z: edges[1] + spacing.z / 2, isMap: true };
         // Warped tiles are quickly made again from the other source's cache, so none is kept unused.
-        super({ kind: source.kind, width, height, spacing, placement, wraps: false, tileSize: 128 }, new Cache(0), 16);
+        super({ kind: source.kind, width, height, spacing, placement, tileSize: 128 }, new Cache(0), 16);
     }
 
     protected async loadAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {

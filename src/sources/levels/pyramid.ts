@@ -1,7 +1,8 @@
 import { Box } from "../../core/box.js";
 import { copyBox } from "../../core/copyBox.js";
 import { areaTaps, pointTaps, type IAxis } from "../../core/resampleTaps.js";
-import { createSamples, levelSize, type Samples, type SourceKind } from "../../core/source.js";
+import { levelSize } from "../../core/sampleFormat.js";
+import { createSamples, formatOf, type Samples, type SourceKind } from "../../core/source.js";
 import { Cache, cached } from "../cache.js";
 import { limits, useBake } from "../formats/limits.js";
 import type { IOverview } from "../formats/raster.js";
@@ -57,7 +58,7 @@ export class Pyramid {
     public axesOf(level: number): IAxis[] {
         return this.sizes.map((size) => {
             const end = this.kind === "heights" ? size - 1 : size;
-            return { count: levelSize(this.kind, size, level), start: 0, step: 2 ** level, end };
+            return { count: levelSize(formatOf[this.kind], size, level), start: 0, step: 2 ** level, end };
         });
     }
 

@@ -1,10 +1,8 @@
 import type { Box } from "../../core/box.js";
-import type { Samples } from "../../core/source.js";
+import type { Samples, SourceShape } from "../../core/source.js";
 import type { Cache } from "../cache.js";
 import { rephrase } from "../errors.js";
-import type { Georeference } from "../geo/georeference.js";
-import type { IFileSource } from "../openOptions.js";
-import { TiledSource, type ISourceShape } from "../tiles/tiledSource.js";
+import { TiledSource } from "../tiles/tiledSource.js";
 import { HeightLevels } from "./heightLevels.js";
 import type { Pyramid } from "./pyramid.js";
 import { readWrappedAsync } from "./wrappedLevels.js";
@@ -15,14 +13,13 @@ const tileSize = 128;
 const maxLoads = 32;
 
 /** A source over a file or a tile service. */
-export class RasterSource extends TiledSource implements IFileSource {
+export class RasterSource extends TiledSource {
     private heights: HeightLevels | null;
     private coarsestLoad: Promise<unknown> | undefined;
 
     /** @param name What errors call the file. */
     public constructor(
-        shape: Omit<ISourceShape, "tileSize">,
-        public readonly georeference: Georeference | null,
+        shape: Omit<SourceShape, "tileSize">,
         private pyramid: Pyramid | null,
         private readonly name: string,
         cache: Cache,

@@ -23,7 +23,7 @@ class NoiseSource extends TiledSource {
         private readonly seed: number,
         spacing: number,
     ) {
-        const extent = { width: Infinity, height: Infinity, wraps: false, tileSize: 64 };
+        const extent = { width: Infinity, height: Infinity, tileSize: 64 };
         const placement = { x: 0, z: 0, isMap: false };
         super({ kind: "heights", spacing: { x: spacing, z: spacing }, placement, ...extent }, new Cache(), 32);
     }

@@ -22,7 +22,7 @@ export class TileLease implements ILease {
         private readonly level: number,
         private readonly bounds: Box,
         private readonly tileSize: number,
-        public readonly listener: ILeaseListener,
+        private readonly listener: ILeaseListener,
     ) {}
 
     public hold(box: Box, x: number, y: number): void {
@@ -59,10 +59,10 @@ export class TileLease implements ILease {
             return;
         }
         if (samples) {
-            this.listener.onArrival();
+            this.listener.onArrival?.();
         } else if (error && !this.reported.has(error)) {
             this.reported.add(error);
-            this.listener.onError(error, !(error instanceof TransientError));
+            this.listener.onError?.(error, !(error instanceof TransientError));
         }
     }
 

@@ -1,5 +1,5 @@
 import { abortError, toError } from "../../core/checks.js";
-import type { ILeaseListener, Samples } from "../../core/source.js";
+import type { Samples } from "../../core/source.js";
 import { abortable, backOff } from "../async.js";
 import type { Cache } from "../cache.js";
 import { TransientError } from "../errors.js";
@@ -8,7 +8,6 @@ import { TileTable, type Tile } from "./tile.js";
 
 /** What a store asks of a lease. */
 interface ITileReader {
-    readonly listener: ILeaseListener;
     distanceTo(tile: Tile): number;
     /** Hears that a tile has arrived or failed. */
     report(tile: Tile): void;

@@ -1,60 +1,31 @@
 import { Box } from "../../core/box.js";
+import { listen } from "../../core/listen.js";
+import { levelSize } from "../../core/sampleFormat.js";
 import {
-    channelCount,
     createSamples,
-    levelSize,
     Source,
     type ILease,
     type ILeaseListener,
-    type IPlacement,
-    type ISpacing,
     type Samples,
-    type SourceKind,
+    type SourceShape,
 } from "../../core/source.js";
 import type { Cache } from "../cache.js";
 import type { Tile } from "./tile.js";
 import { TileLease } from "./tileLease.js";
 import { TileStore } from "./tileStore.js";
 
-/** What a source is, apart from its samples. */
-export interface ISourceShape {
-    readonly kind: SourceKind;
-    readonly width: number;
-    readonly height: number;
-    readonly spacing: ISpacing;
-    readonly placement: IPlacement;
-    readonly wraps: boolean;
-    readonly tileSize: number;
-    readonly spacingAliases?: readonly ISpacing[];
-}
-
 /** A source that makes its samples a tile at a time, and keeps them in a cache. */
 export abstract class TiledSource extends Source {
-    declare public readonly spacingAliases: readonly ISpacing[];
-    public readonly kind: SourceKind;
-    public readonly width: number;
-    public readonly height: number;
-    public readonly spacing: ISpacing;
-    public readonly placement: IPlacement;
-    public readonly wraps: boolean;
-    public readonly tileSize: number;
     protected readonly store: TileStore;
+    private readonly listeners = new Set<(box: Box) => void>();
 
     /** @param maxLoads How many tiles are loaded at once. */
     public constructor(
-        shape: ISourceShape,
+        shape: SourceShape,
         public readonly cache: Cache,
         maxLoads: number,
     ) {
-        super();
-        this.kind = shape.kind;
-        this.width = shape.width;
-        this.height = shape.height;
-        this.spacing = shape.spacing;
-        this.placement = shape.placement;
-        this.wraps = shape.wraps;
-        this.tileSize = shape.tileSize;
-        this.spacingAliases = shape.spacingAliases ?? this.spacingAliases;
+        super(shape);
         this.store = new TileStore(cache, maxLoads, (tile, signal) =>
             this.loadAsync(tile.level, this.boxOf(tile), signal),
         );
@@ -64,10 +35,14 @@ export abstract class TiledSource extends Source {
         return this.store.pendingTiles;
     }
 
-    public lease(level: number, listener: ILeaseListener): ILease {
+    public lease(level: number, listener: ILeaseListener = {}): ILease {
         const lease = new TileLease(this.store, level, this.tilesUnder(this.levelBox(level)), this.tileSize, listener);
         this.store.leases.add(lease);
         return lease;
+    }
+
+    public onChange(listener: (box: Box) => void): () => void {
+        return listen(this.listeners, listener);
     }
 
     public has(level: number, { min, max }: Box): boolean {
@@ -84,8 +59,8 @@ export abstract class TiledSource extends Source {
 
     public read(level: number, { min, max }: Box, target: Samples): void {
         const size = this.tileSize;
-        const channels = channelCount(this.kind);
-        const levelWidth = this.wraps ? Infinity : levelSize(this.kind, this.width, level);
+        const { channels } = this.format;
+        const levelWidth = this.wraps ? Infinity : levelSize(this.format, this.width, level);
         const targetStride = ((max[0] - min[0]) * channels) | 0;
         for (let y = Math.floor(min[1] / size); y * size < max[1]; y++) {
             const bottom = Math.max(min[1], y * size);
@@ -151,13 +126,6 @@ export abstract class TiledSource extends Source {
         }
     }
 
-    /** The indices that a level has. */
-    public levelBox(level: number): Box {
-        const width = this.wraps ? Infinity : levelSize(this.kind, this.width, level);
-        const height = levelSize(this.kind, this.height, level);
-        return new Box().set(width < Infinity ? 0 : -width, height < Infinity ? 0 : -height, width, height);
-    }
-
     public dispose(): void {
         this.store.dispose();
     }
@@ -165,7 +133,25 @@ export abstract class TiledSource extends Source {
     /** Makes the samples of `box`, which is one tile, cut off at the level's edges. */
     protected abstract loadAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples>;
 
-    protected boxOf({ level, x, y }: Tile): Box {
+    /**
+     * Loads anew the tiles that a box of level 0 touches, and tells of the change.
+     * @param filterReach how far beyond itself a change reaches at coarser levels, in their samples
+     */
+    protected forget(changed: Box, filterReach = 0): void {
+        for (const tile of this.store.tiles.all()) {
+            const reach = tile.level > 0 ? filterReach : 0;
+            const { min, max } = this.boxOf(tile);
+            const touches = (axis: number): boolean =>
+                (min[axis] - reach) * 2 ** tile.level < changed.max[axis] &&
+                (max[axis] + reach) * 2 ** tile.level > changed.min[axis];
+            if (touches(0) && touches(1)) {
+                this.store.reset(tile);
+            }
+        }
+        this.listeners.forEach((listener) => listener(changed));
+    }
+
+    private boxOf({ level, x, y }: Tile): Box {
         const size = this.tileSize;
         return new Box().set(x * size, y * size, (x + 1) * size, (y + 1) * size).intersectInPlace(this.levelBox(level));
     }

@@ -90,11 +90,7 @@ class UserTileSource extends TiledSource implements ITileSource {
         const spacing = { x: step, z: step };
         const first = kind === "heights" ? 0 : step / 2;
         const placement = isBounded ? centred(width, height, spacing) : { x: first, z: first, isMap: false };
-        super(
-            { kind, width, height, spacing, placement, wraps: false, tileSize },
-            new Cache(options.cacheBytes),
-            maxRequests,
-        );
+        super({ kind, width, height, spacing, placement, tileSize }, new Cache(options.cacheBytes), maxRequests);
         this.channels = channels;
         this.timeout = timeout;
     }
@@ -107,18 +103,8 @@ class UserTileSource extends TiledSource implements ITileSource {
             (metres) => metres / this.spacing.x,
         );
         const changed = new Box().set(Math.floor(left), Math.floor(bottom), Math.ceil(right) + 1, Math.ceil(top) + 1);
-        for (const tile of this.store.tiles.all()) {
-            // A generator filters coarse levels, so a change reaches a little beyond itself there.
-            const reach = tile.level > 0 ? 2 : 0;
-            const { min, max } = this.boxOf(tile);
-            const touches = (axis: number): boolean =>
-                (min[axis] - reach) * 2 ** tile.level < changed.max[axis] &&
-                (max[axis] + reach) * 2 ** tile.level > changed.min[axis];
-            if (touches(0) && touches(1)) {
-                this.store.reset(tile);
-            }
-        }
-        this.store.leases.forEach(({ listener }) => listener.onChange(changed));
+        // A generator filters coarse levels.
+        this.forget(changed, 2);
     }
 
     protected async loadAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {

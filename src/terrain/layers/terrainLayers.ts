@@ -51,11 +51,10 @@ export class TerrainLayers {
         surface.cover = this.cover = new LayerCover(names, rules, source, (point) =>
             this.textures.toPattern(point, surface.mapping),
         );
-        surface.source.onPaint = source.onPaint;
         terrain._materials.useLayers(shadeLayers(!!terrain.getMap("imagery")));
         this.release = surface.own(() => {
             this.disposed = true;
-            surface.cover = surface.source.onPaint = null;
+            surface.cover = null;
             terrain._materials.useLayers(null);
             [clipmap, source, this.textures].forEach((each) => each.dispose());
         });
@@ -128,7 +127,7 @@ export class TerrainLayers {
         const around = surface.boxToRef(surface.locate(x, z), 0, new Box());
         const find = (): Promise<string | null> => surface.withPointAsync(x, z, () => this.getLayerAtCoordinates(x, z));
         // This keeps the splat maps while the heights are awaited.
-        const lease = cover.lease(cover.finestLevel, { onArrival() {}, onError() {}, onChange() {} });
+        const lease = cover.lease(cover.finestLevel);
         try {
             lease.hold(around, 0, 0);
             return await withBoxLoadedAsync(cover, cover.finestLevel, around, surface.signal, find, surface.report);
@@ -166,9 +165,9 @@ function placeSplat(
 function createCoverClipmap(terrain: ClipmapTerrain, source: CoverSource, stackSize: number): TextureClipmap {
     const heights = terrain.heightClipmap._stack.layout;
     // An endless cover reaches as far as the heights do.
-    const reach = heights.depth + source.refinement + Math.log2(heights.size / stackSize);
+    const reach = heights.depth + source.refinement.levels + Math.log2(heights.size / stackSize);
     const levels = Math.min(Math.max(Math.ceil(reach), 1), maxDepth);
-    const options = { source, stackSize, levels, _hasNoSlopes: true };
+    const options = { source, stackSize, levels };
     // With rules alone, every sample is 0 and none is read, so the fine levels are left off.
     return terrain._view.addMap("layer cover", options, ({ depth }) => (source.isInUse ? 0 : depth - 1));
 }

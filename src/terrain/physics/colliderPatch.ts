@@ -26,6 +26,7 @@ export class ColliderPatch {
     public readonly box: Box;
 
     private readonly lease: ILease;
+    private readonly stopListening: () => void;
 
     public constructor(
         private readonly surface: Surface,
@@ -34,7 +35,8 @@ export class ColliderPatch {
         row: number,
     ) {
         this.box = boxOfPatch(surface, column, row);
-        this.lease = leaseFinest(surface, (changed) => {
+        this.lease = leaseFinest(surface);
+        this.stopListening = surface.source.onChange((changed) => {
             this.isEdited ||= !new Box().copyFrom(changed).intersectInPlace(this.box).isEmpty;
             this.isStale ||= this.isEdited;
         });
@@ -96,6 +98,7 @@ export class ColliderPatch {
         this.sheet = null;
         this.settle();
         this.lease.release();
+        this.stopListening();
     }
 
     private removeBodies(): void {

@@ -19,7 +19,7 @@ export class Footing implements IPose {
     public readonly position;
     public readonly rotation;
 
-    private readonly parts: { box: Box; layOver: ReturnType<typeof freezeEdits> }[] = [];
+    private readonly parts: { box: Box; read: ReturnType<typeof freezeEdits> }[] = [];
 
     public constructor(
         private readonly surface: Surface,
@@ -34,7 +34,7 @@ export class Footing implements IPose {
             for (let column = Math.floor(min[0] / patchSize); column * patchSize < max[0] - 1; column++) {
                 const box = boxOfPatch(surface, column, row);
                 if (box.size(0) > 1 && box.size(1) > 1) {
-                    this.parts.push({ box, layOver: freezeEdits(surface.source, box) });
+                    this.parts.push({ box, read: freezeEdits(surface.query, box) });
                 }
             }
         }
@@ -43,14 +43,11 @@ export class Footing implements IPose {
     /** Lends the ground of then to `use`. Null if the source's heights for it are not at hand. */
     public withSheets<T>(options: ISheetOptions, use: (sheets: Sheet[]) => T): T | null {
         const { surface, parts, place } = this;
-        const { base } = surface.source.stack[0];
-        const heights = parts.map(({ box }) => new Float32Array(box.cellCount));
-        if (!parts.every(({ box }, at) => surface.query.readBox(box, heights[at], base))) {
+        const grounds = parts.map(({ read }) => read());
+        if (grounds.includes(null)) {
             return null;
         }
-        const sheets = parts.map(({ box, layOver }, at) =>
-            Sheet.Of(layOver(heights[at]), box, place, options, surface.scene),
-        );
+        const sheets = parts.map(({ box }, at) => Sheet.Of(grounds[at]!, box, place, options, surface.scene));
         const result = use(sheets);
         sheets.forEach(({ shapes }) => shapes.forEach((shape) => shape.dispose()));
         return result;

@@ -1,4 +1,4 @@
-import { reaches, type ICall } from "../../core/edits/callQueue.js";
+import type { Box } from "../../core/box.js";
 import type { Mapping } from "../../core/mapping.js";
 import type { Surface } from "../surface/surface.js";
 import { boxUnder, Footing } from "./footing.js";
@@ -64,12 +64,12 @@ export class Newcomers {
     }
 
     /** Hears of an edit as it is called, and returns what to call just before it is made. */
-    public expect(area: ICall["area"]): () => void {
+    public expect(box: Box): () => void {
         const earlierCalls = this.calls++;
         return () => {
             this.hasEdits = true;
             this.arrivals.forEach((arrival, rider) => {
-                if (!arrival.footing && reaches(area, boxUnder(rider, arrival.place))) {
+                if (!arrival.footing && !boxUnder(rider, arrival.place).intersectInPlace(box).isEmpty) {
                     if (arrival.calls > earlierCalls) {
                         arrival.isAfterEdit = true;
                     } else {

@@ -3,7 +3,7 @@ import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlug
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
 import { abortError, check, checkOptions } from "../../core/checks.js";
-import type { EditWatcher } from "../../core/edits/editedHeights.js";
+import type { EditWatcher } from "../../core/edits/callQueue.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import type { Mapping } from "../../core/mapping.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
@@ -81,7 +81,7 @@ export class TerrainColliders {
         this.dispose = surface.own(() => {
             this.disposal.abort(abortError("TerrainColliders"));
             observers.forEach((observer) => observer.remove(true));
-            surface.source.stack.forEach(({ watchers }) => watchers.delete(watcher));
+            stops.forEach((stop) => stop());
             this.targets.forEach((_, target) => this.unfollow(target));
             this.patches.dispose();
             this.lifter.dispose();
@@ -90,8 +90,8 @@ export class TerrainColliders {
             surface.scene.onBeforePhysicsObservable.add(() => this.update()),
             this.havok.onNewBodyObservable.add((body) => this.noteBirth(body)),
         ];
-        const watcher: EditWatcher = (area) => (this.survey(), this.newcomers.expect(area));
-        surface.source.stack.forEach(({ watchers }) => watchers.add(watcher));
+        const watcher: EditWatcher = (box) => (this.survey(), this.newcomers.expect(box));
+        const stops = surface.source.pendingEdits.map((edits) => edits.watch(watcher));
         this.update();
     }
 
@@ -144,7 +144,7 @@ export class TerrainColliders {
         }
         this.patches.beginUpdate();
         this.findBodies();
-        const isLoading = this.surface.source.stack.some(({ queue }) => queue.isLoading);
+        const isLoading = this.surface.source.pendingEdits.some((edits) => edits.isLoading());
         this.forEachRider((rider, target, radius) => {
             this.track(rider, target);
             this.carry(rider, radius, isLoading);

@@ -29,14 +29,14 @@ export function checkRadius(surface: Surface, radius: number, cells = mostCells)
 }
 
 /** A claim on the finest level, whose faults go to the scene's manager. */
-export function leaseFinest(surface: Surface, onChange?: (box: Box) => void): ILease {
-    return surface.source.lease(0, reportingTo(surface, onChange));
+export function leaseFinest(surface: Surface): ILease {
+    return surface.source.lease(0, reportingTo(surface));
 }
 
-function reportingTo({ report }: Surface, onChange: (box: Box) => void = () => {}): ILeaseListener {
+function reportingTo({ report }: Surface): ILeaseListener {
     // A source may be disposed just before its terrain.
     const onError = (error: Error): unknown => error.name !== "AbortError" && report(error);
-    return { onArrival() {}, onChange, onError };
+    return { onError };
 }
 
 export function retain(surface: Surface, target: Vector3 | Node, radius: number): ITerrainRetention {

@@ -2,7 +2,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import { HingeConstraint } from "@babylonjs/core/Physics/v2/physicsConstraint.js";
 import { describe, expect, test } from "@jest/globals";
-import { ClipmapTerrain, TerrainColliders } from "../../../src/index.js";
+import { ClipmapTerrain, CreateDetailedHeights, TerrainColliders } from "../../../src/index.js";
 import { gatedHeights, terrainOf } from "../../support/ground.js";
 import { flat, heightOf, world } from "../../support/physics.js";
 
@@ -79,6 +79,19 @@ test("a new body rises with an edit of the terrain that its own is made from", (
     terrain.edits.raise(plateau, 3);
     run(30);
     expect(heightOf(body)).toBeCloseTo(3.5, 1);
+});
+
+test("a new body rises with an edit of the terrain under its own terrain's detail, unless it is in a cave", async () => {
+    const { terrain, scene, box, run } = world(flat());
+    const heights = CreateDetailedHeights(terrain.surface, { levels: 1, strength: 0 });
+    const colliders = new TerrainColliders(new ClipmapTerrain("upper", scene, { heights, gridSize: 15 }));
+    const bodies = [box(cube, 200, 0.5, 0), box(cube, 205, -2, 0)];
+    bodies[1].setGravityFactor(0);
+    terrain.edits.raise(plateau, 3);
+    await colliders.whenReadyAsync();
+    run(30);
+    expect(bodies.map(heightOf)).toEqual(near(3.5, -2));
+    heights.dispose();
 });
 
 describe("while a save is being loaded", () => {

@@ -4,6 +4,7 @@ import { ClipStack } from "../../../src/core/clipStack.js";
 import { Demand } from "../../../src/core/demand.js";
 import { HeightRange } from "../../../src/core/heightBounds.js";
 import { PieceRanges, widenToDrawn } from "../../../src/core/ringDetail.js";
+import { floatPoints } from "../../../src/core/sampleFormat.js";
 import { StackLayout } from "../../../src/core/stackLayout.js";
 import { CreateHeightsFromArray } from "../../../src/sources/arraySource.js";
 import { CreateHeightsFromFunction } from "../../../src/sources/functionSources.js";
@@ -123,7 +124,7 @@ test.each([
     [1025, 2, 2],
     [3, 2 ** 26, 17],
 ])("a %d × %d source has a stack of depth %d", (width, height, depth) => {
-    expect(new StackLayout({ kind: "heights", width, height }, 512, 0).depth).toBe(depth);
+    expect(new StackLayout({ format: floatPoints, width, height }, 512, 0).depth).toBe(depth);
 });
 
 test("a piece's kept range of heights holds all that a fresh one would, also while data is late", () => {

@@ -2,6 +2,7 @@ import { expect, test } from "@jest/globals";
 import { ComputeMorphFactor } from "../../../src/core/arithmetic.js";
 import { Box } from "../../../src/core/box.js";
 import { isInHole, RingLayout, rowPadding } from "../../../src/core/ringLayout.js";
+import { floatPoints } from "../../../src/core/sampleFormat.js";
 import { StackLayout } from "../../../src/core/stackLayout.js";
 import { seeded } from "../../support/random.js";
 
@@ -63,7 +64,7 @@ test.each([63, 127, 255, 511, 2047])(
     "at gridSize %d, the narrowest stack shows a level alone until its ring morphs",
     (gridSize) => {
         const { reach, band } = new StackLayout(
-            { kind: "heights", width: Infinity, height: Infinity },
+            { format: floatPoints, width: Infinity, height: Infinity },
             gridSize + 1,
             2,
         );

@@ -125,6 +125,10 @@ describe("heights that arrive late", () => {
         return Object.assign(source, {
             arrived: new Set(),
             leases: new Set(),
+            onChange(listener) {
+                source.tell = listener;
+                return () => (source.tell = null);
+            },
             lease(level, listener) {
                 const lease = {
                     level,
@@ -211,11 +215,11 @@ describe("heights that arrive late", () => {
         source.arrived.add(0).add(1);
         const field = filled(create(), [[CreateHeightsShape(source)]]);
         bump = 5;
-        source.leases.forEach(({ listener }) => listener.onChange(new Box().set(8, -10, 9, -9)));
+        source.tell(new Box().set(8, -10, 9, -9));
         expect(contents(filled(field, []))).toEqual(rebuilt(edited));
         expect(field.stats.cells).toBeLessThan(3 * 12 ** 3);
         field.dispose();
-        expect(source.leases.size).toBe(0);
+        expect([source.leases.size, source.tell]).toEqual([0, null]);
     });
 });
 

@@ -146,7 +146,7 @@ describe("detailed heights", () => {
         expect(largestDifference(after, await loadAsync(CreateDetailedHeights(open(), { levels: 2 }), 0, tile))).toBe(
             0,
         );
-        expect([fine.changes, coarse.changes]).toEqual([[[44, -60, 93, 185]], [[68, -36, 69, 161]]]);
+        expect([fine.changes, coarse.changes]).toEqual([[[44, -60, 93, 185]], [[44, -60, 93, 185]]]);
     });
 
     it("pass on the original's faults once, and try again", async () => {

@@ -278,7 +278,7 @@ test.each([
     const terrain = terrainOf(flat());
     const { material } = terrain;
     await expect(lay(terrain, options)).rejects.toThrow(message);
-    expect([terrain.material === material, terrain.surface.onPaint]).toEqual([true, null]);
+    expect([terrain.material === material, terrain.surface.paintListeners.size]).toEqual([true, 0]);
 });
 
 test("disposal gives the terrain its old look back, and comes with the terrain's own", async () => {

@@ -179,8 +179,12 @@ describe("streaming", () => {
         const state = { isThere: false, grass: 0.25, listener: null, leases: 0 };
         terrain._surface.cover = {
             names: ["rock", "grass", "sand"],
-            lease(_, listener) {
-                Object.assign(state, { listener, leases: state.leases + 1 });
+            onChange(listener) {
+                state.listener = listener;
+                return () => (state.listener = null);
+            },
+            lease() {
+                state.leases++;
                 return { hold() {}, release: () => state.leases-- };
             },
             has: () => state.isThere,
@@ -195,11 +199,11 @@ describe("streaming", () => {
         state.isThere = true;
         expect(eastOverWest()).toBeCloseTo(0.25, 1);
         state.grass = 0;
-        state.listener.onChange(new Box().set(0, -50, 50, 50));
+        state.listener(new Box().set(0, -50, 50, 50));
         expect(eastOverWest()).toBe(0);
         expect(() => scatterOn(terrain, { layer: "snow" })).toThrow('"rock", "grass", "sand", but it is "snow"');
         scatter.dispose();
-        expect(state.leases).toBe(0);
+        expect([state.leases, state.listener]).toEqual([0, null]);
     });
 
     test("stands on one of the terrain's layers, off what is painted over it, and goes with the layers", async () => {
