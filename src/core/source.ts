@@ -152,6 +152,9 @@ export abstract class Source implements IClipmapSource {
      */
     public abstract onChange(listener: (box: Box) => void): () => void;
 
+    /** For imagery or data from a file: the same where its map puts it in the world of `heights`, if they share one. */
+    public alignByMap?(heights: Source): Source | null;
+
     /** Where the terrain is now, for a source that comes from one. */
     public getPose?(): ISourcePose | undefined;
 

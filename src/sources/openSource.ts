@@ -6,23 +6,27 @@ import { rephrase, TransientError } from "./errors.js";
 import { readAs, withChannel } from "./formats/bands.js";
 import { withColorCheck } from "./formats/colors.js";
 import { checkFractions, checkValueOptions, conversionOf, stretchesFloats } from "./formats/conversion.js";
-import { rasterInMemory, rasterOfAsync } from "./formats/openRaster.js";
+import { rasterOfAsync } from "./formats/openRaster.js";
 import { middleOf, type IRaster } from "./formats/raster.js";
+import { rasterInMemory } from "./formats/rasterInMemory.js";
 import { needsEncoding, toSamples, type IConversion } from "./formats/samples.js";
 import { sniff } from "./formats/sniff.js";
 import { checkMapOptions, isTopDown, place } from "./geo/place.js";
 import { Fetcher } from "./io/fetcher.js";
 import { isUrl, nameOf, openBytesAsync, type FileInput } from "./io/input.js";
 import { Snapshot } from "./io/snapshot.js";
+import { templateOf } from "./io/urls.js";
 import { Pyramid } from "./levels/pyramid.js";
 import { RasterSource } from "./levels/rasterSource.js";
 import type { IOpenHeightsOptions, IOpenImageryOptions } from "./openOptions.js";
-import { openTileJsonAsync } from "./services/tileJson.js";
-import { templateOf, tileService } from "./services/tileService.js";
-import type { ITileSet } from "./services/tiles.js";
-import { openTileSetAsync } from "./services/tileSet.js";
+import type { ServiceInput } from "./services/openService.js";
 
 type Options = IOpenHeightsOptions & IOpenImageryOptions;
+
+interface IOpened {
+    readonly raster: IRaster;
+    readonly conversion: IConversion;
+}
 
 /** Opening gives up after this many passing faults, so that a wrong address is soon reported. */
 const mostTries = 4;
@@ -41,11 +45,24 @@ export async function openSourceAsync(
     const template = isUrl(input) ? templateOf(String(input)) : null;
     const name = template ? "the tile service" : input instanceof Snapshot ? "the image" : nameOf(input) || "the file";
 
+    const openServiceAsync = async (service: ServiceInput): Promise<IOpened> => {
+        const services = await importAsync(
+            () => import(/* webpackChunkName: "services" */ "./services/openService.js"),
+        );
+        return services.openServiceAsync(kind, service, options, fetcher, cache);
+    };
+    const openFileAsync = async (): Promise<IOpened> => {
+        if (input instanceof Snapshot) {
+            return withConversionAsync(kind, rasterOfSnapshot(input, options), options);
+        }
+        const bytes = await openBytesAsync(input, fetcher, signal);
+        const format = sniff(bytes.head);
+        return format === "PMTiles" || format === "TileJSON"
+            ? openServiceAsync({ bytes, url: isUrl(input) ? String(input) : null })
+            : withConversionAsync(kind, await rasterOfAsync(bytes, options, cache), options);
+    };
     const openAsync = async (): Promise<RasterSource> => {
-        const opened = template ? tileService(template, fetcher) : await openFileAsync(input, options, fetcher, cache);
-        const { raster, conversion } = await ("getAsync" in opened
-            ? openTileSetAsync(kind, opened, options, cache)
-            : withConversionAsync(kind, opened, options));
+        const { raster, conversion } = await (template ? openServiceAsync(template) : openFileAsync());
         const { width, height } = raster;
         if (kind === "heights" && Math.min(width, height) < 2) {
             throw new RangeError(`Heights need at least 2 × 2 samples, but it has ${width} × ${height}.`);
@@ -54,7 +71,11 @@ export async function openSourceAsync(
         const flips = isTopDown(raster.georeference);
         const pyramid = new Pyramid([raster, ...raster.overviews], { ...conversion, flips });
         const shape = { kind, width, height, ...where, wraps: Boolean(options.wrap) };
-        return new RasterSource(shape, pyramid, name, cache);
+        const maps =
+            kind !== "heights" && where.georeference
+                ? await importAsync(() => import(/* webpackChunkName: "align" */ "./geo/alignMaps.js"))
+                : null;
+        return new RasterSource(shape, pyramid, name, cache, maps?.alignMaps);
     };
     for (let tries = 1; ; tries++) {
         try {
@@ -69,35 +90,13 @@ export async function openSourceAsync(
     }
 }
 
-async function openFileAsync(
-    input: FileInput | Snapshot,
-    options: Options,
-    fetcher: Fetcher,
-    cache: Cache,
-): Promise<IRaster | ITileSet> {
-    if (input instanceof Snapshot) {
-        const format = { sampleType: "uint8", bitDepth: 8, bands: 4, hasAlpha: true, noData: null } as const;
-        const raster = rasterInMemory("image", withColorCheck({ ...input, ...format, pixels: input.data }));
-        return options.channel === undefined ? raster : withChannel(raster, options.channel);
-    }
-    const bytes = await openBytesAsync(input, fetcher, options.signal);
-    switch (sniff(bytes.head)) {
-        case "PMTiles":
-            return (
-                await importAsync(() => import(/* webpackChunkName: "pmtiles" */ "./services/pmtiles.js"))
-            ).openPmTilesAsync(bytes);
-        case "TileJSON":
-            return openTileJsonAsync(bytes, isUrl(input) ? String(input) : null, fetcher, options.signal);
-        default:
-            return rasterOfAsync(bytes, options, cache);
-    }
+function rasterOfSnapshot(snapshot: Snapshot, { channel }: Options): IRaster {
+    const format = { sampleType: "uint8", bitDepth: 8, bands: 4, hasAlpha: true, noData: null } as const;
+    const raster = rasterInMemory("image", withColorCheck({ ...snapshot, ...format, pixels: snapshot.data }));
+    return channel === undefined ? raster : withChannel(raster, channel);
 }
 
-async function withConversionAsync(
-    kind: SourceKind,
-    file: IRaster,
-    options: Options,
-): Promise<{ raster: IRaster; conversion: IConversion }> {
+async function withConversionAsync(kind: SourceKind, file: IRaster, options: Options): Promise<IOpened> {
     const raster = readAs(kind, file, options);
     const { isColored, bands, palette } = raster;
     const conversion = conversionOf(kind, raster, options);

@@ -1,39 +1,52 @@
 import { orDamagedAsync } from "../errors.js";
-import { JobRunner } from "../workers/jobRunner.js";
+import type { IBytes } from "../io/bytes.js";
+import { parseAscHeader } from "./asc.js";
 import { chooseChannels } from "./exrChannels.js";
 import { exrParts } from "./exrHeader.js";
-import { imageSize, type IImageSize, type ImageFormat } from "./imageSize.js";
-import { checkBytes, checkSides } from "./limits.js";
-import type { IDecoded } from "./raster.js";
+import { checkImageSize, imageSize, type ImageFormat } from "./imageSize.js";
+import { limits } from "./limits.js";
+import { orientationOf } from "./orientation.js";
+import type { IDecoded, IRaster } from "./raster.js";
+import { rasterInMemory } from "./rasterInMemory.js";
+import { exrJobs, imageJobs, photoJobs } from "./runners.js";
+import { checkNotForeign, decodeText } from "./sniff.js";
 
-// Several sets of workers, so that a page downloads only the decoders that it uses.
-export const imageJobs = new JobRunner(
-    () => import("./generated/image.worker.js"),
-    () => import("./image.jobs.js"),
-);
-export const exrJobs = new JobRunner(
-    () => import("./generated/exr.worker.js"),
-    () => import("./exr.jobs.js"),
-);
-export const photoJobs = new JobRunner(
-    () => import("./generated/photo.worker.js"),
-    () => import("./photo.jobs.js"),
-);
-export const tiffJobs = new JobRunner(
-    () => import("./generated/tiff.worker.js"),
-    () => import("./tiff.jobs.js"),
-);
+type Options = { signal?: AbortSignal; channel?: string | number };
 
-export function checkImageSize({ width, height, pixelBytes }: IImageSize): void {
-    checkBytes(`An image of ${width} × ${height}`, width * height * pixelBytes);
-    checkSides(width, height);
+/** Opens a file that can only be decoded whole. One that is too large is refused before it is downloaded. */
+export async function openWholeAsync(
+    format: ImageFormat | "ESRI ASCII" | "XYZ",
+    bytes: IBytes,
+    options: Options,
+): Promise<IRaster> {
+    const { signal } = options;
+    const maxBytes = limits.bytes;
+    if (format === "ESRI ASCII") {
+        parseAscHeader(decodeText(bytes.head), maxBytes);
+    } else if (format === "XYZ") {
+        checkNotForeign(bytes.head, bytes.name);
+    } else {
+        const size = imageSize(format, bytes.head);
+        if (size) {
+            checkImageSize(size);
+        }
+        const all = await bytes.readAllAsync(signal);
+        const orientation = orientationOf(format, all);
+        return { ...rasterInMemory(format, await decodeImageAsync(format, all, options)), orientation };
+    }
+    const all = await bytes.readAllAsync(signal);
+    const job = format === "XYZ" ? "xyz" : "asc";
+    return rasterInMemory(
+        format,
+        await imageJobs.runAsync(job, { bytes: all, maxBytes }, { signal, transfer: [all.buffer] }),
+    );
 }
 
 /** Decodes a whole image in a worker, which takes the bytes. */
 export async function decodeImageAsync(
     format: ImageFormat,
     bytes: Uint8Array<ArrayBuffer>,
-    { signal, channel }: { signal?: AbortSignal; channel?: string | number },
+    { signal, channel }: Options,
 ): Promise<IDecoded> {
     const size = imageSize(format, bytes);
     if (!size) {

@@ -1,4 +1,5 @@
 import { exrParts } from "./exrHeader.js";
+import { checkBytes, checkSides } from "./limits.js";
 
 /** What an image's header claims. */
 export interface IImageSize {
@@ -59,4 +60,9 @@ export function imageSize(format: ImageFormat, bytes: Uint8Array): IImageSize | 
     } catch {
         return null;
     }
+}
+
+export function checkImageSize({ width, height, pixelBytes }: IImageSize): void {
+    checkBytes(`An image of ${width} × ${height}`, width * height * pixelBytes);
+    checkSides(width, height);
 }

@@ -3,18 +3,14 @@ import type { Cache } from "../cache.js";
 import { rephrase } from "../errors.js";
 import { bytesInMemory, type IBytes } from "../io/bytes.js";
 import { extensionOf, findBeside } from "../io/names.js";
-import { parseAscHeader } from "./asc.js";
 import { withChannel } from "./bands.js";
-import { windowReader } from "./blocks.js";
-import { checkImageSize, decodeImageAsync, imageJobs } from "./decode.js";
 import { withUpwardValuesAsync } from "./depths.js";
-import { imageSize, isImageFormat } from "./imageSize.js";
 import { limits } from "./limits.js";
-import { orientationOf, upright } from "./orientation.js";
-import type { IDecoded, IRaster, IRasterOptions } from "./raster.js";
-import { openRawAsync } from "./raw.js";
+import { upright } from "./orientation.js";
+import type { IRaster, IRasterOptions } from "./raster.js";
+import { imageJobs } from "./runners.js";
 import { withSideFilesAsync } from "./sideFiles.js";
-import { checkNotForeign, decodeText, sniff, type SniffedFormat } from "./sniff.js";
+import { sniff, type SniffedFormat } from "./sniff.js";
 
 type Options = IRasterOptions & { signal?: AbortSignal; bounds?: unknown };
 
@@ -27,7 +23,7 @@ export async function rasterOfAsync(file: IBytes, options: Options, cache: Cache
         throw new Error("The file is empty.");
     }
     const format = sniff(bytes.head);
-    const stored = await (format ? openKnownAsync(format, bytes, options, cache) : openRawAsync(bytes, options, cache));
+    const stored = await openStoredAsync(format, bytes, options, cache);
     const looksBeside = format && (stored.georeference || !options.bounds);
     const described = looksBeside ? await withSideFilesAsync(stored, bytes, signal) : stored;
     const raster = await withUpwardValuesAsync(
@@ -43,7 +39,7 @@ export async function rasterOfAsync(file: IBytes, options: Options, cache: Cache
 /** GDAL keeps a mask in a TIFF of its own unless told not to. The raster's overviews know nothing of it. */
 async function withMaskFileAsync(raster: IRaster, bytes: IBytes, cache: Cache, signal?: AbortSignal): Promise<IRaster> {
     const file = !bytes.isRemote && (await bytes.besideAsync?.(`.${extensionOf(bytes.name)}.msk`, signal));
-    const mask = file && (await openKnownAsync("GeoTIFF", bytesInMemory("", file), { signal }, cache));
+    const mask = file && (await openStoredAsync("GeoTIFF", bytesInMemory("", file), { signal }, cache));
     if (mask && (mask.width !== raster.width || mask.height !== raster.height || mask.bands > 1)) {
         throw new Error("Its .msk file is not one band of its own size. Remove it, or set sideFiles to false.");
     }
@@ -73,42 +69,21 @@ async function unpackAsync(file: IBytes, signal?: AbortSignal): Promise<IBytes> 
     };
 }
 
-/** Opens a file whose format its first bytes have shown, as it is stored. */
-export async function openKnownAsync(
-    format: SniffedFormat,
+/** Opens a file as it is stored, given the format that its first bytes show. Each format's code loads when it is needed. */
+export async function openStoredAsync(
+    format: SniffedFormat | null,
     bytes: IBytes,
     options: Options,
     cache: Cache,
 ): Promise<IRaster> {
-    const { signal } = options;
-    const maxBytes = limits.bytes;
-    if (isImageFormat(format)) {
-        const size = imageSize(format, bytes.head);
-        if (size) {
-            checkImageSize(size);
-        }
-        const all = await bytes.readAllAsync(signal);
-        const orientation = orientationOf(format, all);
-        return { ...rasterInMemory(format, await decodeImageAsync(format, all, options)), orientation };
-    }
     switch (format) {
+        case null: {
+            const { openRawAsync } = await importAsync(() => import(/* webpackChunkName: "raw" */ "./raw.js"));
+            return openRawAsync(bytes, options, cache);
+        }
         case "GeoTIFF": {
             const { openTiffAsync } = await importAsync(() => import(/* webpackChunkName: "tiff" */ "./tiff.js"));
-            return openTiffAsync(bytes, cache, signal);
-        }
-        case "ESRI ASCII":
-        case "XYZ": {
-            if (format === "ESRI ASCII") {
-                parseAscHeader(decodeText(bytes.head), maxBytes);
-            } else {
-                checkNotForeign(bytes.head, bytes.name);
-            }
-            const all = await bytes.readAllAsync(signal);
-            const job = format === "XYZ" ? "xyz" : "asc";
-            return rasterInMemory(
-                format,
-                await imageJobs.runAsync(job, { bytes: all, maxBytes }, { signal, transfer: [all.buffer] }),
-            );
+            return openTiffAsync(bytes, cache, options.signal);
         }
         case "zip":
         case "gzip":
@@ -120,17 +95,9 @@ export async function openKnownAsync(
             throw new Error(
                 "It is HTML, XML or JSON, not a raster. A server may have sent a page in place of the file.",
             );
+        default: {
+            const { openWholeAsync } = await importAsync(() => import(/* webpackChunkName: "whole" */ "./decode.js"));
+            return openWholeAsync(format, bytes, options);
+        }
     }
-}
-
-export function rasterInMemory(format: string, { pixels, georeference, ...image }: IDecoded): IRaster {
-    return {
-        ...image,
-        format,
-        blockWidth: image.width,
-        blockHeight: 1,
-        georeference: georeference ?? null,
-        overviews: [],
-        readAsync: windowReader(pixels, image.width, image.bands),
-    };
 }

@@ -5,10 +5,10 @@ import type { IBytes } from "../io/bytes.js";
 import { concatenate } from "../io/fetcher.js";
 import type { IRange } from "../io/request.js";
 import { blockImage, rowsPerBlock, type IBlockLayout } from "./blocks.js";
-import { checkImageSize, photoJobs, tiffJobs } from "./decode.js";
-import { imageSize } from "./imageSize.js";
+import { checkImageSize, imageSize } from "./imageSize.js";
 import { checkBytes, checkSides } from "./limits.js";
 import { arrayTypes, type IImage, type Pixels, type SampleType } from "./raster.js";
+import { photoJobs, tiffJobs } from "./runners.js";
 import type { ITiffCoding, ITiffPiece } from "./tiff.jobs.js";
 
 /** What the images of one file share. */

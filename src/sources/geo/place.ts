@@ -3,7 +3,14 @@ import type { IPlacement, ISpacing } from "../../core/source.js";
 import type { IRaster, IRasterGeoreference } from "../formats/raster.js";
 import type { IOpenOptions } from "../openOptions.js";
 import { centred, toSpacing } from "../options.js";
-import { Georeference, type IProjection, invert, requireProjection, type MapKind, type Matrix } from "../../core/georeference.js";
+import {
+    Georeference,
+    type IProjection,
+    invert,
+    requireProjection,
+    type MapKind,
+    type Matrix,
+} from "../../core/georeference.js";
 import { earth, mercatorCodes, type IMapSystem } from "./mapSystem.js";
 import { earthRadius, mercator, mercatorSide, radians } from "./mercator.js";
 

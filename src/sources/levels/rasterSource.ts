@@ -1,5 +1,5 @@
 import type { Box } from "../../core/box.js";
-import type { Samples, SourceShape } from "../../core/source.js";
+import type { Samples, Source, SourceShape } from "../../core/source.js";
 import type { Cache } from "../cache.js";
 import { rephrase } from "../errors.js";
 import { TiledSource } from "../tiles/tiledSource.js";
@@ -17,15 +17,23 @@ export class RasterSource extends TiledSource {
     private heights: HeightLevels | null;
     private coarsestLoad: Promise<unknown> | undefined;
 
-    /** @param name What errors call the file. */
+    /**
+     * @param name What errors call the file.
+     * @param align Absent for a source that is never laid over another by its map, which then loads no code for that.
+     */
     public constructor(
         shape: Omit<SourceShape, "tileSize">,
         private pyramid: Pyramid | null,
         private readonly name: string,
         cache: Cache,
+        private readonly align?: (source: TiledSource, heights: Source) => Source | null,
     ) {
         super({ ...shape, tileSize }, cache, maxLoads);
         this.heights = shape.kind === "heights" ? new HeightLevels(pyramid!, cache) : null;
+    }
+
+    public override alignByMap(heights: Source): Source | null {
+        return this.align?.(this, heights) ?? null;
     }
 
     public override dispose(): void {

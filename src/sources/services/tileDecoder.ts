@@ -5,7 +5,7 @@ import { readAs, withChannel } from "../formats/bands.js";
 import { conversionOf } from "../formats/conversion.js";
 import { imageSize, isImageFormat } from "../formats/imageSize.js";
 import { limits } from "../formats/limits.js";
-import { openKnownAsync } from "../formats/openRaster.js";
+import { openStoredAsync } from "../formats/openRaster.js";
 import type { IRaster } from "../formats/raster.js";
 import { binaryText, sniff } from "../formats/sniff.js";
 import { bytesInMemory } from "../io/bytes.js";
@@ -76,7 +76,7 @@ export class TileDecoder {
         } else if (format !== "GeoTIFF") {
             throw new Error("It is truncated, or is not a PNG, JPEG, WebP or GeoTIFF image.");
         }
-        const raster = await openKnownAsync(format!, bytesInMemory("", bytes), { signal }, new Cache(0));
+        const raster = await openStoredAsync(format!, bytesInMemory("", bytes), { signal }, new Cache(0));
         if (raster.width * raster.height === 1) {
             return null;
         }

@@ -4,8 +4,8 @@ import { encodingOfMetadata } from "../formats/samples.js";
 import { decodeText } from "../formats/sniff.js";
 import type { IBytes } from "../io/bytes.js";
 import type { Fetcher } from "../io/fetcher.js";
-import { resolveUrl } from "../io/urls.js";
-import { templateOf, tileService } from "./tileService.js";
+import { resolveUrl, templateOf } from "../io/urls.js";
+import { tileService } from "./tileService.js";
 import type { ITileSet } from "./tiles.js";
 
 /** MBTiles, and the TileJSON that is made of it, gives lists as text. */
