@@ -1,9 +1,11 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
-import type { BlockCode } from "./blockCode.js";
+import { parts } from "../runtime/parts.js";
+import { BlockCode } from "./blockCode.js";
 import { ClipmapBlock } from "./clipmapBlock.js";
 
 /** @internal One set of uniforms and textures in a shader, shared by all the blocks that read the same thing. */
@@ -20,6 +22,9 @@ const builds = new WeakMap<object, Map<unknown, IBinding>>();
 
 /** A block that reads a live object of the runtime. */
 export abstract class BoundBlock extends ClipmapBlock {
+    /** @internal The part of the library that the block reads, if that is one that a bundle can lack. */
+    protected readonly _part?: keyof typeof parts;
+
     /** The bindings that this block was the first to need in the last build, and so looks after. */
     private bindings: IBinding[] = [];
     private lastBuild: object | null = null;
@@ -56,6 +61,22 @@ export abstract class BoundBlock extends ClipmapBlock {
         for (let index = 0; index < this.bindings.length; index++) {
             this.bindings[index].bind(effect, mesh, material);
         }
+    }
+
+    /** @internal */
+    public abstract _describeMissing(mesh: AbstractMesh | undefined): string;
+
+    /** @internal Without its part there is nothing to read, so the block gives zeros and waits for it. */
+    protected override _buildBlock(state: NodeMaterialBuildState): this {
+        const part = this._part;
+        if (!part || part in parts) {
+            return super._buildBlock(state);
+        }
+        const code = new BlockCode(state, this);
+        const check: IBinding["check"] = (mesh) => !(part in parts) && this._describeMissing(mesh);
+        this._share(code, part, () => ({ prefix: "", check, bind() {} }));
+        this.outputs.forEach((port) => code.output(port, code.make(port.type, 0)));
+        return this;
     }
 
     /** @internal The binding that this build has under `key`, made now if there is none. */

@@ -1,6 +1,6 @@
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import { parts } from "../runtime/parts.js";
 import type { StreamedObject } from "../runtime/streamedObject.js";
-import { normalOr, toDepth } from "../shaders/generated/volume.js";
 import { volume } from "../shaders/volume.js";
 import { Type, type BlockCode, type Operand } from "./blockCode.js";
 import { keepPoint, orElse, xyz, type VolumeBlock } from "./volumeBlock.js";
@@ -71,7 +71,10 @@ export function emitRay(
     code.output(block.distance, `${ray}.x`);
     code.output(block.position, code.make(Type.Vector4, `${xyz(block.origin)} + ${direction} * ${ray}.x`, 1));
     if (block.normal.hasEndpoints) {
-        code.output(block.normal, code.make(Type.Vector4, code.call(normalOr, gradient, `-${direction}`), 0));
+        code.output(
+            block.normal,
+            code.make(Type.Vector4, code.call(parts.volumes.normalOr, gradient, `-${direction}`), 0),
+        );
     }
     if (block.depth.hasEndpoints) {
         if (!block.viewProjection.isConnected) {
@@ -79,6 +82,6 @@ export function emitRay(
         }
         const farthest = code.state.sharedData.scene.getEngine().useReverseDepthBuffer ? "0.0" : "1.0";
         const clip = `${code.expression(block.viewProjection)} * ${code.expression(block.position)}`;
-        code.output(block.depth, `mix(${farthest}, ${code.call(toDepth, clip)}, ${ray}.y)`);
+        code.output(block.depth, `mix(${farthest}, ${code.call(parts.volumes.toDepth, clip)}, ${ray}.y)`);
     }
 }

@@ -3,10 +3,10 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
+import { parts } from "../runtime/parts.js";
 import type { StreamedObject } from "../runtime/streamedObject.js";
-import { volumeNames, type IVolumeNames, type VolumeStorage } from "../runtime/volumeStorage.js";
-import { toVolume } from "../shaders/generated/volume.js";
-import { readLevel } from "../shaders/volumeLevels.js";
+import type { VolumeStorage } from "../runtime/volumeStorage.js";
+import { volumeNames, type IVolumeNames } from "../shaders/volume.js";
 import { Type, type BlockCode, type Operand } from "./blockCode.js";
 import { BoundBlock, type IBinding } from "./boundBlock.js";
 import { describeMissing, findAssigned, wantedName, withClipmap } from "./clipmapChoice.js";
@@ -22,6 +22,8 @@ export type VolumeShape = Pick<VolumeStorage, "levels" | "isFiltered" | "channel
 
 /** @internal How the editor offers `maxSteps`. */
 export const stepRange = { min: 1, max: 4096, notifiers: { rebuild: true } };
+
+const classNames = { voxels: "VoxelClipmap", field: "GlobalDistanceFieldTexture" };
 
 /** What a block is built for until it finds its volume. A wrong guess costs a second build. */
 const guess: VolumeShape = { levels: 1, isFiltered: false, channels: 1 };
@@ -64,13 +66,16 @@ class VolumeBinding implements IBinding {
  * name, else the scene's only one of that kind.
  */
 export abstract class VolumeBlock<T extends StreamedObject> extends withClipmap(BoundBlock)<T> {
-    /** @internal The class that this block reads, and its name. */
-    protected abstract readonly _kind: readonly [abstract new (...parameters: never[]) => T & Volume, string];
+    /** @internal */
+    protected abstract override readonly _part: keyof typeof classNames;
 
     /** @internal */
     public _findClipmap(scene: Scene): (T & Volume) | undefined {
+        const type = parts[this._part]?.type as (abstract new () => T & Volume) | undefined;
+        if (!type) {
+            return undefined;
+        }
         const manager = ClipmapManager.Get(scene);
-        const type = this._kind[0];
         const wanted = wantedName(this);
         const assigned = findAssigned(this, scene);
         const chosen = assigned instanceof type ? assigned : manager._find(type, wanted ?? this.name);
@@ -83,7 +88,7 @@ export abstract class VolumeBlock<T extends StreamedObject> extends withClipmap(
 
     /** @internal */
     public _describeMissing(): string {
-        return describeMissing(this, this._kind[1]);
+        return describeMissing(this, classNames[this._part]);
     }
 
     /** @internal Gives the writer in which `$` is this block's volume, and what that volume is like. */
@@ -91,10 +96,10 @@ export abstract class VolumeBlock<T extends StreamedObject> extends withClipmap(
         const volume = this._findClipmap(block.state.sharedData.scene);
         const create = (): VolumeBinding =>
             new VolumeBinding(block.freeName("clipmapVolume"), volume?._storage ?? guess);
-        const { prefix, shape, readers } = this._share(block, volume ?? this._kind[0], create);
+        const { prefix, shape, readers } = this._share(block, volume ?? this._part, create);
         readers.push(this as VolumeBlock<StreamedObject> as VolumeBlock<Volume>);
         const code = block.withPrefix(prefix);
-        code.declare(readLevel(shape));
+        code.declare(parts.volumes.readLevel(shape));
         return { code, shape };
     }
 
@@ -123,5 +128,5 @@ export const orElse = (port: NodeMaterialConnectionPoint, otherwise: Operand): O
 
 /** @internal Keeps a world position as the volume's functions address it. */
 export function keepPoint(code: BlockCode, position: NodeMaterialConnectionPoint): string {
-    return code.keep("clipmapPoint", code.call(toVolume, xyz(position)), Type.Vector3);
+    return code.keep("clipmapPoint", code.call(parts.volumes.toVolume, xyz(position)), Type.Vector3);
 }

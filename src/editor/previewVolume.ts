@@ -4,13 +4,17 @@ import type { VolumeBlock } from "../blocks/volumeBlock.js";
 import { GlobalDistanceField } from "../core/distanceField/globalDistanceField.js";
 import { CreateSphereShape } from "../core/distanceField/shapes.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
+import { GlobalDistanceFieldTexture } from "../runtime/distanceField/globalDistanceFieldTexture.js";
 import type { StreamedObject } from "../runtime/streamedObject.js";
+import { VoxelClipmap } from "../runtime/voxel/voxelClipmap.js";
 
 type VolumeClass = new (name: string, scene: Scene, options: object) => StreamedObject;
 
+const classes = { voxels: VoxelClipmap, field: GlobalDistanceFieldTexture };
+
 /** The preview's volume of the kind that a block reads: a ring of balls over a mesh of this radius. */
 export function previewVolume(block: VolumeBlock<StreamedObject>, scene: Scene, radius: number): StreamedObject {
-    const volumeClass = block["_kind"][0] as unknown as VolumeClass;
+    const volumeClass = classes[block["_part"]] as VolumeClass;
     const name = `preview ${radius}`;
     const known = ClipmapManager.Get(scene)._find(volumeClass, name);
     if (known) {

@@ -9,8 +9,10 @@ import type { CoverSource } from "../core/layers/coverSource.js";
 import { layerNoise, noiseSize } from "../core/layers/layerNoise.js";
 import { ruleBins, type LayerRules } from "../core/layers/rules.js";
 import type { Mapping } from "../core/mapping.js";
+import { layerFunctions } from "../shaders/layers/forBlocks.js";
 import { layerIndex, layerStateLength, tableRow } from "../shaders/layers/state.js";
 import { hasDevice } from "./gpuTexture.js";
+import { parts } from "./parts.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
 /** All the layers' images, one square after another, bottom row first. */
@@ -58,10 +60,6 @@ export class LayerTextures {
             this.createTextures(pixels, looks.length, createTable(rules, looks, pixels, this.period));
         }
         layersOfMesh.set(mesh, this);
-    }
-
-    public static Of(mesh: AbstractMesh | null | undefined): LayerTextures | undefined {
-        return mesh ? layersOfMesh.get(mesh) : undefined;
     }
 
     public set anisotropy(taps: number) {
@@ -161,3 +159,5 @@ function means(pixels: Uint8Array): number[] {
     }
     return sums.map((sum) => (4 * sum) / pixels.length / 255);
 }
+
+parts.layers = { ...layerFunctions, find: (mesh) => mesh && layersOfMesh.get(mesh) };

@@ -1,7 +1,10 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import type { IVolumeNames } from "../shaders/volume.js";
+import { volumeFunctions } from "../shaders/volumeLevels.js";
+import { parts } from "./parts.js";
 import { StreamedObject } from "./streamedObject.js";
-import type { IVolumeNames, VolumeStorage } from "./volumeStorage.js";
+import type { VolumeStorage } from "./volumeStorage.js";
 
 /** What voxel clipmaps and distance fields share: one toroidal 3D texture for each level. */
 export abstract class StreamedVolume extends StreamedObject {
@@ -42,3 +45,5 @@ export abstract class StreamedVolume extends StreamedObject {
         return this._storage.progress;
     }
 }
+
+parts.volumes = volumeFunctions;

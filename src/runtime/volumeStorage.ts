@@ -7,23 +7,11 @@ import { checkInteger } from "../core/checks.js";
 import { clamp } from "../core/clamp.js";
 import { stagingCapacity } from "../core/staging.js";
 import { wrap, type ToroidalWindow } from "../core/toroidalWindow.js";
-import { levelTexture, type IVolumeLayout } from "../shaders/volume.js";
+import type { IVolumeLayout, IVolumeNames } from "../shaders/volume.js";
 import { checkWebGL2, contextOf, deviceOf, GpuTexture, hasDevice, isContextLost } from "./gpuTexture.js";
 import { VolumeUniforms } from "./volumeUniforms.js";
 
 export type VolumeFormat = "r32f" | "r16f" | "rgba8";
-
-/** @internal The names under which a shader knows one volume. */
-export interface IVolumeNames {
-    readonly state: string;
-    readonly levels: readonly string[];
-}
-
-/** @internal */
-export function volumeNames(prefix: string, levels: number): IVolumeNames {
-    const levelName = (_: unknown, level: number): string => prefix + levelTexture(level).slice(1);
-    return { state: `${prefix}State`, levels: Array.from({ length: levels }, levelName) };
-}
 
 /** @internal The widest 3D texture that an engine can make. */
 export function maxVolumeSize(engine: AbstractEngine): number {

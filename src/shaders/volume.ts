@@ -54,3 +54,14 @@ export interface IVolumeLayout {
 
 /** The texture of a level. The first one's sampler, `$Level0Sampler`, serves them all. */
 export const levelTexture = (level: number): string => `$Level${level}`;
+
+/** The names under which a shader knows one volume. */
+export interface IVolumeNames {
+    readonly state: string;
+    readonly levels: readonly string[];
+}
+
+export function volumeNames(prefix: string, levels: number): IVolumeNames {
+    const levelName = (_: unknown, level: number): string => prefix + levelTexture(level).slice(1);
+    return { state: `${prefix}State`, levels: Array.from({ length: levels }, levelName) };
+}

@@ -1,4 +1,4 @@
-import { readByTexels, readFiltered } from "./generated/volume.js";
+import { normalOr, readByTexels, readFiltered, toDepth, toVolume } from "./generated/volume.js";
 import { texture, uniformArray, type IShaderFunction } from "./shaderFunction.js";
 import { levelTexture, volumeStateLength, type IVolumeLayout } from "./volume.js";
 
@@ -27,3 +27,5 @@ export function readLevel({ levels, isFiltered }: IVolumeLayout): IShaderFunctio
     const needs = [uniformArray("$State", volumeStateLength(levels)), ...textures, tap];
     return { ...(isFiltered ? readFiltered : readByTexels), needs };
 }
+
+export const volumeFunctions = { normalOr, readLevel, toDepth, toVolume };

@@ -1,4 +1,4 @@
-import { fieldOcclusion } from "../../shaders/distanceField/generated/shade.js";
+import { parts } from "../../runtime/parts.js";
 import { volume } from "../../shaders/volume.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
@@ -25,7 +25,7 @@ export class DistanceFieldOcclusionBlock extends FieldShadingBlock {
     protected _emit(block: BlockCode): void {
         const { code } = this._useVolume(block);
         const radius = orElse(this.radius, `8.0 * ${volume.cellSize}`);
-        code.output(this.occlusion, code.call(fieldOcclusion, ...this._surface(code), radius));
+        code.output(this.occlusion, code.call(parts.field.fieldOcclusion, ...this._surface(code), radius));
     }
 }
 

@@ -1,4 +1,4 @@
-import { fieldDistance, fieldGradient } from "../../shaders/distanceField/generated/read.js";
+import { parts } from "../../runtime/parts.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { keepPoint } from "../volumeBlock.js";
@@ -27,11 +27,11 @@ export class DistanceFieldSampleBlock extends FieldBlock {
     protected _emit(block: BlockCode): void {
         const { code } = this._useVolume(block);
         const q = keepPoint(code, this.worldPosition);
-        const sample = code.keep("clipmapDistance", code.call(fieldDistance, q), Type.Vector2);
+        const sample = code.keep("clipmapDistance", code.call(parts.field.fieldDistance, q), Type.Vector2);
         code.output(this.distance, `${sample}.x`);
         code.output(this.level, `${sample}.y`);
         if (this.gradient.hasEndpoints) {
-            code.output(this.gradient, code.call(fieldGradient, q));
+            code.output(this.gradient, code.call(parts.field.fieldGradient, q));
         }
     }
 }

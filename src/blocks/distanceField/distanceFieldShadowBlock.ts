@@ -1,5 +1,5 @@
 import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
-import { fieldShadow } from "../../shaders/distanceField/generated/shade.js";
+import { parts } from "../../runtime/parts.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { noLimit } from "../rayPorts.js";
@@ -36,7 +36,7 @@ export class DistanceFieldShadowBlock extends FieldShadingBlock {
         const light = [xyz(this.lightDirection), orElse(this.softness, 0.08), orElse(this.maxDistance, noLimit)];
         code.output(
             this.shadow,
-            code.call(fieldShadow, ...this._surface(code), ...light, this._steps(code, this.maxSteps)),
+            code.call(parts.field.fieldShadow, ...this._surface(code), ...light, this._steps(code, this.maxSteps)),
         );
     }
 }

@@ -1,5 +1,5 @@
 import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
-import { fieldGradient, traceField } from "../../shaders/distanceField/generated/read.js";
+import { parts } from "../../runtime/parts.js";
 import type { BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { emitRay, withRayPorts } from "../rayPorts.js";
@@ -27,8 +27,8 @@ export class DistanceFieldTraceBlock extends withRayPorts(FieldBlock) {
         emitRay(
             code,
             this,
-            (...ray) => code.call(traceField, ...ray, steps),
-            (q) => code.call(fieldGradient, q),
+            (...ray) => code.call(parts.field.traceField, ...ray, steps),
+            (q) => code.call(parts.field.fieldGradient, q),
         );
     }
 }

@@ -1,13 +1,12 @@
-import { GlobalDistanceFieldTexture } from "../../runtime/distanceField/globalDistanceFieldTexture.js";
-import { fieldGradient } from "../../shaders/distanceField/generated/read.js";
-import { normalOr, toVolume } from "../../shaders/generated/volume.js";
+import type { GlobalDistanceFieldTexture } from "../../runtime/distanceField/globalDistanceFieldTexture.js";
+import { parts } from "../../runtime/parts.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { VolumeBlock, xyz } from "../volumeBlock.js";
 
 /** A block that reads a global distance field's texture. */
 export abstract class FieldBlock extends VolumeBlock<GlobalDistanceFieldTexture> {
     /** @internal */
-    protected readonly _kind = [GlobalDistanceFieldTexture, "GlobalDistanceFieldTexture"] as const;
+    protected override readonly _part = "field";
 }
 
 /** A block that shades a point of a surface by what the field has around it. */
@@ -21,7 +20,7 @@ export abstract class FieldShadingBlock extends FieldBlock {
         const position = xyz(this.worldPosition);
         const normal = this.worldNormal.isConnected
             ? xyz(this.worldNormal)
-            : code.call(fieldGradient, code.call(toVolume, position));
-        return [position, code.call(normalOr, normal, code.make(Type.Vector3, 0))];
+            : code.call(parts.field.fieldGradient, code.call(parts.volumes.toVolume, position));
+        return [position, code.call(parts.volumes.normalOr, normal, code.make(Type.Vector3, 0))];
     }
 }

@@ -1,7 +1,6 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { LayerTextures } from "../../runtime/layerTextures.js";
+import { parts } from "../../runtime/parts.js";
 import { Rings } from "../../runtime/rings.js";
-import { groundNoise } from "../../shaders/layers/generated/pattern.js";
 import { Stage, Type, type BlockCode } from "../blockCode.js";
 import { StackBlock } from "../stackBlock.js";
 
@@ -13,6 +12,9 @@ export abstract class LayerBlock extends StackBlock {
     public readonly worldPosition = this._input("worldPosition", [Type.Vector4, Type.Vector3]);
     /** The ground's own normal, which tells how steep it is. */
     public readonly worldNormal = this._input("worldNormal", [Type.Vector4, Type.Vector3]);
+
+    /** @internal */
+    protected override readonly _part = "layers";
 
     public constructor(name: string) {
         super(name, Stage.Fragment);
@@ -30,13 +32,14 @@ export abstract class LayerBlock extends StackBlock {
     protected _useLayers(code: BlockCode): { layers: BlockCode; point: string; normal: string; noise: string } {
         const binding = this._share(code, "layers", () => ({
             prefix: "clipmapLayers",
-            check: (mesh) => !!LayerTextures.Of(mesh) || this._describeMissing(mesh),
-            bind: (effect, mesh) => LayerTextures.Of(mesh)?.bind(effect),
+            check: (mesh) => !!parts.layers.find(mesh) || this._describeMissing(mesh),
+            bind: (effect, mesh) => parts.layers.find(mesh)?.bind(effect),
         }));
         const layers = code.withPrefix(binding.prefix);
         const [point, normal] = [this.worldPosition, this.worldNormal].map((port) => `${code.expression(port)}.xyz`);
         const known = noises.get(binding) ?? new Map<string, string>();
-        const noise = known.get(point) ?? code.keep("clipmapNoise", layers.call(groundNoise, point), Type.Vector3);
+        const noise =
+            known.get(point) ?? code.keep("clipmapNoise", layers.call(parts.layers.groundNoise, point), Type.Vector3);
         noises.set(binding, known.set(point, noise));
         return { layers, point, normal, noise };
     }

@@ -1,5 +1,5 @@
 import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
-import { blendLayers } from "../../shaders/layers/generated/blend.js";
+import { parts } from "../../runtime/parts.js";
 import { layerState } from "../../shaders/layers/state.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
@@ -51,7 +51,7 @@ export class TerrainLayerBlendBlock extends LayerBlock {
         const away = `distance(${point}, ${layerState("camera")}.xyz)`;
         const fade = `smoothstep(${code.expression(fadeStart)}, ${code.expression(fadeEnd)}, ${away})`;
         const shown = layers.keep("clipmapShown", farColor.isConnected ? `1.0 - ${fade}` : 1, Type.Float);
-        const blended = layers.call(blendLayers, this.layers, this.weights, point, normal, noise, shown);
+        const blended = layers.call(parts.layers.blendLayers, this.layers, this.weights, point, normal, noise, shown);
         const surface = code.keep("clipmapSurface", blended, "ClipmapSurface");
         const near = `${surface}.color.rgb`;
         code.output(this.albedo, farColor.isConnected ? `mix(${code.expression(farColor)}, ${near}, ${shown})` : near);

@@ -1,9 +1,7 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import { LayerTextures } from "../../runtime/layerTextures.js";
+import { parts } from "../../runtime/parts.js";
 import type { TextureClipmap } from "../../runtime/textureClipmap.js";
 import { layerState } from "../../shaders/layers/state.js";
-import { coveringLayers } from "../../shaders/layers/generated/cover.js";
-import { ruledLayers } from "../../shaders/layers/generated/weights.js";
 import { pixelFootprint } from "../../shaders/generated/lookup.js";
 import { fromWorld, upAt } from "../../shaders/generated/mapping.js";
 import { Type, type BlockCode } from "../blockCode.js";
@@ -27,7 +25,7 @@ export class TerrainLayerWeightsBlock extends LayerBlock {
 
     /** @internal */
     public override _findClipmap(mesh: AbstractMesh | undefined): TextureClipmap | undefined {
-        return LayerTextures.Of(mesh)?.cover;
+        return parts.layers?.find(mesh)?.cover;
     }
 
     /** @internal */
@@ -36,8 +34,8 @@ export class TerrainLayerWeightsBlock extends LayerBlock {
         const { stack } = this._useStack(code);
         const q = code.keep("clipmapPoint", stack.call(fromWorld, point), Type.Vector2);
         const isInUse = layers.expression(`${layerState("cover")}.x`);
-        const covering = stack.call(coveringLayers, q, `${stack.call(pixelFootprint, q)}.w`, isInUse);
-        const all = layers.call(ruledLayers, covering, point, stack.call(upAt, q), normal, noise);
+        const covering = stack.call(parts.layers.coveringLayers, q, `${stack.call(pixelFootprint, q)}.w`, isInUse);
+        const all = layers.call(parts.layers.ruledLayers, covering, point, stack.call(upAt, q), normal, noise);
         const found = code.keep("clipmapFound", all, "ClipmapLayers");
         code.output(this.layers, `${found}.ids`);
         code.output(this.weights, `${found}.weights`);

@@ -1,6 +1,6 @@
 import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
-import { VoxelClipmap } from "../../runtime/voxel/voxelClipmap.js";
-import { nearestVoxel, sampleVoxels } from "../../shaders/voxel/generated/sample.js";
+import { parts } from "../../runtime/parts.js";
+import type { VoxelClipmap } from "../../runtime/voxel/voxelClipmap.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { VolumeBlock } from "../volumeBlock.js";
 
@@ -23,7 +23,7 @@ export abstract class VoxelBlock extends VolumeBlock<VoxelClipmap> {
     public channel = 0;
 
     /** @internal */
-    protected readonly _kind = [VoxelClipmap, "VoxelClipmap"] as const;
+    protected override readonly _part = "voxels";
 
     /** @internal A vector that picks the channel, times `sign`. */
     protected _mask(code: BlockCode, channelCount: number, sign: number): string {
@@ -36,11 +36,11 @@ export abstract class VoxelBlock extends VolumeBlock<VoxelClipmap> {
 
     /** @internal Writes the outputs above, and gives the level's variable. */
     protected _emitSample(code: BlockCode, q: string): string {
-        const sample = code.keep("clipmapVoxel", code.call(sampleVoxels, q), "mat2x4");
+        const sample = code.keep("clipmapVoxel", code.call(parts.voxels.sampleVoxels, q), "mat2x4");
         code.output(this.rgba, `${sample}[0]`);
         code.output(this.level, `${sample}[1].x`);
         if (this.nearest.hasEndpoints) {
-            code.output(this.nearest, code.call(nearestVoxel, q, this.level));
+            code.output(this.nearest, code.call(parts.voxels.nearestVoxel, q, this.level));
         }
         return code.expression(this.level);
     }

@@ -1,5 +1,5 @@
 import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
-import { marchVoxels, voxelGradient } from "../../shaders/voxel/generated/sample.js";
+import { parts } from "../../runtime/parts.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { emitRay, withRayPorts } from "../rayPorts.js";
@@ -37,8 +37,8 @@ export class VoxelRayMarchBlock extends withRayPorts(VoxelBlock) {
         emitRay(
             code,
             this,
-            (...ray) => code.call(marchVoxels, ...ray, mask, surface, isDensity ? 0 : 1, steps),
-            (q) => code.call(voxelGradient, q, this._emitSample(code, q), mask),
+            (...ray) => code.call(parts.voxels.marchVoxels, ...ray, mask, surface, isDensity ? 0 : 1, steps),
+            (q) => code.call(parts.voxels.voxelGradient, q, this._emitSample(code, q), mask),
         );
     }
 }

@@ -1,4 +1,4 @@
-import { voxelGradient } from "../../shaders/voxel/generated/sample.js";
+import { parts } from "../../runtime/parts.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { keepPoint } from "../volumeBlock.js";
@@ -28,7 +28,7 @@ export class VoxelSampleBlock extends VoxelBlock {
         const level = this._emitSample(code, q);
         code.output(this.value, `dot(${code.expression(this.rgba)}, ${mask})`);
         if (this.gradient.hasEndpoints) {
-            code.output(this.gradient, code.call(voxelGradient, q, level, mask));
+            code.output(this.gradient, code.call(parts.voxels.voxelGradient, q, level, mask));
         }
     }
 }

@@ -8,7 +8,8 @@ import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { PostProcess } from "@babylonjs/core/PostProcesses/postProcess.js";
 import { check } from "../../core/checks.js";
 import { computeBindings } from "../../shaders/distanceField/include.js";
-import { volumeNames, type IVolumeNames, type VolumeStorage } from "../volumeStorage.js";
+import { volumeNames, type IVolumeNames } from "../../shaders/volume.js";
+import type { VolumeStorage } from "../volumeStorage.js";
 
 /** What a distance field's texture can be applied to. */
 export type DistanceFieldTarget = ShaderMaterial | PostProcess | ComputeShader;

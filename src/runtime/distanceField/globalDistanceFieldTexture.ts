@@ -8,11 +8,14 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { abortError, check, checkIdentifier, checkInteger, checkOptions, toError } from "../../core/checks.js";
 import type { IBakeOptions } from "../../core/distanceField/bake.js";
 import { GlobalDistanceField } from "../../core/distanceField/globalDistanceField.js";
+import { fieldFunctions } from "../../shaders/distanceField/forBlocks.js";
 import { fieldInclude } from "../../shaders/distanceField/include.js";
+import type { IVolumeNames } from "../../shaders/volume.js";
 import type { IClipmapStats } from "../clipmapManager.js";
 import { checkWebGL2 } from "../gpuTexture.js";
+import { parts } from "../parts.js";
 import { StreamedVolume } from "../streamedVolume.js";
-import { VolumeStorage, type IVolumeNames } from "../volumeStorage.js";
+import { VolumeStorage } from "../volumeStorage.js";
 import { FieldMeshes } from "./fieldMeshes.js";
 import { FieldMirror } from "./fieldMirror.js";
 import { FieldTargets, type DistanceFieldTarget } from "./fieldTargets.js";
@@ -273,3 +276,5 @@ export class GlobalDistanceFieldTexture extends StreamedVolume {
         }
     }
 }
+
+parts.field = { ...fieldFunctions, type: GlobalDistanceFieldTexture };

@@ -5,8 +5,10 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkInteger, checkPositive } from "../../core/checks.js";
 import { VoxelVolume } from "../../core/voxel/voxelVolume.js";
 import { empty } from "../../shaders/voxel/empty.js";
+import { voxelFunctions } from "../../shaders/voxel/forBlocks.js";
 import type { IClipmapStats } from "../clipmapManager.js";
 import { hasDevice } from "../gpuTexture.js";
+import { parts } from "../parts.js";
 import { StreamedVolume } from "../streamedVolume.js";
 import { maxVolumeSize, VolumeStorage } from "../volumeStorage.js";
 import { DeferredFiller } from "./deferredFiller.js";
@@ -291,3 +293,5 @@ export class VoxelClipmap extends StreamedVolume {
         this._report(new Error(`The generator of VoxelClipmap "${this.name}" failed: ${reason}`, { cause }), true);
     }
 }
+
+parts.voxels = { ...voxelFunctions, type: VoxelClipmap };

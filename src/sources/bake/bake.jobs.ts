@@ -1,5 +1,5 @@
-import { GridBaker } from "../../core/distanceField/bake.js";
 import type { IGridPlan } from "../../core/distanceField/bakedShape.js";
+import { GridBaker } from "../../core/distanceField/gridBaker.js";
 
 // The jobs of one bake share a baker where they meet the same worker. Weakly, so that none outlives its bake for long.
 let last: { bakeId: number; baker: WeakRef<GridBaker> } | undefined;
