@@ -3,6 +3,7 @@ import { Cache } from "../cache.js";
 import { rephrase, TransientError } from "../errors.js";
 import { readAs, withChannel } from "../formats/bands.js";
 import { conversionOf } from "../formats/conversion.js";
+import { openWholeAsync } from "../formats/decode.js";
 import { imageSize, isImageFormat } from "../formats/imageSize.js";
 import { limits } from "../formats/limits.js";
 import { openStoredAsync } from "../formats/openRaster.js";
@@ -76,7 +77,10 @@ export class TileDecoder {
         } else if (format !== "GeoTIFF") {
             throw new Error("It is truncated, or is not a PNG, JPEG, WebP or GeoTIFF image.");
         }
-        const raster = await openStoredAsync(format!, bytesInMemory("", bytes), { signal }, new Cache(0));
+        const file = bytesInMemory("", bytes);
+        const raster = await (isImageFormat(format)
+            ? openWholeAsync(format, file, { signal })
+            : openStoredAsync(format, file, { signal }, new Cache(0)));
         if (raster.width * raster.height === 1) {
             return null;
         }
