@@ -5,52 +5,59 @@ import path from "node:path";
 import { context } from "esbuild";
 import { root, sourcesEndingIn, write } from "../generated.js";
 import * as scope from "./scope.js";
-import { generatedOf, homesOf, moduleCode } from "./write.js";
 
-/** Starts each template with its place, for errors. */
-function load({ path: file }) {
-    const lines = fs.readFileSync(file, "utf8").split("\n");
-    const name = path.relative(root, file).replaceAll("\\", "/");
-    return {
-        contents: lines.map((line, index) => line.replace(/\bglsl`/, `$&/*${name}:${index + 1}*/`)).join("\n"),
-        loader: "ts",
-    };
+const relative = (from, to) => path.relative(from, to).replaceAll("\\", "/");
+const generatedOf = (file) => path.join(file, "../generated", path.basename(file).replace(".glsl", ""));
+
+/** Each declaration is a plain constant, so that bundlers drop the unused. `homes` has those that any file exports. */
+function moduleCode(file, homes) {
+    const from = (to) => `from "./${relative(path.dirname(generatedOf(file)), to).replace(/ts$/, "js")}";`;
+    const lines = [`import type { IShaderFunction } ${from(`${root}/src/shaders/shaderFunction.ts`)}`];
+    const names = new Map();
+    const refer = (declaration) => names.get(declaration) ?? add(declaration, homes.get(declaration));
+    const literal = (value) => (value.map ? `[${value.map(refer).join(", ")}]` : value === true || `\`${value}\``);
+
+    function add(declaration, { home, name = `${declaration.name}${names.size}` } = {}) {
+        names.set(declaration, name);
+        if (home && home !== file) {
+            lines.unshift(`import { ${name} } ${from(generatedOf(home))}`);
+        } else {
+            const members = Object.entries(declaration).filter(([key]) => key !== "symbols");
+            const code = members.map(([key, value]) => `    ${key}: ${literal(value)},\n`).join("");
+            lines.push(`\n${home ? "export " : ""}const ${name}: IShaderFunction = {\n${code}};`);
+        }
+        return name;
+    }
+
+    homes.forEach(({ home }, value) => home === file && value.wgsl && refer(value));
+    return `${lines.join("\n")}\n`;
 }
 
-function generate(files, bundle) {
+function generate({ text: bundle }) {
     // Parsing takes seconds, so a module names what it was made from.
-    const ownFiles = fs.readdirSync(import.meta.dirname).map((name) => path.join(import.meta.dirname, name));
-    const inputs = bundle + ownFiles.map((file) => fs.readFileSync(file)).join("");
-    const stamp = `// Made from inputs ${createHash("sha1").update(inputs).digest("hex")}.\n`;
+    const own = fs.readdirSync(import.meta.dirname).map((name) => fs.readFileSync(new URL(name, import.meta.url)));
+    const stamp = `// Made from inputs ${createHash("sha1").update(`${bundle}${own}`).digest("hex")}.\n`;
+    const files = sourcesEndingIn(".glsl.ts");
     if (files.map(generatedOf).some((file) => !fs.existsSync(file) || !fs.readFileSync(file).includes(stamp))) {
-        const module = {};
-        new Function("module", "require", bundle)(module, () => scope);
-        const homes = homesOf(files, module.exports.default);
+        const run = new Function("module", "require", `${bundle}; return module.exports;`)({}, () => scope);
+        const exportsOf = (home) => Object.entries(run(relative(`${root}/src`, home).replace(".glsl.ts", "")));
+        const homes = new Map(files.flatMap((home) => exportsOf(home).map(([name, value]) => [value, { home, name }])));
         files.forEach((file) => write(file, path.basename(generatedOf(file)), stamp + moduleCode(file, homes)));
     }
 }
 
+function setup(build) {
+    // Each template starts with its place, for errors.
+    build.onLoad({ filter: /\.glsl\.ts$/ }, ({ path: file }) => {
+        const mark = (line, index) => line.replace(/\bglsl`/, `$&/*${relative(root, file)}:${index + 1}*/`);
+        return { contents: fs.readFileSync(file, "utf8").split("\n").map(mark).join("\n"), loader: "ts" };
+    });
+    build.onEnd(({ outputFiles }) => outputFiles?.forEach(generate));
+}
+
 /** @returns an esbuild context, to `rebuild` or `watch`, and then `dispose` */
 export function shaderBuild() {
-    let files;
-    const setup = (build) => {
-        build.onResolve({ filter: /^shaders$/ }, () => ({ path: "all", namespace: "shaders" }));
-        build.onLoad({ filter: /^all$/, namespace: "shaders" }, () => {
-            files = sourcesEndingIn(".glsl.ts");
-            const imports = files.map((file, index) => `import * as m${index} from ${JSON.stringify(file)};`);
-            const contents = `${imports.join("")} export default [${files.map((_, index) => `m${index}`)}];`;
-            return { contents, resolveDir: root, watchDirs: files.map((file) => path.dirname(file)) };
-        });
-        build.onResolve({ filter: /\/scope\.js$/ }, () => ({ path: "scope", external: true }));
-        build.onLoad({ filter: /\.glsl\.ts$/ }, load);
-        build.onEnd(({ outputFiles }) => {
-            try {
-                outputFiles?.forEach(({ text }) => generate(files, text));
-            } catch ({ message }) {
-                return { errors: [{ text: message }] };
-            }
-        });
-    };
-    const options = { entryPoints: ["shaders"], bundle: true, format: "cjs", write: false, logLevel: "error" };
-    return context({ ...options, absWorkingDir: root, plugins: [{ name: "shaders", setup }] });
+    const stdin = { contents: "module.exports = (name) => require(`./src/${name}.glsl.ts`);", resolveDir: root };
+    const options = { bundle: true, format: "cjs", external: ["*/scope.js"], write: false, logLevel: "error" };
+    return context({ ...options, stdin, absWorkingDir: root, plugins: [{ name: "shaders", setup }] });
 }

@@ -1,5 +1,5 @@
-// GLSL's operators and functions that the subset has, each from values to a value.
-import { call, check, construct, convert, expectType, matrixOf, shapeOf, vectorOf, wrapped } from "./types.js";
+// GLSL's operators, functions and inputs that the subset has.
+import { call, check, construct, convert, expectType, shapeOf, vectorOf, wrapped } from "./types.js";
 
 const kinds = { sum: "+ - * / %", bits: "& | ^", shift: "<< >>", comparison: "< <= > >= == !=", logic: "&& ||" };
 const kindOf = (operator) => Object.keys(kinds).find((kind) => kinds[kind].split(" ").includes(operator));
@@ -15,23 +15,17 @@ function join(left, operator, right, type) {
 export function operate(left, operator, right) {
     const [kind, a, b] = [kindOf(operator), shapeOf(left.type), shapeOf(right.type)];
     const refusal = `the subset has no ${left.type} ${operator} ${right.type}`;
-    const isWhole = [a, b].every(({ scalar }) => /int$/.test(scalar));
-    check(kind && a.scalar && (a.scalar === b.scalar || kind === "shift"), refusal);
-    check(isWhole || !/%|bits|shift/.test(operator + kind), refusal);
-    if (a.columns || b.columns) {
-        check(operator === "*" && (a.size === 1 || b.size === 1 || (a.columns ?? a.size) === b.size), refusal);
-        const product = a.columns && b.columns ? matrixOf(b.columns, a.size) : `vec${b.columns ?? a.size}`;
-        return join(left, "*", right, a.size === 1 ? right.type : b.size === 1 ? left.type : product);
-    }
     const size = Math.max(a.size, b.size);
     const type = vectorOf(a.scalar, size);
-    if (kind === "comparison" || kind === "logic") {
-        check(a.size === b.size && (size === 1 || /[=!]=/.test(operator)), refusal);
+    check(kind && a.scalar && (a.scalar === b.scalar || kind === "shift"), refusal);
+    check(/int$/.test(a.scalar) || !/%|bits|shift/.test(operator + kind), refusal);
+    if (a.columns || b.columns) {
+        check(operator === "*" && (a.columns ?? a.size) === b.size, refusal);
+        return join(left, "*", right, a.columns && b.columns ? left.type : `vec${b.columns ?? a.size}`);
+    } else if (kind === "comparison" || kind === "logic") {
         const each = join(left, operator, right, "bool");
         return size === 1 ? each : call(operator === "==" ? "all" : "any", [each], "bool");
-    }
-    check(a.size === b.size || b.size === 1 || (a.size === 1 && kind !== "shift"), refusal);
-    if (kind === "shift") {
+    } else if (kind === "shift") {
         return join({ ...left, code: left.code.replace(/^\d+$/, "$&i") }, operator, convert(right, "uint", size), type);
     }
     const fill = (value) => (kind === "bits" ? convert(value, a.scalar, size) : value);
@@ -47,9 +41,6 @@ function eachComponent(name, values) {
     return call(name, filled, vectorOf(scalar, size));
 }
 
-const compare = (operator) => (a, b) => join(a, operator, expectType(b, a.type), `bvec${shapeOf(a.type).size}`);
-const bitcast = (from, to, wgsl) => (value) => call(`bitcast<${wgsl}>`, [expectType(value, from)], to);
-
 /** WGSL takes an array's layer apart from the place in it, and a sampler beside each texture that it filters. */
 function read(name, [texture, at, ...rest]) {
     let place = [at];
@@ -64,38 +55,34 @@ function read(name, [texture, at, ...rest]) {
     return call(name, [texture, ...sampler, ...place, ...rest], "vec4");
 }
 
+const xyOf = ({ code }) => ({ code: `${code}.xy` });
+
+/** Functions that compare neighbouring pixels. */
+export const derivative = /\b(dFd[xy]|fwidth|texture)\(/;
+
 /** Each of `names` is GLSL's, and after a colon WGSL's, if that differs. */
-function named(names, translate) {
-    const pairs = names.split(" ").map((name) => name.split(":"));
-    return Object.fromEntries(pairs.map(([glsl, wgsl = glsl]) => [glsl, (...values) => translate(wgsl, values)]));
+function named(names, make) {
+    return names.split(" ").map((pair) => {
+        const [glsl, wgsl = glsl] = pair.split(":");
+        return [glsl, { translate: (_, values) => make(wgsl, values), hasDerivatives: derivative.test(`${glsl}(`) }];
+    });
 }
 
-export const builtins = {
-    __proto__: null,
+export const builtins = new Map([
     ...named("abs acos asin ceil clamp cos cross degrees exp exp2 floor fract fwidth log log2 max min", eachComponent),
     ...named("normalize pow radians round sign sin smoothstep sqrt step tan trunc", eachComponent),
     ...named("dFdx:dpdx dFdy:dpdy inversesqrt:inverseSqrt", eachComponent),
+    ...named("atan", (name, values) => eachComponent(values.length > 1 ? "atan2" : name, values)),
+    ...named("mix", (name, [a, b, by]) => call(/^b/.test(by.type) ? "select" : name, [a, b, by], a.type)),
     ...named("distance dot length", (name, values) => call(name, values, "float")),
-    ...named("all any", (name, values) => call(name, values, "bool")),
+    ...named("equal:== lessThan:<", (operator, [a, b]) => join(a, operator, b, `bvec${shapeOf(a.type).size}`)),
+    ...named("floatBitsToInt:bitcast<i32>", (name, [value]) => call(name, [expectType(value, "float")], "int")),
+    ...named("intBitsToFloat:bitcast<f32>", (name, [value]) => call(name, [expectType(value, "int")], "float")),
     ...named("texelFetch:textureLoad texture:textureSample", read),
     ...named("textureLod:textureSampleLevel textureGrad:textureSampleGrad", read),
-    atan: (...values) => eachComponent(values.length > 1 ? "atan2" : "atan", values),
-    mix: (a, b, by) => call(/^b/.test(by.type) ? "select" : "mix", [a, expectType(b, a.type), by], a.type),
-    equal: compare("=="),
-    lessThan: compare("<"),
-    floatBitsToInt: bitcast("float", "int", "i32"),
-    intBitsToFloat: bitcast("int", "float", "f32"),
-    // Only the width and the height.
-    textureSize: (texture, mip) => ({
-        code: `vec2i(textureDimensions(${texture.code}, ${mip.code}).xy)`,
-        type: "ivec2",
-    }),
-};
-
-/** Babylon's names for the stage's inputs. Only a pixel's depths are there: its x and y are counted from another corner. */
-export const inputs = {
-    __proto__: null,
-    gl_VertexID: { code: "i32(vertexInputs.vertexIndex)", type: "int" },
-    gl_InstanceID: { code: "i32(vertexInputs.instanceIndex)", type: "int" },
-    gl_FragCoord: { code: "fragmentInputs.position", type: "gl_FragCoord", fields: { z: "float", w: "float" } },
-};
+    ...named("textureSize:textureDimensions", (name, values) => call("vec2i", [xyOf(call(name, values))], "ivec2")),
+    // Babylon's names for the stage's inputs. A pixel has only its w: WGSL counts x and y from another corner.
+    ["gl_VertexID", { code: "i32(vertexInputs.vertexIndex)", type: "int" }],
+    ["gl_InstanceID", { code: "i32(vertexInputs.instanceIndex)", type: "int" }],
+    ["gl_FragCoord", { code: "fragmentInputs.position", type: "gl_FragCoord", fields: [{ name: "w", type: "float" }] }],
+]);

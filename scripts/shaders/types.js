@@ -1,10 +1,7 @@
 // Values on their way to WGSL. A value is its WGSL `code` and its GLSL `type`, and any outermost `operator`.
+import { ok as check } from "node:assert";
 
-export function check(condition, cause) {
-    if (!condition) {
-        throw new Error(cause);
-    }
-}
+export { check };
 
 const scalars = { float: "f32", int: "i32", uint: "u32", bool: "bool" };
 const letters = { float: "", int: "i", uint: "u", bool: "b" };
@@ -18,14 +15,11 @@ export function shapeOf(type) {
 }
 
 export const vectorOf = (scalar, size) => (size > 1 ? `${letters[scalar]}vec${size}` : scalar);
-export const matrixOf = (columns, rows) => (columns === rows ? `mat${rows}` : `mat${columns}x${rows}`);
 
 export function spell(type) {
     const { scalar, size, columns } = shapeOf(type);
-    if (!scalar || size === 1) {
-        return scalars[type] ?? type;
-    }
-    return columns ? `mat${columns}x${size}f` : `vec${size}${scalar === "bool" ? "<bool>" : scalar[0]}`;
+    const vector = size > 1 && `vec${size}${scalar === "bool" ? "<bool>" : scalar[0]}`;
+    return columns ? `mat${columns}x${size}f` : vector || (scalars[type] ?? type);
 }
 
 export function expectType(value, type) {
@@ -54,9 +48,6 @@ export function convert(value, scalar, size = shapeOf(value.type).size) {
 export function construct(type, values) {
     const { scalar, size, columns } = shapeOf(type);
     const shapes = values.map((each) => shapeOf(each.type));
-    if (columns && values.length === 1 && values[0].code === "0.0") {
-        return call(spell(type), [], type);
-    }
     const count = shapes.reduce((sum, each) => sum + (each.scalar && !each.columns ? each.size : NaN), 0);
     const isEven = values.length === count || shapes.every((each) => each.size === size);
     const fits = columns ? isEven && count === columns * size : count === size || count === 1;
@@ -66,8 +57,7 @@ export function construct(type, values) {
 }
 
 /** Words that GLSL allows as names, but that WGSL keeps for itself or that translations use. */
-export const reserved = new Set(
-    `NULL Self abstract alias alignas alignof as asm_fragment async auto await become case catch co_await co_return co_yield
+const words = `NULL Self abstract alias alignas alignof as asm_fragment async auto await become case catch co_await co_return co_yield
     coherent column_major compile compile_fragment concept const_assert const_cast consteval constexpr constinit continuing crate
     debugger decltype delete demote demote_to_helper diagnostic dynamic_cast enable explicit export extends fallthrough filter final
     finally fn friend from fxgroup get groupshared impl implements import instanceof let loop macro macro_rules match meta mod
@@ -75,5 +65,5 @@ export const reserved = new Set(
     packoffset pass patch pixelfragment precise premerge priv protected pub ref regardless register reinterpret_cast require requires
     self set shared snorm static_assert static_cast std super target this thread_local throw trait try type typeid typename typeof
     unless unorm unsafe unsized use using var virtual wgsl where with yield
-    all any atan2 bitcast chosen dpdx dpdy f32 i32 inverseSqrt ptr select u32 uniforms`.split(/\s+/),
-);
+    all any atan2 bitcast chosen dpdx dpdy f32 i32 inverseSqrt ptr select u32 uniforms`;
+export const reserved = new RegExp(`^(_|vec\\d|mat\\d|(${words.replace(/\s+/g, "|")})$)`);

@@ -4,8 +4,8 @@ import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkInteger, checkPositive } from "../../core/checks.js";
 import { VoxelVolume } from "../../core/voxel/voxelVolume.js";
-import { empty } from "../../shaders/voxel/empty.js";
 import { voxelFunctions } from "../../shaders/voxel/forBlocks.js";
+import { noOccupancy, noSurface } from "../../shaders/voxel/generated/empty.js";
 import type { IClipmapStats } from "../clipmapManager.js";
 import { hasDevice } from "../gpuTexture.js";
 import { parts } from "../parts.js";
@@ -95,7 +95,8 @@ export class VoxelClipmap extends StreamedVolume {
         this.voxelSize = voxelSize;
         this.format = format;
 
-        const generator = options?.generator === null ? empty(format !== "rgba8") : options?.generator;
+        const empty = format === "rgba8" ? noOccupancy : noSurface;
+        const generator = options?.generator === null ? empty : options?.generator;
         const isFunction = typeof generator === "function";
         const shader = (this.shader = isFunction ? null : new ShaderGenerator(generator, engine.isWebGPU));
         const isDrawn = !!shader && !engine.isWebGPU && hasDevice(engine);

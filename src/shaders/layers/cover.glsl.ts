@@ -31,7 +31,7 @@ ClipmapLayers $Covering(vec2 point, float wanted, float isInUse) {
             float weight = share * near.x * near.y / ${wholeShare}.0;
             float stored = $Load(ivec2(cell.xy) + offset, int(side) - 1, int(level), mip).r;
             for (int entries = int(stored); entries > 0; entries >>= ${entry}) {
-                clipmapAddLayer(found, entries & ${maxLayers - 1}, weight * float((entries >> ${layer}) & ${wholeShare}));
+                found = clipmapAddLayer(found, entries & ${maxLayers - 1}, weight * float((entries >> ${layer}) & ${wholeShare}));
             }
         }
         unread -= share;

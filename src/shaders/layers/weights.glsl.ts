@@ -15,7 +15,7 @@ struct ClipmapLayers {
 
 /** Keeps the four strongest layers. A fifth takes the place of the weakest, if it is stronger. */
 export const addLayer = glsl`
-void clipmapAddLayer(inout ClipmapLayers found, int layer, float weight) {
+ClipmapLayers clipmapAddLayer(ClipmapLayers found, int layer, float weight) {
     found.uncovered -= weight;
     vec4 slot = vec4(equal(found.ids, vec4(layer)));
     float least = min(min(found.weights.x, found.weights.y), min(found.weights.z, found.weights.w));
@@ -26,6 +26,7 @@ void clipmapAddLayer(inout ClipmapLayers found, int layer, float weight) {
         found.weights *= 1.0 - slot;
     }
     found.weights += slot * weight;
+    return found;
 }`;
 
 /** Shares what is still uncovered among the layers whose rules hold; the twin of `LayerRules.addShares`. */
@@ -45,8 +46,8 @@ ClipmapLayers $Ruled(ClipmapLayers found, vec3 point, vec3 up, vec3 normal, vec3
         vec4 sides = clamp(vec4(high.xz * height + high.yw, steep.xz * slope + steep.yw), 0.0, 1.0);
         float share = min(sides.x, sides.y) * min(sides.z, sides.w);
         share = clamp(share + ${fray}.0 * noise[layer % 3] * share * (1.0 - share), 0.0, 1.0);
-        clipmapAddLayer(found, layer, found.uncovered * share);
+        found = clipmapAddLayer(found, layer, found.uncovered * share);
     }
-    clipmapAddLayer(found, 0, max(found.uncovered, 0.0));
+    found = clipmapAddLayer(found, 0, max(found.uncovered, 0.0));
     return ClipmapLayers(max(found.ids, 0.0), found.weights / dot(found.weights, vec4(1.0)), 0.0);
 }`;

@@ -18,7 +18,7 @@ float clipmapBoxWeight(vec3 texel, vec3 low, vec3 high, float band) {
  */
 export const sampleVoxels = glsl`
 mat2x4 $Sample(vec3 q) {
-    mat2x4 sum = mat2x4(0.0);
+    mat2x4 sum = mat2x4(vec4(0.0), vec4(0.0));
     float rest = 1.0;
     int last = int(${volume.levels}) - 1;
     for (int level = 0; level <= last && rest > 0.0; level++) {

@@ -5,7 +5,6 @@ import { texture, uniformArray } from "../../../src/shaders/shaderFunction.js";
 const outside = given(`
 struct Pair { vec2 low; int count; };
 uniform float gain;
-void grow(inout Pair pair);
 float $Cost(float x);`);
 const slope = scope()`float slope(float x) { return dFdx(x); }`;
 const imports = [outside, slope, texture("flat2", "2d", true), texture("layers", "2d_array", true)];
@@ -14,7 +13,7 @@ const imports = [outside, slope, texture("flat2", "2d", true), texture("layers",
 function translated(statements) {
     const { wgsl } = scope(
         ...imports,
-    )`void f(float x, int n, uint u, vec3 v, ivec2 at, mat3 m, Pair p) {${statements}}`;
+    )`float f(float x, int n, uint u, vec3 v, ivec2 at, mat3 m, Pair p) {${statements}}`;
     return wgsl.split("\n").slice(1, -1).join(" ").replaceAll("\t", "");
 }
 
@@ -30,7 +29,7 @@ test.each([
     ["vec3", "vec3(at, u)", "vec3f(vec2f(at), f32(u))"],
     ["vec3", "vec3(n / 2)", "vec3f(f32(n / 2))"],
     ["vec2", "v * mat2x3(v, v)", "v * mat2x3f(v, v)"],
-    ["mat2", "mat2(0.0)", "mat2x2f()"],
+    ["ivec2", "textureSize(layers, 0).xy", "vec2i(textureDimensions(layers, 0).xy).xy"],
     ["int", "1 << n + 1", "1i << u32(n + 1)"],
     ["int", "n & 3 | n + 1 ^ n % 2", "(n & 3) | ((n + 1) ^ (n % 2))"],
     ["ivec2", "at >> n & 1", "(at >> vec2u(u32(n))) & vec2i(1)"],
@@ -47,21 +46,15 @@ test.each([
 test.each([
     ["float a = x; a++;", "var a = x; a += 1;"],
     ["n >>= p.count; v.y = x;", "var n = _n; var v = _v; n >>= u32(p.count); v.y = x;"],
-    ["Pair a = p; grow(a);", "var a = p; grow(&a);"],
-    ["for (int a = 0; a < n; a++) { break; }", "for (var a = 0; a < n; a++) { break; }"],
+    ["Pair a = Pair(v.xy, n); a.count += 1;", "var a = Pair(v.xy, n); a.count += 1;"],
+    ["for (int a = 0; a < n; a++) { break; }", "for (var a = 0; a < n; a += 1) { break; }"],
     ["do { continue; } while (x > 0.0);", "loop { continue; continuing { break if !(x > 0.0); } }"],
     [
-        "if (n < 0) { return; } else if (n > 0) { discard; } else {}",
-        "if (n < 0) { return; } else if (n > 0) { discard; } else { }",
+        "if (n < 0) { return x; } else if (n > 0) { return 1.0; } else {}",
+        "if (n < 0) { return x; } else if (n > 0) { return 1.0; } else { }",
     ],
 ])("the statements %s", (glsl, wgsl) => {
     expect(translated(glsl)).toBe(wgsl);
-});
-
-test("an inout parameter is a pointer", () => {
-    expect(scope(outside)`void f(inout Pair p) { p.count += 1; grow(p); }`.wgsl).toBe(
-        "fn f(p: ptr<function, Pair>) {\n\t(*p).count += 1;\n\tgrow(&(*p));\n}",
-    );
 });
 
 test("a choice that is returned makes only one of its calls", () => {
@@ -90,21 +83,26 @@ test.each([
     ["x = n > 0 ? x = 1.0 : x;", "no assignment in an expression"],
     ["float target = x;", "the name target is taken"],
     ["float select = x;", "the name select is taken"],
-    ["if (n > 0) { int x = 1; }", "x hides another variable"],
+    ["if (n > 0) { int x = 1; }", "x already stands for something else"],
+    ["float gain = x;", "gain already stands for something else"],
+    ["v.x++;", "write += 1"],
+    ["discard;", "no discard_statement"],
+    ["float a[2] = x;", "a cannot be a float[]"],
     ["float a;", "with its value"],
-    ["if (n > 0) return;", "needs braces"],
+    ["if (n > 0) return x;", "needs braces"],
     ["switch (n) { default: break; }", "no switch_statement"],
     ["vec4 a = textureLod(layers, v, 0.0);", "with an int layer"],
     ["if (n > 0) { x = dFdx(x); }", "dFdx takes derivatives"],
-    ["if (n > 0) { return; } x = slope(x);", "slope takes derivatives"],
+    ["if (n > 0) { return x; } x = slope(x);", "slope takes derivatives"],
     ["x = n > 0 ? texture(flat2, v.xy).r : x;", "texture takes derivatives"],
 ])("%s is refused", (glsl, cause) => {
     expect(() => translated(glsl)).toThrow(cause);
 });
 
 test.each([
-    ["void f(out float x) {}", "can be inout, but nothing else"],
-    ["void f(int n) {} void f(float x) {}", "no overloads"],
+    ["float f(inout float x) { return x; }", "only a type and a name"],
+    ["void f() {}", "f cannot be a void"],
+    ["int f(int n) { return n; } float f(float x) { return x; }", "no overloads"],
     ["float global = 1.0;", "only functions and structures"],
 ])("%s is refused", (glsl, cause) => {
     expect(() => scope()`${glsl}`).toThrow(cause);
@@ -139,10 +137,10 @@ describe("a function", () => {
 
     test("keeps its lines, and loses its comments", () => {
         const { glsl } = scope()`
-void f() {
+int f() {
     // A remark.
-    return;
+    return 1;
 }`;
-        expect(glsl).toBe("void f() {\n\treturn;\n}");
+        expect(glsl).toBe("int f() {\n\treturn 1;\n}");
     });
 });
