@@ -52,7 +52,13 @@ function setup(build) {
         const mark = (line, index) => line.replace(/\bglsl`/, `$&/*${relative(root, file)}:${index + 1}*/`);
         return { contents: fs.readFileSync(file, "utf8").split("\n").map(mark).join("\n"), loader: "ts" };
     });
-    build.onEnd(({ outputFiles }) => outputFiles?.forEach(generate));
+    build.onEnd(({ outputFiles }) => {
+        try {
+            outputFiles?.forEach(generate);
+        } catch ({ message }) {
+            return { errors: [{ text: message }] };
+        }
+    });
 }
 
 /** @returns an esbuild context, to `rebuild` or `watch`, and then `dispose` */
