@@ -43,8 +43,13 @@ export interface ISourcePose {
     readonly isRightHanded: boolean;
 }
 
-/** How a source tells a lease's holder what happens. */
+/** The order in which requests are made. Those that a query, a body or an edit waits for count as physics. */
+export const priorities = { physics: 0, geometry: 1, shading: 2, rest: 3 } as const;
+
+/** A lease's holder, as its source knows it. */
 export interface ILeaseListener {
+    /** One of `priorities`; physics by default. */
+    readonly priority?: number;
     /** Something in the held box has arrived. */
     onArrival?(): void;
     /**
