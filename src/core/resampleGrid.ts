@@ -1,5 +1,5 @@
 import { createBlend } from "./resampleBlend.js";
-import type { ITaps } from "./resampleTaps.js";
+import { fillReach, type ITaps } from "./resampleTaps.js";
 import { createSamples, type Samples, type SourceKind } from "./source.js";
 
 const { floor, max, min } = Math;
@@ -61,9 +61,6 @@ function sumTaps(heights: Samples, width: number, x: ITaps, y: ITaps, result: Sa
     }
     return true;
 }
-
-/** How far `fillHoles` looks, in samples. Nearer than this to a window's cut edge, its result depends on the window. */
-export const fillReach = 6;
 
 /** Replaces NaN with a guess, then smooths the guesses until they meet the real heights around them. */
 export function fillHoles(heights: Samples, width: number, guess: Samples): Samples {

@@ -100,3 +100,6 @@ export function doublingTaps(from: number, to: number, low: number, high: number
         add(ceil(position), position - floor(position));
     });
 }
+
+/** How far `fillHoles` looks, in samples. Nearer than this to a window's cut edge, its result depends on the window. */
+export const fillReach = 6;

@@ -29,7 +29,8 @@ export class HeightsInstance extends Instance<HeightsShape> {
     private readonly claims = new Map<FieldLevel, IClaim>();
     private readonly reported = new WeakSet<Error>();
     private readonly patch: GroundPatch;
-    private readonly stopListening: () => void;
+    /** Set with the first claim, as an instance whose transform is refused is never released. */
+    private stopListening?: () => void;
     /** The parts of the transform that have been given, and so do not follow the source's terrain. */
     private readonly isGiven = { position: false, scale: false };
     /** For each of the source's two axes, its level-0 index as [0] × world x + [1] × world z + [2]. */
@@ -42,11 +43,6 @@ export class HeightsInstance extends Instance<HeightsShape> {
     ) {
         super(shape);
         this.patch = new GroundPatch(builders[0].level.band);
-        this.stopListening = shape.source.onChange((box) =>
-            this.claims.forEach(({ builder, sourceLevel }) =>
-                builder.invalidateCells(this.findCells(builder.level, box, sourceLevel)),
-            ),
-        );
     }
 
     /** Keeps the parts that a transform has from following the source's terrain. */
@@ -128,7 +124,7 @@ export class HeightsInstance extends Instance<HeightsShape> {
     }
 
     public release(): void {
-        this.stopListening();
+        this.stopListening?.();
         this.claims.forEach(({ lease }) => lease.release());
     }
 
@@ -168,6 +164,11 @@ export class HeightsInstance extends Instance<HeightsShape> {
                 }
             },
         });
+        this.stopListening ??= this.shape.source.onChange((box) =>
+            this.claims.forEach(({ builder, sourceLevel }) =>
+                builder.invalidateCells(this.findCells(builder.level, box, sourceLevel)),
+            ),
+        );
         return Object.assign(claim, { lease });
     }
 

@@ -6,13 +6,15 @@ import { extensionOf, findBeside } from "../io/names.js";
 import { withChannel } from "./bands.js";
 import { withUpwardValuesAsync } from "./depths.js";
 import { limits } from "./limits.js";
-import { upright } from "./orientation.js";
-import type { IRaster, IRasterOptions } from "./raster.js";
+import { needsSideFiles, type IRaster, type IRasterOptions } from "./raster.js";
 import { imageJobs } from "./runners.js";
-import { withSideFilesAsync } from "./sideFiles.js";
 import { sniff, type SniffedFormat } from "./sniff.js";
+import { upright } from "./upright.js";
 
 type Options = IRasterOptions & { signal?: AbortSignal; bounds?: unknown };
+
+const sideFileCode = (): Promise<typeof import("./sideFiles.js")> =>
+    importAsync(() => import(/* webpackChunkName: "sides" */ "./sideFiles.js"));
 
 /** Opens a file of any supported format, to read its own values. Errors do not name the file. */
 export async function rasterOfAsync(file: IBytes, options: Options, cache: Cache): Promise<IRaster> {
@@ -24,8 +26,8 @@ export async function rasterOfAsync(file: IBytes, options: Options, cache: Cache
     }
     const format = sniff(bytes.head);
     const stored = await openStoredAsync(format, bytes, options, cache);
-    const looksBeside = format && (stored.georeference || !options.bounds);
-    const described = looksBeside ? await withSideFilesAsync(stored, bytes, signal) : stored;
+    const looksBeside = format && (stored.georeference || !options.bounds) && needsSideFiles(stored, bytes);
+    const described = looksBeside ? await (await sideFileCode()).withSideFilesAsync(stored, bytes, signal) : stored;
     const raster = await withUpwardValuesAsync(
         upright(await withMaskFileAsync(described, bytes, cache, signal)),
         signal,

@@ -1,4 +1,5 @@
 import type { IMapSystem } from "../geo/mapSystem.js";
+import type { IBytes } from "../io/bytes.js";
 
 /** The array that holds each type of value. */
 export const arrayTypes = {
@@ -134,4 +135,14 @@ export function middleOf(
     const image = raster.overviews.at(-1) ?? raster;
     const [width, height] = [Math.min(image.width, side), Math.min(image.height, side)];
     return { image, area: [(image.width - width) >> 1, (image.height - height) >> 1, width, height] };
+}
+
+/** Whether a raster says all that side files could. With no keys, that is a GeoTIFF centred on 0, as `bake` writes. */
+export function isComplete({ georeference: own, format, width }: IRaster): boolean {
+    return !!own && (!own.isGuessed || (format === "GeoTIFF" && own.origin[0] === (-width * own.pixelSize[0]) / 2));
+}
+
+/** A server is spared the requests for side files that would add nothing. */
+export function needsSideFiles(raster: IRaster, bytes: IBytes): boolean {
+    return !!bytes.besideAsync && !(bytes.isRemote && isComplete(raster));
 }

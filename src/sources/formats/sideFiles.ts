@@ -5,7 +5,7 @@ import type { IBytes } from "../io/bytes.js";
 import { extensionOf } from "../io/names.js";
 import { gridThrough, withGuessedSystem, type IMapGrid } from "./mapGrid.js";
 import { parseValue } from "./numbers.js";
-import type { IRaster } from "./raster.js";
+import { isComplete, needsSideFiles, type IRaster } from "./raster.js";
 import { decodeText } from "./sniff.js";
 
 /** The text of the first of these side files that there is. All are asked for at once. */
@@ -19,11 +19,6 @@ export async function firstSideFileAsync(
     return first ? decodeText(first) : null;
 }
 
-/** Whether a raster says all that side files could. With no keys, that is a GeoTIFF centred on 0, as `bake` writes. */
-function isComplete({ georeference: own, format, width }: IRaster): boolean {
-    return !!own && (!own.isGuessed || (format === "GeoTIFF" && own.origin[0] === (-width * own.pixelSize[0]) / 2));
-}
-
 /**
  * Adds what side files say to a raster. As in GDAL, an `.aux.xml` overrides the file, and the others fill its gaps.
  * @param ownSystem The system that a header has spelt out.
@@ -35,7 +30,7 @@ export async function withSideFilesAsync(
     ownSystem?: string,
 ): Promise<IRaster> {
     const { georeference: own, width, height } = raster;
-    if (!bytes.besideAsync || (bytes.isRemote && isComplete(raster))) {
+    if (!needsSideFiles(raster, bytes)) {
         return raster;
     }
     const extension = extensionOf(bytes.name.replace(/\.gz$/i, ""));

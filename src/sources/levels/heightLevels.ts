@@ -1,7 +1,6 @@
 import { Box } from "../../core/box.js";
 import { copyBox } from "../../core/copyBox.js";
-import { fillReach } from "../../core/resampleGrid.js";
-import { positionOf, type IAxis } from "../../core/resampleTaps.js";
+import { fillReach, positionOf, type IAxis } from "../../core/resampleTaps.js";
 import type { Samples } from "../../core/source.js";
 import { cached, type Cache } from "../cache.js";
 import { blockImage } from "../formats/blocks.js";

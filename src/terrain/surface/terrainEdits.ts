@@ -4,7 +4,7 @@ import type { IStamp } from "../../core/edits/brushes.js";
 import { paintOf, type EditLayers, type EditSubject, type IChange } from "../../core/edits/editLayers.js";
 import { OrderedEdits } from "../../core/edits/orderedEdits.js";
 import { isBytes, readStreamAsync } from "../../core/edits/saved/readStream.js";
-import { parseEditsAsync, saveEdits } from "../../core/edits/saved/savedEdits.js";
+import { saveEdits } from "../../core/edits/saved/savedEdits.js";
 import type { Surface } from "./surface.js";
 import { stampBrush, stampCells, stampRectangle, toHeight } from "./stamps.js";
 import type { ITerrainBrush, ITerrainRectangle } from "./stamps.js";
@@ -172,7 +172,9 @@ export class TerrainEdits {
         const { source, signal } = this.surface;
         signal.throwIfAborted();
         const file = isStream ? readStreamAsync(data, this.timeout) : Promise.resolve(new Blob([data as BlobPart]));
-        const blocks = file.then((blob) => parseEditsAsync(blob, source));
+        // Only the reader is loaded late: a save must not depend on the network.
+        const reader = import(/* webpackChunkName: "edits" */ "../../core/edits/saved/parseEdits.js");
+        const blocks = Promise.all([file, reader]).then(([blob, { parseEditsAsync }]) => parseEditsAsync(blob, source));
         await this.ordered.loadAsync(blocks, undoable);
         signal.throwIfAborted();
     }

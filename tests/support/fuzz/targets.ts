@@ -8,7 +8,7 @@ import { parseBake, parseInfo } from "../../../src/cli/arguments.js";
 import { isNamedTile, namedLayoutAsync } from "../../../src/cli/tiles/namedLayout.js";
 import { blockAt } from "../../../src/core/edits/blocks.js";
 import { EditedHeights } from "../../../src/core/edits/editedHeights.js";
-import { parseEditsAsync } from "../../../src/core/edits/saved/savedEdits.js";
+import { parseEditsAsync } from "../../../src/core/edits/saved/parseEdits.js";
 import { BakeDistanceField, GlobalDistanceField } from "../../../src/core/index.js";
 import { decodeLzw } from "../../../src/sources/formats/lzw.js";
 import { CreateHeightsFromFunction } from "../../../src/sources/functionSources.js";

@@ -221,6 +221,12 @@ describe("heights that arrive late", () => {
         field.dispose();
         expect([source.leases.size, source.tell]).toEqual([0, null]);
     });
+
+    test("are not listened to if their transform is refused", () => {
+        const source = lateHeights(hills);
+        expect(() => create().add(CreateHeightsShape(source), { scale: -1 })).toThrow("above 0");
+        expect(source.tell).toBeUndefined();
+    });
 });
 
 test.each([

@@ -1,19 +1,12 @@
 // The saved form, which docs/editing.md describes.
-import { show } from "../../checks.js";
 import type { EditedHeights } from "../editedHeights.js";
 import type { IBlock } from "../editLayers.js";
-import { fromSection, toSections } from "./blockSections.js";
-import { readEarlyVersionAsync } from "./earlyVersions.js";
-import { placeBlocks } from "./placeBlocks.js";
-import { gridOf, levelOfGrid, type SavedGrid } from "./savedGrid.js";
-import { damaged, readSections, writeSections, type ISection } from "./sections.js";
+import { toSections } from "./blockSections.js";
+import { gridOf } from "./savedGrid.js";
+import { writeSections, type ISection } from "./sections.js";
 
-const signature = [..."CLIPEDIT"].map((letter) => letter.charCodeAt(0));
-const version = 3;
-const headerBytes = 12;
-/** No file of any version is shorter. */
-const fewestBytes = 20;
-const update = "Update babylon-clipmaps.";
+export const signature = [..."CLIPEDIT"].map((letter) => letter.charCodeAt(0));
+export const version = 3;
 
 /** Packs the blocks as the stream is read, so that little of the file is in memory at a time. */
 export function saveEdits(heights: EditedHeights, blocks: Promise<IBlock[]>): ReadableStream<Uint8Array<ArrayBuffer>> {
@@ -33,55 +26,4 @@ export function saveEdits(heights: EditedHeights, blocks: Promise<IBlock[]>): Re
             return done ? controller.close() : controller.enqueue(value);
         },
     });
-}
-
-/** Reads and checks a whole file, and changes nothing. */
-export async function parseEditsAsync(file: Blob, heights: EditedHeights): Promise<IBlock[]> {
-    const header = await file.slice(0, headerBytes).arrayBuffer();
-    if (file.size < fewestBytes || signature.some((byte, at) => new Uint8Array(header)[at] !== byte)) {
-        throw new Error("This is not a file of terrain edits, such as saveAsync gives.");
-    }
-    const [saved] = new Uint32Array(header, signature.length);
-    if (saved > version) {
-        throw new Error(`These edits have version ${saved}, but the newest known is ${version}. ${update}`);
-    }
-    if (saved === 1 || saved === 2) {
-        const { grid, blocks } = await readEarlyVersionAsync(file.slice(headerBytes), saved);
-        return placeBlocks(blocks, levelOfGrid(grid, heights), heights);
-    }
-    if (saved !== version) {
-        throw damaged();
-    }
-    return parseSectionsAsync(file.slice(headerBytes), heights);
-}
-
-async function parseSectionsAsync(body: Blob, heights: EditedHeights): Promise<IBlock[]> {
-    const blocks: IBlock[][] = [];
-    let gridLevel: number | undefined;
-    for await (const section of readSections(body)) {
-        const { type } = section.head;
-        if (type === "grid") {
-            gridLevel = levelOfGrid(parseGrid(section), heights);
-        } else if (type !== "blocks") {
-            // To pass over it would lose it at the next save.
-            throw new Error(`These edits hold a section of the unknown type ${show(type)}. ${update}`);
-        } else if (gridLevel !== undefined) {
-            blocks.push(placeBlocks(fromSection(section), gridLevel, heights));
-        } else {
-            throw damaged();
-        }
-    }
-    if (gridLevel === undefined) {
-        throw damaged();
-    }
-    return blocks.flat();
-}
-
-function parseGrid({ head: { width, height, spacing } }: ISection): SavedGrid {
-    // JSON writes the size of an endless source as null.
-    const grid = [width ?? Infinity, height ?? Infinity, spacing].flat();
-    if (grid.length !== 4 || !grid.every((value) => typeof value === "number")) {
-        throw damaged();
-    }
-    return grid;
 }
