@@ -2,8 +2,9 @@ import type { Box } from "./box.js";
 import { toError } from "./checks.js";
 import { onAbort } from "./onAbort.js";
 import type { Source } from "./source.js";
+import { rankOf } from "./urgency.js";
 
-/** Loads a box of one level, and calls `use` while the source is sure to have it. */
+/** Loads a box of one level, and calls `use` while the source is sure to have it. It is as urgent as `signal`. */
 export async function withBoxLoadedAsync<T>(
     source: Pick<Source, "lease" | "has">,
     level: number,
@@ -17,6 +18,9 @@ export async function withBoxLoadedAsync<T>(
     let wake = (): void => {};
     let failure: Error | undefined;
     const lease = source.lease(level, {
+        get priority() {
+            return rankOf(signal);
+        },
         onArrival: () => {
             onArrival?.();
             wake();

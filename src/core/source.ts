@@ -48,7 +48,7 @@ export const priorities = { physics: 0, geometry: 1, shading: 2, rest: 3 } as co
 
 /** A lease's holder, as its source knows it. */
 export interface ILeaseListener {
-    /** One of `priorities`; physics by default. */
+    /** One of `priorities`; physics by default. With a fraction, it is the rank of a load that waits for the box. */
     readonly priority?: number;
     /** Something in the held box has arrived. */
     onArrival?(): void;

@@ -1,6 +1,7 @@
 import { toError } from "../core/checks.js";
 import { onAbort } from "../core/onAbort.js";
 import { startTimer } from "../core/timer.js";
+import { rankedController, rankOf } from "../core/urgency.js";
 import { TransientError } from "./errors.js";
 
 /** Settles as `promise` does, or rejects as soon as the signal aborts. */
@@ -30,7 +31,7 @@ export async function withTimeoutAsync<T>(
     task: (signal: AbortSignal, onProgress: () => void) => Promise<T>,
 ): Promise<T> {
     signal?.throwIfAborted();
-    const controller = new AbortController();
+    const controller = rankedController(() => rankOf(signal));
     const cancel = onAbort(signal, () => controller.abort(signal!.reason));
     const timeOut = (): void => controller.abort(new TransientError(`${what} gave no answer for ${milliseconds} ms.`));
     let timer = startTimer(timeOut, milliseconds);
@@ -57,30 +58,4 @@ export function importAsync<T>(load: () => Promise<T>): Promise<T> {
 /** Milliseconds to wait after so many failures in a row. The jitter keeps many tiles from returning all at once. */
 export function backOff(failures: number, longest: number): number {
     return Math.min(longest, 125 * 2 ** failures) * (0.75 + Math.random() / 4);
-}
-
-/** Runs at most a given number of tasks at once, first come first served. */
-export class Limiter {
-    private readonly waiting = new Set<() => void>();
-
-    public constructor(private free: number) {}
-
-    public async runAsync<T>(task: () => Promise<T>, signal?: AbortSignal): Promise<T> {
-        if (this.free > 0) {
-            this.free--;
-        } else {
-            await new Promise<void>((start) => this.waiting.add(start));
-        }
-        try {
-            signal?.throwIfAborted();
-            return await task();
-        } finally {
-            const [next] = this.waiting;
-            if (this.waiting.delete(next)) {
-                next();
-            } else {
-                this.free++;
-            }
-        }
-    }
 }

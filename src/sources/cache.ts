@@ -1,4 +1,5 @@
 import { check } from "../core/checks.js";
+import { rankedController, rankOf } from "../core/urgency.js";
 import { abortable } from "./async.js";
 
 /** Something that takes memory, and can be made again. */
@@ -55,7 +56,7 @@ export class Cache {
 
 interface IEntry<T> extends ICached {
     bytes: number;
-    users: number;
+    readonly users: (AbortSignal | undefined)[];
     readonly controller: AbortController;
     readonly value: Promise<T>;
 }
@@ -64,37 +65,41 @@ interface IEntry<T> extends ICached {
 const entryOverhead = 1024;
 
 /**
- * Makes `load` run once for each key, however many ask. A load is aborted when all who asked have given up, a failure
- * is forgotten, and a result stays while the cache has room.
+ * Makes `load` run once for each key, however many ask. A load is as urgent as any who asked, and is aborted when
+ * all have given up. A failure is forgotten, and a result stays while the cache has room.
  */
 export function cached<T extends ArrayBufferView | null>(
     cache: Cache,
     load: (key: number, signal: AbortSignal) => Promise<T>,
 ): (key: number, signal?: AbortSignal) => Promise<T> {
     const entries = new Map<number, IEntry<T>>();
-    const start = (key: number): IEntry<T> => {
-        const controller = new AbortController();
+    const start = (key: number, users: IEntry<T>["users"]): IEntry<T> => {
+        const controller = rankedController(() =>
+            users.reduce((least, user) => Math.min(least, rankOf(user)), Infinity),
+        );
         const value = load(key, controller.signal).then((result) => {
             controller.signal.throwIfAborted();
             entry.bytes = (result?.byteLength ?? 0) + entryOverhead;
             cache.add(entry);
             return result;
         });
-        const entry: IEntry<T> = { bytes: 0, users: 0, controller, value, evict: () => entries.delete(key) };
+        const entry: IEntry<T> = { bytes: 0, users, controller, value, evict: () => entries.delete(key) };
         entries.set(key, entry);
         return entry;
     };
     return async (key, signal) => {
         signal?.throwIfAborted();
-        const entry = entries.get(key) ?? start(key);
-        entry.users++;
+        // A load can ask for its rank as it starts.
+        entries.get(key)?.users.push(signal);
+        const entry = entries.get(key) ?? start(key, [signal]);
         cache.pin(entry);
         try {
             return await abortable(entry.value, signal);
         } finally {
-            if (--entry.users === 0 && entry.bytes) {
+            entry.users.splice(entry.users.indexOf(signal), 1);
+            if (!entry.users.length && entry.bytes) {
                 cache.unpin(entry);
-            } else if (entry.users === 0) {
+            } else if (!entry.users.length) {
                 entry.evict();
                 entry.controller.abort();
             }

@@ -24,9 +24,10 @@ export function read(source, level, area = wholeLevel(source, level)) {
 }
 
 /** A lease that records what it hears. */
-export function watch(source, level) {
+export function watch(source, level, priority) {
     const seen = { arrivals: 0, errors: [], changes: [], onEvent() {} };
     const lease = source.lease(level, {
+        priority,
         onArrival: () => (seen.arrivals++, seen.onEvent()),
         onError: (error, isFinal) => (seen.errors.push({ message: error.message, isFinal }), seen.onEvent()),
     });

@@ -2,7 +2,7 @@ import { Box } from "../box.js";
 import { check } from "../checks.js";
 import { clamp } from "../clamp.js";
 import { levelSize } from "../sampleFormat.js";
-import type { ILease } from "../source.js";
+import { priorities, type ILease } from "../source.js";
 import type { FieldLevel } from "./fieldLevel.js";
 import { GroundPatch, noGround } from "./groundPatch.js";
 import type { HeightsShape } from "./heightsShape.js";
@@ -149,6 +149,7 @@ export class HeightsInstance extends Instance<HeightsShape> {
     private claim(builder: LevelBuilder, sourceLevel: number): IClaim {
         const claim = { builder, sourceLevel, makeshift: new Box(3), hasFailed: false };
         const lease = this.shape.source.lease(sourceLevel, {
+            priority: priorities.shading,
             onArrival() {
                 // What `follow` waits for may never be whole, so each arrival is worth another try.
                 if (claim.hasFailed) {

@@ -2,7 +2,7 @@ import { Box } from "../box.js";
 import { toError } from "../checks.js";
 import type { EditedHeights } from "../edits/editedHeights.js";
 import type { Mapping } from "../mapping.js";
-import type { ILease, ILeaseListener } from "../source.js";
+import { priorities, type ILease, type ILeaseListener } from "../source.js";
 import { wrap } from "../toroidalWindow.js";
 import { Cell, cellsInRange, slotCount, slotsPerSide } from "./cell.js";
 import { CellGrid } from "./grid.js";
@@ -165,7 +165,10 @@ export class ScatterField {
     }
 
     private restart(): void {
-        const listener: ILeaseListener = { onError: (error, isFinal) => this.output.onError(error, isFinal) };
+        const listener: ILeaseListener = {
+            priority: priorities.shading,
+            onError: (error, isFinal) => this.output.onError(error, isFinal),
+        };
         const markStale = (changed: Box): void => this.markStale(changed);
         this.dispose();
         this.heightLease = this.surface.lease(this.grid.level, listener);

@@ -87,7 +87,7 @@ class FineLevels extends TiledSource {
         private readonly options: Required<IDetailOptions>,
     ) {
         // A user's function is called as a load starts, so few start at once. Loads that wait for tiles cost nothing.
-        super(whole, new Cache(), whole.base instanceof ResidentSource ? 8 : 64);
+        super(whole, new Cache(), { loads: whole.base instanceof ResidentSource ? 8 : 64 });
         this.original = whole.base;
         this.stopListening = whole.base.onChange((box) => this.forget(whole.fromBase(box)));
     }

@@ -1,6 +1,9 @@
 import { check, checkInteger, checkPositive, invalidHeader, reasonOf, toError } from "../../core/checks.js";
-import { Limiter, sleepAsync, withTimeoutAsync } from "../async.js";
+import { priorities } from "../../core/source.js";
+import { rankOf } from "../../core/urgency.js";
+import { sleepAsync, withTimeoutAsync } from "../async.js";
 import { NoAnswerError, StatusError, TransientError } from "../errors.js";
+import { Limiter, type ITurn } from "../limiter.js";
 import { readFileAsync } from "./nodeFile.js";
 import type { IDownload, IRange, IRequest } from "./request.js";
 
@@ -14,6 +17,8 @@ export interface INetworkOptions {
     timeout?: number;
 }
 
+/** The requests of all sources, since those that share a host share its connections. */
+const waiting = new Set<ITurn>();
 const longestPause = 600_000;
 const refusedRange: IDownload = { bytes: new Uint8Array(), isWhole: false, size: null, isRefused: true };
 
@@ -31,14 +36,14 @@ export class Fetcher {
         checkInteger("maxRequests", maxRequests, 1, 1024);
         checkPositive("timeout", timeout);
         this.isCustom = fetch !== globalThis.fetch;
-        this.limiter = new Limiter(maxRequests);
+        this.limiter = new Limiter(maxRequests, waiting);
         this.fetch = (url, init) => fetch(url, init);
         this.timeout = timeout;
     }
 
     /** Resolves to null where the server has nothing. Errors do not name the URL, which may hold a key. */
     public getAsync(request: IRequest, signal?: AbortSignal): Promise<IDownload | null> {
-        return this.limiter.runAsync(async () => {
+        const requestAsync = async (): Promise<IDownload | null> => {
             if (/^file:/i.test(request.url)) {
                 return readFileAsync(request);
             }
@@ -48,7 +53,8 @@ export class Fetcher {
             return withTimeoutAsync("The server", this.timeout, signal, (inner, onProgress) =>
                 this.downloadAsync(request, inner, onProgress),
             );
-        }, signal);
+        };
+        return this.limiter.runAsync(requestAsync, signal, hostOf(request.url));
     }
 
     private async downloadAsync(
@@ -57,7 +63,7 @@ export class Fetcher {
         onProgress: () => void,
     ): Promise<IDownload | null> {
         const { url, range } = request;
-        const response = await orOutageAsync(url, () => this.fetch(url, { ...initOf(request), signal }));
+        const response = await orOutageAsync(url, () => this.fetch(url, { ...initOf(request, signal), signal }));
         check(typeof response?.status === "number", "The result of fetch", "a Response", response);
         const reader = response.body?.getReader();
         try {
@@ -100,13 +106,17 @@ export class Fetcher {
     }
 }
 
-function initOf({ range, isFresh }: IRequest): RequestInit {
+/** With its own `fetch`, a program's URLs need not be absolute. */
+const hostOf = (url: string): string | undefined => /\/\/[^/]*/.exec(url)?.[0];
+
+function initOf({ range, isFresh }: IRequest, signal: AbortSignal): RequestInit {
     const last = range && range.length < Infinity ? range.offset + range.length - 1 : "";
     // On Windows, Chromium's cache fails requests for several ranges of one file at once.
     const avoidsCache = isFresh || (range && /Windows.*(Chrom|Edg)/.test(globalThis.navigator?.userAgent ?? ""));
     return {
         headers: range ? { Range: `bytes=${range.offset}-${last}` } : {},
         ...(avoidsCache && { cache: "no-store" }),
+        ...(rankOf(signal) >= priorities.rest && { priority: "low" }),
     };
 }
 

@@ -28,7 +28,7 @@ export class RasterSource extends TiledSource {
         cache: Cache,
         private readonly align?: (source: TiledSource, heights: Source) => Source | null,
     ) {
-        super({ ...shape, tileSize }, cache, maxLoads);
+        super({ ...shape, tileSize }, cache, { loads: maxLoads });
         this.heights = shape.kind === "heights" ? new HeightLevels(pyramid!, cache) : null;
     }
 

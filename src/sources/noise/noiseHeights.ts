@@ -25,7 +25,9 @@ class NoiseSource extends TiledSource {
     ) {
         const extent = { width: Infinity, height: Infinity, tileSize: 64 };
         const placement = { x: 0, z: 0, isMap: false };
-        super({ kind: "heights", spacing: { x: spacing, z: spacing }, placement, ...extent }, new Cache(), 32);
+        super({ kind: "heights", spacing: { x: spacing, z: spacing }, placement, ...extent }, new Cache(), {
+            loads: 32,
+        });
     }
 
     protected loadAsync(level: number, { min }: Box, signal: AbortSignal): Promise<Samples> {

@@ -2,18 +2,21 @@ import { GridMap } from "../../core/gridMap.js";
 import type { Samples } from "../../core/source.js";
 import type { ICached } from "../cache.js";
 
+/** A lease or a load that keeps a tile. */
+export interface ITileHolder {
+    /** How urgently it needs the tile, as `rankOf` counts. */
+    rankOf(tile: Tile): number;
+}
+
 /** One square of one level, from the moment that it is wanted until it is evicted. */
 export class Tile implements ICached {
     public samples: Samples | null = null;
-    /** Leases and loads that keep the tile. */
-    public holders = 0;
+    public readonly holders: ITileHolder[] = [];
     public load: { readonly controller: AbortController; readonly done: Promise<void> } | null = null;
     /** The last failure, while the tile has not arrived. */
     public error: Error | null = null;
     public failures = 0;
     public retryTimer: ReturnType<typeof setTimeout> | undefined;
-    /** Its place in the queue, lowest first. */
-    public rank = 0;
 
     public constructor(
         public readonly level: number,
@@ -24,6 +27,11 @@ export class Tile implements ICached {
 
     public get bytes(): number {
         return this.samples?.byteLength ?? 0;
+    }
+
+    /** Its place in the queue, lowest first. */
+    public get rank(): number {
+        return this.holders.reduce((least, holder) => Math.min(least, holder.rankOf(this)), Infinity);
     }
 
     public evict(): void {

@@ -1,5 +1,5 @@
 import { Box } from "../../core/box.js";
-import type { ILease, ILeaseListener } from "../../core/source.js";
+import { priorities, type ILease, type ILeaseListener } from "../../core/source.js";
 import { TransientError } from "../errors.js";
 import type { Tile } from "./tile.js";
 import type { TileStore } from "./tileStore.js";
@@ -16,12 +16,16 @@ export class TileLease implements ILease {
     /** A holder that is disposed in mid-frame may still finish that frame's work. */
     private isReleased = false;
 
-    /** @param bounds The tiles that the level has. */
+    /**
+     * @param bounds The tiles that the level has.
+     * @param spacing Metres between the level's samples.
+     */
     public constructor(
         private readonly store: TileStore,
         private readonly level: number,
         private readonly bounds: Box,
         private readonly tileSize: number,
+        private readonly spacing: number,
         private readonly listener: ILeaseListener,
     ) {}
 
@@ -46,10 +50,12 @@ export class TileLease implements ILease {
         this.move(NaN, NaN);
     }
 
-    /** From the focus to the tile's middle, in tiles. */
-    public distanceTo({ level, x, y }: Tile): number {
-        const distance = level === this.level ? Math.hypot(x + 0.5 - this.focus[0], y + 0.5 - this.focus[1]) : NaN;
-        return Number.isNaN(distance) ? Infinity : distance;
+    /** By priority, then by the spacing in metres, which other sources can be compared by, and then by distance. */
+    public rankOf({ x, y }: Tile): number {
+        const { priority = priorities.physics } = this.listener;
+        const distance = Math.hypot(x + 0.5 - this.focus[0], y + 0.5 - this.focus[1]) || 0;
+        const coarseness = Math.log2(this.spacing) + 1 / (1 + distance);
+        return priority % 1 ? priority : priority + 0.5 - coarseness / 4096;
     }
 
     /** Tells the listener that a held tile has arrived, or of its failure, unless it has heard of that one. */
@@ -73,10 +79,10 @@ export class TileLease implements ILease {
         this.held = [];
         for (let row = min[1]; row < max[1]; row++) {
             for (let column = min[0]; column < max[0]; column++) {
-                this.held.push(this.store.hold(this.level, column, row));
+                this.held.push(this.store.hold(this.level, column, row, this));
             }
         }
-        old.forEach((tile) => this.store.letGo(tile));
+        old.forEach((tile) => this.store.letGo(tile, this));
         for (const tile of this.held) {
             if (tile.error) {
                 queueMicrotask(() => this.report(tile));

@@ -1,16 +1,23 @@
 import { abortError, toError } from "../../core/checks.js";
 import type { Samples } from "../../core/source.js";
+import { rankedController } from "../../core/urgency.js";
 import { abortable, backOff } from "../async.js";
 import type { Cache } from "../cache.js";
 import { TransientError } from "../errors.js";
 import { endSpareWorkers } from "../workers/jobWorker.js";
-import { TileTable, type Tile } from "./tile.js";
+import { TileTable, type ITileHolder, type Tile } from "./tile.js";
 
 /** What a store asks of a lease. */
 interface ITileReader {
-    distanceTo(tile: Tile): number;
     /** Hears that a tile has arrived or failed. */
     report(tile: Tile): void;
+}
+
+/** How many tiles are loaded at once. */
+export interface ILoadLimit {
+    readonly loads: number;
+    /** Otherwise those of a lower priority do not count: they only wait in other queues, which the urgent ones pass. */
+    readonly isStrict?: boolean;
 }
 
 /** The longest waits between two tries, in milliseconds: through an outage, and for data that is damaged or refused. */
@@ -19,7 +26,10 @@ const longestBackOff = { transient: 4000, lasting: 30_000 };
 /** Errors that name their tile are all different, and would pile up for as long as a fault lasts. */
 const mostErrors = 256;
 
-/** Loads the tiles that are held, coarse and near ones first, tries failed ones again, and aborts abandoned ones. */
+/** Goes up when a rank may have changed. One source's loads can wait for another's tiles, so all share it. */
+let revision = 0;
+
+/** Loads the tiles that are held, the most urgent first, tries failed ones again, and aborts abandoned ones. */
 export class TileStore {
     public readonly tiles = new TileTable();
     public readonly leases = new Set<ITileReader>();
@@ -27,14 +37,17 @@ export class TileStore {
     private readonly missing = new Set<Tile>();
     /** The current failures by message, so that many tiles which fail for one reason give one error. */
     private readonly errors = new Map<string, Error>();
-    /** Next to load last, or null when it has to be sorted again. */
-    private queue: Tile[] | null = [];
-    private loading = 0;
+    /** Next to load last. */
+    private queue: { tile: Tile; rank: number }[] = [];
+    private sortedAt = 0;
+    private isPumpDue = false;
+    /** One for each load: a tile that was reset can have a second before the first has ended. */
+    private readonly loading = new Set<{ readonly tile: Tile }>();
     private isDisposed = false;
 
     public constructor(
         private readonly cache: Cache,
-        private readonly maxLoads: number,
+        private readonly limit: ILoadLimit,
         private readonly loadAsync: (tile: Tile, signal: AbortSignal) => Promise<Samples>,
     ) {}
 
@@ -48,9 +61,9 @@ export class TileStore {
         return count;
     }
 
-    public hold(level: number, x: number, y: number): Tile {
+    public hold(level: number, x: number, y: number, holder: ITileHolder): Tile {
         const tile = this.tiles.get(level, x, y) ?? this.tiles.create(level, x, y);
-        tile.holders++;
+        tile.holders.push(holder);
         this.cache.pin(tile);
         if (this.isDisposed) {
             tile.error = this.shared(abortError("The source"));
@@ -60,10 +73,13 @@ export class TileStore {
         return tile;
     }
 
-    public letGo(tile: Tile): void {
-        if (--tile.holders === 0 && tile.samples) {
+    public letGo(tile: Tile, holder: ITileHolder): void {
+        const { holders } = tile;
+        holders.splice(holders.indexOf(holder), 1);
+        revision += tile.samples ? 0 : 1;
+        if (!holders.length && tile.samples) {
             this.cache.unpin(tile);
-        } else if (tile.holders === 0) {
+        } else if (!holders.length) {
             this.reset(tile);
         }
     }
@@ -85,7 +101,7 @@ export class TileStore {
         clearTimeout(tile.retryTimer);
         Object.assign(tile, { samples: null, load: null, error: null, failures: 0, retryTimer: undefined });
         this.missing.delete(tile);
-        if (tile.holders === 0) {
+        if (!tile.holders.length) {
             tile.evict();
         } else if (this.isDisposed) {
             this.fail(tile, abortError("The source"));
@@ -103,43 +119,49 @@ export class TileStore {
 
     private want(tile: Tile): void {
         this.missing.add(tile);
-        if (this.queue) {
+        revision++;
+        if (!this.isPumpDue) {
             // Not now: the other levels are held later in the same frame.
-            this.queue = null;
+            this.isPumpDue = true;
             queueMicrotask(() => this.pump());
         }
     }
 
     private pump(): void {
-        this.queue ??= this.sorted();
-        while (this.queue?.length && this.loading < this.maxLoads) {
-            const tile = this.queue.pop()!;
+        this.isPumpDue = false;
+        if (this.sortedAt !== revision) {
+            this.sortedAt = revision;
+            const waiting = [...this.missing].filter((tile) => !tile.load && !tile.retryTimer);
+            this.queue = waiting.map((tile) => ({ tile, rank: tile.rank })).sort((a, b) => b.rank - a.rank);
+        }
+        while (this.queue.length && this.hasRoom(Math.floor(this.queue.at(-1)!.rank))) {
+            const { tile } = this.queue.pop()!;
             if (this.missing.has(tile) && !tile.load && !tile.retryTimer) {
                 this.start(tile);
             }
         }
     }
 
-    private sorted(): Tile[] {
-        const tiles = [...this.missing].filter((tile) => !tile.load && !tile.retryTimer);
-        for (const tile of tiles) {
-            tile.rank = Number.MAX_VALUE;
-            this.leases.forEach((lease) => (tile.rank = Math.min(tile.rank, lease.distanceTo(tile))));
-        }
-        return tiles.sort((a, b) => a.level - b.level || b.rank - a.rank);
+    private hasRoom(priority: number): boolean {
+        const { loads, isStrict } = this.limit;
+        return (
+            this.loading.size < loads ||
+            (!isStrict && [...this.loading].filter(({ tile }) => tile.rank < priority + 1).length < loads)
+        );
     }
 
     private start(tile: Tile): NonNullable<Tile["load"]> {
-        const controller = new AbortController();
+        const controller = rankedController(() => tile.rank);
         const { signal } = controller;
-        this.loading++;
+        const loading = { tile };
+        this.loading.add(loading);
         const done = abortable(this.loadAsync(tile, signal), signal)
             .then(
                 (samples) => void (signal.aborted || this.arrive(tile, samples)),
                 (thrown) => void (signal.aborted || this.fail(tile, toError(thrown))),
             )
             .finally(() => {
-                this.loading--;
+                this.loading.delete(loading);
                 this.pump();
             });
         return (tile.load = { controller, done });

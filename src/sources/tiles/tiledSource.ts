@@ -9,24 +9,24 @@ import {
     type Samples,
     type SourceShape,
 } from "../../core/source.js";
+import { rankOf } from "../../core/urgency.js";
 import type { Cache } from "../cache.js";
 import type { Tile } from "./tile.js";
 import { TileLease } from "./tileLease.js";
-import { TileStore } from "./tileStore.js";
+import { TileStore, type ILoadLimit } from "./tileStore.js";
 
 /** A source that makes its samples a tile at a time, and keeps them in a cache. */
 export abstract class TiledSource extends Source {
     protected readonly store: TileStore;
     private readonly listeners = new Set<(box: Box) => void>();
 
-    /** @param maxLoads How many tiles are loaded at once. */
     public constructor(
         shape: SourceShape,
         public readonly cache: Cache,
-        maxLoads: number,
+        limit: ILoadLimit,
     ) {
         super(shape);
-        this.store = new TileStore(cache, maxLoads, (tile, signal) =>
+        this.store = new TileStore(cache, limit, (tile, signal) =>
             this.loadAsync(tile.level, this.boxOf(tile), signal),
         );
     }
@@ -36,7 +36,8 @@ export abstract class TiledSource extends Source {
     }
 
     public lease(level: number, listener: ILeaseListener = {}): ILease {
-        const lease = new TileLease(this.store, level, this.tilesUnder(this.levelBox(level)), this.tileSize, listener);
+        const bounds = this.tilesUnder(this.levelBox(level));
+        const lease = new TileLease(this.store, level, bounds, this.tileSize, this.spacing.x * 2 ** level, listener);
         this.store.leases.add(lease);
         return lease;
     }
@@ -109,9 +110,10 @@ export abstract class TiledSource extends Source {
     public async readAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
         const { min, max } = this.tilesUnder(box);
         const tiles: Tile[] = [];
+        const holder = { rankOf: () => rankOf(signal) };
         for (let y = min[1]; y < max[1]; y++) {
             for (let x = min[0]; x < max[0]; x++) {
-                tiles.push(this.store.hold(level, x, y));
+                tiles.push(this.store.hold(level, x, y, holder));
             }
         }
         try {
@@ -122,7 +124,7 @@ export abstract class TiledSource extends Source {
             this.read(level, box, samples);
             return samples;
         } finally {
-            tiles.forEach((tile) => this.store.letGo(tile));
+            tiles.forEach((tile) => this.store.letGo(tile, holder));
         }
     }
 

@@ -90,7 +90,10 @@ class UserTileSource extends TiledSource implements ITileSource {
         const spacing = { x: step, z: step };
         const first = kind === "heights" ? 0 : step / 2;
         const placement = isBounded ? centred(width, height, spacing) : { x: first, z: first, isMap: false };
-        super({ kind, width, height, spacing, placement, tileSize }, new Cache(options.cacheBytes), maxRequests);
+        super({ kind, width, height, spacing, placement, tileSize }, new Cache(options.cacheBytes), {
+            loads: maxRequests,
+            isStrict: true,
+        });
         this.channels = channels;
         this.timeout = timeout;
     }

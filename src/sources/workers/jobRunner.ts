@@ -1,6 +1,7 @@
 import { toError } from "../../core/checks.js";
 import { onAbort } from "../../core/onAbort.js";
-import { abortable, importAsync, Limiter, sleepAsync } from "../async.js";
+import { abortable, importAsync, sleepAsync } from "../async.js";
+import { Limiter } from "../limiter.js";
 import { JobWorker } from "./jobWorker.js";
 import type { Jobs } from "./serveJobs.js";
 
@@ -12,7 +13,7 @@ export interface IJobOptions {
 }
 
 /**
- * Runs the functions of a `name.jobs.ts` module in a few workers, in the order asked for. Workers start when needed and
+ * Runs the functions of a `name.jobs.ts` module in a few workers, the most urgent first. Workers start when needed and
  * end when idle. Where none can start, as in Node or under a strict content security policy, the jobs run right here.
  */
 export class JobRunner<T extends Jobs> {

@@ -35,14 +35,21 @@ export const pngs = [
 ];
 
 /** An archive of `tile` alone, with nothing compressed. */
-export function pmtiles({ address = [0, 0, 0], bounds = [-180, -85, 180, 85] } = {}) {
+export function pmtiles({
+    address = [0, 0, 0],
+    addresses = [address],
+    image = tile,
+    bounds = [-180, -85, 180, 85],
+} = {}) {
     const varint = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...varint(value >> 7)]);
     const header = Buffer.alloc(127);
+    const ids = addresses.map((each) => zxyToTileId(...each));
+    const columns = [(id, at) => id - (ids[at - 1] ?? 0), () => 1, () => image.length, (_, at) => (at ? 0 : 1)];
     const parts = [
-        Buffer.from([1, zxyToTileId(...address), 1, tile.length, 1].flatMap(varint)),
+        Buffer.from([ids.length, ...columns.flatMap((column) => ids.map(column))].flatMap(varint)),
         Buffer.from('{"encoding":"terrarium"}'),
         Buffer.of(),
-        tile,
+        Buffer.concat(ids.map(() => image)),
     ];
     header.write("PMTiles\x03");
     parts.reduce((offset, { length }, index) => {
@@ -50,7 +57,7 @@ export function pmtiles({ address = [0, 0, 0], bounds = [-180, -85, 180, 85] } =
         header.writeUInt32LE(length, 16 + 16 * index);
         return offset + length;
     }, header.length);
-    header.set([1, 1, 1, 2, address[0], address[0]], 96);
+    header.set([1, 1, 1, 2, addresses[0][0], addresses[0][0]], 96);
     bounds.forEach((degrees, index) => header.writeInt32LE(degrees * 1e7, 102 + 4 * index));
     return Buffer.concat([header, ...parts]);
 }
