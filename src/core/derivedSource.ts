@@ -1,13 +1,7 @@
 import { Box } from "./box.js";
 import type { IPendingEdits } from "./edits/callQueue.js";
-import {
-    Source,
-    type ILease,
-    type ILeaseListener,
-    type ISourcePose,
-    type Samples,
-    type SourceShape,
-} from "./source.js";
+import { Source } from "./source.js";
+import type { ILease, ILeaseListener, ISourcePose, Samples, SourceShape } from "./source.js";
 
 /** How a source of points can be finer than the one that it lies over. */
 interface IRefinement {
@@ -91,8 +85,8 @@ export class DerivedSource extends Source {
     /** The base's samples that have a part in some of level 0. */
     public toBase({ min, max, isEmpty }: Box): Box {
         const { reach } = this.refinement;
-        const [left, bottom] = min.map((first) => Math.ceil(first / this.scale) - reach);
-        const [right, top] = max.map((end) => Math.floor((end - 1) / this.scale) + reach + 1);
+        const [left, bottom] = min.map((first) => Math.ceil(first / this.scale - reach));
+        const [right, top] = max.map((end) => Math.floor((end - 1) / this.scale + reach) + 1);
         return isEmpty ? new Box() : new Box().set(left, bottom, right, top);
     }
 }

@@ -1,9 +1,8 @@
-import { Box } from "../box.js";
+import type { Box } from "../box.js";
 import { DerivedSource } from "../derivedSource.js";
 import type { EditedHeights } from "../edits/editedHeights.js";
 import { paintOf, type EditLayer } from "../edits/editLayers.js";
 import { callAll } from "../listen.js";
-import { floatPoints } from "../sampleFormat.js";
 import type { ILease, ILeaseListener, Samples } from "../source.js";
 import { PaintInput, type SplatInput } from "./coverInput.js";
 import { maxLayers } from "./rules.js";
@@ -35,7 +34,8 @@ export class CoverSource extends DerivedSource {
         private readonly splats: readonly SplatInput[],
     ) {
         const levels = Math.min(Math.max(0, ...splats.map((splat) => splat.levelFor(1))), mostRefinement);
-        super(surface, { kind: "data", format: floatPoints, tileSize: 64 }, { levels, reach: 1 });
+        // A sample has a part in the points up to its neighbours, but not in those.
+        super(surface, { kind: "data", tileSize: 64 }, { levels, reach: 1 - 2 ** -levels });
         this.paints = names.map((name, layer) => ({ layer: paintOf(name), input: new PaintInput(layer) }));
     }
 
@@ -95,7 +95,7 @@ export class CoverSource extends DerivedSource {
 
     /** The heights have no part in it. */
     public override onChange(listener: (box: Box) => void): () => void {
-        const tell = (box: Box): void => listener(this.fromHeights(box));
+        const tell = (box: Box): void => listener(this.fromBase(box));
         const stops = this.splats.map((splat) => splat.source.onChange((box) => tell(splat.toHeights(box))));
         return callAll([this.surface.onPaint(tell), ...stops]);
     }
@@ -187,11 +187,5 @@ export class CoverSource extends DerivedSource {
         const entries =
             first | ((both - weaker) << coverBits.layer) | ((second | (weaker << coverBits.layer)) << coverBits.entry);
         return both && entries;
-    }
-
-    /** The points of level 0 that are interpolated from a box of the heights' samples. */
-    private fromHeights({ min, max }: Box): Box {
-        const { scale } = this;
-        return new Box().set((min[0] - 1) * scale + 1, (min[1] - 1) * scale + 1, max[0] * scale, max[1] * scale);
     }
 }

@@ -29,11 +29,7 @@ export class LayerCover {
 
     /** Tells `listener` of each box that is painted, or whose splat maps change. Returns what stops that. */
     public onChange(listener: (box: Box) => void): () => void {
-        const { scale } = this.source;
-        return this.source.onChange(({ min, max }) => {
-            const [left, bottom] = min.map((edge) => Math.floor(edge / scale));
-            listener(new Box().set(left, bottom, Math.ceil(max[0] / scale), Math.ceil(max[1] / scale)));
-        });
+        return this.source.onChange((box) => listener(this.source.toBase(box)));
     }
 
     /** Loads and keeps what `shareAt` needs for a box. */

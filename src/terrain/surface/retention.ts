@@ -35,8 +35,7 @@ export function leaseFinest(surface: Surface): ILease {
 
 function reportingTo({ report }: Surface): ILeaseListener {
     // A source may be disposed just before its terrain.
-    const onError = (error: Error): unknown => error.name !== "AbortError" && report(error);
-    return { onError };
+    return { onError: (error) => error.name !== "AbortError" && report(error) };
 }
 
 export function retain(surface: Surface, target: Vector3 | Node, radius: number): ITerrainRetention {

@@ -111,3 +111,13 @@ test("the layers' cover is data on the points of the heights, and follows only t
     surface.apply([{ layer: "paint rock", level: 0, box: box(4, 4, 5, 5), values: Float32Array.of(1) }]);
     expect(changes).toEqual([[4, 4, 5, 5]]);
 });
+
+test("a cover that is finer than its heights changes between a painted sample's neighbours", () => {
+    const { surface } = terrainOf(roughHeights(33));
+    const splat = { levelFor: () => 2, source: { onChange: () => () => {} } };
+    const cover = new CoverSource(surface, ["rock"], [splat]);
+    const changes = [];
+    cover.onChange((changed) => changes.push(changed, cover.toBase(changed)));
+    surface.apply([{ layer: "paint rock", level: 0, box: box(4, 4, 5, 5), values: Float32Array.of(1) }]);
+    expect(changes).toEqual([box(13, 13, 20, 20), box(3, 3, 6, 6)]);
+});
