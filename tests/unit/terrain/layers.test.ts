@@ -336,7 +336,7 @@ describe("the layers' material", () => {
         const { message } = await whenBuiltAsync(material).catch((error) => error);
         expect(message).toContain("reads 17 textures in a pixel, but this device allows 16");
         for (const line of [
-            '"layer blend": color, relief',
+            '"layer blend": relief, color',
             '"imagery": stack, pyramid',
             '"lights": BRDF',
             '"g": g.png\n',
