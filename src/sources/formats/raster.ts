@@ -72,6 +72,10 @@ export interface IImage {
 export interface IOverview extends IImage {
     /** Its left, top, right and bottom edges, in the raster's pixels. The default is the raster's own edges. */
     readonly extent?: readonly [number, number, number, number];
+    /** The size of the blocks that it is stored in, and a pixel at which one starts. The default is (0, 0). */
+    readonly blockWidth?: number;
+    readonly blockHeight?: number;
+    readonly blockCorner?: readonly [number, number];
 }
 
 /** An opened file. It holds no handle or worker, so it needs no closing. */

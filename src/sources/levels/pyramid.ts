@@ -1,18 +1,24 @@
 import { Box } from "../../core/box.js";
 import { copyBox } from "../../core/copyBox.js";
-import { areaTaps, pointTaps, type IAxis } from "../../core/resampleTaps.js";
+import { areaTaps, pointTaps, type IAxis, type ITaps } from "../../core/resampleTaps.js";
 import { levelSize } from "../../core/sampleFormat.js";
 import { createSamples, formatOf, type Samples, type SourceKind } from "../../core/source.js";
 import { Cache, cached } from "../cache.js";
 import { limits, useBake } from "../formats/limits.js";
 import type { IOverview } from "../formats/raster.js";
 import type { IConversion } from "../formats/samples.js";
+import type { ICuts } from "../tiles/tileGrid.js";
+import { cutsAtBlocks, type IBlockAxis } from "./blockCuts.js";
 import { asWindows, resampleAsync, type WindowReader } from "./grid.js";
 
 /** Samples at some resolution, with y northward. */
 interface IGrid {
     readonly axes: readonly IAxis[];
     readonly readAsync: WindowReader;
+}
+
+interface IStoredGrid extends IGrid {
+    readonly blocks: readonly IBlockAxis[];
 }
 
 /** A level that is made whole is made in squares of this size, a few at a time. */
@@ -26,7 +32,7 @@ const chunksAtOnce = 4;
  * Samples with no data are NaN, and the last point of a level of heights lies on the raster's edge, not beyond it.
  */
 export class Pyramid {
-    private readonly stored: IGrid[] = [];
+    private readonly stored: IStoredGrid[] = [];
     private readonly wholeLevelAsync = cached(new Cache(Infinity), (level, signal) =>
         this.makeWholeAsync(level, signal),
     );
@@ -72,10 +78,17 @@ export class Pyramid {
         return this.stored.length > 1 && 2 ** (level - 0.5) > this.stored.at(-1)!.axes[0].step;
     }
 
+    /** Along x and y, the cuts that give each tile of a level the fewest blocks to wait for. */
+    public cutsOf(level: number): (ICuts | null)[] {
+        const match = this.storedAt(level);
+        return this.axesOf(level).map((target, axis) => {
+            const tapsOf = (sample: number): ITaps => this.tapsOf(match!.axes[axis], target, sample, sample + 1, 0);
+            return match ? cutsAtBlocks(match.blocks[axis], target.count, tapsOf) : null;
+        });
+    }
+
     public async readAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
-        const match = this.stored.findLast(({ axes }) =>
-            axes.every(({ step }) => Math.abs(step / 2 ** level - 1) < 0.3),
-        );
+        const match = this.storedAt(level);
         if (match) {
             return this.resampleAsync(match, level, box, 0, signal);
         }
@@ -86,7 +99,11 @@ export class Pyramid {
         return copyBox(whole, this.boxOf(level), createSamples(this.kind, box.cellCount), box);
     }
 
-    private gridOf(image: IOverview, conversion: IConversion): IGrid {
+    private storedAt(level: number): IStoredGrid | undefined {
+        return this.stored.findLast(({ axes }) => axes.every(({ step }) => Math.abs(step / 2 ** level - 1) < 0.3));
+    }
+
+    private gridOf(image: IOverview, conversion: IConversion): IStoredGrid {
         const [left, top, right, bottom] = image.extent ?? [0, 0, ...this.sizes];
         const axisOf = (count: number, edge: number, length: number): IAxis => {
             const step = length / count;
@@ -100,7 +117,12 @@ export class Pyramid {
             );
             return { pixels: pixels!, mask, width: box.size(0), conversion };
         };
+        const { width, height, blockWidth = width, blockHeight = height, blockCorner: [x, y] = [0, 0] } = image;
         return {
+            blocks: [
+                { count: width, size: blockWidth, corner: x },
+                { count: height, size: blockHeight, corner: conversion.flips ? height - y : y },
+            ],
             axes: [axisOf(image.width, left, right - left), axisOf(image.height, south, bottom - top)],
             readAsync,
         };
@@ -114,11 +136,15 @@ export class Pyramid {
         signal: AbortSignal,
     ): Promise<Samples> {
         const [x, y] = this.axesOf(level).map((target, axis) =>
-            this.kind === "heights"
-                ? pointTaps(grid.axes[axis], target, min[axis], max[axis], radius)
-                : areaTaps(grid.axes[axis], target, min[axis], max[axis]),
+            this.tapsOf(grid.axes[axis], target, min[axis], max[axis], radius),
         );
         return resampleAsync(this.kind, grid.readAsync, x, y, signal);
+    }
+
+    private tapsOf(source: IAxis, target: IAxis, from: number, to: number, radius: number): ITaps {
+        return this.kind === "heights"
+            ? pointTaps(source, target, from, to, radius)
+            : areaTaps(source, target, from, to);
     }
 
     private halveAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {

@@ -3,11 +3,12 @@ import type { Samples, Source, SourceShape } from "../../core/source.js";
 import type { Cache } from "../cache.js";
 import { rephrase } from "../errors.js";
 import { TiledSource } from "../tiles/tiledSource.js";
+import type { ICuts } from "../tiles/tileGrid.js";
 import { HeightLevels } from "./heightLevels.js";
 import type { Pyramid } from "./pyramid.js";
 import { readWrappedAsync } from "./wrappedLevels.js";
 
-/** Smaller than a file's blocks, so that a window fetches few blocks that it does not show. */
+/** For levels that are not cut where the file's blocks meet. */
 const tileSize = 128;
 /** Many tiles wait for the same block, so it takes this many to keep several requests running. */
 const maxLoads = 32;
@@ -40,6 +41,12 @@ export class RasterSource extends TiledSource {
         super.dispose();
         // They hold what is outside the cache: a decoded image, and the levels that were made whole.
         this.pyramid = this.heights = null;
+    }
+
+    protected override cutsOf(level: number): (ICuts | null)[] {
+        const [x, y] = this.pyramid?.cutsOf(level) ?? [null, null];
+        // Each turn of a source that wraps has its blocks elsewhere.
+        return [this.wraps ? null : x, y];
     }
 
     /**

@@ -80,6 +80,7 @@ export async function openTileSetAsync(
         images.unshift({
             width: right - left,
             height: bottom - top,
+            ...{ blockWidth: size, blockHeight: size, blockCorner: [-left, -top] },
             extent: [
                 left * scale - full.min[0] + shift,
                 top * scale - full.min[1] + shift,

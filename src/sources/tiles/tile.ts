@@ -1,3 +1,4 @@
+import type { Box } from "../../core/box.js";
 import { GridMap } from "../../core/gridMap.js";
 import type { Samples } from "../../core/source.js";
 import type { ICached } from "../cache.js";
@@ -8,7 +9,7 @@ export interface ITileHolder {
     rankOf(tile: Tile): number;
 }
 
-/** One square of one level, from the moment that it is wanted until it is evicted. */
+/** One rectangle of one level, from the moment that it is wanted until it is evicted. */
 export class Tile implements ICached {
     public samples: Samples | null = null;
     public readonly holders: ITileHolder[] = [];
@@ -22,6 +23,7 @@ export class Tile implements ICached {
         public readonly level: number,
         public readonly x: number,
         public readonly y: number,
+        public readonly box: Box,
         private readonly table: TileTable,
     ) {}
 
@@ -47,8 +49,8 @@ export class TileTable {
         return this.levels[level]?.get(x, y);
     }
 
-    public create(level: number, x: number, y: number): Tile {
-        return (this.levels[level] ??= new GridMap()).set(x, y, new Tile(level, x, y, this));
+    public create(level: number, x: number, y: number, box: Box): Tile {
+        return (this.levels[level] ??= new GridMap()).set(x, y, new Tile(level, x, y, box, this));
     }
 
     public delete({ level, x, y }: Tile): void {

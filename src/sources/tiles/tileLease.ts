@@ -2,6 +2,7 @@ import { Box } from "../../core/box.js";
 import { priorities, type ILease, type ILeaseListener } from "../../core/source.js";
 import { TransientError } from "../errors.js";
 import type { Tile } from "./tile.js";
+import type { TileGrid } from "./tileGrid.js";
 import type { TileStore } from "./tileStore.js";
 
 /** Holds the tiles under a box. */
@@ -9,37 +10,29 @@ export class TileLease implements ILease {
     /** The tiles under the box, in tile indices. */
     private readonly range = new Box();
     private readonly next = new Box();
-    /** Where the focus was, in tiles, when the range last changed. */
+    /** Where the focus was when the range last changed. */
     private readonly focus = new Float64Array(2).fill(NaN);
     private readonly reported = new WeakSet<Error>();
     private held: Tile[] = [];
     /** A holder that is disposed in mid-frame may still finish that frame's work. */
     private isReleased = false;
 
-    /**
-     * @param bounds The tiles that the level has.
-     * @param spacing Metres between the level's samples.
-     */
+    /** @param spacing Metres between the level's samples. */
     public constructor(
         private readonly store: TileStore,
         private readonly level: number,
-        private readonly bounds: Box,
-        private readonly tileSize: number,
+        private readonly grid: TileGrid,
         private readonly spacing: number,
         private readonly listener: ILeaseListener,
     ) {}
 
     public hold(box: Box, x: number, y: number): void {
-        const next = this.next;
-        for (let axis = 0; axis < 2; axis++) {
-            next.min[axis] = Math.floor(box.min[axis] / this.tileSize);
-            next.max[axis] = Math.ceil(box.max[axis] / this.tileSize);
-        }
-        if (next.intersectInPlace(this.bounds).isEmpty || box.isEmpty || this.isReleased) {
+        const next = this.grid.tilesUnderToRef(box, this.next);
+        if (next.intersectInPlace(this.grid.bounds).isEmpty || box.isEmpty || this.isReleased) {
             next.clear();
         }
         if (!next.contains(this.range) || !this.range.contains(next)) {
-            this.move(x / this.tileSize, y / this.tileSize);
+            this.move(x, y);
         }
     }
 
@@ -51,9 +44,9 @@ export class TileLease implements ILease {
     }
 
     /** By priority, then by the spacing in metres, which other sources can be compared by, and then by distance. */
-    public rankOf({ x, y }: Tile): number {
+    public rankOf({ box: { min, max } }: Tile): number {
         const { priority = priorities.physics } = this.listener;
-        const distance = Math.hypot(x + 0.5 - this.focus[0], y + 0.5 - this.focus[1]) || 0;
+        const distance = Math.hypot((min[0] + max[0]) / 2 - this.focus[0], (min[1] + max[1]) / 2 - this.focus[1]) || 0;
         const coarseness = Math.log2(this.spacing) + 1 / (1 + distance);
         return priority % 1 ? priority : priority + 0.5 - coarseness / 4096;
     }
@@ -79,7 +72,7 @@ export class TileLease implements ILease {
         this.held = [];
         for (let row = min[1]; row < max[1]; row++) {
             for (let column = min[0]; column < max[0]; column++) {
-                this.held.push(this.store.hold(this.level, column, row, this));
+                this.held.push(this.store.hold(this.level, this.grid, column, row, this));
             }
         }
         old.forEach((tile) => this.store.letGo(tile, this));

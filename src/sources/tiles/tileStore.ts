@@ -6,6 +6,7 @@ import type { Cache } from "../cache.js";
 import { TransientError } from "../errors.js";
 import { endSpareWorkers } from "../workers/jobWorker.js";
 import { TileTable, type ITileHolder, type Tile } from "./tile.js";
+import type { TileGrid } from "./tileGrid.js";
 
 /** What a store asks of a lease. */
 interface ITileReader {
@@ -61,8 +62,8 @@ export class TileStore {
         return count;
     }
 
-    public hold(level: number, x: number, y: number, holder: ITileHolder): Tile {
-        const tile = this.tiles.get(level, x, y) ?? this.tiles.create(level, x, y);
+    public hold(level: number, grid: TileGrid, x: number, y: number, holder: ITileHolder): Tile {
+        const tile = this.tiles.get(level, x, y) ?? this.tiles.create(level, x, y, grid.boxOf(x, y));
         tile.holders.push(holder);
         this.cache.pin(tile);
         if (this.isDisposed) {

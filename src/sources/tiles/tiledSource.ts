@@ -1,6 +1,5 @@
 import { Box } from "../../core/box.js";
 import { listen } from "../../core/listen.js";
-import { levelSize } from "../../core/sampleFormat.js";
 import {
     createSamples,
     Source,
@@ -12,12 +11,16 @@ import {
 import { rankOf } from "../../core/urgency.js";
 import type { Cache } from "../cache.js";
 import type { Tile } from "./tile.js";
+import { evenCuts, TileGrid, type ICuts } from "./tileGrid.js";
 import { TileLease } from "./tileLease.js";
 import { TileStore, type ILoadLimit } from "./tileStore.js";
+
+const [range, part] = [new Box(), new Box()];
 
 /** A source that makes its samples a tile at a time, and keeps them in a cache. */
 export abstract class TiledSource extends Source {
     protected readonly store: TileStore;
+    private readonly grids: TileGrid[] = [];
     private readonly listeners = new Set<(box: Box) => void>();
 
     public constructor(
@@ -26,9 +29,7 @@ export abstract class TiledSource extends Source {
         limit: ILoadLimit,
     ) {
         super(shape);
-        this.store = new TileStore(cache, limit, (tile, signal) =>
-            this.loadAsync(tile.level, this.boxOf(tile), signal),
-        );
+        this.store = new TileStore(cache, limit, (tile, signal) => this.loadAsync(tile.level, tile.box, signal));
     }
 
     public get pendingTiles(): number {
@@ -36,8 +37,7 @@ export abstract class TiledSource extends Source {
     }
 
     public lease(level: number, listener: ILeaseListener = {}): ILease {
-        const bounds = this.tilesUnder(this.levelBox(level));
-        const lease = new TileLease(this.store, level, bounds, this.tileSize, this.spacing.x * 2 ** level, listener);
+        const lease = new TileLease(this.store, level, this.gridOf(level), this.spacing.x * 2 ** level, listener);
         this.store.leases.add(lease);
         return lease;
     }
@@ -46,10 +46,10 @@ export abstract class TiledSource extends Source {
         return listen(this.listeners, listener);
     }
 
-    public has(level: number, { min, max }: Box): boolean {
-        const size = this.tileSize;
-        for (let y = Math.floor(min[1] / size); y * size < max[1]; y++) {
-            for (let x = Math.floor(min[0] / size); x * size < max[0]; x++) {
+    public has(level: number, box: Box): boolean {
+        const { min, max } = this.gridOf(level).tilesUnderToRef(box, range);
+        for (let y = min[1]; y < max[1]; y++) {
+            for (let x = min[0]; x < max[0]; x++) {
                 if (!this.store.tiles.get(level, x, y)?.samples) {
                     return false;
                 }
@@ -58,21 +58,20 @@ export abstract class TiledSource extends Source {
         return true;
     }
 
-    public read(level: number, { min, max }: Box, target: Samples): void {
-        const size = this.tileSize;
+    public read(level: number, box: Box, target: Samples): void {
+        const { min, max } = this.gridOf(level).tilesUnderToRef(box, range);
         const { channels } = this.format;
-        const levelWidth = this.wraps ? Infinity : levelSize(this.format, this.width, level);
-        const targetStride = ((max[0] - min[0]) * channels) | 0;
-        for (let y = Math.floor(min[1] / size); y * size < max[1]; y++) {
-            const bottom = Math.max(min[1], y * size);
-            const rows = (Math.min(max[1], (y + 1) * size) - bottom) | 0;
-            for (let x = Math.floor(min[0] / size); x * size < max[0]; x++) {
-                const samples = this.store.tiles.get(level, x, y)!.samples!;
-                const stride = (Math.min(size, levelWidth - x * size) * channels) | 0;
-                const left = Math.max(min[0], x * size);
-                const length = ((Math.min(max[0], (x + 1) * size) - left) * channels) | 0;
-                const from = ((bottom - y * size) * stride + (left - x * size) * channels) | 0;
-                const to = ((bottom - min[1]) * targetStride + (left - min[0]) * channels) | 0;
+        const targetStride = (box.size(0) * channels) | 0;
+        for (let y = min[1]; y < max[1]; y++) {
+            for (let x = min[0]; x < max[0]; x++) {
+                const tile = this.store.tiles.get(level, x, y)!;
+                const samples = tile.samples!;
+                const stride = (tile.box.size(0) * channels) | 0;
+                const corner = part.copyFrom(box).intersectInPlace(tile.box).min;
+                const rows = part.size(1) | 0;
+                const length = (part.size(0) * channels) | 0;
+                const from = ((corner[1] - tile.box.min[1]) * stride + (corner[0] - tile.box.min[0]) * channels) | 0;
+                const to = ((corner[1] - box.min[1]) * targetStride + (corner[0] - box.min[0]) * channels) | 0;
                 for (let row = 0; row < rows; row++) {
                     const fromRow = from + row * stride;
                     const toRow = to + row * targetStride;
@@ -84,20 +83,18 @@ export abstract class TiledSource extends Source {
         }
     }
 
-    /** Most queries need one tile of the finest level, which takes one look-up. */
+    /** Most queries need one tile, which takes one look-up. */
     public override readCell(level: number, cell: Box, target: Float32Array): boolean {
-        const size = this.tileSize;
-        const column = Math.floor(cell.min[0] / size);
-        const row = Math.floor(cell.min[1] / size);
-        const x = (cell.min[0] - column * size) | 0;
-        const y = (cell.min[1] - row * size) | 0;
-        if (level > 0 || x === size - 1 || y === size - 1) {
+        const grid = this.gridOf(level);
+        const tile = this.store.tiles.get(level, grid.indexAt(0, cell.min[0]), grid.indexAt(1, cell.min[1]));
+        if (tile && (cell.max[0] > tile.box.max[0] || cell.max[1] > tile.box.max[1])) {
             return super.readCell(level, cell, target);
         }
-        const samples = this.store.tiles.get(0, column, row)?.samples;
+        const samples = tile?.samples;
         if (samples) {
-            const stride = Math.min(size, this.width - column * size) | 0;
-            const at = y * stride + x;
+            const { min, max } = tile.box;
+            const stride = (max[0] - min[0]) | 0;
+            const at = ((cell.min[1] - min[1]) * stride + (cell.min[0] - min[0])) | 0;
             target[0] = samples[at];
             target[1] = samples[at + 1];
             target[2] = samples[at + stride];
@@ -108,12 +105,13 @@ export abstract class TiledSource extends Source {
 
     /** Loads a box at once, without a lease and without retries, for a load that depends on it. */
     public async readAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
-        const { min, max } = this.tilesUnder(box);
+        const grid = this.gridOf(level);
+        const { min, max } = grid.tilesUnderToRef(box, new Box());
         const tiles: Tile[] = [];
         const holder = { rankOf: () => rankOf(signal) };
         for (let y = min[1]; y < max[1]; y++) {
             for (let x = min[0]; x < max[0]; x++) {
-                tiles.push(this.store.hold(level, x, y, holder));
+                tiles.push(this.store.hold(level, grid, x, y, holder));
             }
         }
         try {
@@ -142,7 +140,7 @@ export abstract class TiledSource extends Source {
     protected forget(changed: Box, filterReach = 0): void {
         for (const tile of this.store.tiles.all()) {
             const reach = tile.level > 0 ? filterReach : 0;
-            const { min, max } = this.boxOf(tile);
+            const { min, max } = tile.box;
             const touches = (axis: number): boolean =>
                 (min[axis] - reach) * 2 ** tile.level < changed.max[axis] &&
                 (max[axis] + reach) * 2 ** tile.level > changed.min[axis];
@@ -153,14 +151,15 @@ export abstract class TiledSource extends Source {
         this.listeners.forEach((listener) => listener(changed));
     }
 
-    private boxOf({ level, x, y }: Tile): Box {
-        const size = this.tileSize;
-        return new Box().set(x * size, y * size, (x + 1) * size, (y + 1) * size).intersectInPlace(this.levelBox(level));
+    /** Where a level is cut into tiles, along x and y, if not every `tileSize` samples. */
+    protected cutsOf?(level: number): (ICuts | null)[];
+
+    private gridOf(level: number): TileGrid {
+        return this.grids[level] ?? this.createGrid(level);
     }
 
-    private tilesUnder({ min, max }: Box): Box {
-        const size = this.tileSize;
-        const { floor, ceil } = Math;
-        return new Box().set(floor(min[0] / size), floor(min[1] / size), ceil(max[0] / size), ceil(max[1] / size));
+    private createGrid(level: number): TileGrid {
+        const cuts = (this.cutsOf?.(level) ?? [null, null]).map((each) => each ?? evenCuts(this.tileSize));
+        return (this.grids[level] = new TileGrid(cuts, this.levelBox(level)));
     }
 }

@@ -1,5 +1,8 @@
 import { Box } from "../../core/box.js";
 import { check, checkInteger, checkOptions, checkPositive, reasonOf, show } from "../../core/checks.js";
+import { copyBox } from "../../core/copyBox.js";
+import { resample } from "../../core/resampleGrid.js";
+import { areaTaps, pointTaps } from "../../core/resampleTaps.js";
 import { channelCount, createSamples, type IClipmapSource, type Samples, type SourceKind } from "../../core/source.js";
 import { withTimeoutAsync } from "../async.js";
 import { Cache } from "../cache.js";
@@ -60,6 +63,8 @@ const coarsestLevel = 32;
 class UserTileSource extends TiledSource implements ITileSource {
     private readonly channels: number;
     private readonly timeout: number;
+    /** The level at which one tile spans the source. Coarser ones are made from that tile. */
+    private readonly topLevel: number;
 
     public constructor(
         private readonly getTile: TileFunction,
@@ -96,6 +101,7 @@ class UserTileSource extends TiledSource implements ITileSource {
         });
         this.channels = channels;
         this.timeout = timeout;
+        this.topLevel = Math.max(0, Math.ceil(Math.log2(Math.max(width, height) / tileSize)));
     }
 
     public invalidate(rectangle = { minX: -Infinity, minZ: -Infinity, maxX: Infinity, maxZ: Infinity }): void {
@@ -110,7 +116,24 @@ class UserTileSource extends TiledSource implements ITileSource {
         this.forget(changed, 2);
     }
 
-    protected async loadAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
+    protected loadAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
+        return level > this.topLevel ? this.halveAsync(level, box, signal) : this.askAsync(level, box, signal);
+    }
+
+    private async halveAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
+        const { kind, tileSize } = this;
+        const finer = this.levelBox(level - 1).intersectInPlace(new Box().set(0, 0, tileSize, tileSize));
+        const [x, y] = [this.width, this.height].map((size, axis) => {
+            const end = kind === "heights" ? Infinity : size;
+            const from = { count: finer.max[axis], start: 0, step: 2 ** (level - 1), end };
+            const to = { ...from, count: box.max[axis], step: 2 ** level };
+            return kind === "heights" ? pointTaps(from, to, 0, to.count, to.step / 4) : areaTaps(from, to, 0, to.count);
+        });
+        const window = finer.set(x.first, y.first, x.first + x.length, y.first + y.length);
+        return resample(kind, await this.readAsync(level - 1, window, signal), x.length, x, y);
+    }
+
+    private async askAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
         const { kind, tileSize: size, placement } = this;
         const spacing = this.spacing.x * 2 ** level;
         const toCentre = kind === "heights" ? 0 : (spacing - this.spacing.x) / 2;
@@ -130,13 +153,18 @@ class UserTileSource extends TiledSource implements ITileSource {
             throw new Error("The tile function gave null at every level, so there is no coarser tile to use.");
         }
         const { asWindows, upsampleAsync } = await import(/* webpackChunkName: "grid" */ "../levels/grid.js");
-        const readAsync = asWindows((window) => this.readAsync(level + 1, window, signal));
-        return upsampleAsync(
-            kind,
-            box,
-            { bounds: this.levelBox(level + 1), readAsync, hasAreas: kind !== "heights" },
-            signal,
+        const bounds = this.levelBox(level + 1);
+        const readAsync = asWindows(async (window) =>
+            level < this.topLevel
+                ? this.readAsync(level + 1, window, signal)
+                : copyBox(
+                      await this.askAsync(level + 1, bounds, signal),
+                      bounds,
+                      createSamples(kind, window.cellCount),
+                      window,
+                  ),
         );
+        return upsampleAsync(kind, box, { bounds, readAsync, hasAreas: kind !== "heights" }, signal);
     }
 
     private toSamples(values: ArrayLike<number>, box: Box): Samples {

@@ -34,6 +34,31 @@ describe("a source from tiles", () => {
         expect([...(await loadAsync(source, 26))]).toEqual([-side, 1, -side, 1]);
     });
 
+    it.each([
+        [1024, 1024],
+        [1025, 300],
+        [700, 1000],
+    ])("makes the levels of %i × %i that are smaller than a tile from one tile", async (width, height) => {
+        const asked = [];
+        const getTile = (request) => (asked.push(request.level), ramp(request));
+        const source = CreateSourceFromTiles(getTile, { width, height, tileSize: 64 });
+        for (const level of [6, 7, 9, 12]) {
+            const [columns, rows] = source.levelBox(level).max;
+            const expected = (i, j) => i * 2 ** level - (width - 1) / 2 + 100 * (j * 2 ** level - (height - 1) / 2);
+            expect(await loadAsync(source, level)).toEqual(gridOf(Float32Array, columns, rows, expected));
+        }
+        expect(asked).toEqual([width > 1024 ? 5 : 4]);
+    });
+
+    it("averages such levels of colour in linear light, and asks for them if that tile is null", async () => {
+        const stripes = ({ level, size }) =>
+            level < 3 ? null : gridOf(Uint8Array, size, size, (i) => [255 * (i % 2), 9, 9]);
+        const lastAsync = (width) =>
+            loadAsync(CreateSourceFromTiles(stripes, { width, height: width, tileSize: 8, channels: 3 }), 6);
+        expect([...(await lastAsync(64))]).toEqual([188, 9, 9, 255]);
+        expect([...(await lastAsync(8))]).toEqual([0, 9, 9, 255]);
+    });
+
     it("gives colour at texel centres, and data with zeros in the channels that it lacks", async () => {
         const texels =
             (channels) =>
