@@ -6,6 +6,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
 import { parts } from "../runtime/parts.js";
 import { BlockCode } from "./blockCode.js";
+import { switchToWgsl } from "../runtime/passes/language.js";
 import { ClipmapBlock } from "./clipmapBlock.js";
 
 /** @internal One set of uniforms and textures in a shader, shared by all the blocks that read the same thing. */
@@ -32,6 +33,9 @@ export abstract class BoundBlock extends ClipmapBlock {
     private readonly complaints = new Map<string, AbstractMesh>();
 
     public override isReady(mesh: AbstractMesh, material: NodeMaterial): boolean {
+        if (switchToWgsl(material)) {
+            return false;
+        }
         for (let index = 0; index < this.bindings.length; index++) {
             const verdict = this.bindings[index].check(mesh, material);
             if (verdict === false) {

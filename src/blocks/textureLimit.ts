@@ -38,7 +38,7 @@ export function describeExcess(
     const uses = [...new Set([...ours.keys(), ...blocks])]
         .map((block) => ({ block, textures: ours.get(block) ?? stockTextures(block, material, declared) }))
         .filter(({ textures }) => textures.length > 0);
-    const hasHoles = material.getBindedMeshes().some((mesh) => Rings.Of(mesh)?.passes.holes.hasHoles);
+    const hasHoles = material.getBindedMeshes().some((mesh) => Rings.Of(mesh)?.displacement.holes.hasHoles);
     const count = uses.reduce((sum, { textures }) => sum + textures.length, +hasHoles);
     const lines = uses.map(
         ({ block, textures }) => `\n  ${block.getClassName()} "${block.name}": ${textures.join(", ")}`,

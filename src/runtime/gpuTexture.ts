@@ -6,7 +6,6 @@ import type { ThinEngine } from "@babylonjs/core/Engines/thinEngine.js";
 import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { InternalTexture, InternalTextureSource } from "@babylonjs/core/Materials/Textures/internalTexture.js";
-import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 
@@ -182,18 +181,4 @@ function allocateMips(engine: ThinEngine, texture: InternalTexture): void {
     const filter = texture._useSRGBBuffer ? gl.LINEAR_MIPMAP_NEAREST : gl.NEAREST_MIPMAP_NEAREST;
     gl.texParameteri(gl.TEXTURE_2D, gl.TEXTURE_MIN_FILTER, filter);
     engine._bindTextureDirectly(gl.TEXTURE_2D, null);
-}
-
-/** The depth renderers that `scene.enableDepthRenderer` has made, by camera. */
-export function depthRenderersOf(scene: Scene): Record<string, DepthRenderer> | undefined {
-    return scene._depthRenderer;
-}
-
-/** What a depth renderer's texture holds, which only its constructor is told. */
-export function depthStorage(renderer: DepthRenderer): "viewDepth" | "screenDepth" | "linearDepth" {
-    return renderer["_storeCameraSpaceZ"]
-        ? "viewDepth"
-        : renderer["_storeNonLinearDepth"]
-          ? "screenDepth"
-          : "linearDepth";
 }

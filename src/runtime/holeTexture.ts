@@ -2,11 +2,11 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { EditedHeights } from "../core/edits/editedHeights.js";
 import type { HoleTable } from "../core/edits/holeTable.js";
-import { passIndex } from "../shaders/passes.js";
+import { holeNames } from "../shaders/holes.js";
 import { GpuTexture } from "./gpuTexture.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
-export const holeTextureName = "clipmapPassHoles";
+const state = new Float32Array(8);
 
 /** A terrain's holes on the GPU. There is no texture until the first hole. */
 export class HoleTexture {
@@ -61,18 +61,19 @@ export class HoleTexture {
     }
 
     /** Also while there are no holes: the shader that looks for them stays in use until the next one has compiled. */
-    public bind(effect: Effect, state: Float32Array): void {
+    public bind(effect: Effect): void {
         if (this.texture) {
             const { _mapping: mapping, _uniforms: uniforms } = this.heights;
             const { x, z } = uniforms.placeAnchor(this.mesh.getScene().floatingOriginOffset);
-            for (let axis = 0, at = 4 * passIndex.holes; axis < 2; axis++, at++) {
+            for (let axis = 0, at = 0; axis < 2; axis++, at++) {
                 const anchor = uniforms.anchor[axis];
                 state[at] = axis ? z : x;
                 state[at + 2] = 1 / mapping.scale[axis];
                 state[at + 4] = anchor >> 12;
                 state[at + 6] = anchor & 4095;
             }
-            effect.setTexture(holeTextureName, this.texture.texture);
+            effect.setFloatArray4(holeNames.grid, state);
+            effect.setTexture(holeNames.table, this.texture.texture);
         }
     }
 }

@@ -1,14 +1,14 @@
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { Box } from "../core/box.js";
 import { maxRings, type RingLayout } from "../core/ringLayout.js";
 import { frameIndex, ringFrameLength, ringIndex, ringStateLength, type IRingNames } from "../shaders/rings.js";
 import { stateIndex } from "../shaders/stackState.js";
 import { HoleTexture } from "./holeTexture.js";
 import { ClipmapManager } from "./clipmapManager.js";
-import { Passes } from "./passes.js";
+import type { DisplacedMesh } from "./passes/displacedMesh.js";
+import { RingDisplacement } from "./ringDisplacement.js";
 import { RingPieces } from "./ringPieces.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
@@ -19,7 +19,7 @@ export class Rings {
     /** Clipmaps that lie over these heights, by the names that blocks find them under. */
     public readonly maps = new Map<string, TextureClipmap>();
     public readonly pieces: RingPieces;
-    public readonly passes: Passes;
+    public readonly displacement: RingDisplacement;
 
     private rotationError: Error | undefined;
     private readonly frameValues = new Float32Array(4 * ringFrameLength);
@@ -31,13 +31,13 @@ export class Rings {
 
     /** @param limit the most rings; a bounded source uses only those that it needs */
     public constructor(
-        private readonly mesh: Mesh,
+        private readonly mesh: DisplacedMesh,
         public readonly heights: TextureClipmap,
         public readonly layout: RingLayout,
         private readonly limit: number,
     ) {
         this.pieces = new RingPieces(heights, layout);
-        this.passes = new Passes(mesh, new HoleTexture(mesh, heights));
+        this.displacement = new RingDisplacement(mesh, this, new HoleTexture(mesh, heights));
         ringsOfMesh.set(mesh, this);
         // Babylon binds nothing of a frozen node material that it has just bound for another terrain.
         mesh.onBeforeBindObservable.add(() => mesh.material?.isFrozen && mesh.getScene().resetCachedMaterial());
@@ -118,7 +118,7 @@ export class Rings {
             ClipmapManager.Get(this.mesh.getScene())._report(this.rotationError);
         }
         this.pieces.enclose(this.mesh);
-        this.passes.update(stack.hasGap);
+        this.displacement.update(stack.hasGap);
 
         const isClockwise = this.mesh.getScene().useRightHandedSystem !== mapping.isMirrored;
         this.mesh.sideOrientation = isClockwise

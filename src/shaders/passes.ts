@@ -1,54 +1,49 @@
-import { uniformArray, type IShaderFunction } from "./shaderFunction.js";
+import { onlyIf, uniformArray, type IShaderFunction } from "./shaderFunction.js";
 
-// Babylon draws depth, picking ids, pre-pass data and clip planes with shaders that know nothing of displacement. A
-// terrain's own shader does those jobs instead, in statements that come after all else and that defines switch on.
+// A node material has no clip planes and writes no pre-pass unless its graph has blocks for them. These do both instead.
 
-/** The values of the define CLIPMAP_OUTPUT. */
-export const passOutput = { color: 0, linearDepth: 1, screenDepth: 2, viewDepth: 3, pickingId: 4 } as const;
+export const passNames = { prefix: "clipmapPass", state: "clipmapPassState", motion: "clipmapPassMotion" };
 
 /** The index of each part of the pass's `$State` array. */
 export const passIndex = {
     /** Six clip planes. One that is not in use is all 0. */
     clipPlanes: 0,
-    /** The rows that give view-space x, y and z from a world position. */
+    /** The rows that give view-space x, y and z from a world position, then z from 0 at `minZ` to 1 at `maxZ`. */
     view: 6,
-    /** The anchor's world x and z and the cells in a world unit; then its cell over 4096 (xy), and the rest (zw). */
-    holes: 9,
 } as const;
 
-export const passStateLength = 11;
+export const passStateLength = 10;
 
-export const passState = uniformArray("$State", passStateLength);
+const passState = uniformArray("$State", passStateLength);
+
+const rows = (name: string, first: number): string => [0, 1, 2, 3].map((row) => `${name}[${first + row}]`).join(", ");
 
 export const toView: IShaderFunction = {
     name: "$ToView",
     needs: [passState],
-    glsl: `
-vec3 $ToView(vec4 point) {
-    return point * mat3x4($State[${passIndex.view}], $State[${passIndex.view + 1}], $State[${passIndex.view + 2}]);
-}`,
-    wgsl: `
-fn $ToView(point: vec4f) -> vec3f {
-    return point * mat3x4f($State[${passIndex.view}], $State[${passIndex.view + 1}], $State[${passIndex.view + 2}]);
-}`,
+    glsl: `vec4 $ToView(vec4 point) { return point * mat4(${rows("$State", passIndex.view)}); }`,
+    wgsl: `fn $ToView(point: vec4f) -> vec4f { return point * mat4x4f(${rows("$State", passIndex.view)}); }`,
 };
 
-/** The pass's view-projection matrix, by columns. */
-const camera = uniformArray("$Camera", 4);
-
-/** What a step in the world adds to a clip-space position. */
-export const stepInClipSpace: IShaderFunction = {
-    name: "$Step",
-    needs: [camera],
+/** A still point's move on the screen since the last frame, in both of Babylon's encodings: cube root (xy) and linear (zw). */
+export const velocity: IShaderFunction = onlyIf("CLIPMAP_MOTION", {
+    name: "$Velocity",
+    needs: [onlyIf("CLIPMAP_MOTION", uniformArray("$Motion", 8))],
     glsl: `
-vec4 $Step(vec3 offset) {
-    return mat3x4($Camera[0], $Camera[1], $Camera[2]) * offset;
+vec4 $Velocity(vec4 point) {
+    vec4 now = point * mat4(${rows("$Motion", 0)});
+    vec4 before = point * mat4(${rows("$Motion", 4)});
+    vec2 moved = 0.5 * (now.xy / now.w - before.xy / before.w);
+    return vec4(0.5 * sign(moved) * pow(abs(moved), vec2(1.0 / 3.0)) + 0.5, -moved);
 }`,
     wgsl: `
-fn $Step(offset: vec3f) -> vec4f {
-    return mat3x4f($Camera[0], $Camera[1], $Camera[2]) * offset;
+fn $Velocity(point: vec4f) -> vec4f {
+    let now = point * mat4x4f(${rows("$Motion", 0)});
+    let before = point * mat4x4f(${rows("$Motion", 4)});
+    let moved = 0.5 * (now.xy / now.w - before.xy / before.w);
+    return vec4f(0.5 * sign(moved) * pow(abs(moved), vec2f(1.0 / 3.0)) + 0.5, -moved);
 }`,
-};
+});
 
 export const isClipped: IShaderFunction = {
     name: "$IsClipped",
@@ -70,52 +65,6 @@ fn $IsClipped(point: vec4f) -> bool {
     return beyond > 0.0;
 }`,
 };
-
-/** What the depth renderer or the GPU picker expects of a pixel. They set `depthValues` and `meshID` by name. */
-function passColorBody(language: "glsl" | "wgsl"): string {
-    const [local, vec4, fragment, uniforms] =
-        language === "glsl"
-            ? ["float", "vec4", "gl_FragCoord", ""]
-            : ["var", "vec4f", "fragmentInputs.position", "uniforms."];
-    return `
-    ${local} value = ${fragment}.z;
-#if CLIPMAP_OUTPUT == ${passOutput.linearDepth}
-#ifndef IS_NDC_HALF_ZRANGE
-    value = 2.0 * value - 1.0;
-#endif
-#ifdef USE_REVERSE_DEPTHBUFFER
-    value = -value;
-#endif
-    value = (value / ${fragment}.w + ${uniforms}depthValues.x) / ${uniforms}depthValues.y;
-#elif CLIPMAP_OUTPUT == ${passOutput.viewDepth}
-    value = $ToView(point).z;
-#endif
-#if CLIPMAP_OUTPUT == ${passOutput.pickingId}
-    ${language === "glsl" ? vec4 : local} digits = floor(${uniforms}meshID / ${vec4}(16777216.0, 65536.0, 256.0, 1.0));
-    return ${vec4}((digits.yzw - 256.0 * digits.xyz) / 255.0, 1.0);
-#elif defined(CLIPMAP_PACKED)
-    ${language === "glsl" ? vec4 : local} digits = fract(value * ${vec4}(16581375.0, 65025.0, 255.0, 1.0));
-    return digits - ${vec4}(0.0, digits.xyz) / 255.0;
-#else
-    return ${vec4}(value, 0.0, 0.0, 1.0);
-#endif`;
-}
-
-export const passColor: IShaderFunction = {
-    name: "$Color",
-    needs: [toView],
-    glsl: `
-vec4 $Color(vec4 point) {${passColorBody("glsl")}
-}`,
-    wgsl: `
-fn $Color(point: vec4f) -> vec4f {${passColorBody("wgsl")}
-}`,
-};
-
-/** Statements that replace the pixel's colour in a depth or picking pass. `color` is a call to `passColor`. */
-export function writePassColor(isWgsl: boolean, color: string): string {
-    return `#if CLIPMAP_OUTPUT > 0\n${isWgsl ? "fragmentOutputs.color" : "gl_FragColor"} = ${color};\n#endif\n`;
-}
 
 /** Statements that write the pre-pass's textures other than colour. `values` has a 4-vector for each kind's define. */
 export function writePrePass(isWgsl: boolean, values: Record<string, string>): string {

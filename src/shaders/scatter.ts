@@ -1,8 +1,8 @@
 import { shrinkingShare, slotCount } from "../core/scatter/cell.js";
+import type { IDisplacementCode } from "./displacement.js";
 import { cornerWeights, drawnTriangle } from "./generated/drawnTriangle.js";
 import { sampleHeight } from "./generated/heights.js";
 import { toWorld } from "./generated/mapping.js";
-import { passColor, writePassColor } from "./passes.js";
 import { ringLayoutState } from "./generated/rings.js";
 import { ringIndex, ringNames } from "./rings.js";
 import { declarer, uniformArray, type IShaderFunction } from "./shaderFunction.js";
@@ -22,15 +22,9 @@ export const scatterIndex = {
 
 export const scatterStateLength = scatterIndex.slots + slotCount;
 
-// They differ from the terrain plugin's names, as one material can have both plugins.
-const [own, rings, heights, pass] = ["", "Rings", "Heights", "Pass"].map((part) => `clipmapScatter${part}`);
+const [own, rings, heights] = ["clipmapScatter", "clipmapRings", "clipmapHeights"];
 
-export const scatterNames = {
-    state: `${own}State`,
-    rings: ringNames(rings),
-    pass: `${pass}State`,
-    heights: stackNames(heights),
-};
+export const scatterNames = { state: `${own}State`, rings: ringNames(rings), heights: stackNames(heights) };
 
 const finestRing: IShaderFunction = {
     name: "$FinestRing",
@@ -91,29 +85,19 @@ fn $Matrix(x: vec4f, y: vec4f, z: vec4f, place: vec4f) -> mat4x4f {
 }`,
 };
 
-/** What makes one stage of Babylon's standard or PBR shader draw a scatter, by injection point. */
-export function scatterCode(isVertex: boolean, isWgsl: boolean): Record<string, string> {
+export function scatterCode(isWgsl: boolean): IDisplacementCode {
     const declare = declarer(isWgsl);
-    const guarded = (code: string): string => `\n#ifdef CLIPMAP_SCATTER\n${code}\n#endif\n`;
-    if (!isVertex) {
-        const uniforms = isWgsl
-            ? "uniform depthValues: vec2f;\nuniform meshID: f32;\n"
-            : "uniform vec2 depthValues;\nuniform float meshID;\n";
-        const position = isWgsl ? "vec4f(fragmentInputs.vPositionW, 1.0)" : "vec4(vPositionW, 1.0)";
-        const definitions = `#if CLIPMAP_OUTPUT > 0\n${uniforms}${declare(pass, [passColor])}#endif`;
-        return {
-            CUSTOM_FRAGMENT_DEFINITIONS: guarded(definitions),
-            CUSTOM_FRAGMENT_MAIN_END: guarded(writePassColor(isWgsl, `${pass}Color(${position})`)),
-        };
-    }
+    const { state, fades, stack, pyramid } = scatterNames.heights;
     const columns = [0, 1, 2, 3].map((column) => `${isWgsl ? "vertexInputs." : ""}world${column}`);
     return {
-        CUSTOM_VERTEX_DEFINITIONS: guarded(
-            declare(heights, [sampleHeight, finestRing]) +
+        uniforms: [scatterNames.state, ...Object.values(scatterNames.rings), state, fades],
+        samplers: [stack, pyramid],
+        vertex: {
+            declarations:
+                declare(heights, [sampleHeight, finestRing]) +
                 declare(rings, [ringLayoutState, drawnTriangle, toWorld, isDrawn]) +
                 declare(own, [instanceMatrix]),
-        ),
-        "!(finalWorld=[\\w.]*world\\*finalWorld;)": `$1${guarded(`finalWorld = ${own}Matrix(${columns.join(", ")});`)}`,
-        "!(finalPreviousWorld=[\\w.]*previousWorld\\*finalPreviousWorld;)": `$1${guarded("finalPreviousWorld = finalWorld;")}`,
+            matrix: `${own}Matrix(${columns.join(", ")})`,
+        },
     };
 }

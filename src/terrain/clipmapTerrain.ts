@@ -2,9 +2,8 @@ import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import type { Ray } from "@babylonjs/core/Culling/ray.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
-import type { ShaderMaterial } from "@babylonjs/core/Materials/shaderMaterial.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Node } from "@babylonjs/core/node.js";
 import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
@@ -13,13 +12,13 @@ import { maxRings, RingLayout } from "../core/ringLayout.js";
 import { asSource, type IClipmapSource, type Source } from "../core/source.js";
 import { maxDepth } from "../core/stackLayout.js";
 import type { Focus } from "../runtime/focus.js";
+import { DisplacedMesh } from "../runtime/passes/displacedMesh.js";
 import { checkScene } from "../runtime/streamedObject.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import { alignSource } from "../sources/geo/align.js";
 import type { IFileSource } from "../sources/openOptions.js";
 import { frameAsync } from "./framing/frame.js";
 import type { IGroundBounds } from "./framing/survey.js";
-import { forPicking } from "./pickingMaterial.js";
 import { Picker } from "./surface/picker.js";
 import { retain, type ITerrainRetention } from "./surface/retention.js";
 import { Surface } from "./surface/surface.js";
@@ -63,7 +62,7 @@ export class ClipmapTerrain {
     /** @internal */
     public readonly _materials: TerrainMaterials;
 
-    private readonly mesh: Mesh;
+    private readonly mesh: DisplacedMesh;
     /** How far from the focus the rings can draw, in samples. */
     private readonly reach: number;
     private readonly heights: Source;
@@ -93,7 +92,7 @@ export class ClipmapTerrain {
 
         const { signal } = this.disposal;
         const mostRings = isEndless || levels ? this.levels : maxRings;
-        const mesh = (this.mesh = new Mesh(name, scene));
+        const mesh = (this.mesh = new DisplacedMesh(name, scene));
         const surface = (this._surface = new Surface(heights, mesh, this.levels + 1, signal));
         try {
             this._view = new TerrainView(this, surface, mesh, { layout, levels: this.levels, mostRings, normalDetail });
@@ -149,9 +148,9 @@ export class ClipmapTerrain {
         this.mesh.scaling = scaling;
     }
 
-    /** What to put in a `GPUPicker`'s list for this terrain. Take it again after a change of material. */
-    public get pickingEntry(): { mesh: Mesh; material: ShaderMaterial } {
-        return { mesh: this.mesh, material: forPicking(this.material) };
+    /** @deprecated A `GPUPicker` takes `meshes[0]`, which this is. */
+    public get pickingEntry(): Mesh {
+        return this.mesh;
     }
 
     /** Assign `null` for the default material. */
@@ -279,10 +278,8 @@ export class ClipmapTerrain {
         return this.drape(name, this.align("source", source), checkOptions(options).stackSize);
     }
 
-    /** Draws the terrain in a depth renderer made with `new`. Those of `scene.enableDepthRenderer` need no call. */
-    public addToDepthRenderer(renderer: DepthRenderer): void {
-        this._view.rings.passes.addDepthRenderer(renderer);
-    }
+    /** @deprecated Does nothing, as every depth renderer draws the terrain. */
+    public addToDepthRenderer(_renderer: DepthRenderer): void {}
 
     /** The map that `addMap` gave this name. The heights and the imagery are named "heights" and "imagery". */
     public getMap(name: string): TextureClipmap | null {

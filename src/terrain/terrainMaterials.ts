@@ -4,9 +4,8 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { check } from "../core/checks.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
-import { castShadowsWith } from "./shadowCaster.js";
+import { takesPlugin } from "../runtime/passes/materialPlugin.js";
 import { createTerrainMaterial, lit, paints, selfLit, type Shade } from "./terrainGraph.js";
-import { TerrainPlugin } from "./terrainPlugin.js";
 
 const debugViews = ["none", "wireframe", "levels", "morph"] as const;
 export type TerrainDebugView = (typeof debugViews)[number];
@@ -15,7 +14,7 @@ type Look = keyof typeof paints | "wireframe" | "layers";
 
 export function checkMaterial(material: Material | null): void {
     const type = material && (material.getClassName?.() ?? material);
-    const isSupported = !type || /^(Node|Standard|Custom|PBR\w*)Material$/.test(String(type));
+    const isSupported = !type || type === "NodeMaterial" || takesPlugin(String(type));
     check(
         isSupported,
         "material",
@@ -123,10 +122,7 @@ export class TerrainMaterials {
         this.stopWatching?.();
         if (material.getClassName() === "NodeMaterial") {
             this.stopWatching = watchFitness(material as NodeMaterial);
-        } else {
-            TerrainPlugin.AddTo(material);
         }
-        castShadowsWith(material);
         this.mesh.material = material;
     }
 

@@ -1,4 +1,3 @@
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { clamp } from "../core/clamp.js";
 import { RingDetail } from "../core/ringDetail.js";
 import { rowPadding, type RingLayout } from "../core/ringLayout.js";
@@ -6,6 +5,7 @@ import type { Source } from "../core/source.js";
 import { maxDepth } from "../core/stackLayout.js";
 import { ClipmapManager, type IOwner, sumStats, type IClipmapStats, type IView } from "../runtime/clipmapManager.js";
 import { NodeMapping } from "../runtime/nodeMapping.js";
+import type { DisplacedMesh } from "../runtime/passes/displacedMesh.js";
 import { Rings } from "../runtime/rings.js";
 import { TextureClipmap, type ITextureClipmapOptions } from "../runtime/textureClipmap.js";
 import { Viewer } from "../runtime/viewer.js";
@@ -46,7 +46,7 @@ export class TerrainView implements IView {
     public constructor(
         private readonly owner: IOwner,
         private readonly surface: Surface,
-        private readonly mesh: Mesh,
+        private readonly mesh: DisplacedMesh,
         private readonly options: IViewOptions,
     ) {
         const { scene, source, mapping } = surface;
@@ -78,11 +78,11 @@ export class TerrainView implements IView {
 
     public get stats(): IClipmapTerrainStats {
         const { mesh } = this;
-        const { pieces, layout, passes } = this.rings;
+        const { pieces, layout, displacement } = this.rings;
         const triangles = 2 * layout.patchSize ** 2 * pieces.patches;
         const stats = sumStats(this.clipmaps.map((clipmap) => clipmap.stats));
         const indices = mesh.getTotalIndices() * (mesh.getTotalVertices() > 65535 ? 4 : 2);
-        const gpuBytes = stats.gpuBytes + passes.holes.bytes + indices + 32 * mesh.getTotalVertices();
+        const gpuBytes = stats.gpuBytes + displacement.holes.bytes + indices + 32 * mesh.getTotalVertices();
         return { ...stats, gpuBytes, rings: pieces.rings, pieces: pieces.drawn, triangles };
     }
 
@@ -145,7 +145,7 @@ export class TerrainView implements IView {
 }
 
 /** Gives a mesh the one patch of vertices that draws every piece of every ring. */
-function fillWithPatch(mesh: Mesh, layout: RingLayout): Mesh {
+function fillWithPatch(mesh: DisplacedMesh, layout: RingLayout): DisplacedMesh {
     // The blocks place a vertex by its index. With all positions 0, a pass that knows nothing of them draws nothing.
     const vertices = (layout.patchSize + 1) * (layout.patchSize + rowPadding);
     mesh.setVerticesData("position", new Float32Array(3 * vertices));

@@ -8,6 +8,7 @@ import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check } from "../../core/checks.js";
+import { takesPlugin } from "../../runtime/passes/materialPlugin.js";
 
 /** A copy of the triangles that one material draws in the user's mesh or in one of its children. */
 export interface IPart {
@@ -41,8 +42,7 @@ export function partsOf(root: TransformNode, scene: Scene, lift: number): IPart[
 function copyPart(mesh: Mesh, subMesh: SubMesh, matrix: Matrix): IPart {
     const material = subMesh.getMaterial() ?? mesh.getScene().defaultMaterial;
     const type = material.getClassName();
-    const isSupported = /^(Standard|Custom|PBR\w*)Material$/.test(type);
-    check(isSupported, `The material of "${mesh.name}"`, "a StandardMaterial or a PBRMaterial", type);
+    check(takesPlugin(type), `The material of "${mesh.name}"`, "a StandardMaterial or a PBRMaterial", type);
 
     const vertexData = VertexData.ExtractFromMesh(mesh, true, true);
     const positions = vertexData.positions!;

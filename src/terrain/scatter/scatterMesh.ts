@@ -1,13 +1,13 @@
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { ThinEngine } from "@babylonjs/core/Engines/thinEngine.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { Material } from "@babylonjs/core/Materials/material.js";
-import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import "@babylonjs/core/Meshes/thinInstanceMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { matrixLength, slotCount } from "../../core/scatter/cell.js";
-import { createShadowWrapper } from "../shadowCaster.js";
+import { matrixBytes, matrixLength, slotCount } from "../../core/scatter/cell.js";
+import { DisplacedMesh } from "../../runtime/passes/displacedMesh.js";
+import { isDisplaced } from "../../runtime/passes/displacement.js";
+import { scatterCode } from "../../shaders/scatter.js";
 import type { CellBuffers } from "./cellBuffers.js";
 import type { IPart } from "./parts.js";
 import type { ScatterView } from "./scatterView.js";
@@ -16,28 +16,22 @@ import type { ScatterView } from "./scatterView.js";
  * Draws one part of the user's mesh. Babylon would draw one buffer of thin instances whole. This binds the material once,
  * and then draws from the buffer of each cell that the pass can see.
  */
-export class ScatterMesh extends Mesh {
+export class ScatterMesh extends DisplacedMesh {
     /** Instances that the last pass drew. */
     public drawn = 0;
 
-    /**
-     * The material as shadow generators see it. On the user's own, the wrapper would make Babylon compile a shadow shader
-     * for every other mesh that shares it.
-     */
-    private readonly shadowMaterial: Material;
-    /** The shader that was last given the scatter's state. Any other knows nothing of the ground, and draws nothing. */
-    private boundEffect: Effect | null = null;
     /** On WebGL2, for each slot, a vertex array for each shader. */
     private vertexArrays = noVertexArrays();
 
     public constructor(
         name: string,
         scene: Scene,
-        private readonly part: IPart,
+        part: IPart,
         private readonly view: ScatterView,
         private readonly buffers: CellBuffers,
     ) {
         super(name, scene);
+        this._displacement = { key: "scatter", code: scatterCode, bind: (effect) => view.bind(effect, part.matrix) };
         part.vertexData.applyToMesh(this);
         this.material = part.material;
         const { sideOrientation, hasVertexAlpha, useVertexColors, applyFog, renderingGroupId, layerMask } = part.mesh;
@@ -47,24 +41,20 @@ export class ScatterMesh extends Mesh {
         this.isPickable = false;
         // Each cell's buffer takes the place of this one.
         this.thinInstanceSetBuffer("matrix", new Float32Array(matrixLength));
-        const wrapper = createShadowWrapper(part.material);
-        this.shadowMaterial = Object.create(part.material, { shadowDepthWrapper: { value: wrapper } });
-        this.onDisposeObservable.add(() => {
-            wrapper.dispose();
-            for (const array of this.vertexArrays.flatMap(Object.values)) {
-                (scene.getEngine() as ThinEngine).releaseVertexArrayObject(array);
-            }
-        });
+        this.onDisposeObservable.add(() => this.releaseVertexArrays());
     }
 
-    public override getMaterialForRenderPass(renderPassId: number): Material | undefined {
-        const isShadow = isShadowPass(this.getScene(), renderPassId);
-        return isShadow ? this.shadowMaterial : super.getMaterialForRenderPass(renderPassId);
-    }
-
-    public bindScatter(effect: Effect, material: Material): void {
-        this.view.bind(effect, material, this.part.matrix);
-        this.boundEffect = effect;
+    /** The GPU picker gives an id to each thin instance that it knows of, which is one. All those of a cell take that id. */
+    public override thinInstanceSetBuffer(
+        kind: string,
+        data: Float32Array | null,
+        stride?: number,
+        isStatic?: boolean,
+    ): void {
+        const capacity = this.buffers.bytes / slotCount / matrixBytes;
+        const filled = data && kind === "instanceMeshID" ? new Float32Array(capacity).fill(data[0]) : data;
+        super.thinInstanceSetBuffer(kind, filled, stride, isStatic);
+        this.releaseVertexArrays();
     }
 
     /** @internal */
@@ -74,7 +64,8 @@ export class ScatterMesh extends Mesh {
         effect: Effect,
         engine: AbstractEngine,
     ): void {
-        if (effect !== this.boundEffect) {
+        // Any other shader knows nothing of the ground.
+        if (!isDisplaced(effect)) {
             return;
         }
         const { view } = this;
@@ -99,17 +90,13 @@ export class ScatterMesh extends Mesh {
         this.vertexArrays = noVertexArrays();
         super._rebuild(dispose);
     }
-}
 
-function isShadowPass({ lights }: Scene, renderPassId: number): boolean {
-    for (const light of lights) {
-        for (const generator of light.getShadowGenerators()?.values() ?? []) {
-            if (generator.getShadowMap()?.renderPassIds.includes(renderPassId)) {
-                return true;
-            }
+    private releaseVertexArrays(): void {
+        for (const array of this.vertexArrays.flatMap(Object.values)) {
+            (this.getEngine() as ThinEngine).releaseVertexArrayObject(array);
         }
+        this.vertexArrays = noVertexArrays();
     }
-    return false;
 }
 
 function noVertexArrays(): Record<string, WebGLVertexArrayObject>[] {

@@ -1,5 +1,4 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import type { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -89,15 +88,12 @@ export class ScatterView {
         return this.bounds.isInView(index, planes);
     }
 
-    public bind(effect: Effect, material: Material, part: Matrix): void {
+    public bind(effect: Effect, part: Matrix): void {
         const { rings, values } = this;
         part.copyToArray(values, 4 * scatterIndex.part);
         effect.setFloatArray4(scatterNames.state, values);
         rings.bindLayout(effect, scatterNames.rings);
         rings.heights._bind(effect, scatterNames.heights);
-        if (rings.passes.describe(material).CLIPMAP_OUTPUT > 0) {
-            rings.passes.bind(effect, material, scatterNames.pass);
-        }
     }
 
     private add(cell: Cell): void {

@@ -16,7 +16,6 @@ import { surfaceOf, type Surface } from "../surface/surface.js";
 import { CellBuffers } from "./cellBuffers.js";
 import { partsOf } from "./parts.js";
 import { ScatterMesh } from "./scatterMesh.js";
-import { ScatterPlugin } from "./scatterPlugin.js";
 import { ScatterView } from "./scatterView.js";
 
 export interface ITerrainScatterOptions extends IScatterRules {
@@ -88,9 +87,7 @@ export class TerrainScatter extends StreamedObject {
         const radius = rules.scale[1] * Math.max(...parts.map((part) => part.radius));
         this.view = new ScatterView(this.rings, this.field, rules.range, radius);
         this.meshes = parts.map((part) => {
-            ScatterPlugin.AddTo(part.material);
             const copy = new ScatterMesh(`${name} ${part.mesh.name}`, scene, part, this.view, this.buffers);
-            this.rings.passes.share(copy);
             copy.onDisposeObservable.add(() => this.dispose());
             return copy;
         });

@@ -68,7 +68,7 @@ async function platesAsync(heights, { x = 0, scaling = [1, 1, 1], ...options } =
     const [size, half, top] = [256, 32, 400];
     const stage = await kit.stageAsync({ width: size, ...options });
     const { scene, camera } = stage;
-    // The ground and the plates share it, so that it has both plugins.
+    // The ground and the plates share it, so that one material draws both.
     const material = new BABYLON.StandardMaterial("plain", scene);
     const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, gridSize: 15, levels: 6, material });
     terrain.scaling.fromArray(scaling);
@@ -83,7 +83,6 @@ async function platesAsync(heights, { x = 0, scaling = [1, 1, 1], ...options } =
     const scatter = new CLIPMAPS.TerrainScatter("plates", terrain, { mesh, ...rules });
     const maps = [terrain, scatter].map(({ meshes }) => {
         const renderer = new BABYLON.DepthRenderer(scene, BABYLON.Constants.TEXTURETYPE_FLOAT, camera, false, 1, true);
-        terrain.addToDepthRenderer(renderer);
         scene.customRenderTargets.push(Object.assign(renderer.getDepthMap(), { renderList: [...meshes] }));
         return renderer.getDepthMap();
     });

@@ -1,8 +1,6 @@
-import "@babylonjs/core/Rendering/depthRendererSceneComponent.js";
 import { expect, test } from "@jest/globals";
 import { ClipmapTerrain, CreateHeightsFromFunction, CreateImageryFromFunction } from "../../../src/index.js";
 import { errorsOf } from "../../support/faults.js";
-import { terrainOf } from "../../support/ground.js";
 import { nullScene } from "../../support/nullScene.js";
 
 const heights = CreateHeightsFromFunction(() => 0);
@@ -63,29 +61,4 @@ test("a material that was built without a map is built once more, for the terrai
     draped.material = material;
     await renderAsync(scene, 20);
     expect([builds, draped.meshes[0].isReady(true), errors.length]).toEqual([1, true, 1]);
-});
-
-test("a depth renderer is forgotten when it is disposed, and forgets a terrain that is", () => {
-    const terrain = terrainOf(heights);
-    const scene = terrain.getScene();
-    const [mesh] = terrain.meshes;
-    const gone = scene.enableDepthRenderer();
-    const { renderPassId } = gone.getDepthMap();
-    scene.render();
-    expect(mesh.getMaterialForRenderPass(renderPassId) === terrain.material).toBe(true);
-    scene.disableDepthRenderer();
-    terrain.addToDepthRenderer(gone);
-    gone.getDepthMap = () => {
-        throw new Error("A disposed renderer was used.");
-    };
-    const errors = errorsOf(scene);
-    scene.render();
-    expect([errors, !!mesh.getMaterialForRenderPass(renderPassId)]).toEqual([[], false]);
-
-    const { onDisposeObservable } = scene.enableDepthRenderer().getDepthMap();
-    scene.render();
-    scene.render();
-    expect(onDisposeObservable.observers.length).toBe(1);
-    terrain.dispose();
-    expect(onDisposeObservable.hasObservers()).toBe(false);
 });

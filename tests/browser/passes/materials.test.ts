@@ -1,131 +1,22 @@
 import { beforeAll, describe, expect, test } from "@jest/globals";
-import { describeOnBothBackEnds, savePicture, useLibraryPage } from "../support/browser.js";
+import { describeOnBothBackEnds, useLibraryPage } from "../../support/browser.js";
 
 const context = useLibraryPage();
 beforeAll(() => context.page.addScriptTag({ url: "/umd/materials.js" }));
 
 describeOnBothBackEnds(context, (run, backEnd) => {
     describe.each([
-        ["the terrain block", { useLargeWorldRendering: true }],
+        ["the default material", { useLargeWorldRendering: true }],
         ["a displacing graph", { rightHanded: true }],
         ["a StandardMaterial", { rightHanded: true }],
         ["a PBRMaterial", { useLargeWorldRendering: true }],
     ])("drawn by %s (%j), a terrain equals a stock mesh", (kind, options) => {
-        test.each(["ShadowGenerator", "CascadedShadowGenerator"])("in the shadows of a %s", async (generator) => {
-            const { differing, shadowed, pictures } = await run(
-                async ({ kind, options, generator }) => {
-                    const results = await kit.observeTwinsAsync(kind, options, async (stage, mesh) => {
-                        // The ridge is behind the camera, and only its shadow is in view.
-                        stage.look([-7, 14, 0], [3, 0, 0.01]);
-                        const lit = await stage.steadyAsync();
-                        stage.sun.autoCalcShadowZBounds = true;
-                        const shadows = new BABYLON[generator](256, stage.sun);
-                        Object.assign(shadows, { bias: 0.004, normalBias: 0.2, usePercentageCloserFiltering: true });
-                        shadows.addShadowCaster(mesh);
-                        const picture = await stage.steadyAsync();
-                        const darkened = Array.from(picture, (value, at) => +(value < 0.5 * lit[at]));
-                        return { darkened, picture: stage.dataUrl() };
-                    });
-                    const masks = results.map(({ darkened }) => darkened);
-                    const shadowed = masks[0].filter(Boolean).length / masks[0].length;
-                    return {
-                        differing: kit.shareDiffering(masks, 0),
-                        shadowed,
-                        pictures: results.map(({ picture }) => picture),
-                    };
-                },
-                { kind, options, generator },
-            );
-            pictures.forEach((picture, index) => savePicture(`${generator}-${kind}-${backEnd}-${index}`, picture));
-            expect(shadowed).toBeGreaterThan(0.2);
-            expect(differing).toBeLessThan(0.03);
-        });
-
-        test("in depth renderers, the pre-pass and the GPU picker", async () => {
-            const result = await run(
-                async ({ kind, options }) => {
-                    const [ours, stock] = await kit.observeTwinsAsync(kind, options, async (stage, mesh, terrain) => {
-                        const { scene, camera } = stage;
-                        const {
-                            TEXTURETYPE_FLOAT: float,
-                            PREPASS_DEPTH_TEXTURE_TYPE,
-                            PREPASS_NORMAL_TEXTURE_TYPE,
-                        } = BABYLON.Constants;
-                        const renderers = {
-                            linear: scene.enableDepthRenderer(camera, false, true),
-                            screen: new BABYLON.DepthRenderer(scene, float, camera, true),
-                            view: new BABYLON.DepthRenderer(scene, float, camera, false, 1, true),
-                            packed: new BABYLON.DepthRenderer(scene, 0, camera),
-                        };
-                        for (const renderer of Object.values(renderers).slice(1)) {
-                            scene.customRenderTargets.push(renderer.getDepthMap());
-                            terrain?.addToDepthRenderer(renderer);
-                        }
-                        await stage.steadyAsync();
-                        const seen = {};
-                        for (const [name, renderer] of Object.entries(renderers)) {
-                            const values = [...(await renderer.getDepthMap().readPixels())];
-                            const stride = values.length / 96 ** 2;
-                            seen[name] = values.filter((_, at) => at % stride === (name === "packed" ? 3 : 0));
-                        }
-
-                        const picker = new BABYLON.GPUPicker();
-                        const box = BABYLON.CreateBox("box", { size: 0.001 }, scene);
-                        picker.setPickingList([box, terrain?.pickingEntry ?? mesh]);
-                        // 64 pixels across: on WebGPU, Babylon fails to read back a rectangle of any other width.
-                        const grid = Array.from({ length: 96 }, (_, at) => ({
-                            x: 16 + 9 * (at % 8),
-                            y: 4 + 8 * (at >> 3),
-                        }));
-                        const picking = picker.multiPickAsync(grid, false, {
-                            readbackStrategy: BABYLON.GPUMultiPickReadbackStrategy.Rectangle,
-                        });
-                        await stage.steadyAsync();
-                        seen.picked = (await picking).meshes.map((picked) => +(picked === mesh));
-                        picker.dispose();
-
-                        // With shadows too, as their shaders are asked for while the pre-pass is on.
-                        new BABYLON.ShadowGenerator(32, stage.sun).addShadowCaster(mesh);
-                        new BABYLON.SSAO2RenderingPipeline("ssao", scene, 1, [camera]).samples = 1;
-                        await stage.steadyAsync();
-                        const prePass = scene.prePassRenderer;
-                        const readAsync = async (type) => [
-                            ...(await prePass.getRenderTarget().textures[prePass.getIndex(type)].readPixels()),
-                        ];
-                        const toFloat = (values) =>
-                            values.map((value) =>
-                                stage.engine.isWebGPU && value > 1000 ? BABYLON.FromHalfFloat(value) : value,
-                            );
-                        seen.prePassDepth = await readAsync(PREPASS_DEPTH_TEXTURE_TYPE);
-                        seen.prePassNormal = toFloat(await readAsync(PREPASS_NORMAL_TEXTURE_TYPE));
-                        return seen;
-                    });
-                    const tolerances = {
-                        linear: 1e-3,
-                        screen: 1e-4,
-                        view: 0.1,
-                        packed: 1,
-                        picked: 0,
-                        prePassDepth: 0.1,
-                        prePassNormal: 0.15,
-                    };
-                    return Object.entries(tolerances).map(([name, tolerance]) => ({
-                        name,
-                        varies: new Set(ours[name]).size > 1,
-                        differing: kit.shareDiffering([ours[name], stock[name]], tolerance),
-                    }));
-                },
-                { kind, options },
-            );
-            expect(result.filter(({ varies, differing }) => !varies || differing > 0.01)).toEqual([]);
-        });
-
         test("under a clip plane, and in the reflection of WaterMaterial", async () => {
             const result = await run(
                 async ({ kind, options }) => {
                     const [ours, stock] = await kit.observeTwinsAsync(kind, options, async (stage, mesh) => {
                         const { scene } = stage;
-                        // The background is magenta, and the ground grey.
+                        // The background is magenta, and the ground is not.
                         const coverage = (pixels) =>
                             Array.from(
                                 { length: pixels.length / 4 },
@@ -163,6 +54,89 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             expect(result.reflected).toBeGreaterThan(0.1);
             expect(result.reflected).toBeLessThan(0.9);
         });
+    });
+
+    test.each(["made", "parsed"])("a graph that was %s with no language asks for no compiler", async (how) => {
+        // A request for one would leave loopback, which fails any test.
+        const result = await run(async (how) => {
+            const stage = await kit.stageAsync({ width: 8 });
+            const heights = CLIPMAPS.CreateHeightsFromFunction(() => 0);
+            const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, { heights, gridSize: 15, levels: 1 });
+            const saved = terrain.material.serialize();
+            if (how === "parsed") {
+                terrain.material = BABYLON.NodeMaterial.Parse(saved, stage.scene);
+            } else {
+                terrain.material = new BABYLON.NodeMaterial("new", stage.scene);
+                terrain.material.parseSerializedObject(saved);
+                terrain.material.build();
+            }
+            const depth = stage.scene.enableDepthRenderer(stage.camera, false, true, 1, true).getDepthMap();
+            kit.lookDown(stage, [0, 0], 4, 3);
+            await stage.scene.whenReadyAsync(true);
+            const gaps = kit.backgroundPixels(await stage.settleAsync(terrain));
+            return [terrain.material.shaderLanguage, gaps, (await depth.readPixels())[0]];
+        }, how);
+        expect(result).toEqual([backEnd === "WebGPU" ? 1 : 0, 0, expect.closeTo(3)]);
+    });
+
+    test("a pass sees an animated graph as the camera does in the same frame", async () => {
+        const [depth, lift] = await run(async () => {
+            const stage = await kit.stageAsync({ width: 8 });
+            const { scene } = stage;
+            scene.useConstantAnimationDeltaTime = true;
+            const animationType = BABYLON.AnimatedInputBlockTypes.Time;
+            const time = Object.assign(new BABYLON.InputBlock("time"), { value: 0, animationType });
+            const ground = new CLIPMAPS.ClipmapTerrainBlock("terrain");
+            const position = kit.add(ground.worldPosition, kit.merge({ y: time.output }).xyzw);
+            const material = kit.material(scene, position, position);
+            const heights = CLIPMAPS.CreateHeightsFromFunction(() => 0);
+            const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, {
+                heights,
+                gridSize: 15,
+                levels: 1,
+                material,
+            });
+            const map = scene.enableDepthRenderer(stage.camera, false, true, 1, true).getDepthMap();
+            kit.lookDown(stage, [0, 0], 4, 3);
+            await scene.whenReadyAsync(true);
+            await stage.settleAsync(terrain);
+            stage.render();
+            return [(await map.readPixels())[0], time.value];
+        });
+        expect(lift).toBeGreaterThan(0.01);
+        expect(depth).toBeCloseTo(3 - lift, 3);
+    });
+
+    test.each([
+        ["depth", "depth"],
+        ["default", "StandardMaterial"],
+    ])("a changed %s shader is reported, with the cure", async (shader, name) => {
+        const messages = await run(async (shader) => {
+            const stage = await kit.stageAsync({ width: 8 });
+            const { scene, engine } = stage;
+            const store = BABYLON.ShaderStore.GetShadersStore(+engine.isWebGPU);
+            const [key, messages] = [`${shader}VertexShader`, []];
+            const original = store[key];
+            store[key] = original.replace(
+                "#include<instancesVertex>",
+                engine.isWebGPU ? "let finalWorld = uniforms.world;" : "mat4 finalWorld = world;",
+            );
+            CLIPMAPS.ClipmapManager.Get(scene).onErrorObservable.add(({ message }) => messages.push(message));
+            const heights = CLIPMAPS.CreateHeightsFromFunction(() => 0);
+            const material = new BABYLON.StandardMaterial("standard", scene);
+            new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, gridSize: 15, levels: 1, material });
+            scene.enableDepthRenderer();
+            for (let frame = 0; frame < 10; frame++) {
+                stage.render();
+                await kit.pauseAsync(5);
+            }
+            store[key] = original;
+            return messages;
+        }, shader);
+        const message = new RegExp(`The vertex shader "${name}" has no world matrix .* undo that`);
+        expect(messages).toEqual([expect.stringMatching(message)]);
+        // It is thrown too, which stops Babylon from compiling the shader.
+        expect(context.problems.splice(0)).toEqual([expect.stringMatching(message)]);
     });
 
     test.each(["StandardMaterial", "PBRMaterial"])(

@@ -1,0 +1,60 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { IDisplacementCode } from "../shaders/displacement.js";
+import { displacementNames, ringCode } from "../shaders/ringDisplacement.js";
+import type { IRingNames } from "../shaders/rings.js";
+import type { HoleTexture } from "./holeTexture.js";
+import type { DisplacedMesh } from "./passes/displacedMesh.js";
+import type { IDisplacement } from "./passes/displacement.js";
+import type { TextureClipmap } from "./textureClipmap.js";
+
+interface IRings {
+    readonly heights: TextureClipmap;
+    readonly maps: ReadonlyMap<string, TextureClipmap>;
+    bind(effect: Effect, names: IRingNames): void;
+}
+
+/** A terrain's rings, holes and imagery, as the pass adapter sees them. */
+export class RingDisplacement implements IDisplacement {
+    /** Whether a tile has failed under finer ones, for which the terrain block has a shader of its own. */
+    public hasGap = false;
+
+    private hasImagery = false;
+
+    public constructor(
+        private readonly mesh: DisplacedMesh,
+        private readonly rings: IRings,
+        public readonly holes: HoleTexture,
+    ) {
+        mesh._displacement = this;
+    }
+
+    public get key(): string {
+        // Asked for in every frame, so not joined.
+        return keys[+this.holes.hasHoles + 2 * +this.hasImagery];
+    }
+
+    /** Called before each frame. */
+    public update(hasGap: boolean): void {
+        const { key } = this;
+        this.holes.update();
+        this.hasImagery = this.rings.maps.get("imagery")?.source.kind === "imagery";
+        if (this.key !== key || this.hasGap !== hasGap) {
+            this.hasGap = hasGap;
+            this.mesh.markShadersAsDirty();
+        }
+    }
+
+    public code(isWgsl: boolean, isLit: boolean): IDisplacementCode {
+        return ringCode(isWgsl, { normals: isLit, imagery: isLit && this.hasImagery, holes: this.holes.hasHoles });
+    }
+
+    public bind(effect: Effect): void {
+        const { rings } = this;
+        rings.bind(effect, displacementNames.rings);
+        rings.heights._bind(effect, displacementNames.heights);
+        rings.maps.get("imagery")?._bind(effect, displacementNames.imagery);
+        this.holes.bind(effect);
+    }
+}
+
+const keys = ["rings", "ringsWithHoles", "drapedRings", "drapedRingsWithHoles"];

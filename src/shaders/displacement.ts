@@ -1,0 +1,15 @@
+/** A displacement in one shading language. Positions are in the world, less its floating origin. */
+export interface IDisplacementCode {
+    readonly uniforms: readonly string[];
+    readonly samplers: readonly string[];
+    /** Expressions for either the `matrix` of an instance, or the `position`, `normal` and `uv` of a vertex. */
+    readonly vertex: IStageCode & Partial<Record<"matrix" | "position" | "normal" | "uv", string>>;
+    /** Functions of a pixel's position: whether it `isCut` away, its `normal`, and a `tint` in sRGB for its colour. */
+    readonly fragment?: IStageCode & Partial<Record<"isCut" | "normal" | "tint", string | false>>;
+}
+
+interface IStageCode {
+    readonly declarations: string;
+    /** What runs before the expressions. */
+    readonly statements?: string;
+}
