@@ -279,7 +279,9 @@ export class ClipmapTerrain {
     }
 
     /** @deprecated Does nothing, as every depth renderer draws the terrain. */
-    public addToDepthRenderer(_renderer: DepthRenderer): void {}
+    public addToDepthRenderer(renderer: DepthRenderer): void {
+        void renderer;
+    }
 
     /** The map that `addMap` gave this name. The heights and the imagery are named "heights" and "imagery". */
     public getMap(name: string): TextureClipmap | null {

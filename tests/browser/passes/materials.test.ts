@@ -135,8 +135,8 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         }, shader);
         const message = new RegExp(`The vertex shader "${name}" has no world matrix .* undo that`);
         expect(messages).toEqual([expect.stringMatching(message)]);
-        // It is thrown too, which stops Babylon from compiling the shader.
-        expect(context.problems.splice(0)).toEqual([expect.stringMatching(message)]);
+        // It is thrown too, which Babylon logs as a shader that it could not compile.
+        expect(context.problems.splice(0).at(-1)).toMatch(message);
     });
 
     test.each(["StandardMaterial", "PBRMaterial"])(

@@ -36,6 +36,9 @@ describeOnBothBackEnds(context, (run, backEnd) => {
 });
 
 async function observeRenderers({ kind, options }) {
+    // Babylon's geometry buffer of three textures is over WebGPU's default limit.
+    const requiredLimits = { maxColorAttachmentBytesPerSample: 48 };
+    options.deviceDescriptor = { requiredFeatures: ["float32-filterable"], requiredLimits };
     const twins = await kit.observeTwinsAsync(kind, options, async (stage, mesh, terrain) => {
         const { scene, camera, sun } = stage;
         const float = BABYLON.Constants.TEXTURETYPE_FLOAT;

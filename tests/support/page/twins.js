@@ -37,7 +37,7 @@ function discardingGraph(scene) {
     const left = wire(floor, { input: merge({ x, y: z }).xy }).output;
     const away = wire(new BABYLON.DistanceBlock("away"), { left, right: [hole.x - 0.5, hole.z - 0.5] }).output;
     const discard = wire(new BABYLON.DiscardBlock("cut"), { value: away, cutoff: hole.radius });
-    const inputs = { worldPosition, worldNormal: terrain.normal };
+    const inputs = { worldPosition, worldNormal: terrain.normal, metallic: 0, roughness: 1 };
     return graph(scene, worldPosition, wire(new BABYLON.PBRMetallicRoughnessBlock("pbr"), inputs).lighting, [discard]);
 }
 
@@ -89,6 +89,10 @@ async function createDisplacedAsync(kind, scene, north) {
 
 function createStock(kind, scene, north, instances) {
     const material = (kind === "a PBRMaterial" ? pbr : standard)(scene);
+    if (kind === "the default material") {
+        // Its grass.
+        material.diffuseColor.set(0.33, 0.41, 0.22);
+    }
     if (instances) {
         const boxes = instances.map(({ position, rotationQuaternion, scale }) => {
             const box = Object.assign(BABYLON.CreateBox("box", { size: 3, height: 8 }, scene), { material });
