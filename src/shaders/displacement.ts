@@ -1,3 +1,11 @@
+/** What `$` stands for in the functions of each part. */
+export const prefixes = {
+    rings: "clipmapRings",
+    heights: "clipmapHeights",
+    imagery: "clipmapImagery",
+    scatter: "clipmapScatter",
+};
+
 /** A displacement in one shading language. Positions are in the world, less its floating origin. */
 export interface IDisplacementCode {
     readonly uniforms: readonly string[];

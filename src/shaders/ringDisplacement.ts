@@ -1,48 +1,22 @@
-import { sampleColor } from "./generated/areas.js";
-import type { IDisplacementCode } from "./displacement.js";
+import { prefixes, type IDisplacementCode } from "./displacement.js";
 import { sampleHeight } from "./generated/heights.js";
-import { holeNames, isHole } from "./holes.js";
-import { pixelFootprint } from "./generated/lookup.js";
-import { fromWorld, toWorld } from "./generated/mapping.js";
+import { isHole } from "./generated/holes.js";
+import { toWorld } from "./generated/mapping.js";
 import { heightNormal } from "./generated/normals.js";
+import { pixelColor, pixelNormal } from "./generated/pixels.js";
 import { ringPixelLevel, ringUV } from "./generated/rings.js";
-import { ringNames } from "./rings.js";
-import { declarer, type IShaderFunction } from "./shaderFunction.js";
-import { stackNames } from "./stackState.js";
 import { morphedVertex } from "./generated/terrain.js";
+import { holeNames } from "./holes.js";
+import { ringNames } from "./rings.js";
+import { declarer } from "./shaderFunction.js";
+import { stackNames } from "./stackState.js";
 
-const [rings, heights, imagery] = ["clipmapRings", "clipmapHeights", "clipmapImagery"];
+const { rings, heights, imagery } = prefixes;
 
 export const displacementNames = {
     rings: ringNames(rings),
     heights: stackNames(heights),
     imagery: stackNames(imagery),
-};
-
-/** The ground's normal in the pixel at a world position. */
-const pixelNormal: IShaderFunction = {
-    name: "$PixelNormal",
-    needs: [fromWorld, heightNormal],
-    glsl: `vec3 $PixelNormal(vec3 point) { return $Normal($FromWorld(point), ${rings}PixelLevel(), 0.0).xyz; }`,
-    wgsl: `fn $PixelNormal(point: vec3f) -> vec3f { return $Normal($FromWorld(point), ${rings}PixelLevel(), 0.0).xyz; }`,
-};
-
-/** The imagery's colour in the pixel at a world position. */
-const pixelColor: IShaderFunction = {
-    name: "$PixelColor",
-    needs: [fromWorld, pixelFootprint, sampleColor],
-    glsl: `
-vec3 $PixelColor(vec3 point) {
-    vec2 q = $FromWorld(point);
-    vec4 area = $Footprint(q);
-    return $Sample(q, area.w, area.xyz).rgb;
-}`,
-    wgsl: `
-fn $PixelColor(point: vec3f) -> vec3f {
-    let q = $FromWorld(point);
-    let area = $Footprint(q);
-    return $Sample(q, area.w, area.xyz).rgb;
-}`,
 };
 
 /** What the terrain block does, for a shader that is not a graph's. */

@@ -7,7 +7,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { matrixBytes, matrixLength, slotCount } from "../../core/scatter/cell.js";
 import { DisplacedMesh } from "../../runtime/passes/displacedMesh.js";
 import { isDisplaced } from "../../runtime/passes/displacement.js";
-import { scatterCode } from "../../shaders/scatter.js";
+import { scatterCode } from "../../shaders/scatterDisplacement.js";
 import type { CellBuffers } from "./cellBuffers.js";
 import type { IPart } from "./parts.js";
 import type { ScatterView } from "./scatterView.js";
