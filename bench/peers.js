@@ -1,11 +1,14 @@
 // One flight over one tile service, beside MapLibre GL's terrain and three-tile. Pictures go to bench/results.
-import fs from "node:fs";
-import { median, percentile, savePicture, wholeFrameRenderers, withBrowser } from "./support/page.js";
-import { serveTile, tileFolder } from "./support/pyramid.js";
-import { traceFramesAsync } from "./support/trace.js";
+import { median, savePicture, wholeFrameRenderers, withBrowser } from "./support/page.js";
+import { runAsync, withContender } from "./support/peers/driver.js";
+import { pyramid, serveTile } from "./support/pyramid.js";
 
 const rounds = 3;
-const contenders = { clipmaps: "clipmaps", maplibre: "MapLibre", threeTile: "three-tile", box: "Babylon with one box" };
+const names = { clipmaps: "clipmaps", maplibre: "MapLibre", threeTile: "three-tile", box: "Babylon with one box" };
+
+const plain = { title: "", files: Object.keys(names) };
+const draped = { title: "With imagery. ", files: ["clipmaps", "maplibre"], hasImagery: true };
+const slow = { title: "At 20 Mbit/s and 50 ms. ", files: draped.files, link: { megabits: 20, milliseconds: 50 } };
 
 /** Each measure's name and unit, and how many times less than the best peer's it should be. */
 const measures = {
@@ -17,88 +20,71 @@ const measures = {
     gpuMegabytes: ["GPU memory at its most", "MB", 1],
     firstMegabytes: ["Downloaded for the first view", "MB", 1],
     flightMegabytes: ["Downloaded in the flight", "MB", 1],
-    teleportMegabytes: ["Downloaded after a teleport and a look all round", "MB", 1],
+    teleportMegabytes: ["Downloaded after a teleport", "MB", 1],
+    aroundMegabytes: ["Downloaded after a teleport and a look all round", "MB", 1],
     firstPicture: ["First picture", "ms", 1],
     firstSharp: ["First sharp picture", "ms", 1],
     loaded: ["Loaded after a teleport", "ms"],
     sharp: ["Sharp after a teleport", "ms", 1],
 };
 
-/** Calls `use(call, page)` on a page with an empty cache, where `call(name)` runs that step of race.js. */
-async function withContender({ browser, server }, file, use) {
-    const page = await browser.newPage();
-    try {
-        page.on("pageerror", console.error);
-        await page.goto(`${server.url}/bench/support/peers/index.html`);
-        const steps = await page.evaluateHandle(async (name) => (await import("./race.js")).enterAsync(name), file);
-        return await use((name) => steps.evaluate((all, step) => all[step](), name), page);
-    } finally {
-        await page.close();
-    }
-}
-
-async function runAsync(server, call, page) {
-    const takeMegabytes = () => {
-        const tiles = [...server.bytesSent].filter(([path]) => path.startsWith("/tiles/"));
-        server.bytesSent.clear();
-        return tiles.reduce((sum, [, bytes]) => sum + bytes / 1e6, 0);
-    };
-    takeMegabytes();
-    const start = await call("startAsync");
-    const firstMegabytes = takeMegabytes();
-    const { result, frames } = await traceFramesAsync(page, () => call("flyAsync"));
-    const flightMegabytes = takeMegabytes();
-    const teleport = { ...(await call("teleportAsync")), ...(await call("lookAroundAsync")) };
-    const downloads = { firstMegabytes, flightMegabytes, teleportMegabytes: takeMegabytes() };
-    const mean = frames.reduce((sum, time) => sum + time) / frames.length;
-    const times = { median: median(frames), slowest: percentile(frames, 0.99), mean };
-    return { ...start, ...result, ...times, ...teleport, ...downloads };
-}
-
-/** Each contender's time for a whole frame, in rounds that are interleaved too. */
-async function drawAll(context, label) {
-    const times = Object.fromEntries(
-        Object.keys(contenders)
-            .slice(0, 3)
-            .map((file) => [file, []]),
-    );
-    for (let round = 0; round < rounds; round++) {
-        for (const file of Object.keys(times)) {
-            const drawn = await withContender(context, file, (call) => call("drawAsync"));
-            savePicture(`${file}-${label}`, drawn.picture);
-            times[file].push(...drawn.times);
-        }
-    }
-    return compare([`Whole frame on ${label}`, "ms", 1], Object.values(times).map(median));
-}
-
-function compare([name, unit, factor], values) {
-    const rows = Object.values(contenders).map((who, at) => ({ name: `${name}: ${who}`, value: values[at], unit }));
-    const lead = Math.min(values[1], values[2]) / values[0];
+/** Rows for each contender's values of one measure, and for how ours compare with the best peer's. */
+function compare(title, [name, unit, factor], values) {
+    const { clipmaps, box, ...peers } = values;
+    const shown = { clipmaps, ...peers, ...(box && name.startsWith("Main") && { box }) };
+    const lead = Math.min(...Object.values(peers)) / clipmaps;
     return [
-        ...rows.slice(0, name.startsWith("Main") ? 4 : 3),
-        { name: `${name}: the best peer's over ours`, value: lead, unit: "×", target: factor && `≥ ${factor}` },
+        ...Object.entries(shown).map(([file, value]) => ({ name: `${title}${name}: ${names[file]}`, value, unit })),
+        { name: `${title}${name}: the best peer's over ours`, value: lead, unit: "×", target: factor && `≥ ${factor}` },
     ];
 }
 
-async function race(context) {
-    const isWarm = fs.existsSync(tileFolder);
-    const runs = Object.fromEntries(Object.keys(contenders).map((file) => [file, []]));
-    // Interleaved, so that all meet the same load. A first round has the server make its tiles, if it has none yet.
-    for (let round = isWarm ? 0 : -1; round < rounds; round++) {
-        for (const file of Object.keys(contenders)) {
-            runs[file].push(await withContender(context, file, (call, page) => runAsync(context.server, call, page)));
+/** Each contender's results of `count` rounds, which are interleaved so that all meet the same load. */
+async function inRoundsAsync(files, count, measureAsync) {
+    const results = Object.fromEntries(files.map((file) => [file, []]));
+    for (let round = 0; round < count; round++) {
+        for (const file of files) {
+            const { tilesMade } = pyramid;
+            const result = await measureAsync(file);
+            // A run in which the server had to make tiles does not count.
+            results[file].push(pyramid.tilesMade > tilesMade ? await measureAsync(file) : result);
         }
     }
-    const valuesOf = (key) => Object.values(runs).map((all) => median(all.slice(-rounds).map((run) => run[key])));
-    return Object.entries(measures).flatMap(([key, measure]) => compare(measure, valuesOf(key)));
+    return (pick) => Object.fromEntries(files.map((file) => [file, median(results[file].flatMap(pick))]));
+}
+
+async function raceAsync(context, race) {
+    const mediansOf = await inRoundsAsync(race.files, rounds, (file) => runAsync(context, file, race));
+    return Object.entries(measures).flatMap(([key, measure]) => {
+        const values = mediansOf((run) => run[key]);
+        return values.clipmaps === undefined ? [] : compare(race.title, measure, values);
+    });
+}
+
+async function drawAsync(context, race, label) {
+    const files = race.files.filter((file) => file !== "box");
+    const mediansOf = await inRoundsAsync(files, 1, async (file) => {
+        const { times, picture } = await withContender(context, file, race, (call) => call("drawAsync"));
+        savePicture(`${file}-${race.hasImagery ? "imagery" : label}`, picture);
+        return times;
+    });
+    return compare(
+        race.title,
+        [`Whole frame on ${label}`, "ms", 1],
+        mediansOf((times) => times),
+    );
 }
 
 export default async function () {
     const routes = { "/tiles": serveTile };
-    const rows = await withBrowser(race, routes);
-    for (const [label, renderer] of wholeFrameRenderers()) {
-        rows.push(...(await withBrowser((context) => drawAll(context, label), routes, renderer)));
+    const rows = [];
+    for (const race of [plain, slow, draped]) {
+        rows.push(...(await withBrowser((context) => raceAsync(context, race), routes)));
+    }
+    for (const [at, [label, renderer]] of wholeFrameRenderers().entries()) {
+        for (const race of at ? [plain] : [plain, draped]) {
+            rows.push(...(await withBrowser((context) => drawAsync(context, race, label), routes, renderer)));
+        }
     }
     return rows;
 }

@@ -1,11 +1,15 @@
-// A tile service of generated mountains. Tiles are made when first asked for, and then kept.
+// A tile service of generated mountains, and of fields to lay over them. Tiles are made when first asked for, and then kept.
 import fs from "node:fs";
+import encodeJpeg, { init as startJpeg } from "@jsquash/jpeg/encode.js";
 import { encode } from "fast-png";
 import { hash } from "../../tests/support/page/grounds.js";
 import { world } from "./peers/course.js";
 
 const size = 256;
-export const tileFolder = ".cache/pyramid";
+const tileFolder = ".cache/pyramid";
+export const pyramid = { tilesMade: 0 };
+
+await startJpeg(new WebAssembly.Module(fs.readFileSync("node_modules/@jsquash/jpeg/codec/enc/mozjpeg_enc.wasm")));
 
 /** The red, green and blue of a height, as one number. Both keep about a tenth of a metre. */
 const encodings = {
@@ -44,13 +48,31 @@ function makeTile(encoding, zoom, column, row) {
     return encode({ width: size, height: size, channels: 3, data });
 }
 
-/** Answers `/{encoding}/{z}/{x}/{y}.png`, and lets browsers keep the answers. */
-export function serveTile({ path }, response) {
-    const [, encoding, ...place] = /(terrarium|terrain-rgb)\/(\d+)\/(\d+)\/(\d+)/.exec(path);
-    const file = `${tileFolder}/${encoding}-${place.join("-")}.png`;
-    if (!fs.existsSync(file)) {
-        fs.mkdirSync(tileFolder, { recursive: true });
-        fs.writeFileSync(file, makeTile(encoding, ...place.map(Number)));
+/** Patches of every size down to two pixels, so that each zoom shows whether it is sharp. */
+async function makePhotoAsync(zoom, column, row) {
+    const [tint, light] = [0, 1].map(() => new Float64Array(size * size));
+    const pixel = 2 ** (world.imageryZoom - zoom);
+    for (let length = 2048, octave = 0; length >= 2 * pixel; length /= 2, octave++) {
+        addOctave(length >= 64 ? tint : light, column, row, length / pixel, 50 - octave);
     }
-    response.type("png").set("Cache-Control", "max-age=3600").send(fs.readFileSync(file));
+    const data = new Uint8ClampedArray(4 * tint.length);
+    tint.forEach((brown, at) =>
+        data.set([120 + 1.5 * brown + light[at], 130 + light[at], 80 + light[at], 255], 4 * at),
+    );
+    return new Uint8Array(await encodeJpeg({ data, width: size, height: size }, { quality: 85, progressive: false }));
+}
+
+/** Answers `/{encoding}/{z}/{x}/{y}.png` and `/photo/{z}/{x}/{y}.jpg`, and lets browsers keep the answers. */
+export async function serveTile({ path }, response) {
+    const [, kind, zoom, column, row, type] = /(terrarium|terrain-rgb|photo)\/(\d+)\/(\d+)\/(\d+)\.(png|jpg)/.exec(
+        path,
+    );
+    const place = [zoom, column, row].map(Number);
+    const file = `${tileFolder}/${kind}-${place.join("-")}.${type}`;
+    if (!fs.existsSync(file)) {
+        pyramid.tilesMade++;
+        fs.mkdirSync(tileFolder, { recursive: true });
+        fs.writeFileSync(file, kind === "photo" ? await makePhotoAsync(...place) : makeTile(kind, ...place));
+    }
+    response.type(type).set("Cache-Control", "max-age=3600").send(fs.readFileSync(file));
 }

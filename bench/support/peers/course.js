@@ -12,6 +12,8 @@ export const world = {
     side,
     minZoom: 7,
     maxZoom: 14,
+    /** Imagery has four texels to a sample each way, as aerial photographs over such heights do. */
+    imageryZoom: 16,
     toLonLat,
     bounds: [0, 0, ...toLonLat({ x: side / 2, z: side / 2 })],
 };

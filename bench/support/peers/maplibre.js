@@ -4,7 +4,7 @@ import { view, world } from "./course.js";
 const degrees = (radians) => (radians * 180) / Math.PI;
 
 /** As in MapLibre's 3D terrain example: one source for the mesh, and a second one for a hillshade layer. */
-export function createAsync(container) {
+export function createAsync(container, { hasImagery }) {
     const source = {
         type: "raster-dem",
         encoding: "terrarium",
@@ -23,6 +23,12 @@ export function createAsync(container) {
         ],
         terrain: { source: "mesh" },
     };
+    if (hasImagery) {
+        const tiles = [`${location.origin}/tiles/photo/{z}/{x}/{y}.jpg`];
+        const { bounds, minzoom } = source;
+        style.sources.photo = { type: "raster", tiles, bounds, minzoom, maxzoom: world.imageryZoom, tileSize: 256 };
+        style.layers[0] = { id: "ground", type: "raster", source: "photo" };
+    }
     const map = new Map({ container, style, maxPitch: 85, centerClampedToGround: false, attributionControl: false });
     map.setVerticalFieldOfView(degrees(view.fov));
     const state = { place: null, hasTile: false, hasPicture: false, isIdle: false };

@@ -5,7 +5,7 @@ import { gpu } from "./gpuMeter.js";
 const drawnFrames = 15;
 const nextFrame = () => new Promise(requestAnimationFrame);
 
-export async function enterAsync(file) {
+export async function enterAsync(file, options) {
     const { scripts = [], createAsync } = await import(`./${file}.js`);
     for (const src of scripts) {
         await new Promise((onload) =>
@@ -25,7 +25,7 @@ export async function enterAsync(file) {
     return {
         async startAsync() {
             const [start, place] = [performance.now(), placeAt(0)];
-            contender = await createAsync(container);
+            contender = await createAsync(container, options);
             const firstPicture = (await showUntilAsync(place, contender.hasPicture)) - start;
             return { firstPicture, firstSharp: (await showUntilAsync(place, contender.isSharp)) - start };
         },
@@ -58,7 +58,7 @@ export async function enterAsync(file) {
          */
         async drawAsync() {
             gpu.fills = "textures";
-            contender = await createAsync(container);
+            contender = await createAsync(container, options);
             await showUntilAsync(placeAt(0), contender.isSharp);
             gpu.fills = "all";
             const canvas = container.querySelector("canvas");
