@@ -16,6 +16,7 @@ import { Fetcher } from "./io/fetcher.js";
 import { isUrl, nameOf, openBytesAsync, type FileInput } from "./io/input.js";
 import { Snapshot } from "./io/snapshot.js";
 import { templateOf } from "./io/urls.js";
+import { gridJobs } from "./levels/grid.js";
 import { Pyramid } from "./levels/pyramid.js";
 import { RasterSource } from "./levels/rasterSource.js";
 import type { IOpenHeightsOptions, IOpenImageryOptions } from "./openOptions.js";
@@ -55,6 +56,7 @@ export async function openSourceAsync(
         if (input instanceof Snapshot) {
             return withConversionAsync(kind, rasterOfSnapshot(input, options), options);
         }
+        gridJobs.preload();
         const bytes = await openBytesAsync(input, fetcher, signal);
         const format = sniff(bytes.head);
         return format === "PMTiles" || format === "TileJSON"

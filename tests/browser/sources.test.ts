@@ -37,13 +37,15 @@ async function openAsync() {
             globalThis.jobs++;
             postMessage.apply(this, message);
         };
-        globalThis.cornerAsync = (source, level) =>
+        globalThis.cornerAsync = (source, level, side = 2) =>
             new Promise((resolve, onError) => {
-                const corner = { min: [0, 0], max: [2, 2] };
+                const corner = { min: [0, 0], max: [side, side] };
                 const onArrival = () => {
-                    const samples = new Float32Array(4);
-                    source.read(level, corner, samples);
-                    resolve([...samples]);
+                    if (source.has(level, corner)) {
+                        const samples = new Float32Array(side * side);
+                        source.read(level, corner, samples);
+                        resolve([...samples]);
+                    }
                 };
                 source.lease(level, { onArrival, onError }).hold(corner, 0, 0);
             });
@@ -79,6 +81,22 @@ describeWithData("real files from another origin", () => {
             expect(result).toEqual({ heights, isInWorkers: true });
         }
         expect(problems).toEqual([]);
+    });
+
+    it.each([
+        ["dem/grand-canyon-N36W113.cog.tif"],
+        ["png16/N36W113.2400.2400.png"],
+        ["terrarium/mapzen-a.png", "terrarium"],
+    ])("are inflated by the browser to the same bits: %s", async (name, encoding) => {
+        const { page } = await openAsync();
+        const url = `${files.url}/data/${name}`;
+        const heights = await page.evaluate(
+            async ([url, encoding]) =>
+                globalThis.cornerAsync(await CLIPMAPS.OpenHeightsAsync(url, { encoding, sideFiles: false }), 0, 256),
+            [url, encoding],
+        );
+        const expected = await loadAsync(await OpenHeightsAsync(url, { encoding }), 0, box(0, 0, 256, 256));
+        expect(heights).toEqual([...expected]);
     });
 });
 

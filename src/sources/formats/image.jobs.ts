@@ -3,15 +3,18 @@ import { isSideFile, onlyRaster, stemOf } from "../io/names.js";
 import { checked, unzipOne, zipNames } from "./archives.js";
 import { decodeAsc } from "./asc.js";
 import { withColorCheck } from "./colors.js";
+import { inflatesNatively } from "./inflate.js";
 import { checkBytes } from "./limits.js";
+import { decodePlainPngAsync } from "./plainPng.js";
 import { decodePng } from "./png.js";
 import type { IDecoded } from "./raster.js";
 import { decodeXyz } from "./xyz.js";
 
 type Bytes = Uint8Array<ArrayBuffer>;
 
-export function png(bytes: Bytes): IDecoded {
-    return withColorCheck(decodePng(bytes));
+export async function png(bytes: Bytes): Promise<IDecoded> {
+    const plain = inflatesNatively(bytes.length) && (await decodePlainPngAsync(bytes));
+    return withColorCheck(plain || decodePng(bytes));
 }
 
 export function asc({ bytes, maxBytes }: { bytes: Bytes; maxBytes: number }): IDecoded {

@@ -1,6 +1,7 @@
 import { getDecoder } from "geotiff";
 import lerc from "lerc";
 import { swapBytes, unpackBits } from "./blocks.js";
+import { inflateAsync, inflatesNatively } from "./inflate.js";
 import { decodeLzw } from "./lzw.js";
 import { arrayTypes, type Pixels, type SampleType } from "./raster.js";
 
@@ -55,7 +56,10 @@ async function decodePiece(coding: ITiffCoding, { bytes, rows }: ITiffPiece): Pr
         return decodeLerc(coding, await decodeWith(coding.outerCompression, 1, stored), width * rows);
     }
     const expected = Math.ceil((width * bands * bitDepth) / 8) * rows;
-    const plain = compression === 5 ? decodeLzw(bytes, expected) : await decodeWith(compression, 1, stored);
+    const isNative = (compression === 8 || compression === 32946) && inflatesNatively(bytes.length);
+    const inflated = isNative ? await inflateAsync(bytes, expected) : null;
+    const plain =
+        inflated?.buffer ?? (compression === 5 ? decodeLzw(bytes, expected) : await decodeWith(compression, 1, stored));
     if (!(plain?.byteLength >= expected)) {
         throw new Error(`${plain?.byteLength ?? 0} bytes of ${expected}`);
     }

@@ -5,6 +5,7 @@ import { orDamagedAsync } from "../errors.js";
 import { pagedReader, type IBytes } from "../io/bytes.js";
 import type { IRange } from "../io/request.js";
 import type { IImage, IRaster } from "./raster.js";
+import { tiffJobs } from "./runners.js";
 import { colorBandsOfAsync, colorMender, colorsOfAsync, fullValueOf, isInverted } from "./tiffColors.js";
 import { geographyOfAsync } from "./tiffGeography.js";
 import { openTiffImageAsync, type ITiffFile } from "./tiffImage.js";
@@ -21,6 +22,7 @@ const isMask = (image: GeoTIFFImage): boolean => Boolean((image.fileDirectory.ge
 
 /** Opens a TIFF by reading only its directories. Pixels are fetched and decoded a block at a time. */
 export async function openTiffAsync(bytes: IBytes, cache: Cache, signal?: AbortSignal): Promise<IRaster> {
+    tiffJobs.preload();
     const file: ITiffFile = { bytes, cache, readPagedAsync: pagedReader(bytes, cache) };
     const images = await orDamagedAsync("The TIFF header", readDirectoriesAsync(file, signal));
     const [main] = images;

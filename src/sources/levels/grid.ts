@@ -3,11 +3,15 @@ import { doublingTaps, type ITaps } from "../../core/resampleTaps.js";
 import type { Samples, SourceKind } from "../../core/source.js";
 import type { IWindow } from "../formats/samples.js";
 import { JobRunner } from "../workers/jobRunner.js";
+import { resample } from "./grid.jobs.js";
 
 export const gridJobs = new JobRunner(
     () => import("./generated/grid.worker.js"),
     () => import("./grid.jobs.js"),
 );
+
+/** A window of up to this many values takes less time to resample than to send. */
+const smallestJob = 2 ** 12;
 
 /** Gives a box of pixels or samples in a new array. */
 export type WindowReader = (box: Box, signal: AbortSignal) => Promise<IWindow>;
@@ -25,7 +29,10 @@ export async function resampleAsync(
     signal: AbortSignal,
 ): Promise<Samples> {
     const window = await readAsync(new Box().set(x.first, y.first, x.first + x.length, y.first + y.length), signal);
-    return gridJobs.runAsync("resample", { kind, window, x, y }, { signal, transfer: [window.pixels.buffer] });
+    const job = { kind, window, x, y };
+    return window.pixels.length <= smallestJob
+        ? resample(job)
+        : gridJobs.runAsync("resample", job, { signal, transfer: [window.pixels.buffer] });
 }
 
 /** Stands in for a box of a level with the next coarser level, which has the indices in `bounds`. */

@@ -1,9 +1,11 @@
 import type { SourceKind } from "../../core/source.js";
 import { importAsync } from "../async.js";
 import type { Cache } from "../cache.js";
+import { imageJobs, photoJobs } from "../formats/runners.js";
 import { sniff } from "../formats/sniff.js";
 import type { IBytes } from "../io/bytes.js";
 import type { Fetcher } from "../io/fetcher.js";
+import { gridJobs } from "../levels/grid.js";
 import type { IOpenHeightsOptions } from "../openOptions.js";
 import { openTileJsonAsync } from "./tileJson.js";
 import type { ITileSet } from "./tiles.js";
@@ -25,6 +27,10 @@ export async function openServiceAsync(
 
 async function findTilesAsync(input: ServiceInput, fetcher: Fetcher, signal?: AbortSignal): Promise<ITileSet> {
     if (typeof input === "string") {
+        // While the first tile is on its way. A wrong guess costs only a script.
+        const isPhoto = /\.(jpe?g|webp)\b/i.test(input);
+        (isPhoto ? photoJobs : imageJobs).warmUp();
+        gridJobs.warmUp();
         return tileService(input, fetcher);
     }
     if (sniff(input.bytes.head) === "TileJSON") {

@@ -61,7 +61,7 @@ export abstract class TiledSource extends Source {
     public read(level: number, box: Box, target: Samples): void {
         const { min, max } = this.gridOf(level).tilesUnderToRef(box, range);
         const { channels } = this.format;
-        const targetStride = (box.size(0) * channels) | 0;
+        const targetStride = ((box.max[0] - box.min[0]) * channels) | 0;
         for (let y = min[1]; y < max[1]; y++) {
             for (let x = min[0]; x < max[0]; x++) {
                 const tile = this.store.tiles.get(level, x, y)!;

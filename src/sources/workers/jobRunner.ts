@@ -58,6 +58,25 @@ export class JobRunner<T extends Jobs> {
         return abortable(this.limiter.runAsync(run, signal), signal) as Promise<Awaited<ReturnType<T[Name]>>>;
     }
 
+    /** Fetches the workers' script ahead of the first job, which meets any fault anew. */
+    public preload(): void {
+        if (this.canStartWorkers) {
+            this.importScript().catch(() => {});
+        }
+    }
+
+    /** Starts a worker for a job that is sure to follow. */
+    public warmUp(): void {
+        const startAsync = async (): Promise<void> => {
+            const worker = await this.takeWorkerAsync();
+            if (worker) {
+                worker.letGo(true);
+                this.idle.push(worker);
+            }
+        };
+        this.limiter.runAsync(startAsync).catch(() => {});
+    }
+
     private async takeWorkerAsync(signal?: AbortSignal): Promise<JobWorker | null> {
         this.idle = this.idle.filter(({ isAlive }) => isAlive);
         if (this.idle.length > 0 || !this.canStartWorkers) {
