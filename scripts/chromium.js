@@ -5,7 +5,16 @@ import path from "node:path";
 import { chromium } from "playwright-core";
 import { installWithApt } from "./debian.js";
 
-const names = ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "chrome.exe"];
+// The shell comes first, as it opens a page in half the time.
+const names = [
+    "chromium-headless-shell",
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "chrome",
+    "chrome.exe",
+];
 
 // Without the last three, the WebGPU device is lost as soon as it draws to a canvas.
 const softwareRendering = [
@@ -48,13 +57,13 @@ function find() {
         }
         return CHROME_PATH;
     }
-    const onPath = PATH.split(path.delimiter).flatMap((folder) => names.map((name) => path.join(folder, name)));
+    const onPath = names.flatMap((name) => PATH.split(path.delimiter).map((folder) => path.join(folder, name)));
     return [...onPath, chromium.executablePath()].find((file) => fs.existsSync(file));
 }
 
 /** The path of a Chrome or Chromium: `CHROME_PATH`, else one on PATH, else one that is installed now. */
 export function chromiumPath() {
-    if (!find() && !installWithApt("chromium")) {
+    if (!find() && !installWithApt("chromium-headless-shell")) {
         console.log("No Chrome or Chromium found. Installing Playwright's.");
         execSync("npx playwright-core install chromium", { stdio: "inherit" });
     }

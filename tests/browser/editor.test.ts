@@ -7,7 +7,7 @@ import "../../src/blocks/index.js";
 import { openWatchedPage, savePicture, useLibraryPage } from "../support/browser.js";
 import { loadEditor, stubEditorAssets } from "../support/editor.js";
 
-const context = useLibraryPage();
+const context = useLibraryPage({ isSharp: true });
 const blocks = [...blockClasses.values()].map((blockClass) => new blockClass());
 let opened;
 

@@ -5,7 +5,7 @@ import { openWatchedPage, useLibraryPage } from "../support/browser.js";
 import { loadEditor, stubEditorAssets } from "../support/editor.js";
 import { codeBlocks } from "../support/manual.js";
 
-const context = useLibraryPage();
+const context = useLibraryPage({ isSharp: true });
 
 describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
     let page, problems, editor, first, stock;

@@ -6,7 +6,7 @@ import { expectPicture } from "../support/playgroundPicture.js";
 import { dataFolder, describeWithData } from "../support/realData.js";
 
 const canyon = `${dataFolder}/dem/grand-canyon-N36W113.cog.tif`;
-const playground = usePlayground(...(fs.existsSync(canyon) ? [canyon] : []));
+const playground = usePlayground({ args: fs.existsSync(canyon) ? [canyon] : [] });
 const backEnds = ["webgl2", "webgpu"];
 const viewport = { width: 560, height: 300 };
 

@@ -3,7 +3,7 @@ import { EditorDriver } from "../../scripts/editorDriver.js";
 import { propertyLine, selectClipmap } from "../support/inspector.js";
 import { usePlayground } from "../support/playground.js";
 
-const playground = usePlayground();
+const playground = usePlayground({ isSharp: true });
 
 /** Without a GPU, the render loops would take all the processor. */
 const stopDrawing = (page) =>

@@ -7,9 +7,24 @@ import { dataFolder } from "./realData.js";
 
 const scripts = ["/babylon/babylon.js", "/umd/babylon-clipmaps.umd.js"];
 
+/**
+ * A software renderer takes long to put a page on the screen, so the screen is coarse. Pages keep their sizes and their
+ * `devicePixelRatio`. Wiring the node editor's ports is reliable only on a screen that `isSharp`.
+ */
+export const launchBrowser = ({ isSharp = false, ...options } = {}) =>
+    launchChromium({ args: isSharp ? [] : ["--force-device-scale-factor=0.25"], ...options });
+
+/** Runs in a page. The blurred shadow under the node editor's wires would take seconds a frame. */
+function dropWireShadows() {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync("[class*=graph-svg-container] { filter: none !important; isolation: isolate }");
+    document.adoptedStyleSheets.push(sheet);
+}
+
 /** Opens a page whose `problems` lists its exceptions, warnings, errors, and requests that would leave loopback. */
 export async function openWatchedPage(browser, options = {}) {
     const page = await browser.newPage(options);
+    await page.context().addInitScript(dropWireShadows);
     const problems = [];
     page.on("pageerror", (error) => problems.push(error.stack || error.message));
     page.on("console", (message) => {
@@ -42,7 +57,7 @@ export function useLibraryPage(launchOptions = {}) {
             "/page": "tests/support/page",
             "/data": dataFolder,
         });
-        context.browser = await launchChromium(launchOptions);
+        context.browser = await launchBrowser(launchOptions);
         Object.assign(context, await openWatchedPage(context.browser));
         await context.page.goto(`${context.server.url}/page/blank.html`);
         for (const url of scripts) {

@@ -1,8 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { afterAll, afterEach, beforeAll, expect } from "@jest/globals";
-import { launchChromium } from "../../scripts/chromium.js";
-import { openWatchedPage } from "./browser.js";
+import { launchBrowser, openWatchedPage } from "./browser.js";
 
 /**
  * Runs in each frame of a page. A software renderer takes seconds to draw a terrain, so render loops run slowly and
@@ -34,7 +33,7 @@ function spareTheRenderer() {
  * Gives a test file the server of `npm start -- ...args`. `open(path)` gives a page of it; a test fails if it leaves
  * anything in that page's `problems`.
  */
-export function usePlayground(...args) {
+export function usePlayground({ args = [], ...launchOptions } = {}) {
     const opened = [];
     let server;
     const context = {
@@ -65,7 +64,7 @@ export function usePlayground(...args) {
                 return origin && resolve(origin);
             });
         });
-        context.browser = await launchChromium();
+        context.browser = await launchBrowser(launchOptions);
     });
     afterEach(async () => {
         const pages = opened.splice(0);
