@@ -26,7 +26,7 @@ export type { IClipmapBudget } from "./runtime/frameBudget.js";
 export type { Focus } from "./runtime/focus.js";
 export { TextureClipmap, type ITextureClipmapOptions } from "./runtime/textureClipmap.js";
 export { ClipmapTerrain, type IClipmapTerrainOptions } from "./terrain/clipmapTerrain.js";
-export type { IClipmapTerrainStats } from "./terrain/terrainView.js";
+export type { IClipmapTerrainStats } from "./terrain/terrainViews.js";
 export type { TerrainDebugView } from "./terrain/terrainMaterials.js";
 export type { IGroundBounds } from "./terrain/framing/survey.js";
 export type { ITerrainRetention } from "./terrain/surface/retention.js";

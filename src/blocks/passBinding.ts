@@ -5,7 +5,7 @@ import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { graphNames } from "../runtime/passes/graphPass.js";
 import { bindView, isClipping, ViewHistory } from "../runtime/passes/viewState.js";
-import { Rings } from "../runtime/rings.js";
+import { RingMesh } from "../runtime/ringMesh.js";
 import { heightNormal } from "../shaders/generated/normals.js";
 import { isHole } from "../shaders/generated/holes.js";
 import { holeNames } from "../shaders/holes.js";
@@ -76,7 +76,7 @@ export class PassBinding implements IBinding {
     }
 
     public prepareDefines(defines: NodeMaterialDefines, mesh: AbstractMesh | undefined, material: NodeMaterial): void {
-        const displacement = Rings.Of(mesh)?.displacement;
+        const displacement = RingMesh.Of(mesh)?.displacement;
         const hasVelocity = defines.PREPASS && !!(defines.PREPASS_VELOCITY || defines.PREPASS_VELOCITY_LINEAR);
         this.writesVelocity ||= hasVelocity;
         defines.setValue("CLIPMAP_MOTION", hasVelocity, true);
@@ -86,7 +86,7 @@ export class PassBinding implements IBinding {
     }
 
     public bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial): void {
-        Rings.Of(mesh)?.displacement.holes.bind(effect);
+        RingMesh.Of(mesh)?.displacement.holes.bind(effect);
         bindView(effect, material);
         effect.setMatrix("view", material.getScene().getViewMatrix());
         if (this.writesVelocity) {

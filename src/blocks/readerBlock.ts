@@ -1,7 +1,7 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
-import { Rings } from "../runtime/rings.js";
+import { RingMesh } from "../runtime/ringMesh.js";
 import { TextureClipmap } from "../runtime/textureClipmap.js";
 import { describeMissing, findAssigned, wantedName, withClipmap } from "./clipmapChoice.js";
 import { StackBlock } from "./stackBlock.js";
@@ -15,7 +15,7 @@ export abstract class ReaderBlock extends withClipmap(StackBlock)<TextureClipmap
     public override _findClipmap(mesh: AbstractMesh | undefined, scene: Scene): TextureClipmap | undefined {
         const wanted = wantedName(this);
         const name = wanted ?? this.name;
-        const rings = Rings.Of(mesh);
+        const rings = RingMesh.Of(mesh);
         return (
             findAssigned(this, scene) ??
             rings?.maps.get(name) ??

@@ -1,7 +1,7 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { SourceKind } from "../core/source.js";
-import { Rings } from "../runtime/rings.js";
+import { RingMesh } from "../runtime/ringMesh.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import { ringNames } from "../shaders/rings.js";
 import type { BlockCode } from "./blockCode.js";
@@ -19,7 +19,7 @@ export abstract class StackBlock extends BoundBlock {
 
     /** @internal */
     public _findClipmap(mesh: AbstractMesh | undefined, scene: Scene): TextureClipmap | undefined {
-        return mesh?.getScene() === scene ? Rings.Of(mesh)?.heights : undefined;
+        return mesh?.getScene() === scene ? RingMesh.Of(mesh)?.heights : undefined;
     }
 
     /** @internal */
@@ -36,7 +36,7 @@ export abstract class StackBlock extends BoundBlock {
         const mesh = this._lastMesh ?? nodeMaterial.getBindedMeshes()[0];
         const clipmap = this._findClipmap(mesh, scene);
         // Until a block finds its clipmap, the terrain's heights are the best guess. A wrong one costs a second build.
-        const key = !clipmap || clipmap === Rings.Of(mesh)?.heights ? "heights" : clipmap;
+        const key = !clipmap || clipmap === RingMesh.Of(mesh)?.heights ? "heights" : clipmap;
         const kind = clipmap?.source.kind ?? "heights";
         const binding = this._share(code, key, () => new StackBinding(code.freeName("clipmapData"), kind));
         return { stack: binding.add(this, code), kind };
@@ -46,8 +46,8 @@ export abstract class StackBlock extends BoundBlock {
     protected _useRings(code: BlockCode): BlockCode {
         const { prefix } = this._share(code, "rings", () => ({
             prefix: ringPrefix,
-            check: (mesh) => !!Rings.Of(mesh) || this._describeMissing(mesh),
-            bind: (effect, mesh) => Rings.Of(mesh)?.bind(effect, names),
+            check: (mesh) => !!RingMesh.Of(mesh) || this._describeMissing(mesh),
+            bind: (effect, mesh) => RingMesh.Of(mesh)?.bind(effect, names),
         }));
         const rings = code.withPrefix(prefix);
         this._share(code, "passes", () => new PassBinding(rings, (stage) => this._useStack(stage).stack));

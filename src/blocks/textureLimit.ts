@@ -1,7 +1,7 @@
 import type { TextureBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/textureBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
-import { Rings } from "../runtime/rings.js";
+import { RingMesh } from "../runtime/ringMesh.js";
 
 /** The textures that each block adds to a stage. One that several blocks read belongs to the first. */
 export type TextureUse = Map<NodeMaterialBlock, string[]>;
@@ -38,7 +38,7 @@ export function describeExcess(
     const uses = [...new Set([...ours.keys(), ...blocks])]
         .map((block) => ({ block, textures: ours.get(block) ?? stockTextures(block, material, declared) }))
         .filter(({ textures }) => textures.length > 0);
-    const hasHoles = material.getBindedMeshes().some((mesh) => Rings.Of(mesh)?.displacement.holes.hasHoles);
+    const hasHoles = material.getBindedMeshes().some((mesh) => RingMesh.Of(mesh)?.displacement.holes.hasHoles);
     const count = uses.reduce((sum, { textures }) => sum + textures.length, +hasHoles);
     const lines = uses.map(
         ({ block, textures }) => `\n  ${block.getClassName()} "${block.name}": ${textures.join(", ")}`,

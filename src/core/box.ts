@@ -77,6 +77,10 @@ export class Box {
         return this;
     }
 
+    public equals(other: Box): boolean {
+        return this.contains(other) && other.contains(this);
+    }
+
     public contains(other: Box): boolean {
         for (let axis = 0; axis < this.dimensions; axis++) {
             if (other.min[axis] < this.min[axis] || other.max[axis] > this.max[axis]) {

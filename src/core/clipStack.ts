@@ -2,12 +2,13 @@ import { Box } from "./box.js";
 import { clamp } from "./clamp.js";
 import type { Demand } from "./demand.js";
 import { HeightBounds, type HeightRange } from "./heightBounds.js";
-import { LevelFade, readablePartToRef } from "./levelFade.js";
+import { LevelClaim } from "./levelClaim.js";
+import { LevelFade } from "./levelFade.js";
 import { LevelLoader } from "./levelLoader.js";
 import { LevelQueue } from "./levelQueue.js";
 import type { SlopeStack } from "./slopeStack.js";
 import type { Source } from "./source.js";
-import { filterMargin, type StackLayout } from "./stackLayout.js";
+import type { StackLayout } from "./stackLayout.js";
 import { StackWriter, type IStackOutput } from "./stackWriter.js";
 import { StretchedLevel } from "./stretchedLevel.js";
 import { ToroidalWindow } from "./toroidalWindow.js";
@@ -15,9 +16,7 @@ import { ToroidalWindow } from "./toroidalWindow.js";
 /** A level that is switched off starts to load this much of a level before it shows. */
 const preload = 0.3;
 
-const corner = new Float64Array(2);
 const box = new Box();
-const nothing = new Box();
 
 /** Moves `value` towards `target` by one step of a fade; faster when many levels lie between them. */
 function approach(value: number, target: number, step: number): number {
@@ -31,7 +30,6 @@ export class ClipStack {
     public readonly layout: StackLayout;
     /** Every level, the stack's and then the pyramid's. */
     public readonly levels: LevelLoader[] = [];
-    public readonly queue = new LevelQueue(this.levels);
     /** One for each level of the stack. */
     public readonly fades: LevelFade[] = [];
     /** Levels below this one are switched off; a fraction is a level on its way out. It moves towards the demand's. */
@@ -39,7 +37,13 @@ export class ClipStack {
     /** The finest level of the pyramid that shows, with a fraction while it fades in. */
     public finestPyramidLevel: number;
     public isSettled = false;
+    /** Differs after each frame in which the heights that show may have changed. */
+    public revision = 0;
 
+    private readonly claims: LevelClaim[] = [];
+    private readonly queue = new LevelQueue(this.levels);
+    /** Whether the windows are filled whole, and not only where they are seen. */
+    private isWide = false;
     private readonly writer: StackWriter;
     private hasStarted = false;
     private finestLoading = 0;
@@ -64,12 +68,8 @@ export class ClipStack {
             this.levels.push(loader);
             if (isInStack) {
                 this.fades.push(new LevelFade());
-            } else {
-                loader.scheduler.moveTo([0, 0]);
             }
-        }
-        for (let level = layout.levelCount - 1; level >= layout.depth; level--) {
-            this.levels[level].request(demand.wantedToRef(level, box));
+            this.claims.push(new LevelClaim(loader, this.fades[level] ?? null, samples, demand));
         }
     }
 
@@ -109,9 +109,23 @@ export class ClipStack {
         return false;
     }
 
+    /** The level that `fill` would work on, or −1 when this frame has nothing left to try. */
+    public get nextLevel(): number {
+        if (this.queue.nextLevel < 0 && !this.isWide && this.demand.preload === "around" && this.isComplete) {
+            this.isWide = true;
+            this.claimLevels();
+        }
+        return this.queue.nextLevel;
+    }
+
     /** Whether all the wanted samples are on the GPU. */
     public get isComplete(): boolean {
-        return this.levels.every((loader) => loader.level < this.finestLoading || loader.isComplete);
+        for (let level = this.finestLoading; level < this.levels.length; level++) {
+            if (!this.levels[level].isComplete) {
+                return false;
+            }
+        }
+        return this.demand.isKnown;
     }
 
     /** The share of the wanted samples that are on the GPU. */
@@ -119,37 +133,26 @@ export class ClipStack {
         let wanted = 0;
         let valid = 0;
         for (const { window } of this.levels.slice(this.finestLoading)) {
-            wanted += window.box.cellCount;
+            wanted += (this.demand.preload === "around" ? window.whole : window.box).cellCount;
             valid += window.valid.cellCount;
         }
-        return wanted ? valid / wanted : 0;
+        return wanted && this.demand.isKnown ? valid / wanted : 0;
     }
 
     /** Starts a frame: moves the windows to the demand's centre, and asks the source for what it wants. */
     public follow(): void {
         const { demand } = this;
-        const { depth, levelCount } = this.layout;
         this.finestLevel = demand.isJump || !this.hasStarted ? demand.finestLevel : this.finestLevel;
         this.hasStarted ||= !demand.isPaused;
         const finestNeeded = Math.floor(Math.min(this.finestLevel, demand.finestLevel) - preload);
-        this.finestLoading = clamp(finestNeeded, 0, depth);
-        for (let level = levelCount - 1; level >= 0; level--) {
-            const loader = this.levels[level];
-            if (level < this.finestLoading) {
-                loader.scheduler.clear();
-                loader.request(nothing);
-                continue;
-            }
-            if (level < depth) {
-                for (let axis = 0; axis < 2; axis++) {
-                    loader.scheduler.focus[axis] = demand.center[axis] / (1 << level);
-                    corner[axis] = demand.corner(level, axis);
-                }
-                loader.scheduler.moveTo(corner);
-            }
-            loader.request(demand.wantedToRef(level, box));
-        }
-        this.queue.restart(demand.isPaused ? levelCount : this.finestLoading);
+        this.finestLoading = clamp(finestNeeded, 0, this.layout.depth);
+        this.isWide = demand.isAllRound || (this.isWide && demand.preload === "around" && !demand.isJump);
+        this.claimLevels();
+    }
+
+    /** Uploads about `limit` samples of `nextLevel`, and returns how many. A level that has to wait is passed over. */
+    public fill(limit: number): number {
+        return this.queue.fill(limit);
     }
 
     /** Uploads all again if the slopes need another gain at this steepness. */
@@ -179,24 +182,21 @@ export class ClipStack {
         this.finestPyramidLevel = approach(shown, this.finestResident, step);
         this.finestLevel = approach(this.finestLevel, wanted, step);
 
-        let isSettled = this.finestPyramidLevel === depth && this.finestLevel === wanted;
-        for (let level = 0; level < depth; level++) {
-            const loader = this.levels[level];
-            const fade = this.fades[level];
-            fade.update(
-                readablePartToRef(loader.window, filterMargin, box),
-                isEndless && level === depth - 1 ? 1 : step,
-            );
-            const isNeeded = level + 1 > wanted;
-            isSettled &&= !isNeeded || (level >= this.finestLoading && loader.isComplete && fade.isDone);
-        }
-        for (let level = depth; level < levelCount; level++) {
-            isSettled &&= this.levels[level].isComplete;
-        }
+        const hasScope = this.isWide || (this.demand.preload === "view" && this.demand.isKnown);
+        let isSettled = hasScope && this.finestPyramidLevel === depth && this.finestLevel === wanted;
+        let revision = levelCount - this.finestPyramidLevel;
         for (let level = 0; level < levelCount; level++) {
-            this.levels[level].hasFailed &&= !this.isOpaque(level);
+            const loader = this.levels[level];
+            const isInStack = level < depth;
+            this.claims[level].present(isEndless && level === depth - 1 ? 1 : step);
+            const isNeeded = !isInStack || level + 1 > wanted;
+            const hasFaded = !isInStack || this.fades[level].isDone;
+            isSettled &&= !isNeeded || (level >= this.finestLoading && loader.isComplete && hasFaded);
+            loader.hasFailed &&= !this.isShown(level);
+            revision += (loader.bounds?.revision ?? 0) + (isInStack ? this.fades[level].revision : 0);
         }
         this.isSettled = isSettled;
+        this.revision = revision;
     }
 
     /** Widens `range` to the heights that `level` holds over `area`, which is in samples of level 0. */
@@ -212,13 +212,26 @@ export class ClipStack {
         }
     }
 
-    /** Whether a level hides all coarser ones, out to its blend band. */
-    public isOpaque(level: number): boolean {
+    /** Whether all that is wanted of a level has arrived and faded in. */
+    public isShown(level: number): boolean {
         const hasArrived =
             level < this.layout.depth
                 ? this.levels[level].window.isComplete && this.fades[level].isDone
                 : level >= this.finestPyramidLevel;
         return hasArrived && level >= this.finestLevel;
+    }
+
+    /** Whether a level hides all coarser ones over `area`, in samples of level 0, out to the blend band of its window. */
+    public isOpaqueOver(level: number, area: Box): boolean {
+        if (level >= this.layout.depth) {
+            return this.isShown(level);
+        }
+        const { from, to } = this.fades[level];
+        for (let axis = 0; axis < 2; axis++) {
+            box.min[axis] = area.min[axis] / (1 << level) - this.layout.seenMargin;
+            box.max[axis] = area.max[axis] / (1 << level) + this.layout.seenMargin;
+        }
+        return level >= this.finestLevel && from.contains(box) && to.contains(box);
     }
 
     /** Forgets all that was uploaded, after the GPU has lost it. */
@@ -230,8 +243,18 @@ export class ClipStack {
     }
 
     public dispose(): void {
-        for (const loader of this.levels) {
-            loader.dispose();
+        [...this.claims, ...this.levels].forEach((each) => each.dispose());
+    }
+
+    private claimLevels(): void {
+        const { levelCount } = this.layout;
+        for (let level = levelCount - 1; level >= 0; level--) {
+            if (level < this.finestLoading) {
+                this.claims[level].release();
+            } else {
+                this.claims[level].follow(this.isWide);
+            }
         }
+        this.queue.restart(this.demand.isPaused ? levelCount : this.finestLoading);
     }
 }

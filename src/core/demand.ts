@@ -1,9 +1,23 @@
-import type { Box } from "./box.js";
+import { Box } from "./box.js";
 import { clamp } from "./clamp.js";
+import type { HeightRange } from "./heightBounds.js";
+import type { Mapping } from "./mapping.js";
+import type { Sight } from "./sight.js";
+import type { Preload } from "./source.js";
 import type { StackLayout } from "./stackLayout.js";
+
+/** What a view's cameras look at. */
+export interface IOutlook {
+    /** With none, everything around the centre counts as seen. */
+    readonly sights: readonly Sight[];
+    /** Where the ground can be, in the source's units. Empty until some of it has arrived. */
+    readonly heights: HeightRange;
+}
 
 /** Tiles are wanted for where the centre will be this many frames from now. */
 const leadFrames = 45;
+
+const column = new Box(3);
 
 /** What a frame needs of one source: a centre, and a rectangle of each level. Knows nothing of what is loaded. */
 export class Demand {
@@ -15,13 +29,28 @@ export class Demand {
     public isJump = false;
     /** While set, windows follow the centre, but nothing is asked for or uploaded. */
     public isPaused = false;
+    public outlook: IOutlook | null = null;
+    public preload: Preload = "around";
+    /** How far from the centre a level moves vertices, in its own samples. */
+    public geometryReach = 0;
+    /** Whether readers choose their level by a pixel's size, so that fine levels are not needed far away. */
+    public isMipmapped = false;
 
     /** In samples of level 0 a frame. */
     private readonly velocity = new Float64Array(2);
-    private readonly extents: Box[];
 
-    public constructor(public readonly layout: StackLayout) {
-        this.extents = Array.from({ length: layout.levelCount }, (_, level) => layout.extent(level));
+    public constructor(
+        public readonly layout: StackLayout,
+        private readonly mapping?: Mapping,
+    ) {}
+
+    public get isAllRound(): boolean {
+        return !this.outlook?.sights.length;
+    }
+
+    /** False while what is seen cannot be told, for lack of any heights. */
+    public get isKnown(): boolean {
+        return this.isAllRound || this.preload === "around" || !this.outlook!.heights.isEmpty;
     }
 
     /** Called once a frame. */
@@ -35,22 +64,67 @@ export class Demand {
         return this;
     }
 
-    /** The first sample of a level's window. The pyramid's windows stay at 0. */
+    /** The first sample of a window of the stack. */
     public corner(level: number, axis: number): number {
-        const { size, snap, depth } = this.layout;
-        return level < depth ? Math.round((this.center[axis] / (1 << level) - size / 2) / snap) * snap : 0;
+        const { size, snap } = this.layout;
+        return Math.round((this.center[axis] / (1 << level) - size / 2) / snap) * snap;
     }
 
-    /** The samples of a level to have at hand: its window, and what that is about to move over. */
-    public wantedToRef(level: number, result: Box): Box {
-        const size = this.layout.windowSize(level);
-        const mostLead = level < this.layout.depth ? size / 4 : 0;
-        for (let axis = 0; axis < 2; axis++) {
-            const corner = this.corner(level, axis);
-            const lead = Math.trunc((this.velocity[axis] / (1 << level)) * leadFrames);
-            result.min[axis] = corner + clamp(lead, -mostLead, 0);
-            result.max[axis] = corner + size + clamp(lead, 0, mostLead);
+    /** The rectangle around what is seen of a level's window, with room for filters and for the level to blend out. */
+    public seenToRef(level: number, window: Box, result: Box): Box {
+        const { layout, outlook, mapping, center } = this;
+        // An endless source's last level is the ground all round, as a pyramid is.
+        if (this.isAllRound || level === layout.levelCount - 1) {
+            return result.copyFrom(window);
         }
-        return this.isPaused ? result.clear() : result.intersectInPlace(this.extents[level]);
+        if (!this.isKnown) {
+            return result.clear();
+        }
+        const { sights, heights } = outlook!;
+        const scale = 1 << level;
+        column.set(window.min[0] * scale, window.min[1] * scale, window.max[0] * scale, window.max[1] * scale);
+        column.min[2] = heights.isEmpty ? -1e9 : Math.max(heights.min, -1e9);
+        column.max[2] = heights.isEmpty ? 1e9 : Math.min(heights.max, 1e9);
+        // Queries at the focus stay exact, and a turn starts from some detail.
+        if (this.isMipmapped) {
+            result.set(Infinity, Infinity, -Infinity, -Infinity);
+        } else {
+            result.set(center[0], center[1], center[0], center[1]);
+        }
+        const nextTexel = 2 * scale * Math.max(Math.abs(mapping!.scale[0]), Math.abs(mapping!.scale[1]));
+        for (let index = 0; index < sights.length; index++) {
+            const sight = sights[index];
+            const depth = this.isMipmapped ? sight.depthOfPixel(nextTexel * sight.cornerSlant) : Infinity;
+            sight.encloseSeen(mapping!, column, depth, result);
+        }
+        for (let axis = 0; axis < 2; axis++) {
+            result.min[axis] = Math.floor(result.min[axis] / scale) - layout.seenMargin;
+            result.max[axis] = Math.ceil(result.max[axis] / scale) + layout.seenMargin;
+        }
+        if (Number.isNaN(result.cellCount)) {
+            return result.copyFrom(window);
+        }
+        return result.intersectInPlace(window).isEmpty ? result.clear() : result;
+    }
+
+    /** Adds to a rectangle of a level what it is about to move over. */
+    public leadInPlace(level: number, rectangle: Box): Box {
+        const most = rectangle.isEmpty ? 0 : this.layout.size / 4;
+        for (let axis = 0; axis < 2; axis++) {
+            const lead = Math.trunc((this.velocity[axis] / (1 << level)) * leadFrames);
+            rectangle.min[axis] += clamp(lead, -most, 0);
+            rectangle.max[axis] += clamp(lead, 0, most);
+        }
+        return rectangle;
+    }
+
+    /** Cuts a rectangle of a level to the part that moves vertices. */
+    public keepToGeometry(level: number, rectangle: Box): Box {
+        for (let axis = 0; axis < 2; axis++) {
+            const middle = Math.floor(this.center[axis] / (1 << level));
+            rectangle.min[axis] = Math.max(rectangle.min[axis], middle - this.geometryReach);
+            rectangle.max[axis] = Math.min(rectangle.max[axis], middle + this.geometryReach);
+        }
+        return rectangle;
     }
 }

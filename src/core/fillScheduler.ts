@@ -81,6 +81,13 @@ export class FillScheduler {
         return isMove;
     }
 
+    public narrowTo(part: Box): void {
+        if (!part.equals(this.window.box)) {
+            this.window.narrowTo(part);
+            this.keepToValid();
+        }
+    }
+
     /** Moves the focus to a position in the world, and the window's middle to the cell that holds it. */
     public centerOn(position: ArrayLike<number>, cellSize: number): boolean {
         for (let axis = 0; axis < this.focus.length; axis++) {

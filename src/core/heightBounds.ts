@@ -6,6 +6,10 @@ export class HeightRange {
     public min = Infinity;
     public max = -Infinity;
 
+    public get isEmpty(): boolean {
+        return !(this.min <= this.max);
+    }
+
     public clear(): this {
         this.min = Infinity;
         this.max = -Infinity;

@@ -1,11 +1,13 @@
 import { Box } from "./box.js";
-import type { ToroidalWindow } from "./toroidalWindow.js";
+
+/** A fade takes at least this many frames, so that it is no pop on a slow machine. */
+export const fewestFadeFrames = 10;
 
 /** Finds where a filter that reaches `margin` meets only valid cells. A side that lacks nothing is left open. */
-export function readablePartToRef({ valid, box }: ToroidalWindow, margin: number, part: Box): Box {
+export function readablePartToRef(valid: Box, window: Box, margin: number, part: Box): Box {
     for (let axis = 0; axis < part.dimensions; axis++) {
-        part.min[axis] = valid.min[axis] > box.min[axis] ? valid.min[axis] + margin : -Infinity;
-        part.max[axis] = valid.max[axis] < box.max[axis] ? valid.max[axis] - margin : Infinity;
+        part.min[axis] = valid.min[axis] > window.min[axis] ? valid.min[axis] + margin : -Infinity;
+        part.max[axis] = valid.max[axis] < window.max[axis] ? valid.max[axis] - margin : Infinity;
     }
     return valid.isEmpty ? part.clear() : part;
 }
@@ -16,12 +18,13 @@ export function readablePartToRef({ valid, box }: ToroidalWindow, margin: number
  */
 export class LevelFade {
     public readonly from: Box;
-    /** Contains `from`. */
     public readonly to: Box;
     /** From 0 to 1 while a fade runs, else 0. */
     public progress = 0;
     /** Whether readers see all that there is to see. */
     public isDone = true;
+    /** Goes up in each update that may change a rectangle. */
+    public revision = 0;
 
     public constructor(dimensions = 2) {
         this.from = new Box(dimensions);
@@ -39,20 +42,27 @@ export class LevelFade {
         return true;
     }
 
-    /** @param step the part of a whole fade that has passed since the last call */
-    public update(available: Box, step: number): void {
+    /**
+     * @param step the part of a whole fade that has passed since the last call
+     * @param wanted the part of `available` to fade to
+     */
+    public update(available: Box, step: number, wanted = available): void {
         const { from, to } = this;
+        if (this.isDone && from.equals(wanted)) {
+            return;
+        }
+        this.revision++;
         from.intersectInPlace(available);
         to.intersectInPlace(available);
-        // Data that arrives during a fade waits for the next one: changing `to` now would be a pop.
+        // Data that arrives during a fade waits for the next one, and hurries this one: changing `to` now would be a pop.
         if (this.progress === 0 || step >= 1) {
-            to.copyFrom(available);
+            to.copyFrom(wanted);
         }
-        this.progress += step;
-        if (this.progress >= 1 || from.contains(to)) {
+        this.progress += to.equals(wanted) ? step : Math.max(step, 1 / fewestFadeFrames);
+        if (this.progress >= 1 || from.equals(to)) {
             from.copyFrom(to);
             this.progress = 0;
         }
-        this.isDone = from.contains(available);
+        this.isDone = from.equals(wanted) && to.equals(wanted);
     }
 }

@@ -4,7 +4,7 @@ import { clamp } from "./clamp.js";
 import { FillScheduler } from "./fillScheduler.js";
 import type { HeightBounds } from "./heightBounds.js";
 import type { IQueuedLevel } from "./levelQueue.js";
-import type { ILease, ILeaseListener, Source } from "./source.js";
+import type { Source } from "./source.js";
 import type { StackWriter } from "./stackWriter.js";
 import { stagingCapacity } from "./staging.js";
 import type { ToroidalWindow } from "./toroidalWindow.js";
@@ -18,12 +18,11 @@ const filterReach = 3;
 const reach = new Box();
 
 /** Fills one level's window from a source, a chunk at a time, outward from the focus. */
-export class LevelLoader implements ILeaseListener, IQueuedLevel {
+export class LevelLoader implements IQueuedLevel {
     public readonly scheduler: FillScheduler;
     /** Set by a fault, and cleared by whoever sees that the level is whole again. */
     public hasFailed = false;
     private hasNewChanges = false;
-    private readonly lease: ILease;
     private readonly stopListening: () => void;
     /** Set when a user's function has thrown, so that it is not called again until its window moves on. */
     private readonly failed = new Box();
@@ -40,18 +39,11 @@ export class LevelLoader implements ILeaseListener, IQueuedLevel {
             canStart: (slab) => this.isAtHand(slab),
             fill: (chunk) => this.isAtHand(chunk) && this.send(chunk),
         });
-        this.lease = source.lease(level, this);
         this.stopListening = source.onChange((box) => this.markStale(box));
     }
 
     public get isComplete(): boolean {
         return this.scheduler.isComplete;
-    }
-
-    /** Asks the source for a box, which may reach beyond the window. */
-    public request(box: Box): void {
-        const { focus } = this.scheduler;
-        this.lease.hold(box, Math.floor(focus[0]), Math.floor(focus[1]));
     }
 
     /** Uploads one chunk whose samples are at hand. Slopes need whole rows, so it has at least one. */
@@ -82,7 +74,6 @@ export class LevelLoader implements ILeaseListener, IQueuedLevel {
     }
 
     public dispose(): void {
-        this.lease.release();
         this.stopListening();
     }
 

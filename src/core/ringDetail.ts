@@ -15,7 +15,7 @@ export function widenToDrawn(stack: ClipStack, level: number, area: Box, range: 
     // A vertex morphs into the next level, and beyond that shows coarser ones wherever data is late.
     let last = Math.min(level, levelCount - 1);
     stack.widenRange(last, area, range);
-    while (last < levelCount - 1 && (last === level || !stack.isOpaque(last))) {
+    while (last < levelCount - 1 && (last === level || !stack.isOpaqueOver(last, area))) {
         stack.widenRange(++last, area, range);
     }
     if (last >= depth && stack.layout.isShort(last)) {
@@ -42,12 +42,9 @@ export class PieceRanges {
 
     /** Called before each frame. */
     public refresh(): void {
-        const { stack, level, pieces } = this;
-        const next = Math.min(level + 1, stack.layout.levelCount - 1);
-        const revision = stack.levels[Math.min(level, next)].bounds!.revision + stack.levels[next].bounds!.revision;
-        // While data is late, any coarser level may show.
-        if (revision !== this.revision || !stack.isOpaque(next)) {
-            this.revision = revision;
+        const { stack, pieces } = this;
+        if (stack.revision !== this.revision) {
+            this.revision = stack.revision;
             for (let index = 0; index < pieces.length; index++) {
                 pieces[index].covered.clear();
             }
@@ -70,11 +67,18 @@ export class PieceRanges {
     }
 }
 
+interface IEyes {
+    readonly position: IVector;
+    readonly altitudeShare: number;
+    pixelSizeAt(clearance: number): number;
+}
+
 /**
  * Chooses the finest ring that is worth having for a viewer.
  *
  * A level fades out as the viewer rises from one to two ring radii above the highest ground under that ring. The highest
- * ground, not the ground straight below, so that stepping off a cliff does not blur the cliff.
+ * ground, not the ground straight below, so that stepping off a cliff does not blur the cliff. It also fades out as its
+ * cells become smaller than any pixel.
  */
 export class RingDetail {
     /** With a fraction for a level on its way out. */
@@ -99,33 +103,39 @@ export class RingDetail {
     }
 
     /** Called once a frame. A position that has no place on the map changes nothing. */
-    public follow(position: IVector): void {
+    public follow(eyes: IEyes): void {
         const { viewer, mapping } = this;
         const cell = Math.max(Math.abs(mapping.scale[0]), Math.abs(mapping.scale[1]));
-        const { 0: x, 1: y, 2: height } = mapping.toMap(position, moved);
+        const { 0: x, 1: y, 2: height } = mapping.toMap(eyes.position, moved);
         const climbed = Math.abs((height - viewer[2]) * mapping.scale[2]) / cell;
         const stride = Math.max(Math.abs(x - viewer[0]), Math.abs(y - viewer[1]), climbed);
         const isPlaced = Math.abs(x) < furthestSample && Math.abs(y) < furthestSample && Number.isFinite(height);
         this.isJump = isPlaced && stride > this.radius * 2 ** this.stack.finestLevel;
         if (isPlaced) {
             viewer.set(moved);
-            this.finestLevel = this.levelForAltitude(cell);
+            const forAltitude = this.levelForAltitude(cell / eyes.altitudeShare);
+            const forPixels = Math.log2(eyes.pixelSizeAt(this.clearance) / cell);
+            const coarsest = Math.min(this.rings, this.stack.layout.levelCount) - 1;
+            this.finestLevel = Math.max(forAltitude, Math.min(forPixels, coarsest));
         }
     }
 
-    private levelForAltitude(cell: number): number {
+    /** @param unit the altitude that counts as one cell */
+    private levelForAltitude(unit: number): number {
         const { stack, viewer } = this;
         let highest = Infinity;
         for (let level = Math.min(this.rings, stack.layout.levelCount) - 2; level >= 0; level--) {
             const reach = this.radius * (1 << level);
             // The next level is asked, because this one is not loaded while it is off.
-            if (stack.levels[level + 1].window.isComplete) {
+            const { isComplete, box, whole } = stack.levels[level + 1].window;
+            // Where only what is seen is loaded, each turn leaves a window incomplete for a while.
+            if (isComplete || !box.contains(whole)) {
                 area.set(viewer[0] - reach, viewer[1] - reach, viewer[0] + reach, viewer[1] + reach);
                 stack.widenRange(level + 1, area, ground.clear());
                 highest = ground.min <= ground.max ? Math.min(highest, ground.max) : highest;
             }
             this.ground = highest < Infinity ? highest : this.ground;
-            const radii = this.clearance / cell / reach;
+            const radii = this.clearance / unit / reach;
             if (radii > 1) {
                 return level + Math.min(Math.log2(radii), 1);
             }

@@ -25,6 +25,9 @@ export interface IClipmapSource {
     dispose(): void;
 }
 
+/** What is loaded besides what the cameras see: nothing, or all round the focus. */
+export type Preload = "view" | "around";
+
 export type Samples = Float32Array | Uint8Array;
 
 /** Where a source lies in the world. */
@@ -71,7 +74,7 @@ export interface ILease {
 
 /** What a source is, apart from its samples. `Source` says what each member is, and has the defaults. */
 export type SourceShape = Pick<Source, "kind" | "width" | "height" | "spacing" | "placement" | "tileSize"> &
-    Partial<Pick<Source, "format" | "wraps" | "georeference" | "addedLevels" | "spacingAliases">>;
+    Partial<Pick<Source, "format" | "wraps" | "georeference" | "addedLevels" | "spacingAliases" | "preload">>;
 
 /** The format that each kind is read in. */
 export const formatOf = { heights: floatPoints, imagery: colorAreas, data: floatAreas };
@@ -103,6 +106,8 @@ export abstract class Source implements IClipmapSource {
     public readonly addedLevels: number;
     /** Multiples of `spacing` under which saved edits are for these samples. Edits are saved under the first. */
     public readonly spacingAliases: readonly ISpacing[];
+    /** A terrain's default for this source: "view" where a sample costs a download. */
+    public readonly preload: Preload;
     /** The edits that have been called and have yet to reach these samples, terrain by terrain. */
     public readonly pendingEdits: readonly IPendingEdits[] = [];
     /** Tiles that a lease holds and that have not arrived. */
@@ -118,6 +123,7 @@ export abstract class Source implements IClipmapSource {
         this.spacing = shape.spacing;
         this.placement = shape.placement;
         this.georeference = shape.georeference ?? null;
+        this.preload = shape.preload ?? "around";
         this.addedLevels = shape.addedLevels ?? 0;
         this.spacingAliases = shape.spacingAliases ?? [{ x: 1, z: 1 }];
     }

@@ -9,6 +9,9 @@ export const maxDepth = 22;
 /** A level blends into the next over this part of its window. */
 export const bandsPerWindow = 8;
 
+/** Where its data ends inside the window, it does so over at most this many samples, as they have to be loaded unseen. */
+export const widestEdgeBand = 16;
+
 /** How far, in samples, a filter reads from the point that it is asked for. */
 export const filterMargin = 2;
 
@@ -67,6 +70,11 @@ export class StackLayout {
     /** The fraction of a layer, at each edge, in which a read is not of that level alone. */
     public get margin(): number {
         return 0.5 - (this.reach - this.band) / this.size;
+    }
+
+    /** How far a level is loaded beyond what is seen: its edge's band, and the reach of filters and triangles. */
+    public get seenMargin(): number {
+        return Math.min(this.band, widestEdgeBand) + 12;
     }
 
     /** The layers of a `SlopeStack`: the stack's, one for the pyramid's finest level, and one for the rest. */

@@ -12,7 +12,9 @@ export function wrap(index: number, size: number): number {
  * `valid` is the part that has been filled. It stays a box, because it only grows by slabs that cover a whole side.
  */
 export class ToroidalWindow {
-    /** The cells in view. */
+    /** The cells that have a place in storage. */
+    public readonly whole: Box;
+    /** The cells to fill: all of those, unless the window has been narrowed. */
     public readonly box: Box;
     public readonly valid: Box;
 
@@ -27,6 +29,7 @@ export class ToroidalWindow {
         private readonly shift = 0,
         private readonly limits?: Box,
     ) {
+        this.whole = new Box(dimensions);
         this.box = new Box(dimensions);
         this.valid = new Box(dimensions);
     }
@@ -42,15 +45,17 @@ export class ToroidalWindow {
 
     /** Puts the lowest cell at `corner`, and forgets the cells that leave the view. */
     public moveTo(corner: ArrayLike<number>): void {
-        const { box } = this;
-        for (let axis = 0; axis < box.dimensions; axis++) {
-            box.min[axis] = corner[axis];
-            box.max[axis] = corner[axis] + this.size;
+        const { whole } = this;
+        for (let axis = 0; axis < whole.dimensions; axis++) {
+            whole.min[axis] = corner[axis];
+            whole.max[axis] = corner[axis] + this.size;
         }
-        if (this.limits) {
-            box.intersectInPlace(this.limits);
-        }
-        this.valid.intersectInPlace(box);
+        this.narrowTo(this.limits ? whole.intersectInPlace(this.limits) : whole);
+    }
+
+    /** Until the next move, fills only a part of the window, and forgets the rest. */
+    public narrowTo(part: Box): void {
+        this.valid.intersectInPlace(this.box.copyFrom(part));
     }
 
     /**

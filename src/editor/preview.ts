@@ -10,7 +10,7 @@ import { LayerBlock } from "../blocks/layers/layerBlock.js";
 import { ReaderBlock } from "../blocks/readerBlock.js";
 import { StackBlock } from "../blocks/stackBlock.js";
 import { VolumeBlock } from "../blocks/volumeBlock.js";
-import { Rings } from "../runtime/rings.js";
+import { RingMesh } from "../runtime/ringMesh.js";
 import { TextureClipmap } from "../runtime/textureClipmap.js";
 import { ClipmapTerrain } from "../terrain/clipmapTerrain.js";
 import { addPreviewLayersAsync } from "./previewLayers.js";
@@ -33,7 +33,7 @@ export function preparePreview(copy: NodeMaterial, original: NodeMaterial): void
     const compileAsync = copy.forceCompilationAsync.bind(copy);
     const shown = Promise.resolve().then(() => showAsync(copy, original, compileAsync));
     // The editor compiles for its own meshes, which have no rings.
-    copy.forceCompilationAsync = async (mesh) => ((await shown) || Rings.Of(mesh) ? undefined : compileAsync(mesh));
+    copy.forceCompilationAsync = async (mesh) => ((await shown) || RingMesh.Of(mesh) ? undefined : compileAsync(mesh));
     shown.catch(() => {});
 }
 

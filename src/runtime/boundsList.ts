@@ -42,19 +42,15 @@ export class BoundsList {
         return true;
     }
 
-    /** The box around the first `count`. */
-    public encloseToRef(count: number, result: Box): Box {
+    /** Widens a box to the first `count`. */
+    public enclose(count: number, { min, max }: Box): void {
         const { values } = this;
-        const { min, max } = result;
         for (let axis = 0; axis < 3; axis++) {
-            min[axis] = Infinity;
-            max[axis] = -Infinity;
             for (let at = axis; at < 6 * count; at += 6) {
                 min[axis] = Math.min(min[axis], values[at] - values[at + 3]);
                 max[axis] = Math.max(max[axis], values[at] + values[at + 3]);
             }
         }
-        return result;
     }
 }
 

@@ -2,6 +2,7 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check } from "../core/checks.js";
+import { fewestFadeFrames } from "../core/levelFade.js";
 import { checkedBudget, spend, type IClipmapBudget, type IFillable } from "./frameBudget.js";
 import { isContextLost } from "./gpuTexture.js";
 
@@ -46,14 +47,13 @@ export interface IManaged extends IFillable {
 /** Something that leads several clipmaps. */
 export interface IView {
     /** Tells them what the frame needs, before they move. */
-    plan(): void;
+    plan(fadeStep: number): void;
     /** Called when their state for the frame is final. */
     present(): void;
 }
 
 const fadeMilliseconds = 300;
-/** A fade takes at least this many frames, so that it is no pop on a slow machine, and at most this many. */
-const [fewestFadeFrames, mostFadeFrames] = [10, 60];
+const mostFadeFrames = 60;
 /** With no frame for this long, whoever waits is served by a timer, and with this budget. */
 const idleMilliseconds = 100;
 const idleBudget: IClipmapBudget = { milliseconds: 30, bytes: Infinity };
@@ -236,13 +236,13 @@ export class ClipmapManager {
         }
         const { _objects: objects, time } = this;
         const start = performance.now();
-        this._views.forEach((view) => view.plan());
+        const elapsed = (start - time.lastUpdate) / fadeMilliseconds;
+        const fadeStep = Math.min(Math.max(elapsed, 1 / mostFadeFrames), 1 / fewestFadeFrames);
+        this._views.forEach((view) => view.plan(fadeStep));
         for (let index = 0; index < objects.length; index++) {
             objects[index]._beginFrame();
         }
         spend(budget, start, objects);
-        const elapsed = (start - time.lastUpdate) / fadeMilliseconds;
-        const fadeStep = Math.min(Math.max(elapsed, 1 / mostFadeFrames), 1 / fewestFadeFrames);
         for (let index = 0; index < objects.length; index++) {
             objects[index]._endFrame(this.shown.has(objects[index]) ? fadeStep : 1);
         }

@@ -63,7 +63,7 @@ export class HoleTexture {
     /** Also while there are no holes: the shader that looks for them stays in use until the next one has compiled. */
     public bind(effect: Effect): void {
         if (this.texture) {
-            const { _mapping: mapping, _uniforms: uniforms } = this.heights;
+            const { _mapping: mapping, _uniforms: uniforms } = this.heights._inView();
             const { x, z } = uniforms.placeAnchor(this.mesh.getScene().floatingOriginOffset);
             for (let axis = 0, at = 0; axis < 2; axis++, at++) {
                 const anchor = uniforms.anchor[axis];

@@ -11,6 +11,7 @@ import { ruleBins, type LayerRules } from "../core/layers/rules.js";
 import type { Mapping } from "../core/mapping.js";
 import { layerFunctions } from "../shaders/layers/forBlocks.js";
 import { layerIndex, layerStateLength, tableRow } from "../shaders/layers/state.js";
+import { pixelsPerUnit } from "./cameras.js";
 import { hasDevice } from "./gpuTexture.js";
 import { parts } from "./parts.js";
 import type { TextureClipmap } from "./textureClipmap.js";
@@ -92,7 +93,7 @@ export class LayerTextures {
         values[camera] = eye.x - offset.x;
         values[camera + 1] = eye.y - offset.y;
         values[camera + 2] = eye.z - offset.z;
-        values[camera + 3] = 2 / (scene.getEngine().getRenderHeight() * Math.abs(scene.getProjectionMatrix().m[5]));
+        values[camera + 3] = 1 / pixelsPerUnit(scene);
         values[height] = 1 / mapping.scale[2];
         values[height + 1] = mapping.toMap(offset, onMap)[2];
         values[4 * layerIndex.cover] = +(this.cover.source as CoverSource).isInUse;

@@ -1,12 +1,11 @@
 import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { clamp } from "../core/clamp.js";
 import { Box } from "../core/box.js";
 import { PieceRanges } from "../core/ringDetail.js";
 import { isInHole, maxPieces, piecesPerSide, type RingLayout } from "../core/ringLayout.js";
 import { encodePiece, encodeQuarter } from "../shaders/rings.js";
-import { BoundsList, setBounds } from "./boundsList.js";
+import { BoundsList } from "./boundsList.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
 /** Where each column of a ring's pieces, and then each row, starts, is halved and ends, in samples of level 0. */
@@ -78,19 +77,9 @@ export class RingPieces {
         return count;
     }
 
-    /** Keeps the mesh's bounding box around all the pieces, for shadow generators to fit their depth range to. */
-    public enclose(mesh: Mesh): void {
-        const { min, max } = this.pieces.encloseToRef(this.count, box);
-        const { m } = mesh.getWorldMatrix();
-        for (let axis = 0; axis < 3; axis++) {
-            const middle = (0.5 * (min[axis] + max[axis]) - m[12 + axis]) / m[5 * axis];
-            // In coarse steps, so that a shadow map that is fitted to it does not swim.
-            const half = (0.5 * box.size(axis)) / Math.abs(m[5 * axis]);
-            const step = 2 ** Math.ceil(Math.log2(half + 1) - 4);
-            min[axis] = Math.floor((middle - half) / step) * step;
-            max[axis] = Math.ceil((middle + half) / step) * step;
-        }
-        setBounds(mesh, box);
+    /** Widens a box in the world to all the pieces. */
+    public enclose(result: Box): void {
+        this.pieces.enclose(this.count, result);
     }
 
     private list(planes: Plane[] | null, inQuarters: boolean, target: Float32Array, start: number): number {

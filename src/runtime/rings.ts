@@ -1,27 +1,16 @@
-import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Box } from "../core/box.js";
 import { maxRings, type RingLayout } from "../core/ringLayout.js";
 import { frameIndex, ringFrameLength, ringIndex, ringStateLength, type IRingNames } from "../shaders/rings.js";
 import { stateIndex } from "../shaders/stackState.js";
-import { HoleTexture } from "./holeTexture.js";
-import { ClipmapManager } from "./clipmapManager.js";
-import type { DisplacedMesh } from "./passes/displacedMesh.js";
-import { RingDisplacement } from "./ringDisplacement.js";
+import { pixelsPerUnit } from "./cameras.js";
 import { RingPieces } from "./ringPieces.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
-const ringsOfMesh = new WeakMap<AbstractMesh, Rings>();
-
-/** The rings that a mesh draws, and the state that the ring blocks read. */
+/** One view's rings, and the state that the ring blocks read. */
 export class Rings {
-    /** Clipmaps that lie over these heights, by the names that blocks find them under. */
-    public readonly maps = new Map<string, TextureClipmap>();
     public readonly pieces: RingPieces;
-    public readonly displacement: RingDisplacement;
 
-    private rotationError: Error | undefined;
     private readonly frameValues = new Float32Array(4 * ringFrameLength);
     private readonly values = new Float32Array(4 * ringStateLength);
     /** `values`, cut after each number of vectors, so that a pass sends no more than it uses. */
@@ -31,35 +20,27 @@ export class Rings {
 
     /** @param limit the most rings; a bounded source uses only those that it needs */
     public constructor(
-        private readonly mesh: DisplacedMesh,
         public readonly heights: TextureClipmap,
         public readonly layout: RingLayout,
         private readonly limit: number,
     ) {
         this.pieces = new RingPieces(heights, layout);
-        this.displacement = new RingDisplacement(mesh, this, new HoleTexture(mesh, heights));
-        ringsOfMesh.set(mesh, this);
-        // Babylon binds nothing of a frozen node material that it has just bound for another terrain.
-        mesh.onBeforeBindObservable.add(() => mesh.material?.isFrozen && mesh.getScene().resetCachedMaterial());
     }
 
-    public static Of(mesh: AbstractMesh | null | undefined): Rings | undefined {
-        return mesh ? ringsOfMesh.get(mesh) : undefined;
-    }
-
-    /** Culls for the pass that is being drawn. The pieces travel as uniforms, of which each pass has its own. */
-    public bind(effect: Effect, names: IRingNames): void {
+    /**
+     * Culls for the pass that is being drawn, and returns the instances of the patch to draw. The pieces travel as
+     * uniforms, of which each pass has its own.
+     */
+    public bind(effect: Effect, names: IRingNames): number {
         const { values } = this;
-        const scene = this.mesh.getScene();
+        const scene = this.heights.getScene();
         this.bindFrame(effect, names);
         const count = this.pieces.cull(scene, values, 4 * ringIndex.pieces);
         values[4 * ringIndex.listing] = count > 0 ? this.pieces.patches / count : 1;
-        // Not `forcedInstanceCount`, for which Babylon expects a matrix for each instance.
-        // Babylon takes 0 for "not instanced". A patch of size 0 has no area.
-        this.mesh.overridenInstanceCount = Math.max(this.pieces.patches, 1);
         values[4 * ringIndex.layout + 2] = count > 0 ? this.layout.patchSize : 0;
         const vectors = ringIndex.pieces + ((count + 3) >> 2);
         effect.setFloatArray4(names.state, (this.views[vectors] ??= values.subarray(0, 4 * vectors)));
+        return this.pieces.patches;
     }
 
     /** Sends all but the pieces, for what stands on the rings. */
@@ -73,14 +54,13 @@ export class Rings {
 
     private bindFrame(effect: Effect, names: IRingNames): void {
         const { frameValues: values, heights } = this;
-        const scene = this.mesh.getScene();
+        const scene = this.heights.getScene();
         const anchor = heights._uniforms.placeAnchor(scene.floatingOriginOffset);
-        const pixelsPerUnit = 0.5 * scene.getEngine().getRenderHeight() * Math.abs(scene.getProjectionMatrix().m[5]);
         const at = 4 * frameIndex.anchor;
         values[at] = anchor.x;
         values[at + 1] = anchor.y;
         values[at + 2] = anchor.z;
-        values[at + 3] = Math.log2(1 / (pixelsPerUnit * heights._mapping.cellSize));
+        values[at + 3] = Math.log2(1 / (pixelsPerUnit(scene) * heights._mapping.cellSize));
         effect.setFloatArray4(names.frame, values);
     }
 
@@ -112,18 +92,6 @@ export class Rings {
         this.frameValues[4 * frameIndex.scale + 2] = mapping.scale[1];
         values[4 * ringIndex.layout + 3] = layout.radius;
         this.pieces.place(finest, stack.hasPicture && !extent.isEmpty ? count : 0, extent);
-
-        if (mapping.isRotated) {
-            this.rotationError ??= new Error(`The terrain "${this.mesh.name}" is rotated, which a terrain cannot be.`);
-            ClipmapManager.Get(this.mesh.getScene())._report(this.rotationError);
-        }
-        this.pieces.enclose(this.mesh);
-        this.displacement.update(stack.hasGap);
-
-        const isClockwise = this.mesh.getScene().useRightHandedSystem !== mapping.isMirrored;
-        this.mesh.sideOrientation = isClockwise
-            ? Constants.MATERIAL_ClockWiseSideOrientation
-            : Constants.MATERIAL_CounterClockWiseSideOrientation;
     }
 
     /** Finds the ground to draw, and returns the number of rings that reach over it. */

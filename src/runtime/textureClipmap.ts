@@ -49,6 +49,8 @@ export class TextureClipmap extends StreamedObject {
     public readonly _uniforms: StackUniforms;
     /** @internal */
     public readonly _onDisposeObservable = new Observable<void>();
+    /** @internal What stands for this clipmap in the view of the camera being drawn. */
+    public _inView = (): TextureClipmap => this;
 
     private readonly samples: Source;
     private readonly stackTexture: GpuTexture;
@@ -83,7 +85,8 @@ export class TextureClipmap extends StreamedObject {
         } as const;
         const hasSlopes = source.kind === "heights";
         const slopes = (this.slopeTexture = hasSlopes ? new GpuTexture(`${name} slopes`, scene, slopeOptions) : null);
-        this._demand = new Demand(layout);
+        this._mapping = options._mapping ?? new NodeMapping(source, scene);
+        this._demand = new Demand(layout, this._mapping);
         this._stack = new ClipStack(source, this._demand, {
             writeSlopes: slopes
                 ? (layer, x, y, width, height, halves) => {
@@ -99,7 +102,6 @@ export class TextureClipmap extends StreamedObject {
             onError: (error, isFinal) => this._report(error, isFinal),
             onThrow: (error) => this._reportOnce(ClipmapManager.Get(scene)._reportThrown(source, error)),
         });
-        this._mapping = options._mapping ?? new NodeMapping(source, scene);
         this._uniforms = new StackUniforms(source, this._stack, this._mapping);
         this._uniforms.update(this.anisotropy);
         this._start();
@@ -135,7 +137,19 @@ export class TextureClipmap extends StreamedObject {
     }
 
     /** @internal */
+    public get _hasOwnFocus(): boolean {
+        return !!(this.focus ?? this.uvFocus) || this._isFrozen;
+    }
+
+    /** @internal */
     public _bind(effect: Effect, names: IStackNames): void {
+        const { _viewer: viewer } = this;
+        if (this._inView() !== this) {
+            return this._inView()._bind(effect, names);
+        }
+        if (viewer && !viewer.isShown) {
+            viewer.isShown = this.source.kind === "heights" ? this._hasPicture : !viewer.heights.isEmpty;
+        }
         this._uniforms.placeAnchor(this.getScene().floatingOriginOffset);
         effect.setFloatArray4(names.state, this._uniforms.values);
         if (this._uniforms.coarsestLate >= 0) {
@@ -164,7 +178,7 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     public get _nextCellSize(): number {
-        const level = this._stack.queue.nextLevel;
+        const level = this._stack.nextLevel;
         return level < 0 ? 0 : this.samples.spacing.x * (1 << level);
     }
 
@@ -175,7 +189,7 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     public _fill(limit: number): number {
-        return this._stack.queue.fill(limit);
+        return this._stack.fill(limit);
     }
 
     /** @internal */
@@ -205,7 +219,7 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal A fade that is running may be the last step out of a fault. */
     protected override get _isStuck(): boolean {
-        return this.isLost || (super._isStuck && !this._stack.isComplete);
+        return this.isLost || (super._isStuck && !this._stack.isComplete && this._demand.isKnown);
     }
 
     /** @internal */
@@ -226,6 +240,8 @@ export class TextureClipmap extends StreamedObject {
             focus[0] -= width * Math.round((focus[0] - demand.center[0]) / width);
         }
         demand.moveTo(focus).isPaused = this._isPaused;
+        demand.outlook = this._hasOwnFocus || this.samples.wraps ? null : this._viewer;
+        demand.preload = this._viewer?.preload ?? this.samples.preload;
         stack.follow();
         if (!demand.isPaused) {
             stack.refresh();
@@ -235,9 +251,13 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     protected _present(fadeStep: number): boolean {
-        this._stack.present(fadeStep);
+        const { _stack: stack, _viewer: viewer } = this;
+        stack.present(viewer?.isShown === false ? 1 : fadeStep);
         this._uniforms.update(this.anisotropy);
-        return this._stack.isSettled && !this.isLost;
+        if (viewer) {
+            viewer.isLoading ||= !stack.isSettled;
+        }
+        return stack.isSettled && !this.isLost && viewer?.isAimed !== false;
     }
 
     /** @internal */

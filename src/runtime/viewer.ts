@@ -1,38 +1,60 @@
-import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { Scene } from "@babylonjs/core/scene.js";
-import { focusPosition, mainCamera, type Focus } from "./focus.js";
+import type { IOutlook } from "../core/demand.js";
+import { HeightRange } from "../core/heightBounds.js";
+import type { Sight } from "../core/sight.js";
+import type { Preload } from "../core/source.js";
+import type { Eye } from "./eye.js";
 
 /** What the frame's cameras mean for one view, in world terms. Its clipmaps and scatters take their demands from it. */
-export class Viewer {
+export class Viewer implements IOutlook {
     /** The focus, which need not be finite. */
     public readonly position = new Vector3();
+    /** None where the focus is the user's. */
+    public readonly sights: Sight[] = [];
+    public readonly heights = new HeightRange();
+    /** The world's y at the top of `heights`. */
+    public top = Infinity;
+    /** The least of its cameras'. */
+    public altitudeShare = 1;
+    /** `null` leaves it to each source. */
+    public preload: Preload | null = null;
     /** A view that is switched off loads only while someone waits for it. */
     public isEnabled = true;
+    /** Whether the focus has reached its place. */
+    public isAimed = true;
+    /** Until it has been drawn, there is nothing to fade from. */
+    public isShown = false;
+    /** Set in each frame by whatever serves this view and has not settled. */
+    public isLoading = true;
 
-    /** The one camera that the detail is for, where there is such a thing. */
-    private camera: Camera | null = null;
-
-    public constructor(private readonly scene: Scene) {}
-
-    /** Called once a frame. */
-    public follow(focus: Focus): void {
-        const { scene } = this;
-        const camera = mainCamera(scene);
-        const isAlone = !focus && (scene.activeCameras?.length ?? 0) < 2 && !camera?.rigCameras.length;
-        this.position.copyFrom(focusPosition(focus, scene));
-        this.camera = isAlone ? camera : null;
+    /** Starts a frame. */
+    public forgetCameras(): void {
+        this.sights.length = 0;
+        this.altitudeShare = 1;
+        this.isAimed = true;
     }
 
-    /** The side of a pixel at a distance, in world units. 0 where that is not known, so that all detail counts. */
-    public pixelSizeAt(distance: number): number {
-        const { camera } = this;
-        if (!camera) {
-            return 0;
+    public addCamera({ sights, aim }: Eye): void {
+        for (let index = 0; index < sights.length; index++) {
+            this.sights.push(sights[index]);
         }
-        const { m } = camera.getProjectionMatrix();
-        const rows = camera.outputRenderTarget?.getRenderHeight() ?? this.scene.getEngine().getRenderHeight(true);
-        const depth = m[11] === 0 ? 1 : Math.max(distance, 0);
-        return (2 * depth) / Math.abs(m[5] * rows * camera.viewport.height) || 0;
+        this.altitudeShare = Math.min(this.altitudeShare, aim.altitudeShare);
+    }
+
+    /**
+     * The side of the smallest pixel on the ground, in world units. 0 with no cameras, so that all detail counts.
+     * @param clearance how far the focus is above the ground near it
+     */
+    public pixelSizeAt(clearance: number): number {
+        const { sights } = this;
+        let least = sights.length > 0 ? Infinity : 0;
+        for (let index = 0; index < sights.length; index++) {
+            const sight = sights[index];
+            least = Math.min(
+                least,
+                sight.pixelSizeAt(Math.max(clearance, sight.eye.y - this.top, 0) / sight.cornerSlant),
+            );
+        }
+        return least || 0;
     }
 }

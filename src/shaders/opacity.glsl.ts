@@ -1,4 +1,4 @@
-import { bandsPerWindow, maxDepth } from "../core/stackLayout.js";
+import { bandsPerWindow, maxDepth, widestEdgeBand } from "../core/stackLayout.js";
 import { powerOfTwo } from "./arithmetic.glsl.js";
 import { scope } from "./scope.js";
 import { uniformArray } from "./shaderFunction.js";
@@ -50,13 +50,15 @@ export const opacity = glsl`
 float $Opacity(vec2 q, float away, float margin, float apron, float level) {
     float scale = clipmapPow2(-int(level));
     bool isInStack = level < ${state.depth};
-    vec3 fade = vec3(vec2(isInStack ? ${state.reach} - away * scale : 1e9), 0.0);
+    float inset = margin * scale + apron;
+    vec3 fade = vec3(vec2(isInStack ? ${state.reach} - away * scale - inset : 1e9), 0.0);
     float shown = min(level + 1.0 - ${state.finest}, 1.0);
     if (level <= ${state.coarsestLate}) {
-        fade = isInStack ? min($Fade(q, int(level), scale), vec3(fade.xy, 1.0)) : fade;
+        vec3 late = $Fade(q, int(level), scale);
+        float steepness = max(${state.size} * ${1 / (bandsPerWindow * widestEdgeBand)}, 1.0);
+        fade = isInStack ? vec3(min((late.xy - inset) * steepness, fade.xy), late.z) : fade;
         shown *= isInStack ? 1.0 : clamp(level + 1.0 - ${state.finestInPyramid}, 0.0, 1.0);
     }
-    vec2 rooms = fade.xy - (margin * scale + apron);
-    vec2 opacities = clamp(rooms * (level < ${state.coarsest} ? ${bandsPerWindow}.0 / ${state.size} : 1e6), 0.0, 1.0);
+    vec2 opacities = clamp(fade.xy * (level < ${state.coarsest} ? ${bandsPerWindow}.0 / ${state.size} : 1e6), 0.0, 1.0);
     return shown * (opacities.x + fade.z * (opacities.y - opacities.x));
 }`;

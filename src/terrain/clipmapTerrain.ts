@@ -9,7 +9,7 @@ import type { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { abortError, check, checkInteger, checkOptions } from "../core/checks.js";
 import { maxRings, RingLayout } from "../core/ringLayout.js";
-import { asSource, type IClipmapSource, type Source } from "../core/source.js";
+import { asSource, type IClipmapSource, type Preload, type Source } from "../core/source.js";
 import { maxDepth } from "../core/stackLayout.js";
 import type { Focus } from "../runtime/focus.js";
 import { DisplacedMesh } from "../runtime/passes/displacedMesh.js";
@@ -24,7 +24,7 @@ import { retain, type ITerrainRetention } from "./surface/retention.js";
 import { Surface } from "./surface/surface.js";
 import { TerrainEdits } from "./surface/terrainEdits.js";
 import { checkMaterial, TerrainMaterials, type TerrainDebugView } from "./terrainMaterials.js";
-import { TerrainView, type IClipmapTerrainStats } from "./terrainView.js";
+import { TerrainViews, type IClipmapTerrainStats } from "./terrainViews.js";
 
 export interface IClipmapTerrainOptions {
     heights: IClipmapSource;
@@ -58,7 +58,7 @@ export class ClipmapTerrain {
     /** @internal */
     public readonly _surface: Surface;
     /** @internal */
-    public readonly _view: TerrainView;
+    public readonly _views: TerrainViews;
     /** @internal */
     public readonly _materials: TerrainMaterials;
 
@@ -95,7 +95,12 @@ export class ClipmapTerrain {
         const mesh = (this.mesh = new DisplacedMesh(name, scene));
         const surface = (this._surface = new Surface(heights, mesh, this.levels + 1, signal));
         try {
-            this._view = new TerrainView(this, surface, mesh, { layout, levels: this.levels, mostRings, normalDetail });
+            this._views = new TerrainViews(this, surface, mesh, {
+                layout,
+                levels: this.levels,
+                mostRings,
+                normalDetail,
+            });
         } catch (error) {
             // The device has no room for the stacks.
             this.disposal.abort();
@@ -104,7 +109,7 @@ export class ClipmapTerrain {
         }
         this.meshes = [mesh];
         this.surface = surface.source;
-        this.heightClipmap = this._view.heights;
+        this.heightClipmap = this._views.first.heights;
         this.reach = layout.radius * 2 ** (mostRings - 1);
         this.picker = new Picker(
             surface,
@@ -121,13 +126,26 @@ export class ClipmapTerrain {
         mesh.onDisposeObservable.add(() => this.dispose());
     }
 
-    /** What the finest detail surrounds. `null` follows the active camera. */
+    /** What the finest detail surrounds. `null` serves every active camera, by what it sees. */
     public get focus(): Focus {
         return this.heightClipmap.focus;
     }
 
     public set focus(focus: Focus) {
         this.heightClipmap.focus = focus;
+    }
+
+    /**
+     * Whether only what the cameras see is loaded, or afterwards the ground all round them too. Until it is set, each of the
+     * terrain's sources has its own: `"view"` for files, services and your own tiles, and `"around"` for the rest.
+     */
+    public get preload(): Preload {
+        return this._views.preload ?? this.heights.preload;
+    }
+
+    public set preload(preload: Preload) {
+        check(preload === "view" || preload === "around", "preload", `"view" or "around"`, preload);
+        this._views.preload = preload;
     }
 
     /** Moves the terrain and all its maps. */
@@ -173,17 +191,17 @@ export class ClipmapTerrain {
 
     /** How far, in world units, your graph moves vertices. Pieces that far outside the view are still drawn. */
     public get cullingMargin(): number {
-        return this._view.rings.pieces.margin;
+        return this._views.first.rings.pieces.margin;
     }
 
     public set cullingMargin(margin: number) {
         check(margin >= 0, "cullingMargin", "0 or more", margin);
-        this._view.rings.pieces.margin = Math.min(margin, 1e30);
+        this._views.first.rings.pieces.margin = Math.min(margin, 1e30);
     }
 
     /** Whether, as of the last frame, all that the focus needs is on the GPU and no fade is running. */
     public get isSettled(): boolean {
-        return this._view.clipmaps.every((clipmap) => clipmap.isSettled);
+        return this._views.isSettled;
     }
 
     public get isDisposed(): boolean {
@@ -192,7 +210,7 @@ export class ClipmapTerrain {
 
     /** A snapshot of the terrain's memory, traffic and geometry. */
     public get stats(): IClipmapTerrainStats {
-        return this._view.stats;
+        return this._views.stats;
     }
 
     public getClassName(): string {
@@ -217,8 +235,8 @@ export class ClipmapTerrain {
     }
 
     /** Resolves when `isSettled` is true for the present focus. Needs no render loop. */
-    public async whenSettledAsync(): Promise<void> {
-        await Promise.all(this._view.clipmaps.map((clipmap) => clipmap.whenSettledAsync()));
+    public whenSettledAsync(): Promise<void> {
+        return this._views.whenSettledAsync();
     }
 
     /**
@@ -274,7 +292,7 @@ export class ClipmapTerrain {
      */
     public addMap(name: string, source: IClipmapSource, options: { stackSize?: number } = {}): TextureClipmap {
         this.disposal.signal.throwIfAborted();
-        check(!this._view.rings.maps.has(name), "name", "one that none of the terrain's maps has yet", name);
+        check(!this._views.first.maps.has(name), "name", "one that none of the terrain's maps has yet", name);
         return this.drape(name, this.align("source", source), checkOptions(options).stackSize);
     }
 
@@ -285,14 +303,14 @@ export class ClipmapTerrain {
 
     /** The map that `addMap` gave this name. The heights and the imagery are named "heights" and "imagery". */
     public getMap(name: string): TextureClipmap | null {
-        return this._view.rings.maps.get(name) ?? null;
+        return this._views.first.maps.get(name) ?? null;
     }
 
     /** Frees the meshes, the clipmaps and the default material. Sources and your own materials are left alone. */
     public dispose(): void {
         if (!this.isDisposed) {
             this.disposal.abort(abortError(`ClipmapTerrain "${this.name}"`));
-            this._view.dispose();
+            this._views.dispose();
             this.mesh.dispose();
             this._materials.dispose();
         }
@@ -309,7 +327,7 @@ export class ClipmapTerrain {
     }
 
     private drape(name: string, aligned: Source, stackSize?: number): TextureClipmap {
-        const clipmap = this._view.addMap(name, { source: aligned, stackSize });
+        const clipmap = this._views.addMap(name, { source: aligned, stackSize });
         clipmap._onDisposeObservable.add(() => aligned.dispose());
         return clipmap;
     }

@@ -1,6 +1,6 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { parts } from "../../runtime/parts.js";
-import { Rings } from "../../runtime/rings.js";
+import { RingMesh } from "../../runtime/ringMesh.js";
 import { Stage, Type, type BlockCode } from "../blockCode.js";
 import { StackBlock } from "../stackBlock.js";
 
@@ -22,7 +22,7 @@ export abstract class LayerBlock extends StackBlock {
 
     /** @internal */
     public override _describeMissing(mesh: AbstractMesh | undefined): string {
-        return Rings.Of(mesh)
+        return RingMesh.Of(mesh)
             ? `${this.getClassName()} "${this.name}" wants layers, but the terrain "${mesh!.name}" has none. ` +
                   `Give it some with TerrainLayers.CreateAsync.`
             : super._describeMissing(mesh);

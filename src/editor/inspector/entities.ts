@@ -16,7 +16,7 @@ export function rootsOf(scene: Scene): Entity[] {
 }
 
 export function childrenOf(entity: Entity): StreamedObject[] {
-    return entity instanceof ClipmapTerrain ? entity._view.clipmaps : [];
+    return entity instanceof ClipmapTerrain ? entity._views.clipmaps : [];
 }
 
 /** The clipmaps that an entity stands for. */

@@ -35,7 +35,7 @@ const loading = (valid: number, wanted: number): string => `Loading, ${Math.floo
 function placeOf(window: ToroidalWindow): Pick<ISlice, "first" | "valid" | "storageIndex"> {
     const { min, max, isEmpty } = window.valid;
     return {
-        first: Array.from(window.box.min),
+        first: Array.from(window.whole.min),
         valid: isEmpty ? [0, 0, 0, 0] : [min[0], min[1], max[0], max[1]],
         storageIndex: (cell) => window.storageIndex(cell),
     };
@@ -50,13 +50,13 @@ function textureLevels(clipmap: TextureClipmap): ILevelView[] {
         const states: [boolean, string][] = [
             [level + 1 <= stack.finestLevel, "Off at this altitude"],
             [!isComplete, loading(window.valid.cellCount, window.box.cellCount)],
-            [!stack.isOpaque(level), "Fading"],
+            [!stack.isShown(level), "Fading"],
             [true, "Complete"],
         ];
         const spacing = Number((source.spacing.x * 2 ** level).toPrecision(4));
         return {
             title: isLayer ? `Level ${level}` : `Pyramid, levels ${level} to ${levelCount - 1}`,
-            facts: [states.find(([holds]) => holds)![1], `${spacing} m a sample`, ...describeWindow(window.box)],
+            facts: [states.find(([holds]) => holds)![1], `${spacing} m a sample`, ...describeWindow(window.whole)],
             async readAsync() {
                 const place = placeOf(window);
                 const values = await (isLayer ? clipmap.stack.readPixels(level) : clipmap.pyramid!.readPixels());

@@ -12,7 +12,7 @@ export function presentLevels(levels: VoxelLevel[], focus: number[], step: numbe
     for (let level = 0; level < levels.length; level++) {
         const { window, fade, voxelSize } = levels[level];
         // The coarsest level has nothing to fade from.
-        fade.update(readablePartToRef(window, 0, readable), level === levels.length - 1 ? 1 : step);
+        fade.update(readablePartToRef(window.valid, window.whole, 0, readable), level === levels.length - 1 ? 1 : step);
         isDone &&= fade.isDone;
         uniforms.setProgress(level, fade.progress);
         // A cube this wide around the focus always lies in the window, and slides smoothly where the window jumps.

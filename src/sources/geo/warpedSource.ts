@@ -91,7 +91,11 @@ class WarpedSource extends TiledSource {
         const spacing = { x: (edges[2] - edges[0]) / width, z: (edges[3] - edges[1]) / height };
         const placement = { x: edges[0] + spacing.x / 2, z: edges[1] + spacing.z / 2, isMap: true };
         // Warped tiles are quickly made again from the other source's cache, so none is kept unused.
-        super({ kind: source.kind, width, height, spacing, placement, tileSize: 128 }, new Cache(0), { loads: 16 });
+        super(
+            { kind: source.kind, width, height, spacing, placement, tileSize: 128, preload: source.preload },
+            new Cache(0),
+            { loads: 16 },
+        );
     }
 
     protected async loadAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {

@@ -29,7 +29,7 @@ export class RasterSource extends TiledSource {
         cache: Cache,
         private readonly align?: (source: TiledSource, heights: Source) => Source | null,
     ) {
-        super({ ...shape, tileSize }, cache, { loads: maxLoads });
+        super({ ...shape, tileSize, preload: "view" }, cache, { loads: maxLoads });
         this.heights = shape.kind === "heights" ? new HeightLevels(pyramid!, cache) : null;
     }
 

@@ -95,7 +95,7 @@ class UserTileSource extends TiledSource implements ITileSource {
         const spacing = { x: step, z: step };
         const first = kind === "heights" ? 0 : step / 2;
         const placement = isBounded ? centred(width, height, spacing) : { x: first, z: first, isMap: false };
-        super({ kind, width, height, spacing, placement, tileSize }, new Cache(options.cacheBytes), {
+        super({ kind, width, height, spacing, placement, tileSize, preload: "view" }, new Cache(options.cacheBytes), {
             loads: maxRequests,
             isStrict: true,
         });

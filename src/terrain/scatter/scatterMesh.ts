@@ -4,13 +4,13 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import "@babylonjs/core/Meshes/thinInstanceMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { matrixBytes, matrixLength, slotCount } from "../../core/scatter/cell.js";
+import { matrixLength, slotCount } from "../../core/scatter/cell.js";
 import { DisplacedMesh } from "../../runtime/passes/displacedMesh.js";
 import { isDisplaced } from "../../runtime/passes/displacement.js";
 import { scatterCode } from "../../shaders/scatterDisplacement.js";
 import type { CellBuffers } from "./cellBuffers.js";
 import type { IPart } from "./parts.js";
-import type { ScatterView } from "./scatterView.js";
+import type { ScatterInView } from "./scatterInView.js";
 
 /**
  * Draws one part of the user's mesh. Babylon would draw one buffer of thin instances whole. This binds the material once,
@@ -20,18 +20,22 @@ export class ScatterMesh extends DisplacedMesh {
     /** Instances that the last pass drew. */
     public drawn = 0;
 
-    /** On WebGL2, for each slot, a vertex array for each shader. */
-    private vertexArrays = noVertexArrays();
+    /** On WebGL2, for each slot of each view's buffers, a vertex array for each shader. */
+    private readonly vertexArrays = new Map<CellBuffers, Record<string, WebGLVertexArrayObject>[]>();
 
+    /** @param current gives what the scatter holds for the camera being drawn */
     public constructor(
         name: string,
         scene: Scene,
         part: IPart,
-        private readonly view: ScatterView,
-        private readonly buffers: CellBuffers,
+        private readonly current: () => ScatterInView,
     ) {
         super(name, scene);
-        this._displacement = { key: "scatter", code: scatterCode, bind: (effect) => view.bind(effect, part.matrix) };
+        this._displacement = {
+            key: "scatter",
+            code: scatterCode,
+            bind: (effect) => current().cells.bind(effect, part.matrix),
+        };
         part.vertexData.applyToMesh(this);
         this.material = part.material;
         const { sideOrientation, hasVertexAlpha, useVertexColors, applyFog, renderingGroupId, layerMask } = part.mesh;
@@ -51,7 +55,7 @@ export class ScatterMesh extends DisplacedMesh {
         stride?: number,
         isStatic?: boolean,
     ): void {
-        const capacity = this.buffers.bytes / slotCount / matrixBytes;
+        const capacity = this.current().field.slots[0].matrices.length / matrixLength;
         const filled = data && kind === "instanceMeshID" ? new Float32Array(capacity).fill(data[0]) : data;
         super.thinInstanceSetBuffer(kind, filled, stride, isStatic);
         this.releaseVertexArrays();
@@ -68,15 +72,16 @@ export class ScatterMesh extends DisplacedMesh {
         if (!isDisplaced(effect)) {
             return;
         }
-        const { view } = this;
+        const inView = this.current();
+        const view = inView.cells;
         const scene = this.getScene();
         const hasVertexArrays = engine.getCaps().vertexArrayObject;
         this.drawn = 0;
         for (let index = 0; index < view.cellCount; index++) {
             if (scene.skipFrustumClipping || view.isInView(index, scene.frustumPlanes)) {
                 const slot = view.slots[index];
-                const arrays = hasVertexArrays ? this.vertexArrays[slot] : undefined;
-                this.geometry!._bind(effect, undefined, this.buffers.attributes[slot], arrays);
+                const arrays = hasVertexArrays ? this.arraysOf(inView.buffers)[slot] : undefined;
+                this.geometry!._bind(effect, undefined, inView.buffers.attributes[slot], arrays);
                 this._draw(subMesh, fillMode, view.counts[index]);
                 this.drawn += view.counts[index];
             }
@@ -87,18 +92,24 @@ export class ScatterMesh extends DisplacedMesh {
 
     /** @internal */
     public override _rebuild(dispose?: boolean): void {
-        this.vertexArrays = noVertexArrays();
+        this.vertexArrays.clear();
         super._rebuild(dispose);
     }
 
-    private releaseVertexArrays(): void {
-        for (const array of this.vertexArrays.flatMap(Object.values)) {
+    public releaseVertexArrays(): void {
+        for (const array of [...this.vertexArrays.values()].flat().flatMap(Object.values)) {
             (this.getEngine() as ThinEngine).releaseVertexArrayObject(array);
         }
-        this.vertexArrays = noVertexArrays();
+        this.vertexArrays.clear();
     }
-}
 
-function noVertexArrays(): Record<string, WebGLVertexArrayObject>[] {
-    return Array.from({ length: slotCount }, () => ({}));
+    private arraysOf(buffers: CellBuffers): Record<string, WebGLVertexArrayObject>[] {
+        if (!this.vertexArrays.has(buffers)) {
+            this.vertexArrays.set(
+                buffers,
+                Array.from({ length: slotCount }, () => ({})),
+            );
+        }
+        return this.vertexArrays.get(buffers)!;
+    }
 }

@@ -1,7 +1,6 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import type { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { Box } from "../../core/box.js";
 import { HeightRange } from "../../core/heightBounds.js";
 import { createMapPoint } from "../../core/mapping.js";
@@ -9,7 +8,7 @@ import { widenToDrawn } from "../../core/ringDetail.js";
 import { cellsInRange, slotCount, type Cell } from "../../core/scatter/cell.js";
 import type { ScatterField } from "../../core/scatter/field.js";
 import { furthestSample } from "../../core/source.js";
-import { BoundsList, setBounds } from "../../runtime/boundsList.js";
+import { BoundsList } from "../../runtime/boundsList.js";
 import type { Rings } from "../../runtime/rings.js";
 import { scatterIndex, scatterNames, scatterStateLength } from "../../shaders/scatter.js";
 
@@ -61,7 +60,7 @@ export class ScatterView {
         return heights.min > heights.max || this.heightAbove(heights) < 1.5 * this.range;
     }
 
-    public update(meshes: readonly Mesh[], isShown: boolean): void {
+    public update(isShown: boolean): void {
         const { values, focus, field } = this;
         const { _mapping: mapping, _uniforms: uniforms } = this.rings.heights;
         for (let axis = 0; axis < 3; axis++) {
@@ -81,11 +80,15 @@ export class ScatterView {
                 this.add(cell);
             }
         }
-        this.enclose(meshes);
     }
 
     public isInView(index: number, planes: readonly Plane[]): boolean {
         return this.bounds.isInView(index, planes);
+    }
+
+    /** Widens a box in the world to all the cells. */
+    public enclose(result: Box): void {
+        this.bounds.enclose(this.count, result);
     }
 
     public bind(effect: Effect, part: Matrix): void {
@@ -137,17 +140,5 @@ export class ScatterView {
         const farthest = Math.max(focus[0] - min[0], max[0] - focus[0], focus[1] - min[1], max[1] - focus[1]);
         const ring = Math.max(Math.ceil(Math.log2(farthest / this.rings.layout.radius)), Math.floor(stack.finestLevel));
         widenToDrawn(stack, ring, area, range);
-    }
-
-    /** Keeps the meshes' bounding boxes around all the cells, for shadow generators to fit their maps to. */
-    private enclose(meshes: readonly Mesh[]): void {
-        const { min, max } = this.bounds.encloseToRef(this.count, box);
-        // In coarse steps, so that a shadow map that is fitted to them does not swim.
-        const step = this.range / cellsInRange;
-        for (let axis = 0; axis < 3; axis++) {
-            min[axis] = Math.floor(min[axis] / step) * step;
-            max[axis] = Math.ceil(max[axis] / step) * step;
-        }
-        meshes.forEach((mesh) => setBounds(mesh, box));
     }
 }

@@ -32,8 +32,8 @@ function createStack(source) {
         stack.demand.moveTo(focus);
         stack.follow();
         let sent = 0;
-        while (stack.queue.nextLevel >= 0 && sent < bytes) {
-            sent += 4 * stack.queue.fill((bytes - sent) / 4);
+        while (stack.nextLevel >= 0 && sent < bytes) {
+            sent += 4 * stack.fill((bytes - sent) / 4);
         }
         stack.present(0.1);
         return sent / 4;
@@ -107,6 +107,7 @@ test("coarse levels are uploaded first", () => {
 
 test("a level that arrives fades in, and steady flight starts no fade", () => {
     const { stack, frame } = createStack(endless());
+    frame([0, 0], 0);
     const progress = Array.from({ length: 3 }, () => (frame([0, 0]), stack.fades[0].progress));
     expect(progress).toEqual([0.1, 0.2, 0.3].map((value) => expect.closeTo(value)));
     while (!stack.isSettled) {

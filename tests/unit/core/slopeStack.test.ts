@@ -32,8 +32,8 @@ function createStack(source) {
         stack.demand.moveTo(focus);
         stack.follow();
         stack.refresh();
-        for (let sent = 0; stack.queue.nextLevel >= 0 && sent < bytes;) {
-            sent += stack.bytesPerSample * stack.queue.fill((bytes - sent) / stack.bytesPerSample);
+        for (let sent = 0; stack.nextLevel >= 0 && sent < bytes;) {
+            sent += stack.bytesPerSample * stack.fill((bytes - sent) / stack.bytesPerSample);
         }
         stack.present(1);
     };

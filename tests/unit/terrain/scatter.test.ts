@@ -148,6 +148,7 @@ describe("streaming", () => {
         const scatter = frame(scatterOn(terrain, { height: [0, 3] }));
         await terrain.getScene().whenReadyAsync();
         expect(frame(scatter).stats).toMatchObject({ instances: 0, progress: 0 });
+        terrain._views.first.viewer.isShown = true;
         open();
         await terrain.retain(Vector3.Zero(), 60).whenReadyAsync();
         expect(onMap(placed(scatter))).toEqual(onMap(placed(scatterOn(hillyTerrain(), { height: [0, 3] }))));

@@ -4,7 +4,6 @@ import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
-import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { describe, expect, test } from "@jest/globals";
 import { RingLayout } from "../../../src/core/ringLayout.js";
@@ -52,7 +51,7 @@ describe("a surface", () => {
         const edits = new TerrainEdits(surface);
         const options = { layout: new RingLayout(15), levels: 3, mostRings: 3, normalDetail: 2 };
         const views = [0, 9000].map((x) => {
-            const view = new TerrainView({ name: `at ${x}` }, surface, new Mesh("view", scene), options);
+            const view = new TerrainView(`at ${x}`, null, surface, options);
             view.heights.focus = new Vector3(x, x / 4, 0);
             return view;
         });
@@ -60,7 +59,7 @@ describe("a surface", () => {
         const uploadsOfEdit = (x) => {
             edits.raise({ x, z: 0, radius: 2 }, 1);
             scene.render();
-            return views.map(({ stats }) => stats.uploadedBytes > 0);
+            return views.map(({ heights }) => heights.stats.uploadedBytes > 0);
         };
         expect([0, 9000].map(uploadsOfEdit)).toEqual([
             [true, false],
@@ -105,7 +104,7 @@ describe("a disabled terrain", () => {
         expect(frame()).toEqual([false, false]);
         terrain.setEnabled(true);
         expect([frame(), frame()]).toEqual([
-            [true, true],
+            [true, false],
             [false, true],
         ]);
     });
@@ -148,13 +147,13 @@ describe("imagery", () => {
         return finest;
     }
 
-    // The canvas has 256 rows, so a pixel below is 66 m wide, and a quarter of it lies between 16 m and 32 m.
+    // The canvas has 256 rows, so a pixel below is 66 m wide. One in a corner is 48 m, and a level is kept to spare.
     test.each([
-        ["a plain lens", 8, () => {}],
+        ["a plain lens", 16, () => {}],
         ["a lens 20 times as long", 1, (camera) => (camera.fov = 0.04)],
         [
             "an orthographic camera at 12 m a pixel",
-            2,
+            4,
             (camera) => {
                 Object.assign(camera, { mode: Camera.ORTHOGRAPHIC_CAMERA, orthoTop: 1536, orthoBottom: -1536 });
             },

@@ -1,0 +1,62 @@
+import type { IAimTarget } from "./aim.js";
+import { clamp } from "./clamp.js";
+import { HeightCell, type HeightQuery } from "./heightQuery.js";
+import { createMapPoint, type Mapping } from "./mapping.js";
+import type { Sight } from "./sight.js";
+
+const mostSteps = 256;
+
+const spot = { x: 0, y: 0, z: 0 };
+const [origin, direction, point] = [createMapPoint(), createMapPoint(), createMapPoint()];
+const cell = new HeightCell();
+
+/** Finds the ground along a camera's rays, to a small part of its picture. Far cheaper than a pick, which visits every cell. */
+export class GroundTarget implements IAimTarget {
+    public revision = 0;
+
+    /** @param reach how far a ray is followed over an endless source, in samples */
+    public constructor(
+        private readonly query: HeightQuery,
+        private readonly mapping: Mapping,
+        private readonly reach: number,
+    ) {}
+
+    public depthAt(sight: Sight, u: number, v: number): number {
+        const { query, mapping } = this;
+        mapping.toMap(sight.pointToRef(u, v, 0, spot), origin);
+        // A long step, so that the difference keeps its bits.
+        mapping.toMap(sight.pointToRef(u, v, 1024, spot), direction);
+        for (let axis = 0; axis < 3; axis++) {
+            direction[axis] = (direction[axis] - origin[axis]) / 1024;
+        }
+        let depth = sight.near;
+        let end = sight.far;
+        for (let axis = 0; axis < 2; axis++) {
+            const toFirst = (Math.max(query.first, origin[axis] - this.reach) - origin[axis]) / direction[axis];
+            const toLast = (Math.min(query.last[axis], origin[axis] + this.reach) - origin[axis]) / direction[axis];
+            depth = Math.max(depth, Math.min(toFirst, toLast));
+            end = Math.min(end, Math.max(toFirst, toLast));
+        }
+        let lastDepth = depth;
+        let lastClearance = 0;
+        for (let step = 0; step < mostSteps && depth <= end && lastDepth < end; step++) {
+            const size = sight.halfHeightAt(depth);
+            const level = clamp(Math.floor(Math.log2(size / (8 * mapping.cellSize))), 0, query.levelCount - 1);
+            for (let axis = 0; axis < 3; axis++) {
+                point[axis] = origin[axis] + depth * direction[axis];
+            }
+            const height = point[2];
+            // Until heights arrive, their 0 is the best guess.
+            const ground = query.readCellToRef(point, level, cell) ? cell.dropInPlace(point)[2] : 0;
+            const clearance = (height - ground) * mapping.scale[2];
+            if (clearance <= 0) {
+                // A ray that comes in under the map's edge sees nothing.
+                return step > 0 ? depth + ((depth - lastDepth) * clearance) / (lastClearance - clearance) : NaN;
+            }
+            lastDepth = depth;
+            lastClearance = clearance;
+            depth = Math.min(depth + Math.max(clearance, 0.25 * size, 0.002 * Math.abs(depth), mapping.cellSize), end);
+        }
+        return NaN;
+    }
+}

@@ -1,0 +1,122 @@
+import { Box } from "./box.js";
+import type { Demand } from "./demand.js";
+import { readablePartToRef, type LevelFade } from "./levelFade.js";
+import type { LevelLoader, LevelSource } from "./levelLoader.js";
+import { priorities, type ILease } from "./source.js";
+import { filterMargin } from "./stackLayout.js";
+
+const [needed, ahead, box, nothing] = [new Box(), new Box(), new Box(), new Box()];
+const corner = new Float64Array(2);
+
+/** Decides which part of one level's window is filled, and asks the source for it, the most visible first. */
+export class LevelClaim {
+    /** What the cameras see of the level in this frame, and what they saw in the last. */
+    private readonly seen = new Box();
+    private readonly lastSeen = new Box();
+    /** The part of the window that stays. */
+    private readonly kept = new Box();
+    private readonly extent: Box;
+    private readonly geometry: ILease;
+    private readonly shading: ILease;
+    private readonly rest: ILease;
+
+    /** @param fade is `null` for a level of the pyramid, which is held whole and stays where it is */
+    public constructor(
+        private readonly loader: LevelLoader,
+        private readonly fade: LevelFade | null,
+        private readonly source: LevelSource,
+        private readonly demand: Demand,
+    ) {
+        const onError = loader.onError.bind(loader);
+        this.extent = demand.layout.extent(loader.level);
+        [this.geometry, this.shading, this.rest] = [priorities.geometry, priorities.shading, priorities.rest].map(
+            (priority) => source.lease(loader.level, { onError, priority }),
+        );
+        if (!fade) {
+            loader.scheduler.moveTo([0, 0]);
+            this.follow(true);
+        }
+    }
+
+    /** @param isWide whether to fill all of the window, seen or not */
+    public follow(isWide: boolean): void {
+        const { demand, loader, fade, seen, kept } = this;
+        const { level, window, scheduler } = loader;
+        if (!fade) {
+            return this.hold(demand.geometryReach ? window.box : nothing, window.box, window.box);
+        }
+        for (let axis = 0; axis < 2; axis++) {
+            scheduler.focus[axis] = demand.center[axis] / (1 << level);
+            corner[axis] = demand.corner(level, axis);
+        }
+        scheduler.moveTo(corner);
+        demand.seenToRef(level, window.whole, seen);
+        this.roundToTiles(needed.copyFrom(isWide ? window.whole : seen)).intersectInPlace(window.whole);
+        demand.leadInPlace(level, ahead.copyFrom(isWide ? window.whole : seen)).encloseInPlace(needed);
+        ahead.intersectInPlace(this.extent);
+
+        // The valid part stays a rectangle, so what is out of view is kept only while that takes no further tile.
+        kept.copyFrom(needed);
+        if (!needed.contains(window.valid) && this.has(box.copyFrom(ahead).encloseInPlace(window.valid))) {
+            kept.encloseInPlace(window.valid);
+        }
+        // Shadows and mirrors may show the rest, so it fades out before it goes.
+        box.copyFrom(fade.from).encloseInPlace(fade.to);
+        for (let axis = 0; axis < 2 && !box.isEmpty; axis++) {
+            box.min[axis] -= filterMargin;
+            box.max[axis] += filterMargin;
+        }
+        scheduler.narrowTo(box.intersectInPlace(window.valid).encloseInPlace(kept));
+        this.hold(demand.keepToGeometry(level, box.copyFrom(seen)), seen, ahead);
+    }
+
+    /** For a level that is switched off. */
+    public release(): void {
+        this.loader.scheduler.clear();
+        this.seen.clear();
+        this.hold(nothing, nothing, nothing);
+    }
+
+    /** Ends a frame: lets readers see what has arrived. `step` is the part of a fade that the frame takes. */
+    public present(step: number): void {
+        const { loader, fade, seen, lastSeen } = this;
+        const { valid, whole } = loader.window;
+        if (fade) {
+            readablePartToRef(valid, whole, filterMargin, ahead);
+            readablePartToRef(box.copyFrom(valid).intersectInPlace(this.kept), whole, filterMargin, needed);
+            // Nothing fades in where nothing was shown before.
+            const isUnseen = fade.from.contains(box.copyFrom(needed).intersectInPlace(lastSeen));
+            fade.update(ahead, isUnseen && needed.contains(fade.from) ? 1 : step, needed);
+            lastSeen.copyFrom(this.demand.isKnown ? seen : whole);
+        }
+    }
+
+    public dispose(): void {
+        [this.geometry, this.shading, this.rest].forEach((lease) => lease.release());
+    }
+
+    private hold(geometry: Box, shading: Box, all: Box): void {
+        const { isPaused } = this.demand;
+        const { focus } = this.loader.scheduler;
+        const x = Math.floor(focus[0]);
+        const y = Math.floor(focus[1]);
+        const isUrgent = !isPaused && !this.loader.window.valid.contains(shading);
+        this.geometry.hold(isUrgent ? geometry : nothing, x, y);
+        this.shading.hold(isUrgent ? shading : nothing, x, y);
+        this.rest.hold(isPaused ? nothing : all, x, y);
+    }
+
+    private has(rectangle: Box): boolean {
+        return this.source.has(this.loader.level, rectangle);
+    }
+
+    /** Takes in what comes with the same tiles, so that a small turn changes nothing. */
+    private roundToTiles(rectangle: Box): Box {
+        const step = Math.min(this.source.tileSize, this.demand.layout.size / 4);
+        for (let axis = 0; axis < 2 && !rectangle.isEmpty; axis++) {
+            rectangle.min[axis] = Math.floor(rectangle.min[axis] / step) * step;
+            rectangle.max[axis] = Math.ceil(rectangle.max[axis] / step) * step;
+        }
+        return rectangle;
+    }
+}

@@ -1,0 +1,164 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
+import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { IAimTarget } from "../core/aim.js";
+import { clamp } from "../core/clamp.js";
+import { forEachCamera } from "../runtime/cameras.js";
+import { Eye } from "../runtime/eye.js";
+import type { TerrainView } from "./terrainView.js";
+
+/** How far, in radii of a view's finest ring, a camera's focus is from that view's when it joins, leaves, and jumps out. */
+const [joinWithin, leaveBeyond, jumpBeyond] = [1 / 8, 1 / 4, 1];
+
+/** A camera, and the views that it has a part in. */
+class Seat extends Eye {
+    /** The view that follows this camera. */
+    public own: TerrainView | null = null;
+    /** The earlier camera whose view this one shares, is about to share, or has just left. */
+    public partner: Seat | null = null;
+    /** From 0, where its own view is around its own focus, to 1, where that is the same as the partner's. */
+    public pull = 0;
+    public usesOwn = false;
+    /** Whether the partner's view has no detail for it. */
+    public isFar = false;
+
+    public get view(): TerrainView {
+        return this.usesOwn ? this.own! : this.partner!.view;
+    }
+}
+
+/** Where a seating gets views from. */
+export interface IViewPool {
+    readonly first: TerrainView;
+    /** `null` at the limit. */
+    open(): TerrainView | null;
+    close(view: TerrainView): void;
+}
+
+/**
+ * Decides which view each camera is drawn with. A camera changes views only while both are in one place and have the same
+ * picture; its own view glides from there, or back.
+ */
+export class Seating {
+    /** The main camera first. */
+    private readonly seats: Seat[] = [];
+    private count = 0;
+
+    public constructor(
+        private readonly mesh: AbstractMesh,
+        private readonly target: IAimTarget,
+        private readonly pool: IViewPool,
+    ) {}
+
+    public viewOf(camera: Camera | null): TerrainView {
+        return this.seats.find((seat) => seat.camera === camera)?.view ?? this.pool.first;
+    }
+
+    /** Places each view's viewer, and says whether there is any camera. Unless `hasCameras`, none counts. */
+    public plan(hasCameras: boolean, fadeStep: number): boolean {
+        const { seats, pool } = this;
+        this.count = 0;
+        if (hasCameras) {
+            forEachCamera(this.mesh, this.admit);
+        }
+        while (seats.length > this.count) {
+            this.vacate(seats.pop()!);
+        }
+        for (let index = 0; index < seats.length; index++) {
+            const seat = seats[index];
+            if ((index === 0) !== (seat.own === pool.first)) {
+                this.vacate(seat);
+            }
+        }
+        for (let index = 0; index < seats.length; index++) {
+            const seat = seats[index];
+            const isShown = seat.usesOwn ? seat.own!.viewer.isShown : !!seat.partner;
+            seat.follow(this.target, isShown ? fadeStep : 1);
+            if (index === 0) {
+                seat.own = pool.first;
+                seat.partner = null;
+                seat.pull = 0;
+                seat.usesOwn = true;
+            } else {
+                this.choose(seat, index, fadeStep);
+            }
+            this.place(seat);
+        }
+        return seats.length > 0;
+    }
+
+    /** Hands cameras over to their own views, once those are ready. */
+    public present(): void {
+        for (let index = 1; index < this.seats.length; index++) {
+            const seat = this.seats[index];
+            const { own, isFar } = seat;
+            seat.usesOwn ||= !!own && (isFar ? own.heights._isReady : !own.viewer.isLoading);
+        }
+    }
+
+    private readonly admit = (camera: Camera, output: RenderTargetTexture | null): void => {
+        const { seats, count } = this;
+        let index = 0;
+        while (index < seats.length && seats[index].camera !== camera) {
+            index++;
+        }
+        if (index >= count) {
+            const seat = seats[index] ?? new Seat(camera);
+            seats[index] = seats[count];
+            seats[this.count++] = seat;
+            seat.output = output;
+        }
+    };
+
+    private choose(seat: Seat, index: number, fadeStep: number): void {
+        let nearest = this.seats[0];
+        for (let other = 1; other < index; other++) {
+            const each = this.seats[other];
+            nearest = each.own && radiiFrom(each, seat) < radiiFrom(nearest, seat) ? each : nearest;
+        }
+        const radii = radiiFrom(nearest, seat);
+        const isNear = radii <= (seat.own ? joinWithin : leaveBeyond);
+        if (!isNear && !seat.own) {
+            seat.own = this.pool.open();
+            seat.pull = 1;
+        }
+        const step = isNear ? fadeStep : seat.usesOwn ? -fadeStep : 0;
+        seat.isFar = !(radii < jumpBeyond);
+        seat.pull = seat.isFar || nearest !== seat.partner ? 0 : clamp(seat.pull + step, 0, 1);
+        seat.partner = nearest;
+        if (isNear && (!seat.usesOwn || (seat.pull === 1 && !nearest.own!.viewer.isLoading))) {
+            this.vacate(seat);
+        }
+    }
+
+    private place(seat: Seat): void {
+        const { own, partner, pull } = seat;
+        const shared = partner?.own!.viewer;
+        if (own) {
+            const { viewer } = own;
+            viewer.position.copyFrom(seat.focus);
+            if (pull > 0) {
+                Vector3.LerpToRef(seat.focus, shared!.position, pull, viewer.position);
+            }
+            viewer.isAimed = seat.aim.isSettled && pull === 0;
+            viewer.addCamera(seat);
+        }
+        if (!own || pull > 0) {
+            shared!.addCamera(seat);
+        }
+    }
+
+    private vacate(seat: Seat): void {
+        if (seat.own && seat.own !== this.pool.first) {
+            this.pool.close(seat.own);
+        }
+        seat.own = null;
+        seat.usesOwn = false;
+    }
+}
+
+/** How far a camera's focus is from a view's. */
+function radiiFrom({ own }: Seat, { focus }: Seat): number {
+    return Vector3.Distance(own!.viewer.position, focus) / own!.radius;
+}

@@ -1,0 +1,188 @@
+import { toError } from "../core/checks.js";
+import { GroundTarget } from "../core/groundTarget.js";
+import { Mapping } from "../core/mapping.js";
+import type { Preload } from "../core/source.js";
+import { drawingCamera } from "../runtime/cameras.js";
+import { ClipmapManager, sumStats, type IClipmapStats, type IOwner, type IView } from "../runtime/clipmapManager.js";
+import { focusPosition } from "../runtime/focus.js";
+import type { DisplacedMesh } from "../runtime/passes/displacedMesh.js";
+import { RingMesh } from "../runtime/ringMesh.js";
+import type { ITextureClipmapOptions, TextureClipmap } from "../runtime/textureClipmap.js";
+import { Seating, type IViewPool } from "./seating.js";
+import type { Surface } from "./surface/surface.js";
+import { TerrainView, type DetailRule, type IViewOptions } from "./terrainView.js";
+
+export interface IClipmapTerrainStats extends IClipmapStats {
+    /** Sets of stacks and rings: one, and one more for each camera that is far from the others. */
+    readonly views: number;
+    /** Rings that are switched on for the last pass. */
+    readonly rings: number;
+    /** Pieces of rings that the last pass drew, whole or in part. */
+    readonly pieces: number;
+    readonly triangles: number;
+}
+
+const mostViews = 4;
+
+/** A terrain's views, on one mesh. The first is the one that users see as the terrain's clipmaps, and others copy it. */
+export class TerrainViews implements IView, IViewPool {
+    public readonly first: TerrainView;
+    public readonly all: TerrainView[];
+    public preload: Preload | null = null;
+
+    private readonly ringMesh: RingMesh;
+    private readonly ground: GroundTarget;
+    private readonly seating: Seating;
+    private readonly recipes = new Map<string, [options: ITextureClipmapOptions, finestLevel?: DetailRule]>();
+    private lastMapping = new Mapping();
+    private moves = 0;
+    private limit = mostViews;
+    private lastDrawn: TerrainView;
+
+    public constructor(
+        private readonly owner: IOwner,
+        private readonly surface: Surface,
+        private readonly mesh: DisplacedMesh,
+        private readonly options: IViewOptions,
+    ) {
+        const { layout, mostRings } = options;
+        const first = (this.first = this.lastDrawn = new TerrainView(owner.name, owner, surface, options));
+        this.all = [first];
+        this.ringMesh = new RingMesh(mesh, layout, first.maps, () => (this.lastDrawn = this.current).rings);
+        this.ground = new GroundTarget(surface.query, surface.mapping, layout.radius * 2 ** mostRings);
+        this.seating = new Seating(mesh, this.ground, this);
+        first.heights._inView = () => this.current.heights;
+        first.heights._onDisposeObservable.add(() => {
+            mesh.isVisible = false;
+            this.dispose();
+        });
+        // With no frames, nothing else would take back what the stacks have asked for.
+        mesh.onEffectiveEnabledStateChangedObservable.add((isEnabled) => {
+            this.all.forEach(({ viewer }) => (viewer.isEnabled = isEnabled));
+            this.clipmaps.forEach((clipmap) => clipmap._pauseIfUnwanted());
+        });
+        ClipmapManager.Get(surface.scene)._views.push(this);
+    }
+
+    /** The view of the camera being drawn. */
+    public get current(): TerrainView {
+        return this.all.length > 1 ? this.seating.viewOf(drawingCamera(this.surface.scene)) : this.first;
+    }
+
+    public get clipmaps(): TextureClipmap[] {
+        return this.all.flatMap(({ maps }) => [...maps.values()]);
+    }
+
+    public get isSettled(): boolean {
+        return this.first.heights.isSettled && this.clipmaps.every((clipmap) => clipmap.isSettled);
+    }
+
+    public get stats(): IClipmapTerrainStats {
+        const { triangles, bytes } = this.ringMesh;
+        const { rings, drawn } = this.lastDrawn.rings.pieces;
+        const stats = sumStats(this.clipmaps.map((clipmap) => clipmap.stats));
+        return { ...stats, gpuBytes: stats.gpuBytes + bytes, views: this.all.length, rings, pieces: drawn, triangles };
+    }
+
+    /** Also waits for the views that are opened meanwhile, and not for those that are closed. */
+    public async whenSettledAsync(): Promise<void> {
+        const awaited = new Set<TextureClipmap>();
+        for (let rest = [this.first.heights, ...this.clipmaps]; rest.length > 0;) {
+            const waits = rest.map((clipmap) => {
+                awaited.add(clipmap);
+                return clipmap.whenSettledAsync().catch((error: Error) => {
+                    if (!clipmap.isDisposed || clipmap._viewer === this.first.viewer) {
+                        throw error;
+                    }
+                });
+            });
+            await Promise.all(waits);
+            rest = this.clipmaps.filter((clipmap) => !awaited.has(clipmap));
+        }
+    }
+
+    /** Streams a source that is aligned with the heights, under a name that blocks find it by, until it is disposed. */
+    public addMap(name: string, options: ITextureClipmapOptions, finestLevel?: DetailRule): TextureClipmap {
+        const [clipmap] = this.all.map((view) => view.addMap(name, options, finestLevel));
+        this.recipes.set(name, [options, finestLevel]);
+        clipmap._inView = () => (clipmap._hasOwnFocus ? clipmap : (this.current.maps.get(name) ?? clipmap));
+        clipmap._onDisposeObservable.add(() => {
+            this.recipes.delete(name);
+            this.all.forEach(({ maps }) => maps.get(name)?.dispose());
+        });
+        return clipmap;
+    }
+
+    public open(): TerrainView | null {
+        const { all, owner, surface } = this;
+        let view: TerrainView | null = null;
+        try {
+            if (all.length < this.limit) {
+                view = new TerrainView(`${owner.name} view ${all.length + 1}`, owner, surface, this.options);
+                this.recipes.forEach((recipe, name) => view!.addMap(name, ...recipe));
+                all.push(view);
+            }
+            return view;
+        } catch (error) {
+            // The device has no room for the stacks.
+            view?.dispose();
+            this.limit = all.length;
+            surface.report(toError(error));
+            return null;
+        }
+    }
+
+    public close(view: TerrainView): void {
+        this.all.splice(this.all.indexOf(view), 1);
+        this.lastDrawn = this.first;
+        view.dispose();
+    }
+
+    public plan(fadeStep: number): void {
+        const { all, first } = this;
+        const { mapping, scene } = this.surface;
+        const focus = first.heights._isFrozen ? first.heights._position : first.heights.focus;
+        mapping.update();
+        if (!mapping.equals(this.lastMapping)) {
+            this.lastMapping = mapping.clone();
+            this.moves++;
+        }
+        this.ground.revision = this.moves;
+        for (let index = 0; index < all.length; index++) {
+            this.ground.revision += all[index].heights._stack.revision;
+            all[index].viewer.forgetCameras();
+        }
+        if (!this.seating.plan(!focus, fadeStep)) {
+            first.viewer.position.copyFrom(focusPosition(focus, scene));
+        }
+        for (let index = 0; index < all.length; index++) {
+            const view = all[index];
+            view.viewer.isEnabled = this.mesh.isEnabled();
+            view.viewer.preload = this.preload;
+            if (view !== first) {
+                view.rings.pieces.margin = first.rings.pieces.margin;
+                view.maps.forEach((map, name) => {
+                    map.anisotropicFilteringLevel = first.maps.get(name)!.anisotropicFilteringLevel;
+                });
+            }
+            view.plan();
+        }
+    }
+
+    public present(): void {
+        const { all } = this;
+        for (let index = 0; index < all.length; index++) {
+            all[index].rings.place();
+        }
+        this.ringMesh.update(all);
+        this.seating.present();
+    }
+
+    public dispose(): void {
+        const { _views: views } = ClipmapManager.Get(this.surface.scene);
+        if (views.includes(this)) {
+            views.splice(views.indexOf(this), 1);
+            this.all.forEach((view) => view.dispose());
+        }
+    }
+}
