@@ -19,13 +19,7 @@ export const createScene = async function () {
     }
     [0, 1240].forEach((top) => paint("#e8eef4", 0, top, 2700, 110));
     const source = await CLIPMAPS.OpenImageryAsync(await map.canvas.convertToBlob(), { wrap: true });
-
-    // Keep the finest detail under the camera.
-    const clipmap = new CLIPMAPS.TextureClipmap("planet", scene, { source });
-    clipmap.uvFocus = new BABYLON.Vector2();
-    scene.onBeforeRenderObservable.add(() =>
-        clipmap.uvFocus.set(camera.alpha / (2 * Math.PI), 1 - camera.beta / Math.PI),
-    );
+    new CLIPMAPS.TextureClipmap("planet", scene, { source });
 
     // The texture block reads the clipmap that has its name.
     const picture = new CLIPMAPS.ClipmapTextureBlock("planet");

@@ -26,7 +26,7 @@ export const createScene = async function () {
         width: 65536,
         height: 65536,
     });
-    new CLIPMAPS.TextureClipmap("picture", scene, { source }).focus = camera.target;
+    new CLIPMAPS.TextureClipmap("picture", scene, { source });
 
     // The texture block reads the clipmap that has its name.
     const picture = new CLIPMAPS.ClipmapTextureBlock("picture");

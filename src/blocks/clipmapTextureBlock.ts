@@ -1,3 +1,4 @@
+import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import { heightNormal } from "../shaders/generated/normals.js";
 import { pixelFootprint, shownLevel } from "../shaders/generated/lookup.js";
 import { fromWorld, upAt } from "../shaders/generated/mapping.js";
@@ -25,6 +26,12 @@ export class ClipmapTextureBlock extends SamplerBlock {
 
     public override getClassName(): string {
         return "ClipmapTextureBlock";
+    }
+
+    /** @internal */
+    public get _attribute(): string | null | undefined {
+        const input = this.uv.connectedPoint?.ownerBlock as InputBlock | undefined;
+        return input ? (input.isAttribute ? input.name : undefined) : null;
     }
 
     /** @internal */

@@ -3,6 +3,7 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { SourceKind } from "../core/source.js";
+import { RingMesh } from "../runtime/ringMesh.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import { stackNames, type IStackNames } from "../shaders/stackState.js";
 import type { BlockCode } from "./blockCode.js";
@@ -13,6 +14,8 @@ export interface IStackReader {
     readonly name: string;
     /** The mesh that the block was last asked to draw, which a new build is made to fit. */
     _lastMesh: AbstractMesh | undefined;
+    /** The vertex attribute that the block reads by; `null` if it reads by position, and `undefined` if that is unknown. */
+    readonly _attribute?: string | null;
     _findClipmap(mesh: AbstractMesh | undefined, scene: Scene): TextureClipmap | undefined;
     /** What to say when `_findClipmap` finds none. */
     _describeMissing(mesh: AbstractMesh | undefined): string;
@@ -39,6 +42,16 @@ function refit(material: NodeMaterial, mesh: AbstractMesh | undefined): false | 
     }
     readers.forEach((reader) => (reader._lastMesh = mesh));
     return false;
+}
+
+/** Tells a clipmap of a mesh that reads it, so that it can find its centre there. */
+function introduce({ _meshFocus: focus }: TextureClipmap, mesh: AbstractMesh, attribute?: string | null): void {
+    const terrain = RingMesh.Of(mesh)?.heights._viewer;
+    if (terrain) {
+        focus.terrainFocus = terrain.position;
+    } else if (attribute !== undefined) {
+        focus.add(mesh, attribute);
+    }
 }
 
 /** A texture clipmap's state and textures in a shader. */
@@ -70,6 +83,9 @@ export class StackBinding implements IBinding {
                 return reader._describeMissing(mesh);
             }
             reader._lastMesh = mesh;
+            if (mesh && !clipmap._viewer && !clipmap._hasOwnFocus && mesh.getScene() === clipmap.getScene()) {
+                introduce(clipmap, mesh, reader._attribute);
+            }
             fits &&= clipmap === (first ??= clipmap) && clipmap.source.kind === this.kind;
         }
         return fits || refit(material, mesh);

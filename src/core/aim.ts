@@ -6,6 +6,8 @@ import type { Sight } from "./sight.js";
 export interface IAimTarget {
     /** Differs whenever a ray may meet something else. */
     readonly revision: number;
+    /** How far above it the focus stands, in half heights of the picture. */
+    readonly rise: number;
     /** The depth at which a ray of the picture first meets it, or NaN. */
     depthAt(sight: Sight, u: number, v: number): number;
 }
@@ -34,7 +36,7 @@ export class Aim {
     /** The part of the focus's altitude that counts. A camera that looks straight down needs rings no wider than its picture. */
     public altitudeShare = 1;
 
-    /** Over the ground in view, by half the picture's height. */
+    /** Over the ground in view. */
     private readonly goal = vector();
     /** Follows `goal`, which jumps when a ray slips over a ridge. */
     private readonly point = vector();
@@ -103,7 +105,7 @@ export class Aim {
         if (this.hitCount === 0) {
             sight.pointToRef(0, 0, this.depth, goal);
         }
-        goal.y += sight.halfHeightAt(this.depth);
+        goal.y += target.rise * sight.halfHeightAt(this.depth);
     }
 
     private distanceToHits(): number {

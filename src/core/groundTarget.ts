@@ -12,6 +12,8 @@ const cell = new HeightCell();
 
 /** Finds the ground along a camera's rays, to a small part of its picture. Far cheaper than a pick, which visits every cell. */
 export class GroundTarget implements IAimTarget {
+    /** The altitude at which the finest ring is as large as the picture. */
+    public readonly rise = 1;
     public revision = 0;
 
     /** @param reach how far a ray is followed over an endless source, in samples */

@@ -13,6 +13,7 @@ import { mostTaps } from "../shaders/lookup.js";
 import type { IStackNames } from "../shaders/stackState.js";
 import { ClipmapManager } from "./clipmapManager.js";
 import { checkWebGL2, GpuTexture, hasDevice } from "./gpuTexture.js";
+import { MeshFocus } from "./meshFocus.js";
 import { NodeMapping } from "./nodeMapping.js";
 import { StackUniforms } from "./stackUniforms.js";
 import { StreamedObject } from "./streamedObject.js";
@@ -36,7 +37,7 @@ export class TextureClipmap extends StreamedObject {
     public readonly depth: number;
     /** The source's size over the stack's, along u and v. */
     public readonly ratio: Readonly<Vector2>;
-    /** A point in uv to keep the detail around, in place of `focus`: for a globe, or any mesh that has its own uv. */
+    /** A point in uv to keep the detail around, in place of `focus` or the view. */
     public uvFocus: Vector2 | null = null;
 
     /** @internal */
@@ -52,6 +53,10 @@ export class TextureClipmap extends StreamedObject {
     /** @internal What stands for this clipmap in the view of the camera being drawn. */
     public _inView = (): TextureClipmap => this;
 
+    /** @internal Stands in for a focus where the clipmap serves no terrain's view. */
+    public readonly _meshFocus = new MeshFocus();
+
+    private fadeStep = 1;
     private readonly samples: Source;
     private readonly stackTexture: GpuTexture;
     private readonly pyramidTexture: GpuTexture;
@@ -226,9 +231,12 @@ export class TextureClipmap extends StreamedObject {
     protected _follow(position: Vector3): void {
         const { _demand: demand, _stack: stack, _mapping: mapping } = this;
         mapping.refresh().update();
-        const focus = mapping.toMap(position, focusInSamples);
-        if (this.uvFocus) {
-            this.fromUV(this.uvFocus, focus);
+        const isGiven = this.uvFocus ?? this.focus ?? this._viewer;
+        const found = isGiven ? this.uvFocus : this._meshFocus.follow(this.getScene(), this.fadeStep);
+        const isInWorld = !!found && "z" in found;
+        const focus = mapping.toMap(isInWorld && Number.isFinite(found.length()) ? found : position, focusInSamples);
+        if (found && (!isInWorld || this._isFrozen)) {
+            this.fromUV(found, focus);
         }
         this.isLost = !(Math.abs(focus[0]) < furthestSample && Math.abs(focus[1]) < furthestSample);
         if (this.isLost) {
@@ -257,7 +265,8 @@ export class TextureClipmap extends StreamedObject {
         if (viewer) {
             viewer.isLoading ||= !stack.isSettled;
         }
-        return stack.isSettled && !this.isLost && viewer?.isAimed !== false;
+        this.fadeStep = fadeStep;
+        return stack.isSettled && !this.isLost && (viewer?.isAimed ?? (this._hasOwnFocus || this._meshFocus.isAimed));
     }
 
     /** @internal */
@@ -278,7 +287,7 @@ export class TextureClipmap extends StreamedObject {
     }
 
     /** A point that is not finite leaves the windows where they are. */
-    private fromUV({ x, y }: Vector2, result: MapPoint): void {
+    private fromUV({ x, y }: Vector2 | Vector3, result: MapPoint): void {
         const { center: focus, layout } = this._demand;
         const isUsable = Number.isFinite(x + y) && !this._isFrozen;
         if (!isUsable && !this._isFrozen) {

@@ -66,7 +66,7 @@ describe("the rectangle that a camera sees", () => {
             const edges = { orthoLeft: -10, orthoRight: 70, orthoBottom: -50, orthoTop: 20 };
             Object.assign(camera, edges, { mode: round % 2, fov: random.between(0.5, 2), minZ: 1e-3, maxZ: 150 });
             const eye = new Eye(camera);
-            eye.follow({ revision: 0, depthAt: () => NaN }, 1);
+            eye.follow({ revision: 0, rise: 0, depthAt: () => NaN }, 1);
             const [found, sampled] = [new Box().set(Infinity, Infinity, -Infinity, -Infinity), new Box()];
             eye.sights[0].encloseSeen(mapping, column, Infinity, found);
             const matrix = camera.getViewMatrix().multiply(camera.getProjectionMatrix());
