@@ -3,7 +3,7 @@ import { clamp } from "./clamp.js";
 import type { Demand } from "./demand.js";
 import { HeightBounds, type HeightRange } from "./heightBounds.js";
 import { LevelClaim } from "./levelClaim.js";
-import { LevelFade } from "./levelFade.js";
+import { fewestFadeFrames, LevelFade } from "./levelFade.js";
 import { LevelLoader } from "./levelLoader.js";
 import { LevelQueue } from "./levelQueue.js";
 import type { SlopeStack } from "./slopeStack.js";
@@ -177,9 +177,9 @@ export class ClipStack {
         while (this.finestResident > depth && this.levels[this.finestResident - 1].window.isComplete) {
             this.finestResident--;
         }
-        // The coarsest level has nothing to fade from.
-        const shown = Math.min(this.finestPyramidLevel, Math.max(this.finestResident, levelCount - 1));
-        this.finestPyramidLevel = approach(shown, this.finestResident, step);
+        // The first picture has nothing to fade from.
+        const shown = this.finestPyramidLevel < levelCount ? this.finestPyramidLevel : this.finestResident;
+        this.finestPyramidLevel = approach(shown, this.finestResident, Math.max(step, 1 / fewestFadeFrames));
         this.finestLevel = approach(this.finestLevel, wanted, step);
 
         const hasScope = this.isWide || (this.demand.preload === "view" && this.demand.isKnown);

@@ -1,6 +1,6 @@
 import { Box } from "./box.js";
 import type { Demand } from "./demand.js";
-import { readablePartToRef, type LevelFade } from "./levelFade.js";
+import { fewestFadeFrames, readablePartToRef, type LevelFade } from "./levelFade.js";
 import type { LevelLoader, LevelSource } from "./levelLoader.js";
 import { priorities, type ILease } from "./source.js";
 import { filterMargin } from "./stackLayout.js";
@@ -15,6 +15,8 @@ export class LevelClaim {
     private readonly lastSeen = new Box();
     /** The part of the window that stays. */
     private readonly kept = new Box();
+    /** Frames since the level began to load from nothing, as at the start or after a teleport. 0 once it has caught up. */
+    private framesBehind = 0;
     private readonly extent: Box;
     private readonly geometry: ILease;
     private readonly shading: ILease;
@@ -51,7 +53,7 @@ export class LevelClaim {
         }
         scheduler.moveTo(corner);
         demand.seenToRef(level, window.whole, seen);
-        this.roundToTiles(needed.copyFrom(isWide ? window.whole : seen)).intersectInPlace(window.whole);
+        this.roundOut(needed.copyFrom(isWide ? window.whole : seen));
         demand.leadInPlace(level, ahead.copyFrom(isWide ? window.whole : seen)).encloseInPlace(needed);
         ahead.intersectInPlace(this.extent);
 
@@ -86,13 +88,24 @@ export class LevelClaim {
             readablePartToRef(box.copyFrom(valid).intersectInPlace(this.kept), whole, filterMargin, needed);
             // Nothing fades in where nothing was shown before.
             const isUnseen = fade.from.contains(box.copyFrom(needed).intersectInPlace(lastSeen));
-            fade.update(ahead, isUnseen && needed.contains(fade.from) ? 1 : step, needed);
+            const pace = this.paceOf(fade, isUnseen && needed.contains(fade.from) ? 1 : step);
+            fade.update(ahead, pace, pace ? needed : nothing);
             lastSeen.copyFrom(this.demand.isKnown ? seen : whole);
         }
     }
 
     public dispose(): void {
         [this.geometry, this.shading, this.rest].forEach((lease) => lease.release());
+    }
+
+    /** A level that starts from nothing fades in at the quickest, and in one fade if the rest is only waiting for its upload. */
+    private paceOf(fade: LevelFade, step: number): number {
+        const { valid, box: wanted, isComplete } = this.loader.window;
+        const isBehind = fade.from.isEmpty || (this.framesBehind > 0 && !(fade.isDone && isComplete));
+        this.framesBehind = isBehind && !valid.isEmpty ? this.framesBehind + 1 : 0;
+        const isAboutToGrow =
+            !isComplete && this.framesBehind < fewestFadeFrames && fade.to.isEmpty && this.has(wanted);
+        return step >= 1 || !isBehind ? step : isAboutToGrow ? 0 : Math.max(step, 1 / fewestFadeFrames);
     }
 
     private hold(geometry: Box, shading: Box, all: Box): void {
@@ -110,13 +123,15 @@ export class LevelClaim {
         return this.source.has(this.loader.level, rectangle);
     }
 
-    /** Takes in what comes with the same tiles, so that a small turn changes nothing. */
-    private roundToTiles(rectangle: Box): Box {
-        const step = Math.min(this.source.tileSize, this.demand.layout.size / 4);
-        for (let axis = 0; axis < 2 && !rectangle.isEmpty; axis++) {
-            rectangle.min[axis] = Math.floor(rectangle.min[axis] / step) * step;
-            rectangle.max[axis] = Math.ceil(rectangle.max[axis] / step) * step;
+    /** Rounds to the window's steps where that takes no further tile, so that a small turn changes nothing. */
+    private roundOut(rectangle: Box): void {
+        const { snap } = this.demand.layout;
+        for (let axis = 0; axis < 2; axis++) {
+            box.min[axis] = Math.floor(rectangle.min[axis] / snap) * snap;
+            box.max[axis] = Math.ceil(rectangle.max[axis] / snap) * snap;
         }
-        return rectangle;
+        if (!rectangle.isEmpty && this.has(box.intersectInPlace(this.loader.window.whole))) {
+            rectangle.copyFrom(box);
+        }
     }
 }

@@ -10,7 +10,7 @@ export const maxDepth = 22;
 export const bandsPerWindow = 8;
 
 /** Where its data ends inside the window, it does so over at most this many samples, as they have to be loaded unseen. */
-export const widestEdgeBand = 16;
+export const widestEdgeBand = 8;
 
 /** How far, in samples, a filter reads from the point that it is asked for. */
 export const filterMargin = 2;

@@ -57,6 +57,8 @@ const mostFadeFrames = 60;
 /** With no frame for this long, whoever waits is served by a timer, and with this budget. */
 const idleMilliseconds = 100;
 const idleBudget: IClipmapBudget = { milliseconds: 30, bytes: Infinity };
+/** Between two frames, a backlog may take this many times the budget's time, if the browser has nothing else to do. */
+const spareTimeShare = 4;
 
 const managers = new WeakMap<Scene, ClipmapManager>();
 
@@ -86,6 +88,9 @@ export class ClipmapManager {
     private readonly time = { lastFrame: -Infinity, lastUpdate: 0, spent: 0 };
     private frameId = -1;
     private timer: ReturnType<typeof setTimeout> | undefined;
+    /** What the last frame has left of the budget's bytes, if it has left work too. */
+    private spareBytes = 0;
+    private isSpareTimeDue = false;
     private detach: (() => void) | null = null;
     /** Objects that a frame has shown. The others have no picture to fade from. */
     private readonly shown = new Set<IManaged>();
@@ -219,10 +224,24 @@ export class ClipmapManager {
         this.frameId = this.scene.getFrameId();
         this.update(this.limits);
         this.time.lastFrame = this.time.lastUpdate;
+        if (this.spareBytes && !this.isSpareTimeDue && typeof requestIdleCallback === "function") {
+            this.isSpareTimeDue = true;
+            requestIdleCallback(this.useSpareTime);
+        }
         if (this.shown.size < this._objects.length) {
             this._objects.forEach((object) => this.shown.add(object));
         }
     }
+
+    private readonly useSpareTime = (deadline: IdleDeadline): void => {
+        // The rest is room for a chunk that takes longer than was thought.
+        const milliseconds = Math.min(deadline.timeRemaining() / 2, spareTimeShare * this.limits.milliseconds);
+        const objects = this._objects.filter((object) => object._fillsWhenIdle);
+        this.isSpareTimeDue = false;
+        if (milliseconds > 0 && this.spareBytes && objects.length && !isContextLost(this.scene.getEngine())) {
+            spend({ milliseconds, bytes: this.spareBytes }, performance.now(), objects);
+        }
+    };
 
     private updateIfIdle(): void {
         if (performance.now() - this.time.lastFrame > idleMilliseconds) {
@@ -242,7 +261,7 @@ export class ClipmapManager {
         for (let index = 0; index < objects.length; index++) {
             objects[index]._beginFrame();
         }
-        spend(budget, start, objects);
+        this.spareBytes = spend(budget, start, objects);
         for (let index = 0; index < objects.length; index++) {
             objects[index]._endFrame(this.shown.has(objects[index]) ? fadeStep : 1);
         }

@@ -18,6 +18,8 @@ export interface IFillable {
     readonly _uploadedBytes: number;
     /** Recent work and its time, for sizing the next. */
     readonly _speed: { cells: number; milliseconds: number };
+    /** Whether `_fill` may also be called between two frames. */
+    readonly _fillsWhenIdle?: boolean;
     /** Works on about `limit` cells, and returns how many it did: 0 if they have to wait. */
     _fill(limit: number): number;
 }
@@ -44,15 +46,18 @@ export function checkedBudget(given: IClipmapBudget): IClipmapBudget {
     return budget;
 }
 
-/** @internal Gives each chunk to the object whose work is the coarsest. The budget's time has run since `start`. */
-export function spend(budget: IClipmapBudget, start: number, objects: readonly IFillable[]): void {
+/**
+ * @internal Gives each chunk to the object whose work is the coarsest. The budget's time has run since `start`.
+ * Returns the bytes that are left if only time has run out, and otherwise 0.
+ */
+export function spend(budget: IClipmapBudget, start: number, objects: readonly IFillable[]): number {
     let now = start;
     let bytesLeft = budget.bytes;
     let hasWorked = false;
     for (let object = coarsest(objects); object; object = coarsest(objects)) {
         const timeLeft = budget.milliseconds - (now - start);
         if (hasWorked && !(timeLeft > 0 && bytesLeft >= smallestChunk)) {
-            return;
+            return bytesLeft >= smallestChunk ? bytesLeft : 0;
         }
         const { _speed: speed, _bytesPerCell: cellBytes, _uploadedBytes: bytesBefore } = object;
         const affordable = Math.max((timeLeft * speed.cells) / speed.milliseconds || 0, smallestChunk / cellBytes);
@@ -67,6 +72,7 @@ export function spend(budget: IClipmapBudget, start: number, objects: readonly I
             hasWorked = true;
         }
     }
+    return 0;
 }
 
 function coarsest(objects: readonly IFillable[]): IFillable | null {

@@ -188,6 +188,11 @@ export class TextureClipmap extends StreamedObject {
     }
 
     /** @internal */
+    public get _fillsWhenIdle(): boolean {
+        return true;
+    }
+
+    /** @internal */
     public get _bytesPerCell(): number {
         return this._stack.bytesPerSample;
     }

@@ -9,7 +9,9 @@ import {
     CreateHeightsFromFunction,
     CreateNoiseHeights,
     CreateSourceFromTiles,
+    OpenHeightsAsync,
 } from "../../../src/index.js";
+import { pngOf, terrarium } from "../../support/fixtures.js";
 import { nullScene } from "../../support/nullScene.js";
 import { seeded } from "../../support/random.js";
 import { pauseAsync } from "../../support/sources.js";
@@ -117,6 +119,33 @@ describe("a first view", () => {
         expect(counts.around).toBeGreaterThan(60);
     });
 
+    test("of a tile service takes no more tiles than lie under what is seen", async () => {
+        const tile = pngOf(256, 256, () => terrarium(0));
+        const counts = [];
+        for (const [x, z, bearing] of [
+            [61e3, -23e3, 0.3],
+            [-18e3, 44e3, 2.2],
+            [35e3, 71e3, 4.1],
+        ]) {
+            let requests = 0;
+            const fetch = async () => (requests++, new Response(tile));
+            const service = await OpenHeightsAsync("{z}/{x}/{y}", {
+                encoding: "terrarium",
+                maxZoom: 7,
+                spacing: 10,
+                fetch,
+            });
+            const own = countedTiles(huge);
+            for (const heights of [service, own.source]) {
+                const { scene } = sceneFrom([x, 30, z], 0.2, bearing);
+                await new ClipmapTerrain("terrain", scene, { heights }).whenSettledAsync();
+                [scene, heights].forEach((each) => each.dispose());
+            }
+            counts.push(requests - own.requests.length);
+        }
+        expect(counts).toEqual([0, 0, 0]);
+    });
+
     test.each([1.57, 0.9, 0.35])("from 100 km up, dipping by %d, takes at most 60 tiles of imagery", async (dip) => {
         const { scene } = sceneFrom([3e4, 1e5, -2e4], dip, 0.5);
         const heights = countedTiles(huge).source;
@@ -195,6 +224,26 @@ describe("preload", () => {
         expect(await turnAsync(Math.PI)).toBeGreaterThanOrEqual(10);
         const requested = requests.length;
         expect([await turnAsync(0), await turnAsync(Math.PI), requests.length]).toEqual([0, 0, requested]);
+    });
+
+    test("after a teleport, a level whose tiles are at hand fades in once, over ten frames", async () => {
+        const { scene, camera } = sceneFrom([0.5, 2, 0.5], 0.1, 0);
+        const heights = CreateHeightsFromFunction(() => 0);
+        const terrain = Object.assign(new ClipmapTerrain("terrain", scene, { heights, ...small }), { preload: "view" });
+        frame(terrain);
+        await terrain.whenSettledAsync();
+        frame(terrain);
+        ClipmapManager.Get(scene).budget.bytes = 30_000;
+        camera.position.x += 1e4;
+        const shares = [];
+        do {
+            frame(terrain);
+            shares.push(terrain.heightClipmap._stack.fades[0].progress);
+        } while (!terrain.isSettled);
+        expect(shares.filter(Boolean).slice(0, 9)).toEqual(
+            [1, 2, 3, 4, 5, 6, 7, 8, 9].map((n) => expect.closeTo(n / 10)),
+        );
+        expect(shares.filter(Boolean).length).toBeLessThanOrEqual(10);
     });
 
     test("what leaves the view fades out, as shadows and mirrors may show it", async () => {

@@ -113,6 +113,24 @@ test("with no time to spend, a frame still uploads something, and stops", () => 
     expect(clipmap.stats.uploadedBytes).toBeLessThanOrEqual(8192);
 });
 
+test("a backlog takes the idle time after a frame, within the bytes that the frame has left", () => {
+    const scene = nullScene();
+    const manager = Object.assign(ClipmapManager.Get(scene), { budget: { milliseconds: 1e-9, bytes: 100_000 } });
+    const clipmap = new TextureClipmap("heights", scene, { source: ramp() });
+    const callbacks = [];
+    globalThis.requestIdleCallback = (callback) => callbacks.push(callback);
+    const bytesAfter = (idleMilliseconds) => {
+        manager.budget.milliseconds = 1e-9;
+        scene.render();
+        manager.budget.milliseconds = 1e9;
+        callbacks.splice(0).forEach((callback) => callback({ timeRemaining: () => idleMilliseconds }));
+        return clipmap.stats.uploadedBytes;
+    };
+    const [busy, idle] = [bytesAfter(0), bytesAfter(1e9)];
+    delete globalThis.requestIdleCallback;
+    expect([busy <= 8192, idle > 90_000, idle <= 100_000]).toEqual([true, true, true]);
+});
+
 test("the focus is the camera as the frame draws it, a node, or a point", () => {
     const scene = nullScene();
     const clipmap = new TextureClipmap("heights", scene, { source: ramp(), stackSize: 16, levels: 1 });
