@@ -1,5 +1,5 @@
 import { createBlend } from "./resampleBlend.js";
-import { fillReach, type ITaps } from "./resampleTaps.js";
+import { fillReach, isCopy, type ITaps } from "./resampleTaps.js";
 import { createSamples, type Samples, type SourceKind } from "./source.js";
 
 const { floor, max, min } = Math;
@@ -7,12 +7,7 @@ const { floor, max, min } = Math;
 /** Makes new samples from a window of them that is `width` wide. */
 export function resample(kind: SourceKind, window: Samples, width: number, x: ITaps, y: ITaps): Samples {
     const [columns, rows] = [x.starts.length - 1, y.starts.length - 1];
-    if (
-        width === columns &&
-        [x, y].every(
-            ({ indices, starts }) => indices.length === starts.length - 1 && indices.every((index, at) => index === at),
-        )
-    ) {
+    if (width === columns && isCopy(x) && isCopy(y)) {
         return window;
     }
     const result = createSamples(kind, columns * rows);

@@ -29,6 +29,10 @@ export function positionOf(axis: IAxis, index: number): number {
     return min(axis.start + index * axis.step, axis.end);
 }
 
+/** Whether each sample is just the one at its place in the window. */
+export const isCopy = ({ indices, starts }: ITaps): boolean =>
+    indices.length === starts.length - 1 && indices.every((index, at) => index === at);
+
 function collect(from: number, to: number, addTaps: (index: number, add: AddTap) => void): ITaps {
     const [starts, indices, weights] = [[0], [], []] as number[][];
     const add: AddTap = (index, weight) => {

@@ -42,6 +42,8 @@ export interface IConversion extends Pick<IPixelFormat, "bands" | "hasAlpha" | "
     readonly fill: number;
     /** Whether the last row comes first in the result. */
     readonly flips: boolean;
+    /** Whether the pixels are samples already, but for that. */
+    readonly onlyFlips?: boolean;
 }
 
 /** Pixels with what is needed to convert them. Those without a conversion are samples already. */
@@ -85,9 +87,36 @@ function toPlainHeights(pixels: Pixels, width: number, conversion: IConversion):
     return heights;
 }
 
+/** The short way for nearly all imagery: 8 bits of red, green and blue, and no data only where alpha says so. */
+function toPlainColors(pixels: Pixels, width: number, { bands, hasAlpha, flips }: IConversion): Samples {
+    const colors = new Uint8Array((4 * pixels.length) / bands);
+    for (let start = 0, at = 0; start < colors.length; start += 4 * width) {
+        const first = flips ? colors.length - 4 * width - start : start;
+        for (let to = first; to < first + 4 * width; to += 4, at += bands) {
+            colors[to] = pixels[at];
+            colors[to + 1] = pixels[at + 1];
+            colors[to + 2] = pixels[at + 2];
+            colors[to + 3] = hasAlpha ? pixels[at + bands - 1] : 255;
+        }
+    }
+    return colors;
+}
+
+function flipRowsInPlace(samples: Samples, length: number): Samples {
+    const row = samples.slice(0, length);
+    for (let low = 0, high = samples.length - length; low < high; low += length, high -= length) {
+        row.set(samples.subarray(low, low + length));
+        samples.copyWithin(low, high, high + length).set(row, high);
+    }
+    return samples;
+}
+
 export function toSamples({ pixels, width, mask, conversion }: IWindow): Samples {
     if (!conversion) {
         return pixels as Samples;
+    }
+    if (conversion.onlyFlips) {
+        return flipRowsInPlace(pixels as Samples, width * conversion.bands);
     }
     const samples = convert(pixels, width, mask, conversion);
     if (conversion.assumesVoids) {
@@ -100,6 +129,9 @@ function convert(pixels: Pixels, width: number, mask: Pixels | undefined, conver
     const { kind, bands, palette, colorKey, noData, scale, offset, fill } = conversion;
     if (kind === "heights" && !(mask || palette || colorKey) && (conversion.encoding ? bands >= 3 : bands === 1)) {
         return toPlainHeights(pixels, width, conversion);
+    }
+    if (kind === "imagery" && !(mask || palette || colorKey || noData.length) && bands >= 3 && scale === 1) {
+        return toPlainColors(pixels, width, conversion);
     }
     const height = pixels.length / bands / width;
     const channels = channelCount(kind);

@@ -1,5 +1,5 @@
 import { Box } from "../../core/box.js";
-import { doublingTaps, type ITaps } from "../../core/resampleTaps.js";
+import { doublingTaps, isCopy, type ITaps } from "../../core/resampleTaps.js";
 import type { Samples, SourceKind } from "../../core/source.js";
 import type { IWindow } from "../formats/samples.js";
 import { JobRunner } from "../workers/jobRunner.js";
@@ -20,7 +20,7 @@ export function asWindows(readAsync: (box: Box, signal: AbortSignal) => Promise<
     return async (box, signal) => ({ pixels: await readAsync(box, signal), width: box.size(0) });
 }
 
-/** Reads the window that the taps need, and applies them in a worker. */
+/** Reads the window that the taps need, and applies them, in a worker unless that is quickly done. */
 export async function resampleAsync(
     kind: SourceKind,
     readAsync: WindowReader,
@@ -30,9 +30,8 @@ export async function resampleAsync(
 ): Promise<Samples> {
     const window = await readAsync(new Box().set(x.first, y.first, x.first + x.length, y.first + y.length), signal);
     const job = { kind, window, x, y };
-    return window.pixels.length <= smallestJob
-        ? resample(job)
-        : gridJobs.runAsync("resample", job, { signal, transfer: [window.pixels.buffer] });
+    const isQuick = window.pixels.length <= smallestJob || (window.conversion?.onlyFlips && isCopy(x) && isCopy(y));
+    return isQuick ? resample(job) : gridJobs.runAsync("resample", job, { signal, transfer: [window.pixels.buffer] });
 }
 
 /** Stands in for a box of a level with the next coarser level, which has the indices in `bounds`. */

@@ -104,7 +104,10 @@ export async function openTileSetAsync(
             georeference,
             overviews: images.slice(1),
         },
-        conversion: conversionOf(kind, format, { fill: options.fill, noData: null }),
+        conversion: {
+            ...conversionOf(kind, format, { fill: options.fill, noData: null }),
+            onlyFlips: options.fill === undefined,
+        },
     };
 }
 

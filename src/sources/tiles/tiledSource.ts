@@ -17,6 +17,16 @@ import { TileStore, type ILoadLimit } from "./tileStore.js";
 
 const [range, part] = [new Box(), new Box()];
 
+const wordViews = new WeakMap<Samples, Int32Array>();
+
+/** The same memory four bytes at a time, which copies colours several times faster. */
+function wordsOf(samples: Samples): Int32Array {
+    if (!wordViews.has(samples)) {
+        wordViews.set(samples, new Int32Array(samples.buffer, samples.byteOffset, samples.byteLength >> 2));
+    }
+    return wordViews.get(samples)!;
+}
+
 /** A source that makes its samples a tile at a time, and keeps them in a cache. */
 export abstract class TiledSource extends Source {
     protected readonly store: TileStore;
@@ -60,23 +70,24 @@ export abstract class TiledSource extends Source {
 
     public read(level: number, box: Box, target: Samples): void {
         const { min, max } = this.gridOf(level).tilesUnderToRef(box, range);
-        const { channels } = this.format;
-        const targetStride = ((box.max[0] - box.min[0]) * channels) | 0;
+        const words = wordsOf(target);
+        const sampleWords = (this.format.channels * target.BYTES_PER_ELEMENT) >> 2;
+        const targetStride = ((box.max[0] - box.min[0]) * sampleWords) | 0;
         for (let y = min[1]; y < max[1]; y++) {
             for (let x = min[0]; x < max[0]; x++) {
                 const tile = this.store.tiles.get(level, x, y)!;
-                const samples = tile.samples!;
-                const stride = (tile.box.size(0) * channels) | 0;
+                const samples = wordsOf(tile.samples!);
+                const stride = (tile.box.size(0) * sampleWords) | 0;
                 const corner = part.copyFrom(box).intersectInPlace(tile.box).min;
                 const rows = part.size(1) | 0;
-                const length = (part.size(0) * channels) | 0;
-                const from = ((corner[1] - tile.box.min[1]) * stride + (corner[0] - tile.box.min[0]) * channels) | 0;
-                const to = ((corner[1] - box.min[1]) * targetStride + (corner[0] - box.min[0]) * channels) | 0;
+                const length = (part.size(0) * sampleWords) | 0;
+                const from = ((corner[1] - tile.box.min[1]) * stride + (corner[0] - tile.box.min[0]) * sampleWords) | 0;
+                const to = ((corner[1] - box.min[1]) * targetStride + (corner[0] - box.min[0]) * sampleWords) | 0;
                 for (let row = 0; row < rows; row++) {
                     const fromRow = from + row * stride;
                     const toRow = to + row * targetStride;
                     for (let at = 0; at < length; at++) {
-                        target[toRow + at] = samples[fromRow + at];
+                        words[toRow + at] = samples[fromRow + at];
                     }
                 }
             }
