@@ -2,12 +2,13 @@ import { Box } from "../../core/box.js";
 import { doublingTaps, isCopy, type ITaps } from "../../core/resampleTaps.js";
 import type { Samples, SourceKind } from "../../core/source.js";
 import type { IWindow } from "../formats/samples.js";
-import { JobRunner } from "../workers/jobRunner.js";
+import { JobRunner, shortJobs } from "../workers/jobRunner.js";
 import { resample } from "./grid.jobs.js";
 
 export const gridJobs = new JobRunner(
     () => import("./generated/grid.worker.js"),
     () => import("./grid.jobs.js"),
+    shortJobs,
 );
 
 /** A window of up to this many values takes less time to resample than to send. */
@@ -20,18 +21,21 @@ export function asWindows(readAsync: (box: Box, signal: AbortSignal) => Promise<
     return async (box, signal) => ({ pixels: await readAsync(box, signal), width: box.size(0) });
 }
 
-/** Reads the window that the taps need, and applies them, in a worker unless that is quickly done. */
+/** Reads the window that the taps need, and applies them, in a worker unless that is quickly done or cannot wait. */
 export async function resampleAsync(
     kind: SourceKind,
     readAsync: WindowReader,
     x: ITaps,
     y: ITaps,
     signal: AbortSignal,
+    isUrgent = false,
 ): Promise<Samples> {
     const window = await readAsync(new Box().set(x.first, y.first, x.first + x.length, y.first + y.length), signal);
     const job = { kind, window, x, y };
     const isQuick = window.pixels.length <= smallestJob || (window.conversion?.onlyFlips && isCopy(x) && isCopy(y));
-    return isQuick ? resample(job) : gridJobs.runAsync("resample", job, { signal, transfer: [window.pixels.buffer] });
+    return isQuick || isUrgent
+        ? resample(job)
+        : gridJobs.runAsync("resample", job, { signal, transfer: [window.pixels.buffer] });
 }
 
 /** Stands in for a box of a level with the next coarser level, which has the indices in `bounds`. */

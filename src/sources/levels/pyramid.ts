@@ -138,7 +138,9 @@ export class Pyramid {
         const [x, y] = this.axesOf(level).map((target, axis) =>
             this.tapsOf(grid.axes[axis], target, min[axis], max[axis], radius),
         );
-        return resampleAsync(this.kind, grid.readAsync, x, y, signal);
+        // The first picture waits for a chain of these, and the answer to each job would wait for a frame.
+        const isUrgent = this.stored.length > 1 && this.boxOf(level).cellCount <= (chunkSize + 1) ** 2;
+        return resampleAsync(this.kind, grid.readAsync, x, y, signal, isUrgent);
     }
 
     private tapsOf(source: IAxis, target: IAxis, from: number, to: number, radius: number): ITaps {

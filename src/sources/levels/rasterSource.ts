@@ -11,7 +11,7 @@ import { readWrappedAsync } from "./wrappedLevels.js";
 /** For levels that are not cut where the file's blocks meet. */
 const tileSize = 128;
 /** Many tiles wait for the same block, so it takes this many to keep several requests running. */
-const maxLoads = 32;
+const maxLoads = 64;
 
 /** A source over a file or a tile service. */
 export class RasterSource extends TiledSource {

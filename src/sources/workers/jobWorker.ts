@@ -13,11 +13,13 @@ export function endSpareWorkers(): void {
     spareWorkers.forEach((worker) => worker.end());
 }
 
-/** A worker that does one job at a time, and that is known to be alive or not. */
+/** A worker that does its jobs in the order given, and that is known to be alive or not. */
 export class JobWorker {
     public isAlive = true;
+    /** The jobs that it has been taken for and has not finished, each with whether anybody waits for it. */
+    public readonly jobs = new Map<object, boolean>();
 
-    private waiter: { resolve(reply: IReply): void; reject(error: Error): void } | undefined;
+    private readonly waiters: { resolve(reply: IReply): void; reject(error: Error): void }[] = [];
     private timer: ReturnType<typeof setTimeout> | undefined;
     private disposalsBeforeJob = disposals;
 
@@ -27,7 +29,7 @@ export class JobWorker {
                 // A worker that the browser ends sends no event, but it lets go of its lock.
                 navigator.locks.request(data.lock, () => this.end()).catch(() => {});
             }
-            this.waiter?.resolve(data);
+            this.waiters.shift()?.resolve(data);
         };
         worker.onerror = worker.onmessageerror = (event: Event): void => {
             event.preventDefault();
@@ -37,7 +39,7 @@ export class JobWorker {
 
     /** The first reply says that the worker has started. */
     public replyAsync(): Promise<IReply> {
-        return new Promise((resolve, reject) => (this.waiter = { resolve, reject }));
+        return new Promise((resolve, reject) => this.waiters.push({ resolve, reject }));
     }
 
     public askAsync(message: unknown, transfer: Transferable[]): Promise<IReply> {
@@ -45,17 +47,21 @@ export class JobWorker {
         return this.replyAsync();
     }
 
-    /** Keeps a spare worker from ending. */
-    public take(): this {
-        clearTimeout(this.timer);
-        spareWorkers.delete(this);
+    /** Keeps the worker from ending while it is needed for a job. */
+    public take(job: object): this {
+        this.keep();
+        this.jobs.set(job, true);
         this.disposalsBeforeJob = disposals;
         return this;
     }
 
-    /** Ends the worker unless it is taken again soon, and at once if its job was dropped by a disposal. */
-    public letGo(isJobDropped: boolean): void {
-        if (isJobDropped && disposals > this.disposalsBeforeJob) {
+    /** With no job left that is wanted, ends the worker unless it is taken soon, and at once if a disposal dropped this one. */
+    public letGo(job: object, isDropped: boolean): void {
+        this.jobs.set(job, false);
+        if ([...this.jobs.values()].includes(true)) {
+            return;
+        }
+        if (isDropped && disposals > this.disposalsBeforeJob) {
             this.end();
         } else if (this.isAlive) {
             clearTimeout(this.timer);
@@ -65,9 +71,14 @@ export class JobWorker {
     }
 
     public end(reason = "it gave no reason"): void {
-        this.take().isAlive = false;
+        this.keep();
+        this.isAlive = false;
         this.worker.terminate();
-        this.waiter?.reject(new TransientError(`A worker crashed: ${reason}`));
-        this.waiter = undefined;
+        this.waiters.splice(0).forEach(({ reject }) => reject(new TransientError(`A worker crashed: ${reason}`)));
+    }
+
+    private keep(): void {
+        clearTimeout(this.timer);
+        spareWorkers.delete(this);
     }
 }

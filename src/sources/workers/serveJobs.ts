@@ -13,7 +13,7 @@ export interface IReply {
 
 /** The worker's side of a `JobRunner`. A result that is a typed array, and its fields that are, move without a copy. */
 export function serveJobs(jobs: Jobs): void {
-    onmessage = async ({ data: { name, input } }) => {
+    const runAsync = async (name: string, input: unknown): Promise<void> => {
         try {
             const result = await jobs[name](input as never);
             const parts = ArrayBuffer.isView(result) ? [result] : Object.values(result ?? {});
@@ -23,6 +23,9 @@ export function serveJobs(jobs: Jobs): void {
             postMessage({ error: toError(thrown) });
         }
     };
+    // Replies are matched to jobs by their order.
+    let last = Promise.resolve();
+    onmessage = ({ data: { name, input } }) => (last = last.then(() => runAsync(name, input)));
     // Only an exception reaches the page, which would otherwise wait for ever.
     onunhandledrejection = ({ reason }) => reportError(reason);
     const lock = `babylon-clipmaps worker ${Math.random()}`;

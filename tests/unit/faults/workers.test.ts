@@ -69,6 +69,28 @@ test("workers that never finish the jobs that were dropped make way for others",
     expect((await startAsync(4, 5100)).outcome).toBe(8);
 });
 
+test("a worker that is given several jobs at once lives while any is wanted, and answers each", async () => {
+    runner = new JobRunner(async () => ({ default: "" }), null, 3);
+    // Every worker that there may be gets three.
+    const jobs = [];
+    for (let count = 0; count < 12; count++) {
+        jobs.push(await startAsync("slow"));
+    }
+    const [workers, given] = [[...running], 3 * running.size];
+    CreateSourceFromTiles(() => null).dispose();
+    jobs.slice(0, workers.length).forEach((job) => job.abort());
+    jobs.slice(given).forEach((job) => job.abort());
+    await jest.advanceTimersByTimeAsync(6000);
+    for (const result of ["first", "second", "third"]) {
+        workers.forEach((worker) => worker.onmessage({ data: { result } }));
+    }
+    await jest.advanceTimersByTimeAsync(5);
+    expect(running.size).toBe(workers.length);
+    expect(jobs.slice(0, given).map(({ outcome }) => outcome)).toEqual(
+        ["dropped", "second", "third"].flatMap((outcome) => workers.map(() => outcome)),
+    );
+});
+
 test("a job that cannot be sent costs no worker", async () => {
     expect((await startAsync(() => {})).outcome).toMatch(/could not be cloned/);
     expect([(await startAsync(4)).outcome, running.size]).toEqual([8, 1]);

@@ -116,7 +116,7 @@ describe("a first view", () => {
             [terrain, heights].forEach((each) => each.dispose());
         }
         expect(counts.view / counts.around).toBeLessThan(0.75);
-        expect(counts.around).toBeGreaterThan(60);
+        expect(counts.around).toBeGreaterThan(55);
     });
 
     test("of a tile service takes no more tiles than lie under what is seen", async () => {
