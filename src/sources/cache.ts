@@ -68,12 +68,12 @@ const entryOverhead = 1024;
  * Makes `load` run once for each key, however many ask. A load is as urgent as any who asked, and is aborted when
  * all have given up. A failure is forgotten, and a result stays while the cache has room.
  */
-export function cached<T extends ArrayBufferView | null>(
+export function cached<T extends ArrayBufferView | null, Key = number>(
     cache: Cache,
-    load: (key: number, signal: AbortSignal) => Promise<T>,
-): (key: number, signal?: AbortSignal) => Promise<T> {
-    const entries = new Map<number, IEntry<T>>();
-    const start = (key: number, users: IEntry<T>["users"]): IEntry<T> => {
+    load: (key: Key, signal: AbortSignal) => Promise<T>,
+): (key: Key, signal?: AbortSignal) => Promise<T> {
+    const entries = new Map<Key, IEntry<T>>();
+    const start = (key: Key, users: IEntry<T>["users"]): IEntry<T> => {
         const controller = rankedController(() =>
             users.reduce((least, user) => Math.min(least, rankOf(user)), Infinity),
         );

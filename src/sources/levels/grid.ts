@@ -1,9 +1,9 @@
 import { Box } from "../../core/box.js";
+import { resample } from "../../core/resampleGrid.js";
 import { doublingTaps, isCopy, type ITaps } from "../../core/resampleTaps.js";
 import type { Samples, SourceKind } from "../../core/source.js";
-import type { IWindow } from "../formats/samples.js";
+import { toSamples, type IWindow } from "../formats/samples.js";
 import { JobRunner, shortJobs } from "../workers/jobRunner.js";
-import { resample } from "./grid.jobs.js";
 
 export const gridJobs = new JobRunner(
     () => import("./generated/grid.worker.js"),
@@ -31,11 +31,10 @@ export async function resampleAsync(
     isUrgent = false,
 ): Promise<Samples> {
     const window = await readAsync(new Box().set(x.first, y.first, x.first + x.length, y.first + y.length), signal);
-    const job = { kind, window, x, y };
     const isQuick = window.pixels.length <= smallestJob || (window.conversion?.onlyFlips && isCopy(x) && isCopy(y));
     return isQuick || isUrgent
-        ? resample(job)
-        : gridJobs.runAsync("resample", job, { signal, transfer: [window.pixels.buffer] });
+        ? resample(kind, toSamples(window), window.width, x, y)
+        : gridJobs.runAsync("resample", { kind, window, x, y }, { signal, transfer: [window.pixels.buffer] });
 }
 
 /** Stands in for a box of a level with the next coarser level, which has the indices in `bounds`. */

@@ -1,4 +1,5 @@
 import { PMTiles, ResolvedValueCache, tileIdToZxy, TileType, zxyToTileId, type Header, type Source } from "pmtiles";
+import { Cache, cached } from "../cache.js";
 import { orDamagedAsync } from "../errors.js";
 import { encodingOfMetadata } from "../formats/samples.js";
 import { mercator, mercatorSide } from "../geo/mercator.js";
@@ -11,9 +12,16 @@ const lastSmallZoom = 4;
 const deepestDirectory = 3;
 
 export async function openPmTilesAsync(bytes: IBytes): Promise<ITileSet> {
+    // Tiles that are wanted together would each fetch the directory that lists them.
+    const readOnceAsync = cached(new Cache(0), (range: string, signal) => {
+        const [offset, length] = range.split(" ").map(Number);
+        return bytes.readAsync(offset, length, signal);
+    });
     const source: Source = {
         getKey: () => "",
-        getBytes: async (offset, length, signal) => ({ data: (await bytes.readAsync(offset, length, signal)).buffer }),
+        getBytes: async (offset, length, signal) => ({
+            data: (await readOnceAsync(`${offset} ${length}`, signal)).buffer,
+        }),
     };
     // The default cache would keep a failed request for ever.
     const archive = new PMTiles(source, new ResolvedValueCache());

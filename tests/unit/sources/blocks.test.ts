@@ -1,6 +1,9 @@
 import { describe, expect, it } from "@jest/globals";
 import { OpenHeightsAsync, OpenImageryAsync } from "../../../src/sources/open.js";
 import { syntheticCog } from "../../../bench/support/syntheticCog.js";
+import { openPmTilesAsync } from "../../../src/sources/services/pmtiles.js";
+import { bytesInMemory } from "../../../src/sources/io/bytes.js";
+import { pmtiles } from "../../support/fuzz/files.js";
 import { pngOf, terrarium } from "../../support/fixtures.js";
 import { box, loadAsync } from "../../support/sources.js";
 
@@ -58,4 +61,13 @@ it("takes one block of a COG for the heights inside it, and two for those betwee
     expect(blocks).toBe(1);
     await loadAsync(source, 1, box(256, 513, 257, 768));
     expect(blocks).toBe(2);
+});
+
+it("reads a part of a PMTiles archive once for all who want it at the same time", async () => {
+    const file = bytesInMemory("", Uint8Array.from(pmtiles()));
+    let reads = 0;
+    const tiles = await openPmTilesAsync({ ...file, readAsync: (...range) => (reads++, file.readAsync(...range)) });
+    reads = 0;
+    const [first, second] = await Promise.all([tiles.getAsync(0, 0, 0), tiles.getAsync(0, 0, 0)]);
+    expect([reads, first.length > 0, second]).toEqual([1, true, first]);
 });
