@@ -136,11 +136,11 @@ describe.each(["webgl2", "webgpu"])("the script page on %s", (backEnd) => {
     test("keeps a script until it is reset, and shares it in a link that runs only when asked", async () => {
         const other = backEnd === "webgpu" ? "webgl2" : "webgpu";
         const { page } = await playground.open(`/script/?engine=${other}#globe`, {
-            viewport: { width: 375, height: 667 },
+            viewport: { width: 372, height: 668 },
         });
         const code = "// Mine\n// <b>ü€ & 100%</b>\nconst createScene = () => new BABYLON.Scene(engine);";
         await page.fill(".cm-content", code);
-        expect((await page.locator("#code").boundingBox()).width).toBe(375);
+        expect((await page.locator("#code").boundingBox()).width).toBe(372);
         await page.selectOption("#example", "huge-texture");
         await whenCodeHas(page, "65,536");
         await page.goBack();

@@ -8,8 +8,8 @@ import { dataFolder } from "./realData.js";
 const scripts = ["/babylon/babylon.js", "/umd/babylon-clipmaps.umd.js"];
 
 /**
- * A software renderer takes long to put a page on the screen, so the screen is coarse. Pages keep their sizes and their
- * `devicePixelRatio`. Wiring the node editor's ports is reliable only on a screen that `isSharp`.
+ * A software renderer takes long to put a page on the screen, so the screen is coarse: a viewport is rounded to four
+ * pixels, though `devicePixelRatio` stays 1. Wiring the node editor's ports is reliable only on a screen that `isSharp`.
  */
 export const launchBrowser = ({ isSharp = false, ...options } = {}) =>
     launchChromium({ args: isSharp ? [] : ["--force-device-scale-factor=0.25"], ...options });
