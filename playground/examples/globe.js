@@ -9,7 +9,7 @@ export const createScene = async function () {
     camera.attachControl(canvas, true);
 
     // A painted planet. For the Earth, give the URL of a world map instead, such as NASA's Blue Marble.
-    const map = new OffscreenCanvas(2700, 1350).getContext("2d");
+    const map = new OffscreenCanvas(2700, 1350).getContext("2d", { willReadFrequently: true });
     const paint = (fillStyle, ...rectangle) => Object.assign(map, { fillStyle }).fillRect(...rectangle);
     paint("#1b4a80", 0, 0, 2700, 1350);
     for (let step = 0, x = 0, y = 675; step < 40000; step++) {

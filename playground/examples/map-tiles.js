@@ -13,17 +13,20 @@ export const createScene = async function () {
     const paintTileAsync = async (url) => {
         const [layer, zoom, column, row] = url.split("/").slice(-4);
         const image = new ImageData(256, 256);
+        const [left, top, side] = [+column, +row, 2 ** (15 - zoom)];
         for (let at = 0; at < 256 * 256; at++) {
-            const [x, y] = [+column + ((at % 256) + 0.5) / 256, +row + ((at >> 8) + 0.5) / 256].map(
-                (t) => t * 2 ** (15 - zoom),
-            );
+            const x = (left + ((at % 256) + 0.5) / 256) * side;
+            const y = (top + ((at >> 8) + 0.5) / 256) * side;
             const height = 1200 + 900 * Math.sin(x / 2) * Math.sin(y / 3) + 150 * Math.sin(x * 2 + y);
             const field = (Math.floor(x * 2) * 7 + Math.floor(y * 2) * 13) % 5;
             const color = height % 200 < 14 ? [70, 55, 40] : [80 + height / 20 + 9 * field, 140 + 5 * field, 75];
-            image.data.set([...(layer === "heights" ? [128 + (height >> 8), height & 255, 0] : color), 255], 4 * at);
+            const pixel = layer === "heights" ? [128 + (height >> 8), height & 255, 0] : color;
+            for (let channel = 0; channel < 4; channel++) {
+                image.data[4 * at + channel] = channel < 3 ? pixel[channel] : 255;
+            }
         }
         const tile = new OffscreenCanvas(256, 256);
-        tile.getContext("2d").putImageData(image, 0, 0);
+        tile.getContext("2d", { willReadFrequently: true }).putImageData(image, 0, 0);
         return new Response(await tile.convertToBlob());
     };
     const presets = {
