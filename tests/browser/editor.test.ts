@@ -140,7 +140,7 @@ test("the pop-up of material.edit() has every block with a tooltip, and takes a 
     const [popUp] = await Promise.all([
         opened.page.waitForEvent("popup"),
         opened.page.evaluate(async () => {
-            Object.assign(localStorage, { PreviewType: 2, EnvType: 0 });
+            editorKit.preparePreview();
             CLIPMAPS.InstallEditorBlocks();
             await (await editorKit.stageAsync("terrain")).material.edit();
         }),

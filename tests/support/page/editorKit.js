@@ -78,8 +78,8 @@ globalThis.editorKit = {
             .map((key) => key.replace(/Custom$/, ""))
             .filter((name) => /^(ClipmapRing|(Clipmap)?Terrain)/.test(name) === (subject === "terrain")),
 
-    /** Opens the editor over the whole page, with a preview that needs no network. */
-    show(nodeMaterial) {
+    /** Makes an editor's preview need no network. */
+    preparePreview() {
         Object.assign(localStorage, { PreviewType: 2, EnvType: 0 });
         // Without a GPU, the preview's frames would take all the processor. `previewAsync` draws those that matter.
         BABYLON.AbstractEngine.prototype.runRenderLoop = function (render) {
@@ -87,6 +87,11 @@ globalThis.editorKit = {
             render();
             this.endFrame();
         };
+    },
+
+    /** Opens the editor over the whole page. */
+    show(nodeMaterial) {
+        editorKit.preparePreview();
         const hostElement = document.body.appendChild(document.createElement("div"));
         hostElement.style.cssText = "position: fixed; inset: 0";
         BABYLON.NodeEditor.Show({ nodeMaterial, hostElement });
