@@ -7,8 +7,8 @@ export const common = {
 
 export default {
     testTimeout: 180_000,
-    // A browser that renders in software keeps little more than one core busy.
-    maxWorkers: 2,
+    // A test waits for timers and for other processes some of the time, so two would leave part of two cores idle.
+    maxWorkers: 3,
     testSequencer: "<rootDir>/tests/support/sequencer.js",
     projects: [
         { ...common, displayName: "unit", testMatch: ["<rootDir>/tests/unit/**/*.test.ts"] },
