@@ -13,36 +13,36 @@ function depthReader(scene, camera) {
     };
 }
 
-/** For each pixel of ground, the distance on screen to the true surface straight above or below what it shows. */
-function errorsOf({ width, height, depths }, camera, trueHeight) {
+/** The distance on screen from a pixel of ground to the true surface straight above or below what it shows. */
+async function errorAsync({ width, height, depths }, pixel, camera, trueHeight) {
     const world = camera.getWorldMatrix().m;
     const { 0: across, 5: upward, 11: isPerspective } = camera.getProjectionMatrix().m;
-    const errors = [];
-    depths.forEach((depth, pixel) => {
-        if (depth > 0) {
-            const [u, v] = [(2 * (pixel % width) + 1) / width - 1, (2 * Math.floor(pixel / width) + 1) / height - 1];
-            const w = isPerspective ? depth : 1;
-            const [right, up] = [(u * w) / across, (v * w) / upward];
-            const [x, y, z] = [0, 1, 2].map(
-                (axis) => world[12 + axis] + right * world[axis] + up * world[4 + axis] + depth * world[8 + axis],
-            );
-            const rise = trueHeight(x, z) - y;
-            const trueW = isPerspective ? depth + rise * world[9] : 1;
-            const [trueU, trueV] = [(right * across) / trueW, ((up + rise * world[5]) * upward) / trueW];
-            errors.push(Math.hypot((trueU - u) * width, (trueV - v) * height) / 2);
-        }
-    });
-    return errors.sort((a, b) => a - b);
+    const depth = depths[pixel];
+    const [u, v] = [(2 * (pixel % width) + 1) / width - 1, (2 * Math.floor(pixel / width) + 1) / height - 1];
+    const w = isPerspective ? depth : 1;
+    const [right, up] = [(u * w) / across, (v * w) / upward];
+    const [x, y, z] = [0, 1, 2].map(
+        (axis) => world[12 + axis] + right * world[axis] + up * world[4 + axis] + depth * world[8 + axis],
+    );
+    const rise = (await trueHeight(x, z)) - y;
+    const trueW = isPerspective ? depth + rise * world[9] : 1;
+    const [trueU, trueV] = [(right * across) / trueW, ((up + rise * world[5]) * upward) / trueW];
+    return Math.hypot((trueU - u) * width, (trueV - v) * height) / 2;
 }
 
-/** Gives a function that measures a camera's last frame in a left-handed scene: its errors in pixels, and the share of ground. */
-export function sharpnessMeter(scene, camera, trueHeight) {
+/**
+ * Gives a function that measures a camera's last frame in a left-handed scene, at one pixel in every `stride`: the RMS
+ * and the 99.9th percentile of its errors in pixels, and the share of the picture that is ground.
+ */
+export function sharpnessMeter(scene, camera, trueHeight, stride = 1) {
     const readAsync = depthReader(scene, camera);
     return async () => {
         const read = await readAsync();
-        const errors = errorsOf(read, camera, trueHeight);
+        const pixels = [...read.depths.keys()].filter((pixel) => pixel % stride === 0 && read.depths[pixel] > 0);
+        const errors = await Promise.all(pixels.map((pixel) => errorAsync(read, pixel, camera, trueHeight)));
         const rms = Math.sqrt(errors.reduce((sum, error) => sum + error ** 2, 0) / errors.length);
-        return { rms, worst: errors[Math.floor(0.999 * errors.length)], ground: errors.length / read.depths.length };
+        const worst = errors.sort((a, b) => a - b)[Math.floor(0.999 * errors.length)];
+        return { rms, worst, ground: (stride * errors.length) / read.depths.length };
     };
 }
 
