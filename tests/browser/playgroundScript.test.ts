@@ -1,5 +1,6 @@
 import fs from "node:fs";
 import { describe, expect, test } from "@jest/globals";
+import { mockPublicTiles } from "../support/mockTiles.js";
 import { usePlayground } from "../support/playground.js";
 import { expectPicture } from "../support/playgroundPicture.js";
 
@@ -48,6 +49,29 @@ const trials = {
         expect(clearance).toBeCloseTo(10);
     },
 
+    async "map-viewer"(page, frame) {
+        await frame.evaluate(() => scene.getEngine().setHardwareScalingLevel(1));
+        const { x, y, width, height } = await page.locator("iframe").boundingBox();
+        await page.mouse.move(x + 0.3 * width, y + 0.4 * height);
+        const underPointer = () =>
+            frame.evaluate(() => {
+                const [camera] = scene.activeCameras;
+                scene.onBeforeRenderObservable.notifyObservers(scene);
+                const { pickedPoint } = scene.pick(scene.pointerX, scene.pointerY, undefined, false, camera);
+                return { point: pickedPoint.asArray(), radius: camera.radius, mode: camera.mode };
+            });
+        for (const mode of [0, 1]) {
+            const before = await underPointer();
+            await page.mouse.wheel(0, -100);
+            await frame.waitForFunction((radius) => scene.activeCameras[0].radius < radius, before.radius, {
+                polling: 20,
+            });
+            const point = before.point.map((at) => expect.closeTo(at, -1));
+            expect(await underPointer()).toEqual({ point, radius: expect.closeTo(before.radius / 1.2), mode });
+            await frame.getByLabel("Orthographic").dispatchEvent("click");
+        }
+    },
+
     async sculpt(page, frame) {
         const press = (name) => frame.getByRole("button", { name }).dispatchEvent("click");
         await frame.evaluate(() => scene.getEngine().setHardwareScalingLevel(1));
@@ -88,7 +112,7 @@ const trials = {
 
 describe.each(["webgl2", "webgpu"])("the script page on %s", (backEnd) => {
     test.each(examples)("runs the example %s, and shows its keys", async (name) => {
-        const { page } = await playground.open(`/script/?engine=${backEnd}#${name}`);
+        const { page } = await playground.open(`/script/?engine=${backEnd}#${name}`, {}, mockPublicTiles);
         const frame = await resultFrame(page);
         await expectPicture(frame, `example-${name}`, backEnd);
         expect(await page.innerText("#keys")).toMatch(/^Drag/);
