@@ -13,7 +13,7 @@ export interface IAimTarget {
 }
 
 /** A little under that of Babylon's default lens, for which rings around the eye are right. */
-const plainSpread = Math.tan(0.39);
+export const plainSpread = Math.tan(0.39);
 const raysPerSide = 4;
 
 const vector = (): IVector => ({ x: NaN, y: NaN, z: NaN });

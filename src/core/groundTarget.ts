@@ -16,11 +16,9 @@ export class GroundTarget implements IAimTarget {
     public readonly rise = 1;
     public revision = 0;
 
-    /** @param reach how far a ray is followed over an endless source, in samples */
     public constructor(
         private readonly query: HeightQuery,
         private readonly mapping: Mapping,
-        private readonly reach: number,
     ) {}
 
     public depthAt(sight: Sight, u: number, v: number): number {
@@ -34,8 +32,8 @@ export class GroundTarget implements IAimTarget {
         let depth = sight.near;
         let end = sight.far;
         for (let axis = 0; axis < 2; axis++) {
-            const toFirst = (Math.max(query.first, origin[axis] - this.reach) - origin[axis]) / direction[axis];
-            const toLast = (Math.min(query.last[axis], origin[axis] + this.reach) - origin[axis]) / direction[axis];
+            const toFirst = (query.first - origin[axis]) / direction[axis];
+            const toLast = (query.last[axis] - origin[axis]) / direction[axis];
             depth = Math.max(depth, Math.min(toFirst, toLast));
             end = Math.min(end, Math.max(toFirst, toLast));
         }
@@ -57,7 +55,8 @@ export class GroundTarget implements IAimTarget {
             }
             lastDepth = depth;
             lastClearance = clearance;
-            depth = Math.min(depth + Math.max(clearance, 0.25 * size, 0.002 * Math.abs(depth), mapping.cellSize), end);
+            // Steps grow, so that a ray that skims the ground gets somewhere.
+            depth = Math.min(depth + (1 + step / 16) * Math.max(clearance, size / 8, mapping.cellSize), end);
         }
         return NaN;
     }

@@ -22,7 +22,8 @@ interface IUse {
 
 const inverse = new Matrix();
 const [spot, step] = [new Vector3(), new Vector3()];
-const [local, direction] = [new Float64Array(3), new Float64Array(3)];
+const local = [0, 0, 0];
+const direction = [0, 0, 0];
 
 /** Finds where the main camera needs a clipmap's detail, on the meshes that read it. */
 export class MeshFocus implements IAimTarget {

@@ -1,6 +1,7 @@
+import { plainSpread } from "../core/aim.js";
 import { toError } from "../core/checks.js";
 import { GroundTarget } from "../core/groundTarget.js";
-import { Mapping } from "../core/mapping.js";
+import { Mapping, type IVector } from "../core/mapping.js";
 import type { Preload } from "../core/source.js";
 import { drawingCamera } from "../runtime/cameras.js";
 import { ClipmapManager, sumStats, type IClipmapStats, type IOwner, type IView } from "../runtime/clipmapManager.js";
@@ -8,6 +9,7 @@ import { focusPosition } from "../runtime/focus.js";
 import type { DisplacedMesh } from "../runtime/passes/displacedMesh.js";
 import { RingMesh } from "../runtime/ringMesh.js";
 import type { ITextureClipmapOptions, TextureClipmap } from "../runtime/textureClipmap.js";
+import { Footing } from "./footing.js";
 import { Seating, type IViewPool } from "./seating.js";
 import type { Surface } from "./surface/surface.js";
 import { TerrainView, type DetailRule, type IViewOptions } from "./terrainView.js";
@@ -33,6 +35,7 @@ export class TerrainViews implements IView, IViewPool {
     private readonly ringMesh: RingMesh;
     private readonly ground: GroundTarget;
     private readonly seating: Seating;
+    private readonly footing: Footing;
     private readonly recipes = new Map<string, [options: ITextureClipmapOptions, finestLevel?: DetailRule]>();
     private lastMapping = new Mapping();
     private moves = 0;
@@ -45,12 +48,13 @@ export class TerrainViews implements IView, IViewPool {
         private readonly mesh: DisplacedMesh,
         private readonly options: IViewOptions,
     ) {
-        const { layout, mostRings } = options;
+        const { layout } = options;
         const first = (this.first = this.lastDrawn = new TerrainView(owner.name, owner, surface, options));
         this.all = [first];
         this.ringMesh = new RingMesh(mesh, layout, first.maps, () => (this.lastDrawn = this.current).rings);
-        this.ground = new GroundTarget(surface.query, surface.mapping, layout.radius * 2 ** mostRings);
+        this.ground = new GroundTarget(surface.query, surface.mapping);
         this.seating = new Seating(mesh, this.ground, this);
+        this.footing = new Footing(surface);
         first.heights._inView = () => this.current.heights;
         first.heights._onDisposeObservable.add(() => {
             mesh.isVisible = false;
@@ -59,6 +63,7 @@ export class TerrainViews implements IView, IViewPool {
         // With no frames, nothing else would take back what the stacks have asked for.
         mesh.onEffectiveEnabledStateChangedObservable.add((isEnabled) => {
             this.all.forEach(({ viewer }) => (viewer.isEnabled = isEnabled));
+            this.footing.follow(this.strandedEye);
             this.clipmaps.forEach((clipmap) => clipmap._pauseIfUnwanted());
         });
         ClipmapManager.Get(surface.scene)._views.push(this);
@@ -167,6 +172,7 @@ export class TerrainViews implements IView, IViewPool {
             }
             view.plan();
         }
+        first.viewer.isAimed = this.footing.follow(this.strandedEye) && first.viewer.isAimed;
     }
 
     public present(): void {
@@ -179,10 +185,20 @@ export class TerrainViews implements IView, IViewPool {
     }
 
     public dispose(): void {
+        this.footing.follow(null);
         const { _views: views } = ClipmapManager.Get(this.surface.scene);
         if (views.includes(this)) {
             views.splice(views.indexOf(this), 1);
             this.all.forEach((view) => view.dispose());
         }
+    }
+
+    /** The main camera's eye, if it may be near the ground and the focus has left it. */
+    private get strandedEye(): IVector | null {
+        const { viewer, heights } = this.first;
+        const sight = viewer.sights[0];
+        const reach = 2 * this.options.layout.radius * heights._mapping.cellSize;
+        const isLow = sight?.spread > 0 && !viewer.heights.isEmpty && sight.eye.y - viewer.top < reach;
+        return isLow && sight.spread < plainSpread && !heights._isPaused ? sight.eye : null;
     }
 }

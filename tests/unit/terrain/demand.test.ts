@@ -205,6 +205,15 @@ describe("preload", () => {
         expect(levels()).toEqual([0, 0, 0, 0, 3]);
     });
 
+    test("the ground under a low camera stays exact while its long lens looks far away", async () => {
+        const { terrain, camera } = await lookingNorthAsync();
+        Object.assign(camera, { fov: 0.004 }).position.set(3000, 20, 0);
+        camera.rotation.x = 0.03;
+        await terrain.whenSettledAsync();
+        expect(terrain.heightClipmap._demand.center[1]).toBeGreaterThan(600);
+        expect([660, 300, 0].map((z) => terrain.getLevelAtCoordinates(3000, z) === 0)).toEqual([true, false, true]);
+    });
+
     test("a turn to ground whose tiles are at hand is sharp at once, and a turn to new ground fades it in", async () => {
         const { terrain, camera, requests } = await lookingNorthAsync();
         const turnAsync = async (bearing) => {
