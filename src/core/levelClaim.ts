@@ -98,14 +98,13 @@ export class LevelClaim {
         [this.geometry, this.shading, this.rest].forEach((lease) => lease.release());
     }
 
-    /** A level that starts from nothing fades in at the quickest, and in one fade if the rest is only waiting for its upload. */
+    /** A level that starts from nothing fades in at the quickest, after a short wait for the rest of it, to need only one fade. */
     private paceOf(fade: LevelFade, step: number): number {
-        const { valid, box: wanted, isComplete } = this.loader.window;
+        const { valid, isComplete } = this.loader.window;
         const isBehind = fade.from.isEmpty || (this.framesBehind > 0 && !(fade.isDone && isComplete));
         this.framesBehind = isBehind && !valid.isEmpty ? this.framesBehind + 1 : 0;
-        const isAboutToGrow =
-            !isComplete && this.framesBehind < fewestFadeFrames && fade.to.isEmpty && this.has(wanted);
-        return step >= 1 || !isBehind ? step : isAboutToGrow ? 0 : Math.max(step, 1 / fewestFadeFrames);
+        const waits = !isComplete && fade.to.isEmpty && this.framesBehind < fewestFadeFrames;
+        return step >= 1 || !isBehind ? step : waits ? 0 : Math.max(step, 1 / fewestFadeFrames);
     }
 
     private hold(geometry: Box, shading: Box, all: Box): void {
