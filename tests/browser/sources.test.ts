@@ -84,8 +84,8 @@ describeWithData("real files from another origin", () => {
     });
 
     it.each([
-        ["dem/grand-canyon-N36W113.cog.tif"],
-        ["png16/N36W113.2400.2400.png"],
+        ["dem/grand-canyon-N36W113.cog.tif", undefined],
+        ["png16/N36W113.2400.2400.png", undefined],
         ["terrarium/mapzen-a.png", "terrarium"],
     ])("are inflated by the browser to the same bits: %s", async (name, encoding) => {
         const { page } = await openAsync();

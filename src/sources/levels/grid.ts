@@ -12,7 +12,7 @@ export const gridJobs = new JobRunner(
 );
 
 /** A window of up to this many values takes less time to resample than to send. */
-const smallestJob = 2 ** 12;
+const smallestJob = 2 ** 10;
 
 /** Gives a box of pixels or samples in a new array. */
 export type WindowReader = (box: Box, signal: AbortSignal) => Promise<IWindow>;
