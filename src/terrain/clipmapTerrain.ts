@@ -166,7 +166,7 @@ export class ClipmapTerrain {
         this.mesh.scaling = scaling;
     }
 
-    /** @deprecated A `GPUPicker` takes `meshes[0]`, which this is. */
+    /** What to put in a `GPUPicker`'s list for this terrain: its mesh. */
     public get pickingEntry(): Mesh {
         return this.mesh;
     }
@@ -296,9 +296,12 @@ export class ClipmapTerrain {
         return this.drape(name, this.align("source", source), checkOptions(options).stackSize);
     }
 
-    /** @deprecated Does nothing, as every depth renderer draws the terrain. */
+    /** Puts the terrain in a depth renderer's `renderList`. One that has no list draws it with no call. */
     public addToDepthRenderer(renderer: DepthRenderer): void {
-        void renderer;
+        const { renderList } = renderer.getDepthMap();
+        if (renderList && !renderList.includes(this.mesh)) {
+            renderList.push(this.mesh);
+        }
     }
 
     /** The map that `addMap` gave this name. The heights and the imagery are named "heights" and "imagery". */

@@ -5,6 +5,8 @@ import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js"
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import { DepthRenderer } from "@babylonjs/core/Rendering/depthRenderer.js";
+import "@babylonjs/core/Rendering/depthRendererSceneComponent.js";
 import { describe, expect, test } from "@jest/globals";
 import { RingLayout } from "../../../src/core/ringLayout.js";
 import {
@@ -76,6 +78,15 @@ describe("a surface", () => {
         const drawn = terrain.getScene().getActiveMeshes().length;
         expect([drawn, terrain.isSettled, terrain.getHeightAtCoordinates(8, 0)]).toEqual([0, false, 2]);
     });
+});
+
+test("a terrain joins a depth renderer's own list once, and gives none a list", () => {
+    const scene = nullScene();
+    const terrain = new ClipmapTerrain("terrain", scene, { heights: ramp(), ...small });
+    const [listed, plain] = [new DepthRenderer(scene), new DepthRenderer(scene)];
+    listed.getDepthMap().renderList = [];
+    [listed, listed, plain].forEach((renderer) => terrain.addToDepthRenderer(renderer));
+    expect([listed, plain].map((each) => each.getDepthMap().renderList?.length)).toEqual([1, undefined]);
 });
 
 describe("a disabled terrain", () => {
