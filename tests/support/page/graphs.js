@@ -90,6 +90,8 @@ export function floatTarget({ scene, render }, size) {
     scene.customRenderTargets.push(target);
     return async () => {
         await scene.whenReadyAsync(true);
+        // Nothing is drawn to the canvas, which would double the vertices and cost a second pipeline.
+        scene.onBeforeDrawPhaseObservable.addOnce(() => scene.renderingManager.reset());
         render();
         const values = await target.readPixels();
         const pixels = [];
