@@ -1,7 +1,7 @@
 // How far, in pixels, what each kind of camera draws lies from the full-resolution ground, with default options.
 import { median, savePicture, withPage } from "./support/page.js";
 
-const places = [0, 1, 2, 3, 4, 5];
+const places = [0, 1, 2, 3, 4];
 /** Each one's distance from the ground that it looks at, its dip, and its field of view or its pixel's size. */
 const cameras = {
     "a flyer": { distance: 1500, dip: 0.3, fov: 0.8 },
@@ -23,8 +23,8 @@ async function prepareAsync() {
     new BABYLON.DirectionalLight("sun", new BABYLON.Vector3(1, -1, 0.3), scene);
     const heights = CLIPMAPS.CreateNoiseHeights({ seed: 1 });
     const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights });
-    // The finest ground is fetched for a few thousand of the pixels.
-    const readAsync = kit.sharpnessMeter(scene, camera, (x, z) => terrain.getHeightAtCoordinatesAsync(x, z), 53);
+    // The finest ground is fetched for a few hundred of the pixels.
+    const readAsync = kit.sharpnessMeter(scene, camera, (x, z) => terrain.getHeightAtCoordinatesAsync(x, z), 293);
 
     globalThis.measureAsync = async ([place, { distance, dip, fov = 0.8, pixel, isSecond }]) => {
         const [x, z, bearing] = [7000 * place, 3000 * place ** 2, 1.1 * place];

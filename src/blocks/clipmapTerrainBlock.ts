@@ -1,7 +1,7 @@
 import { sampleHeight } from "../shaders/generated/heights.js";
 import { toWorld } from "../shaders/generated/mapping.js";
 import { chosenNormal, heightNormal, shadingLevel, triangleReach } from "../shaders/generated/normals.js";
-import { ringLevelAt, ringPixelLevel, ringUV } from "../shaders/generated/rings.js";
+import { ringLateLevel, ringLevelAt, ringPixelLevel, ringUV } from "../shaders/generated/rings.js";
 import { morphedVertex } from "../shaders/generated/terrain.js";
 import { Stage, Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
@@ -76,7 +76,9 @@ export class ClipmapTerrainBlock extends StackBlock {
             return;
         }
         const wanted = rings.call(ringLevelAt, `${rings.clipPosition}.w`);
-        stack.atEnd(`#ifndef CLIPMAP_COLORLESS\n${level} = ${stack.call(shadingLevel, q, wanted, reach)};\n#endif\n`);
+        stack.atEnd(
+            `#ifndef CLIPMAP_COLORLESS\n${level} = ${stack.call(shadingLevel, q, wanted, reach, rings.call(ringLateLevel))};\n#endif\n`,
+        );
         if (this.normal.isConnectedInVertexShader) {
             stack.output(this.normal, stack.call(heightNormal, q, lodOf(vertex), 0));
         }

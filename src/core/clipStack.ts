@@ -99,6 +99,15 @@ export class ClipStack {
         return level + 1 > this.finestLevel ? level : -1;
     }
 
+    /** The same, of the parts that the cameras see. */
+    public get coarsestLateInView(): number {
+        let level = this.coarsestLate;
+        while (level >= 0 && level < this.layout.depth && this.demand.isKnown && this.claims[level].isWholeInView) {
+            level--;
+        }
+        return level;
+    }
+
     /** Whether a fault has left a level with parts missing, under finer levels that may have them. */
     public get hasGap(): boolean {
         for (let level = Math.floor(this.finestLevel) + 1; level < this.levels.length; level++) {

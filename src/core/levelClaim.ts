@@ -40,6 +40,13 @@ export class LevelClaim {
         }
     }
 
+    /** Whether readers see all of the level that the cameras do. */
+    public get isWholeInView(): boolean {
+        const { fade, seen, loader } = this;
+        readablePartToRef(seen, loader.window.whole, filterMargin, box);
+        return !fade || (fade.from.contains(box) && fade.to.contains(box));
+    }
+
     /** @param isWide whether to fill all of the window, seen or not */
     public follow(isWide: boolean): void {
         const { demand, loader, fade, seen, kept } = this;

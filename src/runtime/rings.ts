@@ -52,6 +52,14 @@ export class Rings {
         );
     }
 
+    /** Mirrors, other targets and displaced ground may show what no camera has asked for. */
+    private get isPassForeseen(): boolean {
+        const scene = this.heights.getScene();
+        const camera = scene.activeCamera;
+        const isOwnPass = !!camera && scene.getEngine().currentRenderPassId === camera.renderPassId;
+        return isOwnPass && !this.pieces.margin && this.heights._viewer!.cameras.includes(camera.rigParent ?? camera);
+    }
+
     private bindFrame(effect: Effect, names: IRingNames): void {
         const { frameValues: values, heights } = this;
         const scene = this.heights.getScene();
@@ -61,6 +69,9 @@ export class Rings {
         values[at + 1] = anchor.y;
         values[at + 2] = anchor.z;
         values[at + 3] = Math.log2(1 / (pixelsPerUnit(scene) * heights._mapping.cellSize));
+        values[4 * frameIndex.scale + 3] = this.isPassForeseen
+            ? heights._stack.coarsestLateInView
+            : heights._uniforms.coarsestLate;
         effect.setFloatArray4(names.frame, values);
     }
 

@@ -1,3 +1,4 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { IOutlook } from "../core/demand.js";
 import { HeightRange } from "../core/heightBounds.js";
@@ -10,6 +11,7 @@ export class Viewer implements IOutlook {
     /** The focus, which need not be finite. */
     public readonly position = new Vector3();
     /** None where the focus is the user's. */
+    public readonly cameras: Camera[] = [];
     public readonly sights: Sight[] = [];
     public readonly heights = new HeightRange();
     /** The world's y at the top of `heights`. */
@@ -29,12 +31,13 @@ export class Viewer implements IOutlook {
 
     /** Starts a frame. */
     public forgetCameras(): void {
-        this.sights.length = 0;
+        this.cameras.length = this.sights.length = 0;
         this.altitudeShare = 1;
         this.isAimed = true;
     }
 
-    public addCamera({ sights, aim }: Eye): void {
+    public addCamera({ camera, sights, aim }: Eye): void {
+        this.cameras.push(camera);
         for (let index = 0; index < sights.length; index++) {
             this.sights.push(sights[index]);
         }

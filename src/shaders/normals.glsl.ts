@@ -45,12 +45,13 @@ float $TriangleReach(float lod) {
 /**
  * For a vertex, the level from `wanted` up that the pixels around it take their normals from: the mean of the levels that
  * show. That level and every coarser one can be read within `margin`, so any mix of a triangle's three levels can be too.
+ * Levels above `late` lack nothing that the pass sees.
  */
 export const shadingLevel = glsl`
-float $ShadingLevel(vec2 q, float wanted, float margin) {
+float $ShadingLevel(vec2 q, float wanted, float margin, float late) {
     float away = $Away(q);
     float first = $FirstLevel(away + margin, 0.0);
-    float level = max(first, ${state.coarsestLate});
+    float level = max(first, late);
     float mean = level + 1.0;
     float shown = 1.0;
     do {

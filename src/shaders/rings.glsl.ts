@@ -42,3 +42,9 @@ export const ringPixelLevel = glsl`
 float $PixelLevel() {
     return $LevelAt(1.0 / gl_FragCoord.w);
 }`;
+
+/** The coarsest level of the heights that lacks something which this pass may see, or −1. */
+export const ringLateLevel = glsl`
+float $LateLevel() {
+    return ${frame("scale")}.w;
+}`;

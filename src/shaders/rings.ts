@@ -4,7 +4,7 @@ import { maxPieces, maxRings } from "../core/ringLayout.js";
 export const frameIndex = {
     /** The anchor's world position (xyz), and the level at which a sample covers two pixels at a depth of 1 (w). */
     anchor: 0,
-    /** World units in a sample along x, in a unit of height, and in a sample along z. */
+    /** World units in a sample along x, in a unit of height, and in a sample along z (xyz); `$LateLevel` (w). */
     scale: 1,
     /** Samples in a unit of uv (xy), and the anchor in those samples (zw). */
     uv: 2,

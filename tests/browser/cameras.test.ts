@@ -100,6 +100,46 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         expect([largest, shadowed > 0.5]).toEqual([0, true]);
     });
 
+    test("what is seen looks the same whether or not the rest is loaded, also to a mirror that looks behind", async () => {
+        const differences = await run(async () => {
+            const stage = await kit.stageAsync({ width: 96, height: 64 });
+            const { scene } = stage;
+            const tile = ({ x, z, size, spacing }) =>
+                Float32Array.from({ length: size ** 2 }, (_, at) =>
+                    kit.grounds.hills(x + (at % size) * spacing, z + Math.floor(at / size) * spacing),
+                );
+            const heights = CLIPMAPS.CreateSourceFromTiles(tile, { tileSize: 16 });
+            const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, gridSize: 63, levels: 4 });
+            new BABYLON.DirectionalLight("sun", new BABYLON.Vector3(1, -1, 0.3), scene);
+            const mirror = new BABYLON.MirrorTexture("mirror", 64, scene, false);
+            Object.assign(mirror, { mirrorPlane: new BABYLON.Plane(0, 0, 1, 0), renderList: [...terrain.meshes] });
+            scene.customRenderTargets.push(mirror);
+            stage.look([0, 40, -1], [20, 10, 60]);
+            const pictures = [];
+            for (const preload of ["view", "around"]) {
+                terrain.preload = preload;
+                // A mirror asks for its shader when it is first drawn.
+                await stage.settleAsync(terrain);
+                await scene.whenReadyAsync(true);
+                pictures.push([
+                    await stage.settleAsync(terrain),
+                    await mirror.readPixels(),
+                    terrain.stats.totalUploadedBytes,
+                ]);
+            }
+            const [view, around] = pictures;
+            const [ahead, behind] = [0, 1].map((at) => kit.difference(view[at], around[at]));
+            const holes = kit.backgroundPixels(view[1]) - kit.backgroundPixels(around[1]);
+            return { bg: kit.backgroundPixels(view[1]), px: [...view[1].slice(8000,8008)], ahead, behind, holes, share: view[2] / around[2] };
+        });
+        console.log(differences);
+        expect(differences.share).toBeLessThan(0.85);
+        expect(differences.ahead.largest).toBeLessThanOrEqual(1);
+        expect(differences.behind.mean).toBeGreaterThan(0);
+        expect(differences.behind.mean).toBeLessThan(8);
+        expect(Math.abs(differences.holes)).toBeLessThan(30);
+    });
+
     test("zooming and turning over streamed ground never pop", async () => {
         const { steps, change } = await run(async () => {
             const stage = await kit.stageAsync({ width: 4 });
