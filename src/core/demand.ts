@@ -38,6 +38,7 @@ export class Demand {
 
     /** In samples of level 0 a frame. */
     private readonly velocity = new Float64Array(2);
+    private isPlaced = false;
 
     public constructor(
         public readonly layout: StackLayout,
@@ -57,10 +58,11 @@ export class Demand {
     public moveTo(center: ArrayLike<number>): this {
         for (let axis = 0; axis < 2; axis++) {
             const moved = center[axis] - this.center[axis];
-            const isTravel = Math.abs(moved) < this.layout.size * 2 ** Math.floor(this.finestLevel);
+            const isTravel = this.isPlaced && Math.abs(moved) < this.layout.size * 2 ** Math.floor(this.finestLevel);
             this.velocity[axis] = isTravel ? 0.8 * this.velocity[axis] + 0.2 * moved : 0;
             this.center[axis] = center[axis];
         }
+        this.isPlaced = true;
         return this;
     }
 

@@ -32,7 +32,12 @@ export class LevelClaim {
         const onError = loader.onError.bind(loader);
         this.extent = demand.layout.extent(loader.level);
         [this.geometry, this.shading, this.rest] = [priorities.geometry, priorities.shading, priorities.rest].map(
-            (priority) => source.lease(loader.level, { onError, priority }),
+            (priority) =>
+                source.lease(loader.level, {
+                    onError,
+                    priority,
+                    reach: priority === priorities.rest ? demand.layout.size / 2 : undefined,
+                }),
         );
         if (!fade) {
             loader.scheduler.moveTo([0, 0]);

@@ -53,6 +53,8 @@ export const priorities = { physics: 0, geometry: 1, shading: 2, rest: 3 } as co
 export interface ILeaseListener {
     /** One of `priorities`; physics by default. With a fraction, it is the rank of a load that waits for the box. */
     readonly priority?: number;
+    /** Loads that the box leaves are finished while they are within this many samples of (x, y), as it may turn back. */
+    readonly reach?: number;
     /** Something in the held box has arrived. */
     onArrival?(): void;
     /**

@@ -72,8 +72,9 @@ export class MeshFocus implements IAimTarget {
         }
         const eye = (this.eye = this.eye?.camera === camera ? this.eye : new Eye(camera));
         eye.follow(this, fadeStep);
+        const inView = this.shown.filter(({ mesh }) => camera.isInFrustum(mesh, true));
         let least = Infinity;
-        for (const { mesh, use } of this.shown) {
+        for (const { mesh, use } of inView.length > 0 ? inView : this.shown) {
             const { centerWorld, radiusWorld } = mesh.getBoundingInfo().boundingSphere;
             if (use.uvs && Vector3.Distance(eye.focus, centerWorld) - radiusWorld < least) {
                 const shape = use.shape!;

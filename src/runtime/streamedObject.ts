@@ -107,7 +107,12 @@ export abstract class StreamedObject {
 
     /** @internal Whether `scene.whenReadyAsync()` need not wait for this object. */
     public get _isReady(): boolean {
-        return this._hasPicture || !!this.failure || this._isPaused;
+        return this._hasPicture || this._isHalted;
+    }
+
+    /** @internal Whether it is no use waiting for more. */
+    public get _isHalted(): boolean {
+        return !!this.failure || this._isPaused;
     }
 
     /** @internal Whether nothing is to be loaded. */

@@ -136,15 +136,15 @@ export class ClipmapTerrain {
     }
 
     /**
-     * Whether only what the cameras see is loaded, or afterwards the ground all round them too. Until it is set, each of the
+     * Whether only what the cameras see is loaded, or afterwards the ground all round them too. Until it is set, or after `null`, each of the
      * terrain's sources has its own: `"view"` for files, services and your own tiles, and `"around"` for the rest.
      */
     public get preload(): Preload {
         return this._views.preload ?? this.heights.preload;
     }
 
-    public set preload(preload: Preload) {
-        check(preload === "view" || preload === "around", "preload", `"view" or "around"`, preload);
+    public set preload(preload: Preload | null) {
+        check([null, "view", "around"].includes(preload), "preload", `"view", "around" or null`, preload);
         this._views.preload = preload;
     }
 

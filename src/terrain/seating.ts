@@ -22,9 +22,12 @@ class Seat extends Eye {
     public usesOwn = false;
     /** Whether the partner's view has no detail for it. */
     public isFar = false;
+    /** Its former view, which draws it until the first view has come over. */
+    public former: TerrainView | null = null;
+    public isActive = false;
 
     public get view(): TerrainView {
-        return this.usesOwn ? this.own! : this.partner!.view;
+        return this.former ?? (this.usesOwn ? this.own! : this.partner!.view);
     }
 }
 
@@ -41,9 +44,8 @@ export interface IViewPool {
  * picture; its own view glides from there, or back.
  */
 export class Seating {
-    /** The main camera first. */
+    /** The one that has the first view, and then the others by age. */
     private readonly seats: Seat[] = [];
-    private count = 0;
 
     public constructor(
         private readonly mesh: AbstractMesh,
@@ -58,29 +60,23 @@ export class Seating {
     /** Places each view's viewer, and says whether there is any camera. Unless `hasCameras`, none counts. */
     public plan(hasCameras: boolean, fadeStep: number): boolean {
         const { seats, pool } = this;
-        this.count = 0;
         if (hasCameras) {
             forEachCamera(this.mesh, this.admit);
         }
-        while (seats.length > this.count) {
-            this.vacate(seats.pop()!);
-        }
-        for (let index = 0; index < seats.length; index++) {
-            const seat = seats[index];
-            if ((index === 0) !== (seat.own === pool.first)) {
-                this.vacate(seat);
+        for (let index = seats.length - 1; index >= 0; index--) {
+            if (!seats[index].isActive) {
+                this.vacate(seats.splice(index, 1)[0]);
             }
         }
+        if (seats.length > 0 && seats[0].own !== pool.first) {
+            this.giveFirstView();
+        }
         for (let index = 0; index < seats.length; index++) {
             const seat = seats[index];
-            const isShown = seat.usesOwn ? seat.own!.viewer.isShown : !!seat.partner;
+            const isShown = seat.usesOwn ? seat.view.viewer.isShown : !!seat.partner;
             seat.follow(this.target, isShown ? fadeStep : 1);
-            if (index === 0) {
-                seat.own = pool.first;
-                seat.partner = null;
-                seat.pull = 0;
-                seat.usesOwn = true;
-            } else {
+            seat.isActive = false;
+            if (index > 0) {
                 this.choose(seat, index, fadeStep);
             }
             this.place(seat);
@@ -90,6 +86,9 @@ export class Seating {
 
     /** Hands cameras over to their own views, once those are ready. */
     public present(): void {
+        if (this.seats[0]?.former && !this.pool.first.viewer.isLoading) {
+            this.closeFormer(this.seats[0]);
+        }
         for (let index = 1; index < this.seats.length; index++) {
             const seat = this.seats[index];
             const { own, isFar } = seat;
@@ -98,18 +97,34 @@ export class Seating {
     }
 
     private readonly admit = (camera: Camera, output: RenderTargetTexture | null): void => {
-        const { seats, count } = this;
+        const { seats } = this;
         let index = 0;
         while (index < seats.length && seats[index].camera !== camera) {
             index++;
         }
-        if (index >= count) {
-            const seat = seats[index] ?? new Seat(camera);
-            seats[index] = seats[count];
-            seats[this.count++] = seat;
-            seat.output = output;
-        }
+        const seat = (seats[index] ??= new Seat(camera));
+        seat.output = seat.isActive ? seat.output : output;
+        seat.isActive = true;
     };
+
+    /** To a camera that has no view, if there is one, as the others would have to move. */
+    private giveFirstView(): void {
+        const { seats, pool } = this;
+        const [seat] = seats.splice(
+            Math.max(
+                seats.findIndex(({ usesOwn }) => !usesOwn),
+                0,
+            ),
+            1,
+        );
+        const former = seat.usesOwn ? seat.own : null;
+        if (former) {
+            pool.first.viewer.isShown = false;
+        } else {
+            this.vacate(seat);
+        }
+        seats.unshift(Object.assign(seat, { own: pool.first, former, partner: null, pull: 0, usesOwn: true }));
+    }
 
     private choose(seat: Seat, index: number, fadeStep: number): void {
         let nearest = this.seats[0];
@@ -144,12 +159,24 @@ export class Seating {
             viewer.isAimed = seat.aim.isSettled && pull === 0;
             viewer.addCamera(seat);
         }
+        if (seat.former) {
+            seat.former.viewer.position.copyFrom(seat.focus);
+            seat.former.viewer.addCamera(seat);
+        }
         if (!own || pull > 0) {
             shared!.addCamera(seat);
         }
     }
 
+    private closeFormer(seat: Seat): void {
+        if (seat.former) {
+            this.pool.close(seat.former);
+            seat.former = null;
+        }
+    }
+
     private vacate(seat: Seat): void {
+        this.closeFormer(seat);
         if (seat.own && seat.own !== this.pool.first) {
             this.pool.close(seat.own);
         }

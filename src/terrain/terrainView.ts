@@ -91,7 +91,7 @@ export class TerrainView {
         detail.follow(viewer);
         viewer.isLoading = false;
         // The cameras' demand depends on the heights, so it is final only in the frame after their last change.
-        viewer.isAimed &&= viewer.sights.length === 0 || this.heights._stack.isSettled;
+        viewer.isAimed &&= viewer.sights.length === 0 || this.heights._stack.isSettled || this.heights._isHalted;
         for (let index = 0; index < rules.length; index++) {
             const { clipmap, finestLevel } = rules[index];
             clipmap._demand.finestLevel = finestLevel(clipmap);

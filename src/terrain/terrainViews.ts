@@ -39,6 +39,8 @@ export class TerrainViews implements IView, IViewPool {
     private readonly recipes = new Map<string, [options: ITextureClipmapOptions, finestLevel?: DetailRule]>();
     private lastMapping = new Mapping();
     private moves = 0;
+    /** By views that have been closed. */
+    private uploadedBefore = 0;
     private limit = mostViews;
     private lastDrawn: TerrainView;
 
@@ -86,7 +88,8 @@ export class TerrainViews implements IView, IViewPool {
         const { triangles, bytes } = this.ringMesh;
         const { rings, drawn } = this.lastDrawn.rings.pieces;
         const stats = sumStats(this.clipmaps.map((clipmap) => clipmap.stats));
-        return { ...stats, gpuBytes: stats.gpuBytes + bytes, views: this.all.length, rings, pieces: drawn, triangles };
+        const [gpuBytes, totalUploadedBytes] = [stats.gpuBytes + bytes, stats.totalUploadedBytes + this.uploadedBefore];
+        return { ...stats, gpuBytes, totalUploadedBytes, views: this.all.length, rings, pieces: drawn, triangles };
     }
 
     /** Also waits for the views that are opened meanwhile, and not for those that are closed. */
@@ -140,6 +143,7 @@ export class TerrainViews implements IView, IViewPool {
     public close(view: TerrainView): void {
         this.all.splice(this.all.indexOf(view), 1);
         this.lastDrawn = this.first;
+        view.maps.forEach(({ stats }) => (this.uploadedBefore += stats.totalUploadedBytes));
         view.dispose();
     }
 

@@ -105,8 +105,10 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             const stage = await kit.stageAsync({ width: 96, height: 64 });
             const { scene } = stage;
             const tile = ({ x, z, size, spacing }) =>
-                Float32Array.from({ length: size ** 2 }, (_, at) =>
-                    kit.grounds.hills(x + (at % size) * spacing, z + Math.floor(at / size) * spacing),
+                Float32Array.from(
+                    { length: size ** 2 },
+                    (_, at) =>
+                        Math.sin((x + (at % size) * spacing) / 3) * Math.cos((z + Math.floor(at / size) * spacing) / 4),
                 );
             const heights = CLIPMAPS.CreateSourceFromTiles(tile, { tileSize: 16 });
             const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, gridSize: 63, levels: 4 });
@@ -114,12 +116,10 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             const mirror = new BABYLON.MirrorTexture("mirror", 64, scene, false);
             Object.assign(mirror, { mirrorPlane: new BABYLON.Plane(0, 0, 1, 0), renderList: [...terrain.meshes] });
             scene.customRenderTargets.push(mirror);
-            stage.look([0, 40, -1], [20, 10, 60]);
+            stage.look([0, 20, -1], [20, 0, 60]);
             const pictures = [];
             for (const preload of ["view", "around"]) {
                 terrain.preload = preload;
-                // A mirror asks for its shader when it is first drawn.
-                await stage.settleAsync(terrain);
                 await scene.whenReadyAsync(true);
                 pictures.push([
                     await stage.settleAsync(terrain),
@@ -130,9 +130,8 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             const [view, around] = pictures;
             const [ahead, behind] = [0, 1].map((at) => kit.difference(view[at], around[at]));
             const holes = kit.backgroundPixels(view[1]) - kit.backgroundPixels(around[1]);
-            return { bg: kit.backgroundPixels(view[1]), px: [...view[1].slice(8000,8008)], ahead, behind, holes, share: view[2] / around[2] };
+            return { ahead, behind, holes, share: view[2] / around[2] };
         });
-        console.log(differences);
         expect(differences.share).toBeLessThan(0.85);
         expect(differences.ahead.largest).toBeLessThanOrEqual(1);
         expect(differences.behind.mean).toBeGreaterThan(0);

@@ -13,6 +13,7 @@ export class TileLease implements ILease {
     /** Where the focus was when the range last changed. */
     private readonly focus = new Float64Array(2).fill(NaN);
     private readonly reported = new WeakSet<Error>();
+    /** The tiles of `range`, and those that it has left while they were loading. */
     private held: Tile[] = [];
     /** A holder that is disposed in mid-frame may still finish that frame's work. */
     private isReleased = false;
@@ -52,9 +53,13 @@ export class TileLease implements ILease {
     }
 
     /** Tells the listener that a held tile has arrived, or of its failure, unless it has heard of that one. */
-    public report({ level, x, y, samples, error }: Tile): void {
-        const { min, max } = this.range;
-        if (level !== this.level || x < min[0] || x >= max[0] || y < min[1] || y >= max[1]) {
+    public report(tile: Tile): void {
+        const { samples, error } = tile;
+        if (!this.isInRange(tile)) {
+            if (tile.level === this.level && this.held.includes(tile)) {
+                this.held.splice(this.held.indexOf(tile), 1);
+                this.store.letGo(tile, this);
+            }
             return;
         }
         if (samples) {
@@ -63,6 +68,17 @@ export class TileLease implements ILease {
             this.reported.add(error);
             this.listener.onError?.(error, !(error instanceof TransientError));
         }
+    }
+
+    private isInRange({ level, x, y }: Tile): boolean {
+        const { min, max } = this.range;
+        return level === this.level && x >= min[0] && x < max[0] && y >= min[1] && y < max[1];
+    }
+
+    private isInReach({ box: { min, max } }: Tile): boolean {
+        return this.focus.every(
+            (at, axis) => Math.max(min[axis] - at, at - max[axis]) < (this.listener.reach ?? -Infinity),
+        );
     }
 
     private move(x: number, y: number): void {
@@ -75,7 +91,13 @@ export class TileLease implements ILease {
                 this.held.push(this.store.hold(this.level, this.grid, column, row, this));
             }
         }
-        old.forEach((tile) => this.store.letGo(tile, this));
+        for (const tile of old) {
+            if (tile.load && !this.range.isEmpty && !this.isInRange(tile) && this.isInReach(tile)) {
+                this.held.push(tile);
+            } else {
+                this.store.letGo(tile, this);
+            }
+        }
         for (const tile of this.held) {
             if (tile.error) {
                 queueMicrotask(() => this.report(tile));

@@ -42,7 +42,7 @@ function frame(terrain) {
     const scene = terrain.getScene();
     scene._frameId++;
     scene.onBeforeRenderTargetsRenderObservable.notifyObservers(scene);
-    for (const camera of scene.cameras) {
+    for (const camera of scene.activeCameras?.length ? scene.activeCameras : scene.cameras) {
         viewOf(terrain, camera).viewer.isShown = true;
     }
 }
@@ -154,6 +154,25 @@ describe("several cameras", () => {
         expect([centers(), terrain.heightClipmap._demand.center[0]]).toEqual([[0, 9000], 9000]);
         terrain.dispose();
         expect(ClipmapManager.Get(scene)._objects).toEqual([]);
+    });
+
+    test.each([
+        ["swapped", (a, b) => [b, a], 2],
+        ["the first is dropped", (a, b) => [b], 1],
+        ["a third comes first", (a, b, c) => [c, a, b], 3],
+        ["a third replaces the first", (a, b, c) => [c, b], 2],
+    ])("keep their detail in every frame when %s", async (_, arrange, views) => {
+        const { scene, terrain, cameras } = await walkersAsync([0, 9000]);
+        frame(terrain);
+        const uploaded = terrain.stats.totalUploadedBytes;
+        ClipmapManager.Get(scene).budget = { bytes: 20_000 };
+        scene.activeCameras = arrange(...cameras, walkerAt(scene, -5000));
+        for (let count = 0; count < 80; count++) {
+            frame(terrain);
+            const { _stack: stack } = viewOf(terrain, cameras[1]).heights;
+            expect([stack.demand.center[0], stack.isSettled]).toEqual([expect.closeTo(9000), true]);
+        }
+        expect([terrain.stats.views, terrain.stats.totalUploadedBytes >= uploaded]).toEqual([views, true]);
     });
 
     test("part and meet with no jump of either's centre", async () => {

@@ -183,7 +183,9 @@ describe("preload", () => {
         ];
         const terrains = sources.map((heights) => new ClipmapTerrain("terrain", nullScene(), { heights, ...small }));
         expect(terrains.map(({ preload }) => preload)).toEqual(["around", "around", "around", "view"]);
-        expect(() => (terrains[0].preload = "all")).toThrow(/preload must be "view" or "around"/);
+        expect(() => (terrains[0].preload = "all")).toThrow(/preload must be "view", "around" or null/);
+        const set = (preload) => Object.assign(terrains[0], { preload }).preload;
+        expect([set("view"), set(null)]).toEqual(["view", "around"]);
         sources.forEach((source) => source.dispose());
     });
 
@@ -253,6 +255,39 @@ describe("preload", () => {
             [1, 2, 3, 4, 5, 6, 7, 8, 9].map((n) => expect.closeTo(n / 10)),
         );
         expect(shares.filter(Boolean).length).toBeLessThanOrEqual(10);
+    });
+
+    test("a request under way is finished after a turn, and aborted after a teleport", async () => {
+        const { scene, camera } = sceneFrom([0.5, 2, 0.5], 0.1, 0);
+        const signals = [];
+        const gates = [];
+        const tile = ({ level, size, signal }) => {
+            const samples = new Float32Array(size ** 2);
+            return level > 0
+                ? samples
+                : (signals.push(signal), new Promise((resolve) => gates.push(() => resolve(samples))));
+        };
+        const heights = CreateSourceFromTiles(tile, { tileSize: 16, maxRequests: 64 });
+        const terrain = new ClipmapTerrain("terrain", scene, { heights, ...small });
+        const framesAsync = async () => {
+            for (let count = 0; count < 5; count++) {
+                frame(terrain);
+                await pauseAsync(5);
+            }
+        };
+        await framesAsync();
+        const north = [...signals];
+        camera.rotation.y = Math.PI;
+        await framesAsync();
+        expect([north.length > 30, north.filter(({ aborted }) => aborted).length]).toEqual([true, 0]);
+        gates.splice(0, north.length).forEach((open) => open());
+        await framesAsync();
+        expect(terrain.getLevelAtCoordinates(0, 50)).toBe(0);
+        const south = signals.slice(north.length);
+        camera.position.x = 9000;
+        await framesAsync();
+        expect([south.length > 10, south.every(({ aborted }) => aborted)]).toEqual([true, true]);
+        heights.dispose();
     });
 
     test("what leaves the view fades out, as shadows and mirrors may show it", async () => {

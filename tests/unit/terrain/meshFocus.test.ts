@@ -93,6 +93,18 @@ test("on a wall, it is where an orthographic camera looks, on whichever instance
     expect(await centerAsync()).toMatchObject(near(0.7, 0.2));
 });
 
+test("of two walls, it is on the one in view, though the other is nearer", async () => {
+    const scene = nullScene();
+    const wall = CreateGround("wall", { width: 10, height: 10 }, scene);
+    wall.rotation.x = -Math.PI / 2;
+    wall.position.set(2, 0, 18);
+    wall.createInstance("behind").position.set(-3, 0, -10);
+    const { centerAsync } = await paintAsync(wall);
+    expect(await centerAsync()).toMatchObject(near(0.3, 0.5));
+    scene.activeCamera.rotation.y = Math.PI;
+    expect(await centerAsync()).toMatchObject(near(0.8, 0.5));
+});
+
 test("read by position, it is under a plain lens, and where a long one looks", async () => {
     const scene = nullScene();
     const camera = scene.activeCamera;

@@ -120,6 +120,16 @@ describe("a disabled terrain", () => {
         ]);
     });
 
+    test("lets its maps and scatters settle when they alone are awaited", async () => {
+        const imagery = CreateImageryFromFunction(() => [0, 0, 0]);
+        const terrain = new ClipmapTerrain("terrain", nullScene(), { heights: ramp(), imagery, ...small });
+        const mesh = CreateBox("box", {}, terrain.getScene());
+        const trees = new TerrainScatter("trees", terrain, { mesh, density: 0.5, range: 12 });
+        terrain.setEnabled(false);
+        await Promise.all([trees, terrain.getMap("imagery")].map((each) => each.whenSettledAsync()));
+        expect([trees.stats.instances > 0, terrain.heightClipmap.stats.totalUploadedBytes]).toEqual([true, 0]);
+    });
+
     test("hides its scatters and from the scene's picks, also through a parent, and keeps its own rays", async () => {
         const scene = nullScene();
         const terrain = new ClipmapTerrain("terrain", scene, { heights: ramp(), ...small });
