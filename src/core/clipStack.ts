@@ -19,9 +19,9 @@ const preload = 0.3;
 const box = new Box();
 
 /** Moves `value` towards `target` by one step of a fade; faster when many levels lie between them. */
-function approach(value: number, target: number, step: number): number {
+function approach(value: number, target: number, step: number, widestGap = 0): number {
     const gap = Math.abs(target - value);
-    const move = step * Math.min(Math.max(1, gap), 4);
+    const move = step * clamp(Math.max(gap, widestGap), 1, 4);
     return gap <= move || step >= 1 ? target : value + Math.sign(target - value) * move;
 }
 
@@ -49,6 +49,8 @@ export class ClipStack {
     private finestLoading = 0;
     /** The finest level from which the whole pyramid has arrived. */
     private finestResident: number;
+    /** The most levels that the pyramid's present fade has had ahead of it. */
+    private pyramidGap = 0;
 
     public constructor(
         source: Source,
@@ -188,7 +190,10 @@ export class ClipStack {
         }
         // The first picture has nothing to fade from.
         const shown = this.finestPyramidLevel < levelCount ? this.finestPyramidLevel : this.finestResident;
-        this.finestPyramidLevel = approach(shown, this.finestResident, Math.max(step, 1 / fewestFadeFrames));
+        // It keeps its pace to the end, where the levels differ least.
+        this.pyramidGap = shown > this.finestResident ? Math.max(this.pyramidGap, shown - this.finestResident) : 0;
+        const pace = Math.max(step, 1 / fewestFadeFrames);
+        this.finestPyramidLevel = approach(shown, this.finestResident, pace, this.pyramidGap);
         this.finestLevel = approach(this.finestLevel, wanted, step);
 
         const hasScope = this.isWide || (this.demand.preload === "view" && this.demand.isKnown);
