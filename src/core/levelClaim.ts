@@ -64,7 +64,12 @@ export class LevelClaim {
             corner[axis] = demand.corner(level, axis);
         }
         scheduler.moveTo(corner);
-        demand.seenToRef(level, window.whole, seen);
+        // What is seen makes no difference to a level that has kept up all round.
+        if (isWide && fade.isWhole) {
+            seen.copyFrom(window.whole);
+        } else {
+            demand.seenToRef(level, window.whole, seen);
+        }
         this.roundOut(needed.copyFrom(isWide ? window.whole : seen));
         demand.leadInPlace(level, ahead.copyFrom(isWide ? window.whole : seen)).encloseInPlace(needed);
         ahead.intersectInPlace(this.extent);

@@ -31,7 +31,10 @@ export class Viewer implements IOutlook {
 
     /** Starts a frame. */
     public forgetCameras(): void {
-        this.cameras.length = this.sights.length = 0;
+        // A length of 0 would give their memory back, in every frame.
+        while (this.sights.pop()) {
+            this.cameras.pop();
+        }
         this.altitudeShare = 1;
         this.isAimed = true;
     }

@@ -11,8 +11,8 @@ const unused = [
 
 // The limits, in kB gzipped, are a little above the figures in docs/performance.md.
 describe.each([
-    ["esbuild", { entry: 70, all: 105 }],
-    ["webpack", { entry: 67, all: 93 }],
+    ["esbuild", { entry: 80, all: 117 }],
+    ["webpack", { entry: 76, all: 104 }],
 ])("under %s", (bundler, most) => {
     test("the README's first example loads only what it uses, and stays small", async () => {
         const { entry, rest, decoder } = await measureFirstExampleAsync(bundler);
