@@ -37,8 +37,8 @@ export class ClipStack {
     /** The finest level of the pyramid that shows, with a fraction while it fades in. */
     public finestPyramidLevel: number;
     public isSettled = false;
-    /** Differs after each frame in which the heights that show may have changed. */
-    public revision = 0;
+    /** For each level, differs after a frame in which the heights that show from there up may have changed. */
+    public readonly revisions: number[] = [];
 
     private readonly claims: LevelClaim[] = [];
     private readonly queue = new LevelQueue(this.levels);
@@ -68,6 +68,7 @@ export class ClipStack {
             const samples = source.wraps && !isInStack ? new StretchedLevel(source, level, size) : source;
             const loader = new LevelLoader(level, window, bounds, samples, this.writer);
             this.levels.push(loader);
+            this.revisions.push(0);
             if (isInStack) {
                 this.fades.push(new LevelFade());
             }
@@ -199,7 +200,7 @@ export class ClipStack {
         const hasScope = this.isWide || (this.demand.preload === "view" && this.demand.isKnown);
         let isSettled = hasScope && this.finestPyramidLevel === depth && this.finestLevel === wanted;
         let revision = levelCount - this.finestPyramidLevel;
-        for (let level = 0; level < levelCount; level++) {
+        for (let level = levelCount - 1; level >= 0; level--) {
             const loader = this.levels[level];
             const isInStack = level < depth;
             this.claims[level].present(isEndless && level === depth - 1 ? 1 : step);
@@ -208,9 +209,9 @@ export class ClipStack {
             isSettled &&= !isNeeded || (level >= this.finestLoading && loader.isComplete && hasFaded);
             loader.hasFailed &&= !this.isShown(level);
             revision += (loader.bounds?.revision ?? 0) + (isInStack ? this.fades[level].revision : 0);
+            this.revisions[level] = revision;
         }
         this.isSettled = isSettled;
-        this.revision = revision;
     }
 
     /** Widens `range` to the heights that `level` holds over `area`, which is in samples of level 0. */

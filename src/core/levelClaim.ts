@@ -135,8 +135,12 @@ export class LevelClaim {
         this.rest.hold(isPaused ? nothing : all, x, y);
     }
 
+    /** Whether a rectangle can be filled with no further tile. */
     private has(rectangle: Box): boolean {
-        return this.source.has(this.loader.level, rectangle);
+        const { scheduler, window } = this.loader;
+        return (
+            (window.valid.contains(rectangle) && !scheduler.hasStale) || this.source.has(this.loader.level, rectangle)
+        );
     }
 
     /** Rounds to the window's steps where that takes no further tile, so that a small turn changes nothing. */

@@ -51,7 +51,8 @@ export class LevelFade {
         if (this.isDone && from.equals(wanted)) {
             return;
         }
-        this.revision++;
+        const isCut = !available.contains(from) || !available.contains(to);
+        const wasFading = this.progress > 0;
         from.intersectInPlace(available);
         to.intersectInPlace(available);
         // Data that arrives during a fade waits for the next one, and hurries this one: changing `to` now would be a pop.
@@ -63,6 +64,7 @@ export class LevelFade {
             from.copyFrom(to);
             this.progress = 0;
         }
+        this.revision += +(isCut || !wasFading || this.progress === 0);
         this.isDone = from.equals(wanted) && to.equals(wanted);
     }
 }

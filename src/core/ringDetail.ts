@@ -43,8 +43,9 @@ export class PieceRanges {
     /** Called before each frame. */
     public refresh(): void {
         const { stack, pieces } = this;
-        if (stack.revision !== this.revision) {
-            this.revision = stack.revision;
+        const revision = stack.revisions[Math.min(this.level, stack.layout.levelCount - 1)];
+        if (revision !== this.revision) {
+            this.revision = revision;
             for (let index = 0; index < pieces.length; index++) {
                 pieces[index].covered.clear();
             }

@@ -27,8 +27,12 @@ export class RingPieces {
     private count = 0;
     private readonly ranges: PieceRanges[] = [];
     private readonly codes = new Int32Array(maxPieces);
+    private readonly levels = new Uint8Array(maxPieces);
     private readonly pieces: BoundsList;
-    /** Four to a piece, each with its piece's heights. */
+    /** For each piece: where it starts, is halved and ends along each axis, and its lowest and highest height. */
+    private readonly cuts = new Float64Array(8 * maxPieces);
+    private readonly hasQuarters = new Uint8Array(maxPieces);
+    /** Four to a piece, each with its piece's heights. Found when a pass first sees the piece. */
     private readonly quarters: BoundsList;
 
     public constructor(
@@ -57,7 +61,8 @@ export class RingPieces {
                         const range = ranges.get(row * piecesPerSide + column, area);
                         box.min[2] = range.min;
                         box.max[2] = range.max;
-                        this.add(level, column, piecesPerSide + row);
+                        this.add(column, piecesPerSide + row);
+                        this.levels[this.count] = level;
                         this.codes[this.count++] = ring | encodePiece(0, column, row, 0, 0);
                     }
                 }
@@ -90,6 +95,9 @@ export class RingPieces {
                 continue;
             }
             const before = count;
+            if (inQuarters && !this.hasQuarters[piece]) {
+                this.cutQuarters(piece);
+            }
             for (let quarter = 0; quarter < (inQuarters ? 4 : 1); quarter++) {
                 if (!inQuarters || this.quarters.isInView(4 * piece + quarter, planes!)) {
                     target[start + count++] = encodeQuarter(this.codes[piece], quarter);
@@ -118,17 +126,34 @@ export class RingPieces {
         return encodePiece(level, 0, 0, shifts[0], shifts[1]);
     }
 
-    /** Keeps the bounds of the next piece and its quarters, with the heights that `box` has. */
-    private add(level: number, column: number, row: number): void {
-        this.pieces.set(this.count, box.set(starts[column], starts[row], ends[column], ends[row]), this.margin);
+    /** Keeps the next piece, with the heights that `box` has. */
+    private add(column: number, row: number): void {
+        const { cuts, count } = this;
+        this.pieces.set(count, box.set(starts[column], starts[row], ends[column], ends[row]), this.margin);
+        this.hasQuarters[count] = 0;
+        for (let axis = 0, to = 8 * count; axis < 2; axis++, to += 3) {
+            const at = axis ? row : column;
+            cuts[to] = starts[at];
+            cuts[to + 1] = middles[at];
+            cuts[to + 2] = ends[at];
+        }
+        cuts[8 * count + 6] = box.min[2];
+        cuts[8 * count + 7] = box.max[2];
+    }
+
+    private cutQuarters(piece: number): void {
+        const { cuts } = this;
+        const cell = 1 << this.levels[piece];
+        this.hasQuarters[piece] = 1;
+        box.min[2] = cuts[8 * piece + 6];
+        box.max[2] = cuts[8 * piece + 7];
         for (let quarter = 0; quarter < 4; quarter++) {
-            for (let axis = 0; axis < 2; axis++) {
-                const at = axis ? row : column;
+            for (let axis = 0, at = 8 * piece; axis < 2; axis++, at += 3) {
                 const isHigh = (quarter >> axis) & 1;
-                box.min[axis] = isHigh ? clamp(middles[at] - (1 << level), starts[at], ends[at]) : starts[at];
-                box.max[axis] = isHigh ? ends[at] : clamp(middles[at], starts[at], ends[at]);
+                box.min[axis] = isHigh ? clamp(cuts[at + 1] - cell, cuts[at], cuts[at + 2]) : cuts[at];
+                box.max[axis] = isHigh ? cuts[at + 2] : clamp(cuts[at + 1], cuts[at], cuts[at + 2]);
             }
-            this.quarters.set(4 * this.count + quarter, box, this.margin);
+            this.quarters.set(4 * piece + quarter, box, this.margin);
         }
     }
 }

@@ -1,5 +1,6 @@
 import { Box } from "../core/box.js";
 import { clamp } from "../core/clamp.js";
+import { HeightRange } from "../core/heightBounds.js";
 import { RingDetail } from "../core/ringDetail.js";
 import type { RingLayout } from "../core/ringLayout.js";
 import type { Source } from "../core/source.js";
@@ -39,7 +40,8 @@ export class TerrainView {
 
     private readonly detail: RingDetail;
     private rules: { clipmap: TextureClipmap; finestLevel: DetailRule }[] = [];
-    private readonly known = { revision: NaN, min: Infinity, max: -Infinity };
+    /** For each level, the range of its heights and of all coarser ones, as of a revision. */
+    private readonly known: { revision: number; range: HeightRange }[];
 
     /**
      * @param name what the names of its clipmaps start with
@@ -59,6 +61,7 @@ export class TerrainView {
         const stack = { source, stackSize, levels: levels + 1, _mapping: mapping };
         this.heights = new TextureClipmap(`${name} heights`, scene, stack);
         this.heights._demand.geometryReach = layout.radius;
+        this.known = this.heights._stack.levels.map(() => ({ revision: NaN, range: new HeightRange() }));
         this.detail = new RingDetail(this.heights._stack, mapping, layout.radius, mostRings);
         this.rings = new Rings(this.heights, layout, mostRings);
         this.adopt("heights", this.heights, () => this.detail.finestLevel);
@@ -119,19 +122,17 @@ export class TerrainView {
         const { known, viewer } = this;
         const { _stack: stack, _mapping: mapping } = this.heights;
         const range = viewer.heights;
-        if (known.revision !== stack.revision) {
-            range.clear();
-            for (let level = 0; level < stack.levels.length; level++) {
-                stack.widenRange(level, everywhere, range);
+        for (let level = known.length - 1; level >= 0; level--) {
+            const own = known[level];
+            if (own.revision !== stack.revisions[level]) {
+                own.revision = stack.revisions[level];
+                stack.widenRange(level, everywhere, Object.assign(own.range.clear(), known[level + 1]?.range));
             }
-            const isLacking = range.isEmpty;
-            known.revision = stack.revision;
-            known.min = isLacking ? -Infinity : range.min - 0.25 * (range.max - range.min);
-            known.max = isLacking ? Infinity : range.max + 0.25 * (range.max - range.min);
         }
-        const margin = (this.rings.pieces.margin + mapping.cellSize) / Math.abs(mapping.scale[2]);
-        range.min = known.min - margin;
-        range.max = known.max + margin;
+        const { min, max, isEmpty } = known[0].range;
+        const margin = 0.25 * (max - min) + (this.rings.pieces.margin + mapping.cellSize) / Math.abs(mapping.scale[2]);
+        range.min = isEmpty ? -Infinity : min - margin;
+        range.max = isEmpty ? Infinity : max + margin;
         peak[2] = mapping.scale[2] > 0 ? range.max : range.min;
         viewer.top = mapping.toWorld(peak, spot).y;
         if (!this.heights._isReady) {

@@ -158,7 +158,7 @@ export class TerrainViews implements IView, IViewPool {
         }
         this.ground.revision = this.moves;
         for (let index = 0; index < all.length; index++) {
-            this.ground.revision += all[index].heights._stack.revision;
+            this.ground.revision += all[index].heights._stack.revisions[0];
             all[index].viewer.forgetCameras();
         }
         if (!this.seating.plan(!focus, fadeStep)) {

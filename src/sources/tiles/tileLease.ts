@@ -28,6 +28,9 @@ export class TileLease implements ILease {
     ) {}
 
     public hold(box: Box, x: number, y: number): void {
+        if (this.held.length === 0 && box.isEmpty) {
+            return;
+        }
         const next = this.grid.tilesUnderToRef(box, this.next);
         if (next.intersectInPlace(this.grid.bounds).isEmpty || box.isEmpty || this.isReleased) {
             next.clear();
