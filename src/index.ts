@@ -38,7 +38,7 @@ export type { ISplatMap, ITerrainLayer, ITerrainLayersOptions } from "./terrain/
 export { TerrainLayers } from "./terrain/layers/terrainLayers.js";
 export { GroundFollower, type IGroundFollowerOptions } from "./terrain/follower/groundFollower.js";
 export { TerrainColliders, type ITerrainCollidersOptions } from "./terrain/physics/terrainColliders.js";
-export type { ColliderTarget } from "./terrain/physics/rider.js";
+export type { ColliderTarget } from "./terrain/physics/colliderTarget.js";
 export type { IScatterRules } from "./core/scatter/rules.js";
 export {
     TerrainScatter,

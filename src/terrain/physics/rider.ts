@@ -6,12 +6,10 @@ import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { focusPosition } from "../../runtime/focus.js";
+import type { ColliderTarget } from "./colliderTarget.js";
 import type { Havok } from "./havok/havok.js";
 import type { IBodyData, IRegion } from "./havok/internals.js";
 import type { IBounds } from "./havok/sweeper.js";
-
-/** What colliders can follow. */
-export type ColliderTarget = PhysicsBody | PhysicsCharacterController | Node | Vector3;
 
 /** Babylon's longest step, in seconds. */
 export const longestStep = 0.1;

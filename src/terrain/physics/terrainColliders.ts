@@ -14,7 +14,8 @@ import { Havok } from "./havok/havok.js";
 import { Lifter } from "./lifter.js";
 import { Newcomers } from "./newcomers.js";
 import { mostCells, Patches } from "./patches.js";
-import { createRiders, longestStep, type ColliderTarget, type Rider } from "./rider.js";
+import type { ColliderTarget } from "./colliderTarget.js";
+import { createRiders, longestStep, type Rider } from "./rider.js";
 
 export interface ITerrainCollidersOptions {
     /** Character controllers, nodes and points to follow. `follow` adds more. */

@@ -175,6 +175,19 @@ describe("several cameras", () => {
         expect([terrain.stats.views, terrain.stats.totalUploadedBytes >= uploaded]).toEqual([views, true]);
     });
 
+    test("of an engine's canvases keep their views while they take turns as the active one", async () => {
+        const { scene, terrain, cameras, centers } = await walkersAsync([0, 9000]);
+        scene.activeCameras = [];
+        Object.defineProperty(scene.getEngine(), "views", {
+            value: cameras.map((camera) => ({ camera, enabled: true })),
+        });
+        for (const camera of [...cameras, ...cameras]) {
+            scene.activeCamera = camera;
+            frame(terrain);
+            expect([centers(), terrain.stats.uploadedBytes]).toEqual([[0, 9000], 0]);
+        }
+    });
+
     test("part and meet with no jump of either's centre", async () => {
         const { terrain, cameras, centers } = await walkersAsync([0, 0]);
         const seen = [];
