@@ -93,7 +93,7 @@ export class Demand {
         } else {
             result.set(center[0], center[1], center[0], center[1]);
         }
-        const nextTexel = 2 * scale * Math.max(Math.abs(mapping!.scale[0]), Math.abs(mapping!.scale[1]));
+        const nextTexel = 2 * scale * mapping!.longerCellSide;
         for (let index = 0; index < sights.length; index++) {
             const sight = sights[index];
             const depth = this.isMipmapped ? sight.depthOfPixel(nextTexel * sight.cornerSlant) : Infinity;

@@ -67,7 +67,7 @@ export class HeightRay {
                 next = blockEnd = Math.min(exit(ray, box, 1), end);
                 const [from, to] = [origin[2] + t * direction[2], origin[2] + next * direction[2]];
                 const side = Math.min(from, to) > block.max ? 1 : Math.max(from, to) < block.min ? -1 : 0;
-                if (block.min <= block.max && side && !(side * before < 0) && next > t) {
+                if (!block.isEmpty && side && !(side * before < 0) && next > t) {
                     before = side;
                     continue;
                 }

@@ -6,6 +6,7 @@ import { priorities, type ILease } from "./source.js";
 import { filterMargin } from "./stackLayout.js";
 
 const [needed, ahead, box, nothing] = [new Box(), new Box(), new Box(), new Box()];
+const [readable, staying] = [new Box(), new Box()];
 const corner = new Float64Array(2);
 
 /** Decides which part of one level's window is filled, and asks the source for it, the most visible first. */
@@ -101,12 +102,12 @@ export class LevelClaim {
         const { loader, fade, seen, lastSeen } = this;
         const { valid, whole } = loader.window;
         if (fade) {
-            readablePartToRef(valid, whole, filterMargin, ahead);
-            readablePartToRef(box.copyFrom(valid).intersectInPlace(this.kept), whole, filterMargin, needed);
+            readablePartToRef(valid, whole, filterMargin, readable);
+            readablePartToRef(box.copyFrom(valid).intersectInPlace(this.kept), whole, filterMargin, staying);
             // Nothing fades in where nothing was shown before.
-            const isUnseen = fade.from.contains(box.copyFrom(needed).intersectInPlace(lastSeen));
-            const pace = this.paceOf(fade, isUnseen && needed.contains(fade.from) ? 1 : step);
-            fade.update(ahead, pace, pace ? needed : nothing);
+            const isUnseen = fade.from.contains(box.copyFrom(staying).intersectInPlace(lastSeen));
+            const pace = this.paceOf(fade, isUnseen && staying.contains(fade.from) ? 1 : step);
+            fade.update(readable, pace, pace ? staying : nothing);
             lastSeen.copyFrom(this.demand.isKnown ? seen : whole);
         }
     }

@@ -31,6 +31,10 @@ export class Mapping {
         return Math.min(Math.abs(this.scale[0]), Math.abs(this.scale[1]));
     }
 
+    public get longerCellSide(): number {
+        return Math.max(Math.abs(this.scale[0]), Math.abs(this.scale[1]));
+    }
+
     /**
      * Lays a source out. A map's north is −z in a right-handed scene.
      * @param matrix then scales and moves it; a rotation is ignored

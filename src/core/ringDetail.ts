@@ -106,7 +106,7 @@ export class RingDetail {
     /** Called once a frame. A position that has no place on the map changes nothing. */
     public follow(eyes: IEyes): void {
         const { viewer, mapping } = this;
-        const cell = Math.max(Math.abs(mapping.scale[0]), Math.abs(mapping.scale[1]));
+        const cell = mapping.longerCellSide;
         const { 0: x, 1: y, 2: height } = mapping.toMap(eyes.position, moved);
         const climbed = Math.abs((height - viewer[2]) * mapping.scale[2]) / cell;
         const stride = Math.max(Math.abs(x - viewer[0]), Math.abs(y - viewer[1]), climbed);
@@ -133,7 +133,7 @@ export class RingDetail {
             if (isComplete || !box.contains(whole)) {
                 area.set(viewer[0] - reach, viewer[1] - reach, viewer[0] + reach, viewer[1] + reach);
                 stack.widenRange(level + 1, area, ground.clear());
-                highest = ground.min <= ground.max ? Math.min(highest, ground.max) : highest;
+                highest = ground.isEmpty ? highest : Math.min(highest, ground.max);
             }
             this.ground = highest < Infinity ? highest : this.ground;
             const radii = this.clearance / unit / reach;

@@ -2,6 +2,7 @@ import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { mainCamera } from "./focus.js";
 
 /** A frame graph's task that draws meshes, as far as it matters here. */
 interface IRenderTask {
@@ -23,7 +24,7 @@ export function forEachCamera(mesh: AbstractMesh, visit: CameraVisitor): void {
         [enabled ? (camera ?? []) : []].flat().forEach((each) => offer(mesh, each, null, visit));
     }
     for (let index = 0; index < (activeCameras?.length || 1); index++) {
-        offer(mesh, activeCameras?.[index] ?? scene.activeCamera ?? frameGraph?.findMainCamera(), null, visit);
+        offer(mesh, activeCameras?.[index] ?? mainCamera(scene), null, visit);
     }
     for (let index = 0; frameGraph && index < frameGraph.tasks.length; index++) {
         const { disabled, camera, objectList } = frameGraph.tasks[index] as IRenderTask;

@@ -2,6 +2,7 @@ import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check } from "../core/checks.js";
+import { clamp } from "../core/clamp.js";
 import { fewestFadeFrames } from "../core/levelFade.js";
 import { checkedBudget, spend, type IClipmapBudget, type IFillable } from "./frameBudget.js";
 import { isContextLost } from "./gpuTexture.js";
@@ -256,7 +257,7 @@ export class ClipmapManager {
         const { _objects: objects, time } = this;
         const start = performance.now();
         const elapsed = (start - time.lastUpdate) / fadeMilliseconds;
-        const fadeStep = Math.min(Math.max(elapsed, 1 / mostFadeFrames), 1 / fewestFadeFrames);
+        const fadeStep = clamp(elapsed, 1 / mostFadeFrames, 1 / fewestFadeFrames);
         this._views.forEach((view) => view.plan(fadeStep));
         for (let index = 0; index < objects.length; index++) {
             objects[index]._beginFrame();

@@ -65,12 +65,12 @@ export class HoleTexture {
         if (this.texture) {
             const { _mapping: mapping, _uniforms: uniforms } = this.heights._inView();
             const { x, z } = uniforms.placeAnchor(this.mesh.getScene().floatingOriginOffset);
-            for (let axis = 0, at = 0; axis < 2; axis++, at++) {
+            for (let axis = 0; axis < 2; axis++) {
                 const anchor = uniforms.anchor[axis];
-                state[at] = axis ? z : x;
-                state[at + 2] = 1 / mapping.scale[axis];
-                state[at + 4] = anchor >> 12;
-                state[at + 6] = anchor & 4095;
+                state[axis] = axis ? z : x;
+                state[axis + 2] = 1 / mapping.scale[axis];
+                state[axis + 4] = anchor >> 12;
+                state[axis + 6] = anchor & 4095;
             }
             effect.setFloatArray4(holeNames.grid, state);
             effect.setTexture(holeNames.table, this.texture.texture);

@@ -4,7 +4,7 @@ import { clamp } from "../core/clamp.js";
 import { Box } from "../core/box.js";
 import { PieceRanges } from "../core/ringDetail.js";
 import { isInHole, maxPieces, piecesPerSide, type RingLayout } from "../core/ringLayout.js";
-import { encodePiece, encodeQuarter } from "../shaders/rings.js";
+import { encodePiece, encodeQuarter, levelOfPiece } from "../shaders/rings.js";
 import { BoundsList } from "./boundsList.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
@@ -27,7 +27,6 @@ export class RingPieces {
     private count = 0;
     private readonly ranges: PieceRanges[] = [];
     private readonly codes = new Int32Array(maxPieces);
-    private readonly levels = new Uint8Array(maxPieces);
     private readonly pieces: BoundsList;
     /** For each piece: where it starts, is halved and ends along each axis, and its lowest and highest height. */
     private readonly cuts = new Float64Array(8 * maxPieces);
@@ -62,7 +61,6 @@ export class RingPieces {
                         box.min[2] = range.min;
                         box.max[2] = range.max;
                         this.add(column, piecesPerSide + row);
-                        this.levels[this.count] = level;
                         this.codes[this.count++] = ring | encodePiece(0, column, row, 0, 0);
                     }
                 }
@@ -143,7 +141,7 @@ export class RingPieces {
 
     private cutQuarters(piece: number): void {
         const { cuts } = this;
-        const cell = 1 << this.levels[piece];
+        const cell = 1 << levelOfPiece(this.codes[piece]);
         this.hasQuarters[piece] = 1;
         box.min[2] = cuts[8 * piece + 6];
         box.max[2] = cuts[8 * piece + 7];

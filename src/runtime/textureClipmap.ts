@@ -50,6 +50,8 @@ export class TextureClipmap extends StreamedObject {
     public readonly _uniforms: StackUniforms;
     /** @internal */
     public readonly _onDisposeObservable = new Observable<void>();
+    /** @internal */
+    public readonly _fillsWhenIdle = true;
     /** @internal What stands for this clipmap in the view of the camera being drawn. */
     public _inView = (): TextureClipmap => this;
 
@@ -149,8 +151,9 @@ export class TextureClipmap extends StreamedObject {
     /** @internal */
     public _bind(effect: Effect, names: IStackNames): void {
         const { _viewer: viewer } = this;
-        if (this._inView() !== this) {
-            return this._inView()._bind(effect, names);
+        const inView = this._inView();
+        if (inView !== this) {
+            return inView._bind(effect, names);
         }
         if (viewer && !viewer.isShown) {
             viewer.isShown = this.source.kind === "heights" ? this._hasPicture : !viewer.heights.isEmpty;
@@ -185,11 +188,6 @@ export class TextureClipmap extends StreamedObject {
     public get _nextCellSize(): number {
         const level = this._stack.nextLevel;
         return level < 0 ? 0 : this.samples.spacing.x * (1 << level);
-    }
-
-    /** @internal */
-    public get _fillsWhenIdle(): boolean {
-        return true;
     }
 
     /** @internal */

@@ -34,6 +34,8 @@ export function encodePiece(level: number, column: number, row: number, shiftX: 
     return column | (row << 2) | (shiftX << 4) | (shiftY << 5) | (level << 8);
 }
 
+export const levelOfPiece = (piece: number): number => piece >> 8;
+
 /** @param quarter 1 for the eastern half of a piece, plus 2 for the northern */
 export const encodeQuarter = (piece: number, quarter: number): number => piece | (quarter << 6);
 

@@ -136,8 +136,9 @@ export class ClipmapTerrain {
     }
 
     /**
-     * Whether only what the cameras see is loaded, or afterwards the ground all round them too. Until it is set, or after `null`, each of the
-     * terrain's sources has its own: `"view"` for files, services and your own tiles, and `"around"` for the rest.
+     * Whether only what the cameras see is loaded, or afterwards the ground all round them too. Until it is set, or after
+     * `null`, each of the terrain's sources has its own: `"view"` for files, services and your own tiles, and `"around"`
+     * for the rest.
      */
     public get preload(): Preload {
         return this._views.preload ?? this.heights.preload;

@@ -110,13 +110,8 @@ export class Seating {
     /** To a camera that has no view, if there is one, as the others would have to move. */
     private giveFirstView(): void {
         const { seats, pool } = this;
-        const [seat] = seats.splice(
-            Math.max(
-                seats.findIndex(({ usesOwn }) => !usesOwn),
-                0,
-            ),
-            1,
-        );
+        const seat = seats.find(({ usesOwn }) => !usesOwn) ?? seats[0];
+        seats.splice(seats.indexOf(seat), 1);
         const former = seat.usesOwn ? seat.own : null;
         if (former) {
             pool.first.viewer.isShown = false;

@@ -144,7 +144,6 @@ export class TerrainView {
     private levelSeen(map: TextureClipmap): number {
         const { depth, _mapping: mapping, _stack: stack } = map;
         const pixel = map._hasOwnFocus ? 0 : this.viewer.pixelSizeAt(this.detail.clearance);
-        const texel = Math.max(Math.abs(mapping.scale[0]), Math.abs(mapping.scale[1]));
-        return clamp(Math.log2(pixel / texel) - spareLevels, 0, depth - +stack.layout.isEndless) || 0;
+        return clamp(Math.log2(pixel / mapping.longerCellSide) - spareLevels, 0, depth - +stack.layout.isEndless) || 0;
     }
 }

@@ -9,7 +9,7 @@ import { focusPosition } from "../runtime/focus.js";
 import type { DisplacedMesh } from "../runtime/passes/displacedMesh.js";
 import { RingMesh } from "../runtime/ringMesh.js";
 import type { ITextureClipmapOptions, TextureClipmap } from "../runtime/textureClipmap.js";
-import { Footing } from "./footing.js";
+import { EyeLease } from "./eyeLease.js";
 import { Seating, type IViewPool } from "./seating.js";
 import type { Surface } from "./surface/surface.js";
 import { TerrainView, type DetailRule, type IViewOptions } from "./terrainView.js";
@@ -35,7 +35,7 @@ export class TerrainViews implements IView, IViewPool {
     private readonly ringMesh: RingMesh;
     private readonly ground: GroundTarget;
     private readonly seating: Seating;
-    private readonly footing: Footing;
+    private readonly eyeLease: EyeLease;
     private readonly recipes = new Map<string, [options: ITextureClipmapOptions, finestLevel?: DetailRule]>();
     private lastMapping = new Mapping();
     private moves = 0;
@@ -56,7 +56,7 @@ export class TerrainViews implements IView, IViewPool {
         this.ringMesh = new RingMesh(mesh, layout, first.maps, () => (this.lastDrawn = this.current).rings);
         this.ground = new GroundTarget(surface.query, surface.mapping);
         this.seating = new Seating(mesh, this.ground, this);
-        this.footing = new Footing(surface);
+        this.eyeLease = new EyeLease(surface);
         first.heights._inView = () => this.current.heights;
         first.heights._onDisposeObservable.add(() => {
             mesh.isVisible = false;
@@ -65,7 +65,7 @@ export class TerrainViews implements IView, IViewPool {
         // With no frames, nothing else would take back what the stacks have asked for.
         mesh.onEffectiveEnabledStateChangedObservable.add((isEnabled) => {
             this.all.forEach(({ viewer }) => (viewer.isEnabled = isEnabled));
-            this.footing.follow(this.strandedEye);
+            this.eyeLease.follow(this.strandedEye);
             this.clipmaps.forEach((clipmap) => clipmap._pauseIfUnwanted());
         });
         ClipmapManager.Get(surface.scene)._views.push(this);
@@ -176,7 +176,7 @@ export class TerrainViews implements IView, IViewPool {
             }
             view.plan();
         }
-        first.viewer.isAimed = this.footing.follow(this.strandedEye) && first.viewer.isAimed;
+        first.viewer.isAimed = this.eyeLease.follow(this.strandedEye) && first.viewer.isAimed;
     }
 
     public present(): void {
@@ -189,7 +189,7 @@ export class TerrainViews implements IView, IViewPool {
     }
 
     public dispose(): void {
-        this.footing.follow(null);
+        this.eyeLease.follow(null);
         const { _views: views } = ClipmapManager.Get(this.surface.scene);
         if (views.includes(this)) {
             views.splice(views.indexOf(this), 1);

@@ -35,7 +35,7 @@ export class TileLease implements ILease {
         if (next.intersectInPlace(this.grid.bounds).isEmpty || box.isEmpty || this.isReleased) {
             next.clear();
         }
-        if (!next.contains(this.range) || !this.range.contains(next)) {
+        if (!next.equals(this.range)) {
             this.move(x, y);
         }
     }

@@ -9,7 +9,7 @@ const radius = 24;
 const point = createMapPoint();
 
 /** Keeps queries exact under a camera whose long lens has taken the focus elsewhere. */
-export class Footing {
+export class EyeLease {
     private readonly box = new Box();
     private readonly lease: ILease;
     private hasFailed = false;
