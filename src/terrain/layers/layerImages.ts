@@ -13,7 +13,7 @@ export interface ILayerBitmap {
     readonly data: Uint8Array | Uint8ClampedArray;
 }
 
-/** An image that repeats: a file that `OpenImageryAsync` can open, or pixels. Its alpha is ignored. */
+/** An image that repeats: a file that `OpenImageryAsync` can open, or pixels. Its alpha is never transparency. */
 export type LayerImage = FileInput | ILayerBitmap;
 
 /** What a layer looks like. */
@@ -24,20 +24,36 @@ export interface ILayerImages {
     normal?: LayerImage;
     /** Set this for a normal map in DirectX's manner, whose green points down. */
     invertNormalY?: boolean;
-    /** From 0 to 1, or an image that has it in green, as grey and ORM images do. 0.9 by default. */
+    /** From 0 to 1, or an image that has it in `roughnessChannel`. 0.9 by default. */
     roughness?: LayerImage | number;
-    /** A grey image. Where layers meet, the higher one shows. By default, the albedo's green. */
+    /**
+     * The channel of the `roughness` image: "g" by default, which suits grey and ORM images. Set it with no `roughness`
+     * to read the `normal` image.
+     */
+    roughnessChannel?: "r" | "g" | "b" | "a";
+    /** An image that has heights in `heightChannel`. Where layers meet, the higher one shows. By default, the albedo. */
     heightMap?: LayerImage;
+    /** The channel of `heightMap`, or of the `albedo` image if there is no `heightMap`. "g" by default. */
+    heightChannel?: "r" | "g" | "b" | "a";
 }
 
+type ImageKey = "albedo" | "normal" | "roughness" | "heightMap";
 type Network = Pick<IOpenOptions, "fetch" | "signal">;
 
 const largestSide = 8192;
+const channels = ["r", "g", "b", "a"];
 
 const isColor = (value: unknown): value is Color3 => typeof (value as Color3)?.r === "number";
 const isBitmap = (value: unknown): value is ILayerBitmap => ArrayBuffer.isView((value as ILayerBitmap)?.data);
+const isImage = (value: LayerImage | Color3 | number | undefined): value is LayerImage =>
+    value !== undefined && typeof value !== "number" && !isColor(value);
 
-/** Refuses what is no image, before anything is downloaded. */
+const heightKeyOf = (layer: ILayerImages): "heightMap" | "albedo" => (layer.heightMap ? "heightMap" : "albedo");
+/** A normal map holds roughness only if a channel says so. */
+const roughnessKeyOf = (layer: ILayerImages): "roughness" | "normal" =>
+    layer.roughness === undefined && layer.roughnessChannel ? "normal" : "roughness";
+
+/** Refuses what is no image, and a channel of none, before anything is downloaded. */
 export function checkImages(layer: ILayerImages, option: string): void {
     const isFile = (value: unknown): boolean =>
         typeof value === "string" ||
@@ -62,6 +78,16 @@ export function checkImages(layer: ILayerImages, option: string): void {
             );
         }
     }
+    for (const [key, image, condition] of [
+        ["heightChannel", layer[heightKeyOf(layer)], "heightMap or albedo is an image"],
+        ["roughnessChannel", layer[roughnessKeyOf(layer)], "roughness is an image, or is left out beside a normal map"],
+    ] as const) {
+        const channel = layer[key];
+        if (channel !== undefined) {
+            check(channels.includes(channel), `${option}.${key}`, '"r", "g", "b" or "a"', channel);
+            check(isImage(image), `${option}.${key}`, `left out unless ${condition}`, channel);
+        }
+    }
 }
 
 /** For each of `size` texels, the texels of an axis that it averages, and their weights. The axis repeats. */
@@ -78,9 +104,9 @@ function tapsOf(length: number, size: number, isFlipped: boolean): { at: number;
     });
 }
 
-/** A square of RGB, bottom row first. */
+/** A square of RGBA, bottom row first. Alpha is data like the rest, so it does not weigh the colours. */
 function resize({ width, height, data }: ILayerBitmap, size: number, isTopFirst: boolean): Uint8ClampedArray {
-    const result = new Uint8ClampedArray(3 * size * size);
+    const result = new Uint8ClampedArray(4 * size * size);
     const columns = tapsOf(width, size, false);
     const line = new Float32Array(4 * width);
     let written = 0;
@@ -92,7 +118,7 @@ function resize({ width, height, data }: ILayerBitmap, size: number, isTopFirst:
             }
         }
         for (const taps of columns) {
-            for (let channel = 0; channel < 3; channel++) {
+            for (let channel = 0; channel < 4; channel++) {
                 let sum = 0;
                 for (let tap = 0; tap < taps.length; tap++) {
                     sum += taps[tap].weight * line[4 * taps[tap].at + channel];
@@ -125,14 +151,11 @@ export async function loadLayerPixelsAsync(
     const [color, relief] = [0, 1].map(() => new Uint8Array(4 * texels * layers.length));
     // One layer at a time, so that few large images are in memory at once.
     for (const [index, layer] of layers.entries()) {
-        const squareOf = async (key: keyof ILayerImages, plain: number[]): Promise<ArrayLike<number>> => {
-            const image = layer[key];
-            if (image === undefined || typeof image === "number" || isColor(image)) {
-                return Uint8ClampedArray.from(plain, (channel) => 255 * channel);
-            }
+        const squares = new Map<LayerImage, Promise<Uint8ClampedArray>>();
+        const loadAsync = async (image: LayerImage, key: string): Promise<Uint8ClampedArray> => {
             const bitmap = isBitmap(image)
                 ? image
-                : await decodeAsync(image as FileInput, network).catch((cause: Error) => {
+                : await decodeAsync(image, network).catch((cause: Error) => {
                       network.signal?.throwIfAborted();
                       throw new Error(`The ${key} of the layer "${layer.name}" cannot be read. ${cause.message}`, {
                           cause,
@@ -140,22 +163,36 @@ export async function loadLayerPixelsAsync(
                   });
             return resize(bitmap, size, isBitmap(image));
         };
-        const [albedo, normal, roughness, height] = await Promise.all([
-            squareOf("albedo", isColor(layer.albedo) ? layer.albedo.asArray() : []),
+        const squareOf = async (key: ImageKey, plain: number[]): Promise<Uint8ClampedArray> => {
+            const image = layer[key];
+            if (!isImage(image)) {
+                return Uint8ClampedArray.from({ length: 4 }, (_, channel) => 255 * (plain[channel] ?? 1));
+            }
+            // Two URL objects can name one file.
+            const id = image instanceof URL ? image.href : image;
+            if (!squares.has(id)) {
+                squares.set(id, loadAsync(image, key));
+            }
+            return squares.get(id)!;
+        };
+        const plainAlbedo = isColor(layer.albedo) ? layer.albedo.asArray() : [];
+        const [albedo, normal, roughness, heights] = await Promise.all([
+            squareOf("albedo", plainAlbedo),
             squareOf("normal", [0.5, 0.5, 1]),
-            squareOf("roughness", [0, typeof layer.roughness === "number" ? layer.roughness : 0.9, 0]),
-            layer.heightMap && squareOf("heightMap", []),
+            squareOf(roughnessKeyOf(layer), [0, typeof layer.roughness === "number" ? layer.roughness : 0.9, 0]),
+            squareOf(heightKeyOf(layer), plainAlbedo),
         ]);
-        const heights = height || albedo;
-        for (let from = 0, to = 4 * texels * index; from < 3 * texels; from += 3, to += 4) {
+        const heightAt = channels.indexOf(layer.heightChannel ?? "g");
+        const roughnessAt = channels.indexOf(layer.roughnessChannel ?? "g");
+        for (let from = 0, to = 4 * texels * index; from < 4 * texels; from += 4, to += 4) {
             for (let channel = 0; channel < 3; channel++) {
                 color[to + channel] = albedo[(from % albedo.length) + channel];
             }
-            color[to + 3] = heights[(from % heights.length) + 1];
+            color[to + 3] = heights[(from % heights.length) + heightAt];
             const green = normal[(from % normal.length) + 1];
             relief[to] = normal[from % normal.length];
             relief[to + 1] = layer.invertNormalY ? Math.min(256 - green, 255) : green;
-            relief[to + 2] = roughness[(from % roughness.length) + 1];
+            relief[to + 2] = roughness[(from % roughness.length) + roughnessAt];
         }
     }
     return { size, color, relief };

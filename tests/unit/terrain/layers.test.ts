@@ -1,4 +1,5 @@
 import fs from "node:fs";
+import path from "node:path";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { TextureBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/textureBlock.js";
 import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.js";
@@ -6,7 +7,7 @@ import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { RawTexture } from "@babylonjs/core/Materials/Textures/rawTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, test } from "@jest/globals";
-import { encode } from "fast-png";
+import { decode, encode } from "fast-png";
 import { Box } from "../../../src/core/box.js";
 import { LayerRules } from "../../../src/core/layers/rules.js";
 import {
@@ -20,9 +21,11 @@ import {
 } from "../../../src/index.js";
 import { wire } from "../../../src/terrain/graph.js";
 import { loadLayerPixelsAsync } from "../../../src/terrain/layers/layerImages.js";
+import { gridOf, pngOf } from "../../support/fixtures.js";
 import { terrainOf } from "../../support/ground.js";
 import { whenBuiltAsync } from "../../support/nullScene.js";
 import { seeded } from "../../support/random.js";
+import { dataFolder, describeWithData } from "../../support/realData.js";
 
 const albedo = Color3.Gray();
 const named = (rules) => Object.entries(rules).map(([name, rule]) => ({ name, albedo, ...rule }));
@@ -252,11 +255,117 @@ describe("images", () => {
         expect(texel(2, 3, 3)).toEqual([255, 0, 0, 0, 128, 128, 230, 0]);
     });
 
+    const bitmapOf = (...pixel) => ({ width: 1, height: 1, data: Uint8Array.from(pixel) });
+    const [first, second] = [bitmapOf(10, 20, 30, 40), bitmapOf(50, 60, 70, 80)];
+    const packAsync = (images, size = 4, network = {}) => loadLayerPixelsAsync(named({ a: images }), size, network);
+
+    test.each([
+        [undefined, [20, 60], [230, 60]],
+        ["r", [10, 50], [10, 50]],
+        ["g", [20, 60], [20, 60]],
+        ["b", [30, 70], [30, 70]],
+        ["a", [40, 80], [40, 80]],
+    ])("give, in channel %s, heights of %j and roughness of %j", async (channel, heights, roughness) => {
+        const packed = { albedo: first, normal: first, invertNormalY: true };
+        const layers = [packed, { ...packed, heightMap: second, roughness: second }];
+        for (const [at, images] of layers.entries()) {
+            const options = { ...images, heightChannel: channel, roughnessChannel: channel };
+            await lay(terrainOf(flat()), { layers: named({ a: options }) });
+            const { color, relief } = await packAsync(options);
+            expect([...color.subarray(-4)]).toEqual([10, 20, 30, heights[at]]);
+            expect([...relief.subarray(-4)]).toEqual([10, 236, roughness[at], 0]);
+        }
+    });
+
+    test("keep every alpha, and the colour under it", async () => {
+        const file = png(16, 16, (x, y) => [255 - x, 100 + y, 7, 16 * y + x]);
+        const images = { albedo: file, heightChannel: "a", normal: file, roughnessChannel: "a" };
+        const { color, relief } = await packAsync(images, 16);
+        const grid = (valueAt) => gridOf(Uint8Array, 16, 16, (x, row) => valueAt(x, 15 - row));
+        expect(color).toEqual(grid((x, y) => [255 - x, 100 + y, 7, 16 * y + x]));
+        expect(relief).toEqual(grid((x, y) => [255 - x, 100 + y, 16 * y + x, 0]));
+    });
+
+    test("shrink with no weight given to alpha", async () => {
+        const file = png(8, 8, (x) => (x % 2 ? [200, 0, 40, 0] : [0, 100, 20, 240]));
+        const { color } = await packAsync({ albedo: file, heightChannel: "a" });
+        expect([...color.subarray(0, 4)]).toEqual([100, 50, 30, 120]);
+    });
+
+    test.each([
+        ["RGB", [1, 2, 3], [1, 2, 3, 255]],
+        ["grey and alpha", [9, 0], [9, 9, 9, 0]],
+        ["RGBA", [1, 2, 3, 0], [1, 2, 3, 0]],
+    ])("of %s with one alpha or none give a constant", async (_, pixel, texel) => {
+        const { color } = await packAsync({ albedo: pngOf(4, 4, () => pixel), heightChannel: "a" });
+        expect(color).toEqual(gridOf(Uint8Array, 4, 4, () => texel));
+    });
+
+    test("that a layer names several times are downloaded once", async () => {
+        const [url, requests] = ["https://layers.invalid/packed.png", []];
+        const fetch = async (input) => {
+            requests.push(String(input.url ?? input));
+            return new Response(png(4, 4, () => [10, 20, 30, 40]));
+        };
+        const images = { albedo: url, normal: url, roughness: new URL(url), heightMap: new URL(url) };
+        const { color, relief } = await packAsync({ ...images, heightChannel: "b", roughnessChannel: "a" }, 4, {
+            fetch,
+        });
+        expect([requests, color[3], relief[2]]).toEqual([[url], 30, 40]);
+    });
+
+    test("that a layer holds several times are resized once", async () => {
+        const readsAsync = async (keys) => {
+            let reads = 0;
+            const counted = new Proxy(first, { get: (_, key) => ((reads += +(key === "width")), first[key]) });
+            await packAsync(Object.fromEntries(keys.map((key) => [key, counted])));
+            return reads;
+        };
+        expect([await readsAsync(["normal"]), await readsAsync(["albedo", "normal", "roughness"])]).toEqual([1, 1]);
+    });
+
+    test.each([
+        [
+            { heightChannel: "a" },
+            'heightChannel must be left out unless heightMap or albedo is an image, but it is "a"',
+        ],
+        [{ heightChannel: "g", normal: first }, "heightChannel must be left out unless"],
+        [
+            { roughnessChannel: "a", albedo: first },
+            "roughnessChannel must be left out unless roughness is an image, or",
+        ],
+        [{ roughnessChannel: "a", normal: first, roughness: 0 }, "roughnessChannel must be left out unless"],
+        [{ heightChannel: "A", albedo: first }, 'heightChannel must be "r", "g", "b" or "a", but it is "A"'],
+        [{ heightChannel: null, albedo: first }, 'heightChannel must be "r", "g", "b" or "a", but it is null'],
+        [{ roughnessChannel: 3, roughness: first }, 'roughnessChannel must be "r", "g", "b" or "a", but it is 3'],
+    ])("are refused with a channel that cannot be read (%#)", async (images, message) => {
+        const layers = named({ a: {}, b: images });
+        // Jest takes a minute to print layers that were wrongly accepted.
+        const laying = lay(terrainOf(flat()), { layers }).then(() => "accepted");
+        await expect(laying).rejects.toThrow(`layers[1].${message}`);
+    });
+
     test("that cannot be read are named", async () => {
         const layers = [{ name: "rock", albedo, normal: new Blob(["<html>"]) }];
         await expect(loadLayerPixelsAsync(layers, 8, {})).rejects.toThrow(
             'The normal of the layer "rock" cannot be read',
         );
+    });
+});
+
+describeWithData("packed photographs", () => {
+    test.each(["ground037", "rock023"])("of %s keep every byte", async (name) => {
+        const files = ["alb_ht", "nrm_rgh"].map((kind) =>
+            fs.readFileSync(path.join(dataFolder, "materials", `${name}_${kind}.png`)),
+        );
+        const [colors, normals] = files.map((file) => decode(file));
+        const size = colors.width;
+        const layer = { name, albedo: files[0], heightChannel: "a", normal: files[1], roughnessChannel: "a" };
+        const { color, relief } = await loadLayerPixelsAsync([layer], size, {});
+        const pick = ({ data }, x, row, channels) => channels.map((at) => data[4 * ((size - 1 - row) * size + x) + at]);
+        const wantedColor = gridOf(Uint8Array, size, size, (x, row) => pick(colors, x, row, [0, 1, 2, 3]));
+        const wantedRelief = gridOf(Uint8Array, size, size, (x, row) => [...pick(normals, x, row, [0, 1, 3]), 0]);
+        expect([Buffer.compare(color, wantedColor), Buffer.compare(relief, wantedRelief)]).toEqual([0, 0]);
     });
 });
 
