@@ -3,8 +3,8 @@ import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
 import { afterEach, beforeAll, beforeEach, expect } from "@jest/globals";
-import esbuild from "esbuild";
 import { ensureGdal } from "../../scripts/debian.js";
+import { bundleAsync } from "./bundle.js";
 import { describeIfPresent } from "./optional.js";
 
 /** `describe` for tests whose oracle is GDAL. */
@@ -25,7 +25,7 @@ export function useCommandLine() {
     // It starts soonest with its packages inside, and what it imports late apart. Some packages are CommonJS.
     const banner = { js: 'const require = (await import("node:module")).createRequire(import.meta.url);' };
     const options = { bundle: true, splitting: true, platform: "node", format: "esm", banner, logLevel: "error" };
-    beforeAll(() => esbuild.build({ entryPoints: ["src/cli/main.ts"], outdir: path.dirname(command), ...options }));
+    beforeAll(() => bundleAsync({ entryPoints: ["src/cli/main.ts"], outdir: path.dirname(command), ...options }));
     beforeEach(() => void (folder = fs.mkdtempSync(path.join(os.tmpdir(), "clipmaps-"))));
     afterEach(() => fs.rmSync(folder, { recursive: true }));
 

@@ -1,5 +1,5 @@
 // The Inspector has no UMD build, so its tests and its picture in the docs use a bundle made here.
-import esbuild from "esbuild";
+import { bundleAsync } from "./bundle.js";
 
 const entry = `
     import * as BABYLON from "@babylonjs/core";
@@ -9,7 +9,7 @@ const entry = `
 
 /** Writes `.cache/umd/inspector.js`, which defines `BABYLON`, and `CLIPMAPS` with `ShowClipmapInspector`. */
 export function buildInspectorBundle() {
-    return esbuild.build({
+    return bundleAsync({
         stdin: { contents: entry, resolveDir: "." },
         outfile: ".cache/umd/inspector.js",
         bundle: true,

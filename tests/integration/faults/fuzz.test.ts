@@ -5,7 +5,7 @@ import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "@jest/globals";
 import { describeWithGdal } from "../../support/cli.js";
 import { pngOf } from "../../support/fixtures.js";
-import { bundleScript } from "../../support/script.js";
+import { bundleScriptAsync } from "../../support/bundle.js";
 
 const count = Number(process.env.CLIPMAPS_FUZZ_INPUTS ?? 150);
 /** For one input's time on the processor, and for the whole process's memory. */
@@ -23,8 +23,8 @@ const isClear = (error) => !unclear.test(error.replace(/unsupported kind \(.*/s,
 
 describeWithGdal("with seeded changes, each input gives a result or a clear error", () => {
     let script;
-    beforeAll(() => {
-        script = bundleScript("tests/support/fuzz/run.ts");
+    beforeAll(async () => {
+        script = await bundleScriptAsync("tests/support/fuzz/run.ts");
         fs.writeFileSync(
             path.join(folder, "in.png"),
             pngOf(20, 18, (x, y) => [x, y, (x * y) % 7]),

@@ -1,15 +1,15 @@
 import { execFileSync } from "node:child_process";
 import { expect, test } from "@jest/globals";
-import { bundleScript } from "../../support/script.js";
+import { bundleScriptAsync } from "../../support/bundle.js";
 
 const frames = Number(process.env.CLIPMAPS_SOAK_FRAMES ?? 1200);
 const timeout = 120_000 + 50 * frames;
 
 test(
     `${frames} frames of flight, teleports, edits and a failing server end equal to a fresh build, in flat memory`,
-    () => {
+    async () => {
         // It ends only if nothing is left running, and fails on an unhandled rejection.
-        const script = bundleScript("tests/support/soak.ts");
+        const script = await bundleScriptAsync("tests/support/soak.ts");
         const output = execFileSync(process.execPath, [script, String(frames)], { encoding: "utf8", timeout });
         const { slices, errorCount, megabytes, ...outcome } = JSON.parse(output);
         if (process.env.CLIPMAPS_SOAK_FRAMES) {

@@ -1,7 +1,7 @@
 import { execFile } from "node:child_process";
 import { promisify } from "node:util";
 import { expect, test } from "@jest/globals";
-import { build } from "esbuild";
+import { bundleAsync } from "../../support/bundle.js";
 
 const server = `
     import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
@@ -20,7 +20,7 @@ const server = `
 
 test("a server with no camera and no frames gets the finest heights, exits, and bundles no physics", async () => {
     const outfile = ".cache/server.mjs";
-    const { metafile } = await build({
+    const { metafile } = await bundleAsync({
         stdin: { contents: server, resolveDir: "." },
         outfile,
         bundle: true,

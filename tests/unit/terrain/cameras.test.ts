@@ -41,6 +41,8 @@ const orthographic = (half) => ({
 function frame(terrain) {
     const scene = terrain.getScene();
     scene._frameId++;
+    // Fades and glides go by the clock, and must take as many frames on a busy machine.
+    ClipmapManager.Get(scene).time.lastUpdate = Infinity;
     scene.onBeforeRenderTargetsRenderObservable.notifyObservers(scene);
     for (const camera of scene.activeCameras?.length ? scene.activeCameras : scene.cameras) {
         viewOf(terrain, camera).viewer.isShown = true;
