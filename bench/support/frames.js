@@ -1,6 +1,6 @@
 // Runs in the page: one view full of hills, drawn whole by a terrain or by a stock Babylon ground.
 const view = { width: 960, height: 540 };
-const rings = { gridSize: 127, levels: 5 };
+export const rings = { gridSize: 127, levels: 5 };
 
 /** How far the stock ground reaches behind the camera, so that it fills the corners of the view. */
 const behind = 32;
@@ -18,10 +18,10 @@ function createTerrain(scene, hasImagery) {
 }
 
 /**
- * The same hills in a `StandardMaterial` as it comes. The terrain draws only the pieces in view, so this spends its
+ * The same hills as a plain mesh. The terrain draws only the pieces in view, so this spends its
  * triangles on the quarter of the terrain that the camera looks over.
  */
-function createGround(scene, triangles, hasTexture) {
+export function createGroundMesh(scene, triangles) {
     const side = (rings.gridSize - 3) * 2 ** (rings.levels - 2);
     const subdivisions = Math.round(Math.sqrt(triangles / 2));
     const data = BABYLON.CreateGroundVertexData({ width: side, height: side, subdivisions });
@@ -32,6 +32,12 @@ function createGround(scene, triangles, hasTexture) {
     BABYLON.VertexData.ComputeNormals(data.positions, data.indices, data.normals);
     const ground = new BABYLON.Mesh("ground", scene);
     data.applyToMesh(ground);
+    return { ground, side };
+}
+
+/** In a `StandardMaterial` as it comes. */
+function createGround(scene, triangles, hasTexture) {
+    const { ground } = createGroundMesh(scene, triangles);
     ground.material = new BABYLON.StandardMaterial("stock", scene);
     if (hasTexture) {
         const size = 1024;
@@ -44,16 +50,18 @@ function createGround(scene, triangles, hasTexture) {
 }
 
 /** `build(scene)` makes the ground, and returns it if it streams. */
-async function contenderAsync(build) {
+export async function contenderAsync(build) {
     const stage = await kit.stageAsync(view);
     const { scene } = stage;
     new BABYLON.HemisphericLight("sky", new BABYLON.Vector3(-1, 1, 0), scene);
     stage.look([0.3, 45, 0.6], [60, 6, 50]);
-    const terrain = build(scene);
+    const terrain = await build(scene);
     const picture = await stage.settleAsync(...(terrain ? [terrain] : []));
     return {
         fillsView: kit.backgroundPixels(picture) < 0.001 * view.width * view.height,
         triangles: terrain?.stats.triangles,
+        gpuBytes: terrain?.stats.gpuBytes,
+        pixels: picture,
         picture: stage.dataUrl(),
         /** Milliseconds until the GPU has finished a frame. */
         async timeAsync() {

@@ -1,9 +1,13 @@
 import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.js";
 import { LerpBlock } from "@babylonjs/core/Materials/Node/Blocks/lerpBlock.js";
+import { ScaleBlock } from "@babylonjs/core/Materials/Node/Blocks/scaleBlock.js";
+import { SimplexPerlin3DBlock } from "@babylonjs/core/Materials/Node/Blocks/simplexPerlin3DBlock.js";
+import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import {
+    ClipmapCacheBlock,
     ClipmapFetchBlock,
     ClipmapInfoBlock,
     ClipmapMorphFactorBlock,
@@ -12,8 +16,9 @@ import {
     ClipmapStackUVBlock,
     ClipmapTextureBlock,
     ClipmapVertexMorphBlock,
+    type ClipmapTerrainBlock,
 } from "babylon-clipmaps";
-import { setting, wire } from "../../src/terrain/graph.js";
+import { gradient, setting, wire } from "../../src/terrain/graph.js";
 import { createTerrainMaterial, lit, paints } from "../../src/terrain/terrainGraph.js";
 
 type Port = NodeMaterialConnectionPoint;
@@ -56,9 +61,23 @@ function wiredByHand(name: string, scene: Scene): NodeMaterial {
     return material;
 }
 
+/** Four octaves of noise pick the ground's colour, once a texel. */
+function cachedNoise({ worldPosition }: ClipmapTerrainBlock): Port {
+    const point = wire(new VectorSplitterBlock("position"), { xyzw: worldPosition }).xyzOut;
+    const octaves = [900, 150, 25, 4].map((size) => {
+        const factor = setting(`1 / ${size} m`, 1 / size);
+        const seed = wire(new ScaleBlock(`${size} m`), { input: point, factor }).output;
+        return wire(new SimplexPerlin3DBlock(`noise of ${size} m`), { seed }).output;
+    });
+    const sum = octaves.reduce((left, right) => wire(new AddBlock("sum"), { left, right }).output);
+    const colors = { [-1.5]: "#2f4a26", [-0.2]: "#5d7a3a", 0.5: "#9a8f5c", 1.5: "#d8ccaa" };
+    return wire(new ClipmapCacheBlock("cache"), { input: gradient("colors", colors, sum) }).rgb;
+}
+
 /** Each makes a material that is not yet built. */
 export const starterGraphs: Record<string, (name: string, scene: Scene) => NodeMaterial> = {
     "Default terrain": (name, scene) => createTerrainMaterial(name, scene, lit(paints.ground)),
     "Level colours": (name, scene) => createTerrainMaterial(name, scene, lit(paints.levels)),
     "Wired by hand": wiredByHand,
+    "Cached noise": (name, scene) => createTerrainMaterial(name, scene, lit(cachedNoise)),
 };

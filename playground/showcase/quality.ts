@@ -6,6 +6,8 @@ export interface IQuality {
     normalDetail: number;
     textureSize: number;
     anisotropy: number;
+    /** The most texels along a side of the layers' cache, whose memory grows with their square. */
+    cacheSize: number;
     /** Scales how far plants are drawn. */
     plantRange: number;
     /** The side of each shadow map, or 0 for no shadows. */
@@ -22,6 +24,7 @@ export const qualities = {
         normalDetail: 2,
         textureSize: 256,
         anisotropy: 2,
+        cacheSize: 512,
         plantRange: 0.3,
         shadowSize: 0,
         hasMirror: false,
@@ -32,6 +35,7 @@ export const qualities = {
         normalDetail: 4,
         textureSize: 512,
         anisotropy: 4,
+        cacheSize: 1024,
         plantRange: 0.6,
         shadowSize: 1024,
         hasMirror: false,
@@ -42,6 +46,7 @@ export const qualities = {
         normalDetail: 4,
         textureSize: 512,
         anisotropy: 8,
+        cacheSize: 1024,
         plantRange: 1,
         shadowSize: 2048,
         hasMirror: true,

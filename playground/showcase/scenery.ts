@@ -37,6 +37,7 @@ export async function addSceneryAsync(
     const { layers, plants } = landscapes[landscape](site, textureSize);
     const laid = await TerrainLayers.CreateAsync(terrain, { layers, textureSize, stackSize: 64 });
     laid.anisotropicFilteringLevel = quality.anisotropy;
+    laid.cacheSize = Math.min(laid.cacheSize, quality.cacheSize);
 
     const foliage = new PBRMaterial("foliage", terrain.getScene());
     Object.assign(foliage, { metallic: 0, roughness: 1, metallicF0Factor: 0, backFaceCulling: false });

@@ -5,8 +5,9 @@ import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/node
 import { NodeMaterialBlockConnectionPointTypes } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockConnectionPointTypes.js";
 import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockTargets.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
-import { withNeeds, withPrefix, type IShaderFunction } from "../shaders/shaderFunction.js";
-import { describeExcess, type TextureUse } from "./textureLimit.js";
+import { mendTextureMatrices } from "../runtime/passes/language.js";
+import { onlyIf, withNeeds, withPrefix, type IShaderFunction } from "../shaders/shaderFunction.js";
+import { describeExcess, listTextures, type TextureUse } from "./textureLimit.js";
 import { watchUniforms, type UniformOwners } from "./uniformLimit.js";
 
 export const Type = NodeMaterialBlockConnectionPointTypes;
@@ -26,7 +27,7 @@ interface IUse {
 
 const uses = new WeakMap<object, IUse>();
 
-/** The first call of a build has its use checked against the limits. */
+/** The first call of a build has its use checked against the limits, and its code mended, as it ends. */
 function useOf({ sharedData }: NodeMaterialBuildState): IUse {
     if (!uses.has(sharedData)) {
         const { nodeMaterial } = sharedData;
@@ -35,10 +36,11 @@ function useOf({ sharedData }: NodeMaterialBuildState): IUse {
         watchUniforms(nodeMaterial, use.uniforms);
         const emitErrors = sharedData.emitErrors.bind(sharedData);
         sharedData.emitErrors = () => {
-            const { samplers } = nodeMaterial["_fragmentCompilationState"];
-            const excess =
-                use.textures.size > 0 &&
-                describeExcess(nodeMaterial, use.textures, sharedData.fragmentOutputNodes, samplers);
+            const vertex = nodeMaterial["_vertexCompilationState"];
+            vertex.compilationString = vertex._builtCompilationString = mendTextureMatrices(
+                vertex._builtCompilationString,
+            );
+            const excess = use.textures.size > 0 && describeExcess(sharedData, use.textures);
             if (excess) {
                 sharedData.raiseBuildError(excess);
             }
@@ -52,11 +54,15 @@ function useOf({ sharedData }: NodeMaterialBuildState): IUse {
 export class BlockCode {
     /**
      * @param prefix what `$` stands for in functions and expressions
+     * @param define what those with a `$` are declared under
+     * @param isCounted whether their textures count towards the device's limit
      */
     public constructor(
         public readonly state: NodeMaterialBuildState,
         private readonly block: NodeMaterialBlock,
         private readonly prefix = "",
+        private readonly define = "",
+        private readonly isCounted = true,
     ) {}
 
     public get isWgsl(): boolean {
@@ -75,6 +81,16 @@ export class BlockCode {
     /** The same writer, for the functions and uniforms that have another prefix. */
     public withPrefix(prefix: string): BlockCode {
         return new BlockCode(this.state, this.block, prefix);
+    }
+
+    /** The same writer, for a clipmap that a shader has only under a define. */
+    public under(define: string, { isCounted = true } = {}): BlockCode {
+        return new BlockCode(this.state, this.block, this.prefix, define, isCounted);
+    }
+
+    /** Those that a pixel of the finished build reads, as the scene stands. */
+    public countTextures(): number {
+        return listTextures(this.state.sharedData, useOf(this.state).textures).count;
     }
 
     /** The same writer for the fragment stage, which a block of the vertex stage can add functions and an ending to. */
@@ -156,7 +172,8 @@ export class BlockCode {
     public declare(shaderFunction: IShaderFunction): void {
         const { state, block } = this;
         const { textures, uniforms } = useOf(state);
-        for (const { name, role, isConditional, glsl, wgsl } of withNeeds(shaderFunction)) {
+        for (const declared of withNeeds(shaderFunction)) {
+            const { name, role, isConditional } = declared;
             const fullName = this.expression(name);
             if (role === "uniform") {
                 // Babylon replaces the fragment stage's list with the vertex stage's, between building the two.
@@ -166,11 +183,12 @@ export class BlockCode {
                 uniforms.set(fullName, uniforms.get(fullName) ?? block);
             } else if (role === "texture" && !state.samplers.includes(fullName)) {
                 state.samplers.push(fullName);
-                if (this.isFragment && !isConditional) {
+                if (this.isFragment && this.isCounted && !isConditional) {
                     textures.set(block, [...(textures.get(block) ?? []), name.slice(1).toLowerCase()]);
                 }
             }
-            state._emitFunction(fullName, this.expression(this.isWgsl ? wgsl : glsl), "");
+            const own = this.define && name[0] === "$" ? onlyIf(this.define, declared) : declared;
+            state._emitFunction(fullName, this.expression(this.isWgsl ? own.wgsl : own.glsl), "");
         }
     }
 

@@ -3,6 +3,7 @@ import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Material
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { ICacheDraw } from "../runtime/cache/cachePlan.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
 import { parts } from "../runtime/parts.js";
 import { BlockCode } from "./blockCode.js";
@@ -12,9 +13,10 @@ import { ClipmapBlock } from "./clipmapBlock.js";
 /** @internal One set of uniforms and textures in a shader, shared by all the blocks that read the same thing. */
 export interface IBinding {
     readonly prefix: string;
-    /** True if the mesh can be drawn, a message if something is missing, and false if the shader no longer fits. */
-    check(mesh: AbstractMesh | undefined, material: NodeMaterial): boolean | string;
-    bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial): void;
+    /** True if the mesh can be drawn, a message if something is missing, `null` to wait, and false if the shader no longer fits. */
+    check(mesh: AbstractMesh | undefined, material: NodeMaterial): boolean | string | null;
+    /** @param draw stands in for the camera in a draw into a cache */
+    bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial, draw?: ICacheDraw): void;
     prepareDefines?(defines: NodeMaterialDefines, mesh: AbstractMesh | undefined, material: NodeMaterial): void;
 }
 
@@ -40,7 +42,7 @@ export abstract class BoundBlock extends ClipmapBlock {
             const verdict = this.bindings[index].check(mesh, material);
             if (verdict === false) {
                 material.build();
-            } else if (verdict !== true && !this.complaints.has(verdict)) {
+            } else if (typeof verdict === "string" && !this.complaints.has(verdict)) {
                 this.forgetComplaints(mesh);
                 this.complaints.set(verdict, mesh);
                 ClipmapManager.Get(material.getScene())._report(new Error(verdict));
@@ -62,8 +64,13 @@ export abstract class BoundBlock extends ClipmapBlock {
     }
 
     public override bind(effect: Effect, material: NodeMaterial, mesh?: Mesh): void {
+        this._bindFill(effect, material, mesh);
+    }
+
+    /** @internal */
+    public _bindFill(effect: Effect, material: NodeMaterial, mesh?: Mesh, draw?: ICacheDraw): void {
         for (let index = 0; index < this.bindings.length; index++) {
-            this.bindings[index].bind(effect, mesh, material);
+            this.bindings[index].bind(effect, mesh, material, draw);
         }
     }
 

@@ -4,6 +4,7 @@ import { chosenNormal, heightNormal, shadingLevel, triangleReach } from "../shad
 import { ringLateLevel, ringLevelAt, ringPixelLevel, ringUV } from "../shaders/generated/rings.js";
 import { morphedVertex } from "../shaders/generated/terrain.js";
 import { Stage, Type, type BlockCode } from "./blockCode.js";
+import { cachePart, mayCache } from "./cache/cachePart.js";
 import { registerBlock } from "./clipmapBlock.js";
 import { groundVarying } from "./passBinding.js";
 import { StackBlock } from "./stackBlock.js";
@@ -44,7 +45,9 @@ export class ClipmapTerrainBlock extends StackBlock {
             vertex = code.keep("clipmapVertex", unpacked, Type.Vector4);
             code.output(this.height, `${passed}.w`);
         } else {
-            vertex = code.keep("clipmapVertex", rings.call(morphedVertex), Type.Vector4);
+            const morphed = rings.call(morphedVertex);
+            const caches = mayCache(code.state.sharedData.nodeMaterial) ? cachePart.loaded : undefined;
+            vertex = caches?.emitVertex(rings, morphed) ?? code.keep("clipmapVertex", morphed, Type.Vector4);
             const sample = stack.call(sampleHeight, `${vertex}.xy`, lodOf(vertex), code.make(Type.Vector3, 0));
             code.output(this.height, `${sample}.r`);
             this.varyingName = code.freeName("v_clipmapTerrain");

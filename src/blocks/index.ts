@@ -1,3 +1,4 @@
+export { ClipmapCacheBlock } from "./cache/clipmapCacheBlock.js";
 export { ClipmapFetchBlock } from "./clipmapFetchBlock.js";
 export { ClipmapInfoBlock } from "./clipmapInfoBlock.js";
 export { ClipmapLevelBlock } from "./clipmapLevelBlock.js";

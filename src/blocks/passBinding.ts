@@ -3,6 +3,7 @@ import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/n
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
+import type { ICacheDraw } from "../runtime/cache/cachePlan.js";
 import { graphNames } from "../runtime/passes/graphPass.js";
 import { bindView, isClipping, ViewHistory } from "../runtime/passes/viewState.js";
 import { RingMesh } from "../runtime/ringMesh.js";
@@ -85,7 +86,10 @@ export class PassBinding implements IBinding {
         defines.setValue("CLIPMAP_GAPS", !!displacement?.hasGap, true);
     }
 
-    public bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial): void {
+    public bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial, draw?: ICacheDraw): void {
+        if (draw) {
+            return;
+        }
         RingMesh.Of(mesh)?.displacement.holes.bind(effect);
         bindView(effect, material);
         effect.setMatrix("view", material.getScene().getViewMatrix());

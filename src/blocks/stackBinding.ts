@@ -3,6 +3,7 @@ import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.j
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { SourceKind } from "../core/source.js";
+import type { ICacheDraw } from "../runtime/cache/cachePlan.js";
 import { RingMesh } from "../runtime/ringMesh.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import { stackNames, type IStackNames } from "../shaders/stackState.js";
@@ -91,7 +92,12 @@ export class StackBinding implements IBinding {
         return fits || refit(material, mesh);
     }
 
-    public bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial): void {
-        this.readers[0]._findClipmap(mesh, material.getScene())?._bind(effect, this.names);
+    public bind(effect: Effect, mesh: AbstractMesh | undefined, material: NodeMaterial, draw?: ICacheDraw): void {
+        const clipmap = this.readers[0]._findClipmap(mesh, material.getScene());
+        if (clipmap && draw) {
+            draw.bindStack(clipmap, effect, this.names);
+        } else {
+            clipmap?._bind(effect, this.names);
+        }
     }
 }

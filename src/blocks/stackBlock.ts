@@ -47,7 +47,8 @@ export abstract class StackBlock extends BoundBlock {
         const { prefix } = this._share(code, "rings", () => ({
             prefix: ringPrefix,
             check: (mesh) => !!RingMesh.Of(mesh) || this._describeMissing(mesh),
-            bind: (effect, mesh) => RingMesh.Of(mesh)?.bind(effect, names),
+            bind: (effect, mesh, _, draw) =>
+                draw ? draw.bindRings(effect, names) : RingMesh.Of(mesh)?.bind(effect, names),
         }));
         const rings = code.withPrefix(prefix);
         this._share(code, "passes", () => new PassBinding(rings, (stage) => this._useStack(stage).stack));

@@ -1,6 +1,7 @@
 import type { TextureBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/textureBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
+import type { NodeMaterialBuildStateSharedData } from "@babylonjs/core/Materials/Node/nodeMaterialBuildStateSharedData.js";
 import { RingMesh } from "../runtime/ringMesh.js";
 
 /** The textures that each block adds to a stage. One that several blocks read belongs to the first. */
@@ -22,24 +23,30 @@ function stockTextures(block: NodeMaterialBlock, material: NodeMaterial, declare
     return texture && isOwn ? [texture.name?.replace(/[?#].*/, "").slice(-60) || "texture"] : [];
 }
 
-/**
- * Says what is wrong if a graph's pixels read more textures than the device allows, where a driver would not say.
- * @param declared the textures that the fragment stage declares
- */
-export function describeExcess(
-    material: NodeMaterial,
-    ours: TextureUse,
-    outputs: readonly NodeMaterialBlock[],
-    declared: readonly string[],
-): string | null {
-    const blocks = new Set(outputs);
+interface ITextureList {
+    readonly uses: { block: NodeMaterialBlock; textures: string[] }[];
+    readonly hasHoles: boolean;
+    readonly count: number;
+}
+
+/** The textures that a build's pixels read. */
+export function listTextures(build: NodeMaterialBuildStateSharedData, ours: TextureUse): ITextureList {
+    const { nodeMaterial: material, fragmentOutputNodes } = build;
+    const { samplers: declared } = material["_fragmentCompilationState"];
+    const blocks = new Set(fragmentOutputNodes);
     blocks.forEach(({ inputs }) => inputs.forEach(({ sourceBlock }) => sourceBlock && blocks.add(sourceBlock)));
-    const limit = material.getScene().getEngine().getCaps().maxTexturesImageUnits;
     const uses = [...new Set([...ours.keys(), ...blocks])]
         .map((block) => ({ block, textures: ours.get(block) ?? stockTextures(block, material, declared) }))
         .filter(({ textures }) => textures.length > 0);
     const hasHoles = material.getBindedMeshes().some((mesh) => RingMesh.Of(mesh)?.displacement.holes.hasHoles);
-    const count = uses.reduce((sum, { textures }) => sum + textures.length, +hasHoles);
+    return { uses, hasHoles, count: uses.reduce((sum, { textures }) => sum + textures.length, +hasHoles) };
+}
+
+/** Says what is wrong if a graph's pixels read more textures than the device allows, where a driver would not say. */
+export function describeExcess(build: NodeMaterialBuildStateSharedData, ours: TextureUse): string | null {
+    const { nodeMaterial: material, scene } = build;
+    const { uses, hasHoles, count } = listTextures(build, ours);
+    const limit = scene.getEngine().getCaps().maxTexturesImageUnits;
     const lines = uses.map(
         ({ block, textures }) => `\n  ${block.getClassName()} "${block.name}": ${textures.join(", ")}`,
     );

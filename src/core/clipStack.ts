@@ -17,6 +17,7 @@ import { ToroidalWindow } from "./toroidalWindow.js";
 const preload = 0.3;
 
 const box = new Box();
+const takeAsked = (claim: LevelClaim): void => claim.takeAsked();
 
 /** Moves `value` towards `target` by one step of a fade; faster when many levels lie between them. */
 function approach(value: number, target: number, step: number, widestGap = 0): number {
@@ -47,6 +48,7 @@ export class ClipStack {
     private readonly writer: StackWriter;
     private hasStarted = false;
     private finestLoading = 0;
+    private finestAsked = Infinity;
     /** The finest level from which the whole pyramid has arrived. */
     private finestResident: number;
     /** The most levels that the pyramid's present fade has had ahead of it. */
@@ -63,7 +65,8 @@ export class ClipStack {
         for (let level = 0; level < layout.levelCount; level++) {
             const isInStack = level < layout.depth;
             const size = layout.windowSize(level);
-            const window = new ToroidalWindow(2, size, isInStack ? size / 2 : 0, layout.extent(level));
+            const inset = isInStack ? layout.inset : 0;
+            const window = new ToroidalWindow(2, size, isInStack && !inset ? size / 2 : 0, layout.extent(level), inset);
             const bounds = source.kind === "heights" ? new HeightBounds(size) : null;
             const samples = source.wraps && !isInStack ? new StretchedLevel(source, level, size) : source;
             const loader = new LevelLoader(level, window, bounds, samples, this.writer);
@@ -157,9 +160,17 @@ export class ClipStack {
         this.finestLevel = demand.isJump || !this.hasStarted ? demand.finestLevel : this.finestLevel;
         this.hasStarted ||= !demand.isPaused;
         const finestNeeded = Math.floor(Math.min(this.finestLevel, demand.finestLevel) - preload);
-        this.finestLoading = clamp(finestNeeded, 0, this.layout.depth);
+        this.finestLoading = clamp(Math.min(finestNeeded, this.finestAsked), 0, this.layout.depth);
+        this.finestAsked = Infinity;
+        this.claims.forEach(takeAsked);
         this.isWide = demand.isAllRound || (this.isWide && demand.preload === "around" && !demand.isJump);
         this.claimLevels();
+    }
+
+    /** Has the next frame load a rectangle of a level, seen or not, for a stack that is drawn from this one. */
+    public ask(level: number, rectangle: Box): void {
+        this.claims[level].ask(rectangle);
+        this.finestAsked = Math.min(this.finestAsked, level);
     }
 
     /** Uploads about `limit` samples of `nextLevel`, and returns how many. A level that has to wait is passed over. */

@@ -16,6 +16,9 @@ export class LevelClaim {
     private readonly lastSeen = new Box();
     /** The part of the window that stays. */
     private readonly kept = new Box();
+    /** What other stacks are drawn from in this frame, and in the next. */
+    private readonly asked = new Box();
+    private readonly nextAsked = new Box();
     /** Frames since the level began to load from nothing, as at the start or after a teleport. 0 once it has caught up. */
     private framesBehind = 0;
     private readonly extent: Box;
@@ -53,6 +56,15 @@ export class LevelClaim {
         return !fade || (fade.from.contains(box) && fade.to.contains(box));
     }
 
+    public ask(rectangle: Box): void {
+        this.nextAsked.encloseInPlace(rectangle);
+    }
+
+    public takeAsked(): void {
+        this.asked.copyFrom(this.nextAsked);
+        this.nextAsked.clear();
+    }
+
     /** @param isWide whether to fill all of the window, seen or not */
     public follow(isWide: boolean): void {
         const { demand, loader, fade, seen, kept } = this;
@@ -71,7 +83,8 @@ export class LevelClaim {
         } else {
             demand.seenToRef(level, window.whole, seen);
         }
-        this.roundOut(needed.copyFrom(isWide ? window.whole : seen));
+        needed.copyFrom(this.asked).intersectInPlace(window.whole);
+        this.roundOut(needed.encloseInPlace(isWide ? window.whole : seen));
         demand.leadInPlace(level, ahead.copyFrom(isWide ? window.whole : seen)).encloseInPlace(needed);
         ahead.intersectInPlace(this.extent);
 

@@ -95,6 +95,10 @@ export class LevelLoader implements IQueuedLevel {
 
     private send(chunk: Box): boolean {
         const { writer } = this;
+        if (writer.output.draw) {
+            writer.output.draw(this.level, chunk);
+            return true;
+        }
         try {
             this.source.read(this.level, reach, writer.roomFor(reach));
         } catch (error) {

@@ -1,7 +1,7 @@
 /** How samples are stored and laid out, whatever they mean. */
 export interface ISampleFormat {
     /** The format of a texture that holds them. */
-    readonly texel: "r32f" | "srgba8" | "rgba32f";
+    readonly texel: "r32f" | "srgba8" | "rgba8" | "rgba16f" | "rgba32f";
     readonly array: new (length: number) => Float32Array | Uint8Array;
     readonly channels: number;
     /**

@@ -95,7 +95,7 @@ export class SlopeStack {
                 const halves = this.encode(level, box, heights);
                 const x = storage.storageIndex(part.min[0]);
                 const y = storage.storageIndex(part.min[1]);
-                this.output(Math.min(level, this.layout.slopeLayers - 1), x, y, part.size(0), part.size(1), halves);
+                this.output(Math.min(level, this.layout.packedLayers - 1), x, y, part.size(0), part.size(1), halves);
             }
         }
     }

@@ -130,6 +130,11 @@ export abstract class Source implements IClipmapSource {
         this.spacingAliases = shape.spacingAliases ?? [{ x: 1, z: 1 }];
     }
 
+    /** Whether shaders know every sample to be 0 without reading any. */
+    public get isBlank(): boolean {
+        return false;
+    }
+
     public abstract lease(level: number, listener?: ILeaseListener): ILease;
 
     /** Whether all of a box, which lies inside the level, can be read now. Allocates nothing. */

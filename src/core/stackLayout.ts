@@ -35,11 +35,16 @@ export class StackLayout {
     /** The sample of level 0 from which shaders count their way round a texture: a whole turn at every level. */
     public readonly origin: number;
 
-    /** @param endlessDepth the number of levels, if the source has no size to derive it from */
+    /**
+     * @param endlessDepth the number of levels, if the source has no size to derive it from
+     * @param inset for a stack that is drawn from others: the samples by which its windows stay inside their storage, so
+     * that they lie within windows of the same width however each has snapped. Its levels are packed as slopes are.
+     */
     public constructor(
         private readonly source: Source,
         public readonly size: number,
         endlessDepth: number,
+        public readonly inset = 0,
     ) {
         const isPowerOfTwo = Number.isInteger(size) && Number.isInteger(Math.log2(size));
         check(isPowerOfTwo && size >= 16 && size <= 4096, "stackSize", "a power of two from 16 to 4096", size);
@@ -62,9 +67,13 @@ export class StackLayout {
         this.uvShift = hasPoints ? 0.5 : 0;
         // Each strip of points reads rows beside its own, for slopes or to interpolate.
         this.snap = Math.max(2, size / (hasPoints ? 32 : 64));
-        this.reach = size / 2 - this.snap / 2 - filterMargin;
+        this.reach = size / 2 - this.snap / 2 - filterMargin - inset;
         this.band = size / bandsPerWindow;
         this.origin = size * 2 ** (this.depth + 1);
+    }
+
+    public get isDrawn(): boolean {
+        return this.inset > 0;
     }
 
     /** The fraction of a layer, at each edge, in which a read is not of that level alone. */
@@ -77,8 +86,8 @@ export class StackLayout {
         return Math.min(this.band, widestEdgeBand) + 12;
     }
 
-    /** The layers of a `SlopeStack`: the stack's, one for the pyramid's finest level, and one for the rest. */
-    public get slopeLayers(): number {
+    /** The layers that hold all levels in one texture, as a `SlopeStack` does: the stack's, one for the pyramid's finest level, and one for the rest. */
+    public get packedLayers(): number {
         return Math.min(this.levelCount, this.depth + 2);
     }
 

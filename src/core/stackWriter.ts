@@ -9,7 +9,9 @@ import type { HeightBounds } from "./heightBounds.js";
 /** Where a clip stack's samples and faults go. */
 export interface IStackOutput {
     /** Writes a rectangle into a level's layer of the stack, or its mip of the pyramid. */
-    write(level: number, x: number, y: number, width: number, height: number, samples: Samples): void;
+    write?(level: number, x: number, y: number, width: number, height: number, samples: Samples): void;
+    /** In its place, for a source whose samples only the GPU can work out. */
+    draw?(level: number, chunk: Box): void;
     /** For heights that need normals. */
     writeSlopes?: SlopeOutput;
     /** A tile has failed. */
@@ -68,7 +70,7 @@ export class StackWriter {
                 bounds?.record(part, samples);
                 const x = window.storageIndex(part.min[0]);
                 const y = window.storageIndex(part.min[1]);
-                this.output.write(level, x, y, part.size(0), part.size(1), samples);
+                this.output.write!(level, x, y, part.size(0), part.size(1), samples);
             }
         }
         this.slopes?.write(level, reach, this.roomFor(reach) as Float32Array);

@@ -22,12 +22,14 @@ export class ToroidalWindow {
      * @param size cells along each axis
      * @param shift cell c is stored at (c + shift) mod size
      * @param limits cells outside this box are never in view
+     * @param inset cells at each side of the storage that stay unused
      */
     public constructor(
         dimensions: number,
         public readonly size: number,
         private readonly shift = 0,
         private readonly limits?: Box,
+        private readonly inset = 0,
     ) {
         this.whole = new Box(dimensions);
         this.box = new Box(dimensions);
@@ -47,8 +49,8 @@ export class ToroidalWindow {
     public moveTo(corner: ArrayLike<number>): void {
         const { whole } = this;
         for (let axis = 0; axis < whole.dimensions; axis++) {
-            whole.min[axis] = corner[axis];
-            whole.max[axis] = corner[axis] + this.size;
+            whole.min[axis] = corner[axis] + this.inset;
+            whole.max[axis] = corner[axis] + this.size - this.inset;
         }
         this.narrowTo(this.limits ? whole.intersectInPlace(this.limits) : whole);
     }

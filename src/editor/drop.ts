@@ -5,6 +5,7 @@ import {
 import { VectorMergerBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorMergerBlock.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import { ClipmapCacheBlock } from "../blocks/cache/clipmapCacheBlock.js";
 import { ClipmapLevelBlock } from "../blocks/clipmapLevelBlock.js";
 import { ClipmapStackUVBlock } from "../blocks/clipmapStackUVBlock.js";
 import { SamplerBlock } from "../blocks/samplerBlock.js";
@@ -19,6 +20,10 @@ export interface ILocation {
     y: number;
 }
 
+/** Whether a block comes with a terrain block, or is one. */
+export const isForTerrains = (block: NodeMaterialBlock): boolean =>
+    needsTerrain(block) || block instanceof ClipmapCacheBlock;
+
 /** A new block at (x, y). After it come the new blocks that feed it, in columns to its left, and its viewers, below. */
 export function createDrop(
     blockClass: new () => NodeMaterialBlock,
@@ -27,7 +32,7 @@ export function createDrop(
     y: number,
 ): { blocks: NodeMaterialBlock[]; locations: ILocation[] } {
     const block = new blockClass();
-    const isTerrain = [block, ...graph].some(needsTerrain);
+    const isTerrain = isForTerrains(block) || graph.some(needsTerrain);
     new DropInputs(graph, isTerrain).connect(block);
     const columns = new Map<NodeMaterialBlock, number>();
     const place = (each: NodeMaterialBlock | null, column: number): void => {

@@ -6,6 +6,7 @@ import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/n
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { ClipmapCacheBlock } from "../blocks/cache/clipmapCacheBlock.js";
 import { ClipmapInfoBlock } from "../blocks/clipmapInfoBlock.js";
 import { ClipmapMorphFactorBlock } from "../blocks/clipmapMorphFactorBlock.js";
 import { ClipmapRingBlock } from "../blocks/clipmapRingBlock.js";
@@ -15,7 +16,7 @@ import { ClipmapTerrainBlock } from "../blocks/clipmapTerrainBlock.js";
 import { ClipmapTextureBlock } from "../blocks/clipmapTextureBlock.js";
 import { ClipmapVertexMorphBlock } from "../blocks/clipmapVertexMorphBlock.js";
 import { TerrainLayerWeightsBlock } from "../blocks/layers/terrainLayerWeightsBlock.js";
-import { systemValue, wire } from "../terrain/graph.js";
+import { gradient, systemValue, wire } from "../terrain/graph.js";
 
 type Port = NodeMaterialConnectionPoint;
 type BlockClass = new () => NodeMaterialBlock;
@@ -76,6 +77,14 @@ export class DropInputs {
         const { name, ownerBlock: block } = input;
         if (block instanceof ClipmapRingPositionBlock) {
             return name === "position" ? this.output(ClipmapVertexMorphBlock, "morphed") : this.surface("height");
+        }
+        if (block instanceof ClipmapCacheBlock) {
+            // Something to see, until the costly part is wired in its place.
+            return gradient(
+                "height as colour",
+                { 0: "#3f7a3a", 1200: "#9a8a66", 2400: "#ffffff" },
+                this.output(ClipmapTerrainBlock, "height"),
+            );
         }
         // Morphing is done in the cells of a ring.
         if (block instanceof ClipmapMorphFactorBlock || block instanceof ClipmapVertexMorphBlock) {

@@ -6,6 +6,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { BoundBlock } from "../blocks/boundBlock.js";
+import { ClipmapCacheBlock } from "../blocks/cache/clipmapCacheBlock.js";
 import { LayerBlock } from "../blocks/layers/layerBlock.js";
 import { ReaderBlock } from "../blocks/readerBlock.js";
 import { StackBlock } from "../blocks/stackBlock.js";
@@ -22,6 +23,7 @@ interface IStandIns {
     imagery: TextureClipmap;
 }
 
+const largestCache = 256;
 const standIns = new WeakMap<Scene, IStandIns>();
 
 export function needsTerrain(block: NodeMaterialBlock): boolean {
@@ -47,8 +49,13 @@ async function showAsync(
     if (!standIns.has(scene) && !copy.attachedBlocks.some((block) => block instanceof BoundBlock)) {
         return false;
     }
-    if (copy.buildIsInProgress) {
-        await new Promise((resolve) => copy.onBuildObservable.addOnce(resolve));
+    await whenBuiltAsync(copy);
+    const caches = copy.attachedBlocks.filter((block) => block instanceof ClipmapCacheBlock);
+    // A cache is drawn anew at each edit, and for a small picture.
+    if (caches.some(({ stackSize }) => stackSize > largestCache)) {
+        caches.forEach((cache) => (cache.stackSize = Math.min(cache.stackSize, largestCache)));
+        copy.build();
+        await whenBuiltAsync(copy);
     }
     // Only a block that reaches an output is built, and has names for its ports.
     const isTerrain = copy.attachedBlocks.some(
@@ -80,6 +87,12 @@ async function showAsync(
     // The editor is about to put the copy on its meshes, where even hidden it would keep the scene from being ready.
     setTimeout(() => [ground, ...others].forEach((mesh) => mesh.isVisible || (mesh.material = null)));
     return isTerrain;
+}
+
+async function whenBuiltAsync(material: NodeMaterial): Promise<void> {
+    if (material.buildIsInProgress) {
+        await new Promise((resolve) => material.onBuildObservable.addOnce(resolve));
+    }
 }
 
 function standInsOf(scene: Scene): IStandIns {

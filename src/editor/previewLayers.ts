@@ -21,7 +21,10 @@ export function addPreviewLayersAsync(terrain: ClipmapTerrain): Promise<unknown>
         { ...look, name: "snow", albedo: mottled([225, 230, 240]), height: [2400, Infinity] as const },
     ];
     if (!added.has(terrain)) {
-        added.set(terrain, TerrainLayers.CreateAsync(terrain, { layers, textureSize: side, stackSize: 16 }));
+        added.set(
+            terrain,
+            TerrainLayers.CreateAsync(terrain, { layers, textureSize: side, stackSize: 16, cacheSize: 0 }),
+        );
     }
     return added.get(terrain)!;
 }

@@ -13,6 +13,7 @@ const formats = {
     r32f: { format: Constants.TEXTUREFORMAT_R, type: Constants.TEXTURETYPE_FLOAT, bytes: 4, isSrgb: false },
     r16f: { format: Constants.TEXTUREFORMAT_R, type: Constants.TEXTURETYPE_HALF_FLOAT, bytes: 2, isSrgb: false },
     rg16f: { format: Constants.TEXTUREFORMAT_RG, type: Constants.TEXTURETYPE_HALF_FLOAT, bytes: 4, isSrgb: false },
+    rgba16f: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_HALF_FLOAT, bytes: 8, isSrgb: false },
     rgba32f: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_FLOAT, bytes: 16, isSrgb: false },
     rgba8: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_UNSIGNED_BYTE, bytes: 4, isSrgb: false },
     srgba8: { format: Constants.TEXTUREFORMAT_RGBA, type: Constants.TEXTURETYPE_UNSIGNED_BYTE, bytes: 4, isSrgb: true },

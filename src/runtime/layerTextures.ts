@@ -10,7 +10,8 @@ import { layerNoise, noiseSize } from "../core/layers/layerNoise.js";
 import { ruleBins, type LayerRules } from "../core/layers/rules.js";
 import type { Mapping } from "../core/mapping.js";
 import { layerFunctions } from "../shaders/layers/forBlocks.js";
-import { layerIndex, layerStateLength, tableRow } from "../shaders/layers/state.js";
+import { broadScale, fadingPixels, layerIndex, layerStateLength, tableRow } from "../shaders/layers/state.js";
+import type { ICacheDraw, ICacheSettings } from "./cache/cachePlan.js";
 import { pixelsPerUnit } from "./cameras.js";
 import { hasDevice } from "./gpuTexture.js";
 import { parts } from "./parts.js";
@@ -31,6 +32,11 @@ export interface ILayerLook {
     readonly variation: number;
 }
 
+/** A texel of the cache is filtered again as it is read, and is mostly wider than a pixel, so it is drawn sharper than one. */
+const cachedFootprint = 0.5;
+/** The cache's finest texels along the smallest layer's images. Nearer than those are sharp, layers are blended live. */
+const texelsInTile = 128;
+const mostCacheLevels = 12;
 const tableRows = Object.keys(tableRow).length;
 const { TEXTUREFORMAT_RGBA: rgba, TEXTURE_TRILINEAR_SAMPLINGMODE: trilinear } = Constants;
 
@@ -40,6 +46,8 @@ const layersOfMesh = new WeakMap<AbstractMesh, LayerTextures>();
 
 /** A terrain's layers on the GPU, and the state that the layer blocks read. */
 export class LayerTextures {
+    public cache: ICacheSettings | null = null;
+
     /** By their names in a shader. There are none on a server. */
     private readonly textures: [name: string, texture: Texture][] = [];
     private readonly values = new Float32Array(4 * layerStateLength);
@@ -50,21 +58,38 @@ export class LayerTextures {
         private readonly mesh: AbstractMesh,
         public readonly cover: TextureClipmap,
         rules: LayerRules,
-        looks: readonly ILayerLook[],
+        private readonly looks: readonly ILayerLook[],
         pixels: ILayerPixels,
     ) {
         const sizes = looks.map(({ size }) => size);
         this.period = 2 ** Math.ceil(Math.log2(Math.max(2048 * Math.min(...sizes), 256 * Math.max(...sizes))));
         this.values[4 * layerIndex.pattern + 3] = 1 / this.period;
         this.values.set([rules.heightBin.scale, rules.heightBin.offset], 4 * layerIndex.height + 2);
+        this.values[4 * layerIndex.cover + 2] = pixels.size;
         if (hasDevice(mesh.getEngine())) {
             this.createTextures(pixels, looks.length, createTable(rules, looks, pixels, this.period));
         }
         layersOfMesh.set(mesh, this);
     }
 
-    public set anisotropy(taps: number) {
-        this.textures.forEach(([, texture]) => (texture.anisotropicFilteringLevel = texture.noMipmap ? 1 : taps));
+    public get anisotropy(): number {
+        return this.values[4 * layerIndex.cover + 1];
+    }
+
+    public set anisotropy(stretch: number) {
+        this.values[4 * layerIndex.cover + 1] = stretch;
+    }
+
+    /** Asks for a cache with levels of this side, or with 0 for none. It ends where no image is read, and pixels are cheap. */
+    public useCache(stackSize: number): void {
+        const { source, _mapping: mapping } = this.cover;
+        const sizes = this.looks.map(({ size }) => size);
+        const finest = Math.min(...sizes) / texelsInTile;
+        const coarsest = (broadScale * Math.max(...sizes)) / fadingPixels[1];
+        const levels = Math.min(Math.ceil(Math.log2(coarsest / finest)) + 1, mostCacheLevels);
+        const spacing = (finest * Math.max(source.spacing.x, source.spacing.z)) / mapping.longerCellSide;
+        const partial = { reach: Infinity, levels };
+        this.cache = stackSize ? { spacing, stackSize, format: "rgba8", planes: 2, partial } : null;
     }
 
     /** Turns a point on the map of the heights into one of the pattern, as shaders do with a world position. */
@@ -77,10 +102,10 @@ export class LayerTextures {
         return point;
     }
 
-    public bind(effect: Effect): void {
+    public bind(effect: Effect, draw?: ICacheDraw): void {
         const { values, period } = this;
         const scene = this.mesh.getScene();
-        const offset = scene.floatingOriginOffset;
+        const offset = draw?.offset ?? scene.floatingOriginOffset;
         const mapping = this.cover._mapping;
         const place = this.mesh.getWorldMatrix().m;
         const eye = scene.activeCamera?.globalPosition ?? Vector3.ZeroReadOnly;
@@ -93,10 +118,12 @@ export class LayerTextures {
         values[camera] = eye.x - offset.x;
         values[camera + 1] = eye.y - offset.y;
         values[camera + 2] = eye.z - offset.z;
-        values[camera + 3] = 1 / pixelsPerUnit(scene);
+        values[camera + 3] = draw ? Math.sqrt(cachedFootprint) * draw.texelSize : 1 / pixelsPerUnit(scene);
         values[height] = 1 / mapping.scale[2];
         values[height + 1] = mapping.toMap(offset, onMap)[2];
-        values[4 * layerIndex.cover] = +(this.cover.source as CoverSource).isInUse;
+        values[4 * layerIndex.cover] = +!(this.cover.source as CoverSource).isBlank;
+        values[4 * layerIndex.target] = draw?.plane ?? 0;
+        values[4 * layerIndex.target + 1] = draw ? cachedFootprint : 1;
         effect.setFloatArray4("clipmapLayersState", values);
         for (let index = 0; index < this.textures.length; index++) {
             effect.setTexture(this.textures[index][0], this.textures[index][1]);
@@ -119,6 +146,7 @@ export class LayerTextures {
         };
         for (const [name, texture] of Object.entries(textures)) {
             texture.name = `${this.mesh.name} layers ${name.toLowerCase()}`;
+            texture.anisotropicFilteringLevel = 1;
             texture.wrapU = texture.wrapV = Constants.TEXTURE_WRAP_ADDRESSMODE;
             this.textures.push([`clipmapLayers${name}`, texture]);
         }

@@ -4,8 +4,16 @@ import type { fieldFunctions } from "../shaders/distanceField/forBlocks.js";
 import type { layerFunctions } from "../shaders/layers/forBlocks.js";
 import type { volumeFunctions } from "../shaders/volumeLevels.js";
 import type { voxelFunctions } from "../shaders/voxel/forBlocks.js";
+import type { ICacheDraw, ICacheSettings } from "./cache/cachePlan.js";
 import type { StreamedObject } from "./streamedObject.js";
 import type { TextureClipmap } from "./textureClipmap.js";
+
+/** A terrain's layers, as their blocks see them. */
+interface ILayers {
+    readonly cover: TextureClipmap;
+    readonly cache: ICacheSettings | null;
+    bind(effect: Effect, draw?: ICacheDraw): void;
+}
 
 type VolumeClass = abstract new (...parameters: never[]) => StreamedObject;
 
@@ -18,7 +26,5 @@ export const parts = {} as {
     volumes: typeof volumeFunctions;
     voxels: typeof voxelFunctions & { type: VolumeClass };
     field: typeof fieldFunctions & { type: VolumeClass };
-    layers: typeof layerFunctions & {
-        find(mesh: AbstractMesh | undefined): { cover: TextureClipmap; bind(effect: Effect): void } | undefined;
-    };
+    layers: typeof layerFunctions & { find(mesh: AbstractMesh | undefined): ILayers | undefined };
 };

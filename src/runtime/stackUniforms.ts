@@ -33,11 +33,10 @@ export class StackUniforms {
         this.values.set([source.wraps ? virtualSize[0] : 0, reach], 4 * stateIndex.scale + 2);
     }
 
-    public update(anisotropy: number): void {
+    public update(anisotropy: number, center: ArrayLike<number> = this.stack.demand.center): void {
         const { values, anchor, source, stack } = this;
         const { size, depth, virtualSize, uvShift, isEndless, origin } = stack.layout;
         const { scale } = this.mapping;
-        const { center } = stack.demand;
         const { hasPoints } = source.format;
         for (let axis = 0; axis < 2; axis++) {
             const wraps = source.wraps && axis === 0;
@@ -66,6 +65,15 @@ export class StackUniforms {
         for (let level = 0; level <= this.coarsestLate && level < depth; level++) {
             this.packFade(level);
         }
+    }
+
+    /** After `update`: shaders see only the levels from `finest` to `coarsest`, and all of each that the windows hold. */
+    public pin(finest: number, coarsest: number, ignoresWindows: boolean): void {
+        const { values } = this;
+        values[4 * stateIndex.layout + 2] = coarsest;
+        values[4 * stateIndex.detail] = finest;
+        values[4 * stateIndex.detail + 3] = this.coarsestLate = -1;
+        values[4 * stateIndex.scale + 3] = ignoresWindows ? 1e15 : this.stack.layout.reach;
     }
 
     /**

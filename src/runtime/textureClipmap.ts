@@ -7,14 +7,15 @@ import { check, checkInteger } from "../core/checks.js";
 import { ClipStack } from "../core/clipStack.js";
 import { Demand } from "../core/demand.js";
 import { createMapPoint, type MapPoint } from "../core/mapping.js";
-import { asSource, furthestSample, type IClipmapSource, type Source } from "../core/source.js";
+import { asSource, furthestSample, type IClipmapSource, type Preload, type Source } from "../core/source.js";
 import { maxDepth, StackLayout } from "../core/stackLayout.js";
 import { mostTaps } from "../shaders/lookup.js";
 import type { IStackNames } from "../shaders/stackState.js";
 import { ClipmapManager } from "./clipmapManager.js";
-import { checkWebGL2, GpuTexture, hasDevice } from "./gpuTexture.js";
+import { checkWebGL2, hasDevice } from "./gpuTexture.js";
 import { MeshFocus } from "./meshFocus.js";
 import { NodeMapping } from "./nodeMapping.js";
+import { StackTextures, type IStackTextures } from "./stackTextures.js";
 import { StackUniforms } from "./stackUniforms.js";
 import { StreamedObject } from "./streamedObject.js";
 
@@ -26,6 +27,8 @@ export interface ITextureClipmapOptions {
     levels?: number;
     /** @internal */
     _mapping?: NodeMapping;
+    /** @internal For levels that are drawn, not uploaded. */
+    _drawn?: { readonly layout: StackLayout; readonly textures: IStackTextures };
 }
 
 const focusInSamples = createMapPoint();
@@ -49,9 +52,13 @@ export class TextureClipmap extends StreamedObject {
     /** @internal */
     public readonly _uniforms: StackUniforms;
     /** @internal */
+    public readonly _textures: IStackTextures;
+    /** @internal */
     public readonly _onDisposeObservable = new Observable<void>();
     /** @internal */
-    public readonly _fillsWhenIdle = true;
+    public readonly _fillsWhenIdle: boolean = true;
+    /** @internal What blocks find it under, in a view of a terrain. */
+    public _mapName = "";
     /** @internal What stands for this clipmap in the view of the camera being drawn. */
     public _inView = (): TextureClipmap => this;
 
@@ -60,9 +67,6 @@ export class TextureClipmap extends StreamedObject {
 
     private fadeStep = 1;
     private readonly samples: Source;
-    private readonly stackTexture: GpuTexture;
-    private readonly pyramidTexture: GpuTexture;
-    private readonly slopeTexture: GpuTexture | null;
     private anisotropy = 4;
     /** Whether the focus has no place among the source's samples, so that the windows stay where they are. */
     private isLost = false;
@@ -74,38 +78,16 @@ export class TextureClipmap extends StreamedObject {
             stackSize = source.kind === "imagery" ? 1024 : 512,
             levels = Math.min(10 + source.addedLevels, maxDepth),
         } = options;
-        const layout = new StackLayout(source, stackSize, levels);
+        const layout = options._drawn?.layout ?? new StackLayout(source, stackSize, levels);
         checkEngine(scene, stackSize);
-        const depth = (this.depth = layout.depth);
+        this.depth = layout.depth;
         this.ratio = new Vector2(layout.virtualSize[0] / stackSize, layout.virtualSize[1] / stackSize);
 
-        const format = source.format.texel;
-        this.stackTexture = new GpuTexture(`${name} stack`, scene, { size: stackSize, format, layers: depth });
-        // Shaders name a pyramid even where there is none.
-        const pyramidSize = layout.isEndless ? 1 : stackSize;
-        this.pyramidTexture = new GpuTexture(`${name} pyramid`, scene, { size: pyramidSize, format });
-        const slopeOptions = {
-            size: stackSize,
-            format: "rg16f",
-            layers: layout.slopeLayers,
-            isFiltered: true,
-        } as const;
-        const hasSlopes = source.kind === "heights";
-        const slopes = (this.slopeTexture = hasSlopes ? new GpuTexture(`${name} slopes`, scene, slopeOptions) : null);
+        this._textures = options._drawn?.textures ?? new StackTextures(name, scene, layout, source.kind === "heights");
         this._mapping = options._mapping ?? new NodeMapping(source, scene);
         this._demand = new Demand(layout, this._mapping);
         this._stack = new ClipStack(source, this._demand, {
-            writeSlopes: slopes
-                ? (layer, x, y, width, height, halves) => {
-                      slopes.write(layer, x, y, width, height, halves);
-                      this._countUpload(halves.byteLength);
-                  }
-                : undefined,
-            write: (level, x, y, width, height, samples) => {
-                const texture = level < depth ? this.stackTexture : this.pyramidTexture;
-                texture.write(level < depth ? level : level - depth, x, y, width, height, samples);
-                this._countUpload(samples.byteLength);
-            },
+            ...this._textures.createOutput((bytes) => this._countUpload(bytes)),
             onError: (error, isFinal) => this._report(error, isFinal),
             onThrow: (error) => this._reportOnce(ClipmapManager.Get(scene)._reportThrown(source, error)),
         });
@@ -116,12 +98,12 @@ export class TextureClipmap extends StreamedObject {
 
     /** The array texture whose layers are levels 0 to `depth` − 1. Sample t of a level is at (t + size / 2) mod size. */
     public get stack(): BaseTexture {
-        return this.stackTexture.texture;
+        return this._textures.stack.texture;
     }
 
     /** The texture whose mips are the levels from `depth` up, or `null` for an endless source. */
     public get pyramid(): BaseTexture | null {
-        return this._stack.layout.isEndless ? null : this.pyramidTexture.texture;
+        return this._stack.layout.isEndless ? null : (this._textures.pyramid?.texture ?? null);
     }
 
     /** The focus in uv, as of the last frame. u grows eastward and v northward, as on Babylon's ground. */
@@ -163,11 +145,7 @@ export class TextureClipmap extends StreamedObject {
         if (this._uniforms.coarsestLate >= 0) {
             effect.setIntArray4(names.fades, this._uniforms.fades);
         }
-        if (this.slopeTexture) {
-            effect.setTexture(names.slopes, this.slopeTexture.texture);
-        }
-        effect.setTexture(names.stack, this.stackTexture.texture);
-        effect.setTexture(names.pyramid, this.pyramidTexture.texture);
+        this._textures.bind(effect, names);
     }
 
     /** @internal */
@@ -212,7 +190,7 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     protected get _gpuBytes(): number {
-        return this.stackTexture.bytes + this.pyramidTexture.bytes + (this.slopeTexture?.bytes ?? 0);
+        return this._textures.bytes;
     }
 
     /** @internal */
@@ -223,6 +201,11 @@ export class TextureClipmap extends StreamedObject {
     /** @internal */
     protected get _progress(): number {
         return this._stack.progress;
+    }
+
+    /** @internal */
+    protected get _preload(): Preload {
+        return this._viewer?.preload ?? this.samples.preload;
     }
 
     /** @internal A fade that is running may be the last step out of a fault. */
@@ -252,7 +235,7 @@ export class TextureClipmap extends StreamedObject {
         }
         demand.moveTo(focus).isPaused = this._isPaused;
         demand.outlook = this._hasOwnFocus || this.samples.wraps ? null : this._viewer;
-        demand.preload = this._viewer?.preload ?? this.samples.preload;
+        demand.preload = this._preload;
         stack.follow();
         if (!demand.isPaused) {
             stack.refresh();
@@ -275,9 +258,7 @@ export class TextureClipmap extends StreamedObject {
     /** @internal */
     protected _release(): void {
         this._stack.dispose();
-        this.stackTexture.dispose();
-        this.pyramidTexture.dispose();
-        this.slopeTexture?.dispose();
+        this._textures.dispose();
         this._onDisposeObservable.notifyObservers();
     }
 
@@ -301,7 +282,8 @@ export class TextureClipmap extends StreamedObject {
     }
 }
 
-function checkEngine(scene: Scene, stackSize: number): void {
+/** @internal */
+export function checkEngine(scene: Scene, stackSize: number): void {
     const engine = scene.getEngine();
     if (!hasDevice(engine)) {
         return;

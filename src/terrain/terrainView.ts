@@ -5,6 +5,7 @@ import { RingDetail } from "../core/ringDetail.js";
 import type { RingLayout } from "../core/ringLayout.js";
 import type { Source } from "../core/source.js";
 import { maxDepth } from "../core/stackLayout.js";
+import type { ICacheView } from "../runtime/cache/cachePlan.js";
 import type { IOwner } from "../runtime/clipmapManager.js";
 import { NodeMapping } from "../runtime/nodeMapping.js";
 import { Rings } from "../runtime/rings.js";
@@ -31,7 +32,7 @@ const spot = { x: 0, y: 0, z: 0 };
 const peak = new Float64Array(3);
 
 /** The stacks and rings that show a surface around one focus. */
-export class TerrainView {
+export class TerrainView implements ICacheView {
     public readonly viewer = new Viewer();
     public readonly heights: TextureClipmap;
     public readonly rings: Rings;
@@ -72,6 +73,22 @@ export class TerrainView {
         return this.options.layout.radius * this.heights._mapping.cellSize * 2 ** this.heights._stack.finestLevel;
     }
 
+    /** How far the outermost ring can reach from the focus, in samples of level 0. */
+    public get reach(): number {
+        return this.options.layout.radius * 2 ** (this.options.levels - 1);
+    }
+
+    public standIn(clipmap: TextureClipmap): TextureClipmap {
+        const isCopied = clipmap._owner === this.owner && (clipmap._mapName === "heights" || !clipmap._hasOwnFocus);
+        return (isCopied && this.maps.get(clipmap._mapName)) || clipmap;
+    }
+
+    public addCache(name: string, cache: TextureClipmap): void {
+        const { size } = cache._stack.layout;
+        // A window much narrower than the height of the focus is not worth the finer heights that it takes.
+        this.adopt(name, cache, (map) => this.levelSeen(map, 0, this.detail.clearance / (2 * size)));
+    }
+
     /** Streams a source that is aligned with the heights, until it is disposed. */
     public addMap(name: string, options: ITextureClipmapOptions, finestLevel?: DetailRule): TextureClipmap {
         const { scene, node, source: heights } = this.surface;
@@ -109,6 +126,7 @@ export class TerrainView {
     private adopt(name: string, clipmap: TextureClipmap, finestLevel: DetailRule): void {
         clipmap._owner = this.owner;
         clipmap._viewer = this.viewer;
+        clipmap._mapName = name;
         this.rules.push({ clipmap, finestLevel });
         this.maps.set(name, clipmap);
         clipmap._onDisposeObservable.add(() => {
@@ -141,9 +159,9 @@ export class TerrainView {
     }
 
     /** The finest level of some imagery that a pixel can tell from the next. */
-    private levelSeen(map: TextureClipmap): number {
+    private levelSeen(map: TextureClipmap, spare = spareLevels, leastPixel = 0): number {
         const { depth, _mapping: mapping, _stack: stack } = map;
-        const pixel = map._hasOwnFocus ? 0 : this.viewer.pixelSizeAt(this.detail.clearance);
-        return clamp(Math.log2(pixel / mapping.longerCellSide) - spareLevels, 0, depth - +stack.layout.isEndless) || 0;
+        const pixel = map._hasOwnFocus ? 0 : Math.max(this.viewer.pixelSizeAt(this.detail.clearance), leastPixel);
+        return clamp(Math.log2(pixel / mapping.longerCellSide) - spare, 0, depth - +stack.layout.isEndless) || 0;
     }
 }

@@ -1,8 +1,11 @@
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import { cachePart, mayCache } from "../blocks/cache/cachePart.js";
 import { plainSpread } from "../core/aim.js";
 import { toError } from "../core/checks.js";
 import { GroundTarget } from "../core/groundTarget.js";
 import { Mapping, type IVector } from "../core/mapping.js";
 import type { Preload } from "../core/source.js";
+import type { TerrainCaches } from "../runtime/cache/terrainCaches.js";
 import { drawingCamera } from "../runtime/cameras.js";
 import { ClipmapManager, sumStats, type IClipmapStats, type IOwner, type IView } from "../runtime/clipmapManager.js";
 import { focusPosition } from "../runtime/focus.js";
@@ -37,6 +40,7 @@ export class TerrainViews implements IView, IViewPool {
     private readonly seating: Seating;
     private readonly eyeLease: EyeLease;
     private readonly recipes = new Map<string, [options: ITextureClipmapOptions, finestLevel?: DetailRule]>();
+    private caches: TerrainCaches | undefined;
     private lastMapping = new Mapping();
     private moves = 0;
     /** By views that have been closed. */
@@ -92,14 +96,17 @@ export class TerrainViews implements IView, IViewPool {
         return { ...stats, gpuBytes, totalUploadedBytes, views: this.all.length, rings, pieces: drawn, triangles };
     }
 
-    /** Also waits for the views that are opened meanwhile, and not for those that are closed. */
+    /** Also waits for the views and caches that are opened meanwhile, and not for those that are closed. */
     public async whenSettledAsync(): Promise<void> {
         const awaited = new Set<TextureClipmap>();
         for (let rest = [this.first.heights, ...this.clipmaps]; rest.length > 0;) {
             const waits = rest.map((clipmap) => {
                 awaited.add(clipmap);
                 return clipmap.whenSettledAsync().catch((error: Error) => {
-                    if (!clipmap.isDisposed || clipmap._viewer === this.first.viewer) {
+                    if (
+                        !clipmap.isDisposed ||
+                        (clipmap._viewer === this.first.viewer && !clipmap._stack.layout.isDrawn)
+                    ) {
                         throw error;
                     }
                 });
@@ -164,6 +171,7 @@ export class TerrainViews implements IView, IViewPool {
         if (!this.seating.plan(!focus, fadeStep)) {
             first.viewer.position.copyFrom(focusPosition(focus, scene));
         }
+        first.viewer.isAimed = this.followMaterial() && first.viewer.isAimed;
         for (let index = 0; index < all.length; index++) {
             const view = all[index];
             view.viewer.isEnabled = this.mesh.isEnabled();
@@ -195,6 +203,16 @@ export class TerrainViews implements IView, IViewPool {
             views.splice(views.indexOf(this), 1);
             this.all.forEach((view) => view.dispose());
         }
+    }
+
+    /** Keeps the caches that the material wants, and says whether those are known. */
+    private followMaterial(): boolean {
+        const { material } = this.mesh;
+        const part = cachePart.loaded;
+        if (part) {
+            (this.caches ??= new part.TerrainCaches(this.mesh, this)).follow(part.plansOf(material));
+        }
+        return !((material as NodeMaterial | null)?.buildIsInProgress && mayCache(material));
     }
 
     /** The main camera's eye, if it may be near the ground and the focus has left it. */

@@ -2,7 +2,7 @@ import { afterEach, describe, expect, test } from "@jest/globals";
 import { EditorDriver } from "../../scripts/editorDriver.js";
 import { createHostedBlocks } from "../../src/editor/hostedBlocks.js";
 import { blockClasses } from "../../src/blocks/clipmapBlock.js";
-import { needsTerrain } from "../../src/editor/preview.js";
+import { isForTerrains } from "../../src/editor/drop.js";
 import "../../src/blocks/index.js";
 import { openWatchedPage, savePicture, useLibraryPage } from "../support/browser.js";
 import { loadEditor, stubEditorAssets } from "../support/editor.js";
@@ -48,7 +48,9 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
     test.each(["ground", "terrain"])("each block dropped on a %s's graph shows in the preview", async (subject) => {
         const { page, editor } = await open(subject, backEnd);
         const pictures = new Set();
-        const names = blocks.filter((block) => needsTerrain(block) === (subject === "terrain")).map(({ name }) => name);
+        const names = blocks
+            .filter((block) => isForTerrains(block) === (subject === "terrain"))
+            .map(({ name }) => name);
         for (const name of names) {
             await editor.drag(name, 800, 60);
             await page.evaluate((name) => editorKit.viewAsync(name), name);

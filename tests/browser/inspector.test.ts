@@ -70,6 +70,23 @@ describe.each(["WebGL2", "WebGPU"])("on %s", (backEnd) => {
         expect(await corners("Level 0")).toEqual(colors);
     });
 
+    test("a cache shows its levels, in the colours that were drawn into it", async () => {
+        await page.evaluate(() => {
+            const paint = ({ uv }) =>
+                kit.cacheOf(kit.merge({ xyIn: uv }).xyzOut, { spacing: 2, stackSize: 64, content: 1 }).rgb;
+            stage.terrain.material = kit.terrainMaterial(stage.scene, "the terrain block", paint);
+        });
+        await settle();
+        await selectClipmap(page, "hills", "hills cache");
+        await page.getByText("4 m a sample").waitFor();
+        const colors = [0, 1, 2, 3].map((corner) => [corner % 2 ? 241 : 18, corner < 2 ? 237 : 14, 0, 255]);
+        expect(await corners("Pyramid")).toEqual(
+            colors.map((color) => color.map((value) => expect.closeTo(value, -0.8))),
+        );
+        await page.evaluate(() => void (stage.terrain.material = null));
+        await settle();
+    });
+
     test("a volume shows a slice of each level, and counts its shapes", async () => {
         await page.evaluate(async () => {
             // Solid above and to the east of the middle.

@@ -70,6 +70,9 @@ test("the Editor page opens offline on the terrain's own material, readable, and
     // The starters, on WebGPU. The graph wired by hand draws the default terrain, and level colours do not.
     await page.selectOption("#graph", "Level colours");
     expect(changedShare(before, await picture())).toBeGreaterThan(0.2);
+    await page.selectOption("#graph", "Cached noise");
+    expect(changedShare(before, await picture())).toBeGreaterThan(0.2);
+    expect(await page.evaluate(() => terrain.getMap("cache").stats.totalUploadedBytes)).toBeGreaterThan(0);
     await page.selectOption("#graph", "Wired by hand");
     expect([await editor.node("ring").count(), await editor.node("terrain").count()]).toEqual([1, 0]);
     expect(changedShare(before, await picture())).toBeLessThan(0.03);

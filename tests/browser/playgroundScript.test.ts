@@ -49,6 +49,18 @@ const trials = {
         expect(clearance).toBeCloseTo(10);
     },
 
+    async cache(_, frame) {
+        const clipmaps = () =>
+            frame.evaluate(() => {
+                scene.onBeforeRenderTargetsRenderObservable.notifyObservers(scene, void scene._frameId++);
+                return CLIPMAPS.ClipmapManager.Get(scene)._objects.length;
+            });
+        expect(await frame.locator("output").innerText()).toMatch(/^[\d.]+ ms a frame$/);
+        expect(await clipmaps()).toBe(2);
+        await frame.getByLabel("Cache").dispatchEvent("click");
+        expect(await clipmaps()).toBe(1);
+    },
+
     async "map-viewer"(page, frame) {
         await frame.evaluate(() => scene.getEngine().setHardwareScalingLevel(1));
         const { x, y, width, height } = await page.locator("iframe").boundingBox();

@@ -4,8 +4,14 @@ import { RingMesh } from "../../runtime/ringMesh.js";
 import { Stage, Type, type BlockCode } from "../blockCode.js";
 import { StackBlock } from "../stackBlock.js";
 
-/** The variable that holds the noise at each position's port, so that two blocks read it once. */
-const noises = new WeakMap<object, Map<string, string>>();
+/** The variables that hold a position's place in the layers' pattern, and the noise there. */
+interface IPattern {
+    frame: string;
+    noise: string;
+}
+
+/** By each position's port, so that two blocks work them out once. */
+const patterns = new WeakMap<object, Map<string, IPattern>>();
 
 /** A block that reads the `TerrainLayers` of the terrain being drawn. */
 export abstract class LayerBlock extends StackBlock {
@@ -28,19 +34,21 @@ export abstract class LayerBlock extends StackBlock {
             : super._describeMissing(mesh);
     }
 
-    /** @internal Gives the writer in which `$` is the layers, and this pixel's position, normal and noise. */
-    protected _useLayers(code: BlockCode): { layers: BlockCode; point: string; normal: string; noise: string } {
+    /** @internal Gives the writer in which `$` is the layers, and this pixel's position, normal and pattern. */
+    protected _useLayers(code: BlockCode): { layers: BlockCode; point: string; normal: string } & IPattern {
         const binding = this._share(code, "layers", () => ({
             prefix: "clipmapLayers",
             check: (mesh) => !!parts.layers.find(mesh) || this._describeMissing(mesh),
-            bind: (effect, mesh) => parts.layers.find(mesh)?.bind(effect),
+            bind: (effect, mesh, _, draw) => parts.layers.find(mesh)?.bind(effect, draw),
         }));
         const layers = code.withPrefix(binding.prefix);
         const [point, normal] = [this.worldPosition, this.worldNormal].map((port) => `${code.expression(port)}.xyz`);
-        const known = noises.get(binding) ?? new Map<string, string>();
-        const noise =
-            known.get(point) ?? code.keep("clipmapNoise", layers.call(parts.layers.groundNoise, point), Type.Vector3);
-        noises.set(binding, known.set(point, noise));
-        return { layers, point, normal, noise };
+        const known = patterns.get(binding) ?? new Map<string, IPattern>();
+        if (!known.has(point)) {
+            const frame = code.keep("clipmapFrame", layers.call(parts.layers.patternFrame, point), "mat3");
+            const noise = code.keep("clipmapNoise", layers.call(parts.layers.groundNoise, frame), Type.Vector3);
+            patterns.set(binding, known.set(point, { frame, noise }));
+        }
+        return { layers, point, normal, ...known.get(point)! };
     }
 }

@@ -2,6 +2,7 @@ import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/
 import { parts } from "../../runtime/parts.js";
 import { layerState } from "../../shaders/layers/state.js";
 import { Type, type BlockCode } from "../blockCode.js";
+import { cachePart } from "../cache/cachePart.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { LayerBlock } from "./layerBlock.js";
 
@@ -32,6 +33,9 @@ export class TerrainLayerBlendBlock extends LayerBlock {
     @editableInPropertyPage("Fade end", PropertyTypeForEdition.Float, "PROPERTIES", distance)
     public fadeEnd = 1000;
 
+    /** @internal */
+    public readonly _mayCache = true;
+
     public constructor(name = "TerrainLayerBlend") {
         super(name);
     }
@@ -47,17 +51,21 @@ export class TerrainLayerBlendBlock extends LayerBlock {
             code.fail(`Block "${this.name}" needs fadeStart < fadeEnd, but they are ${fadeStart} and ${fadeEnd}.`);
             return;
         }
-        const { layers, point, normal, noise } = this._useLayers(code);
+        const { layers, point, normal, frame, noise } = this._useLayers(code);
         const away = `distance(${point}, ${layerState("camera")}.xyz)`;
         const fade = `smoothstep(${code.expression(fadeStart)}, ${code.expression(fadeEnd)}, ${away})`;
         const shown = layers.keep("clipmapShown", farColor.isConnected ? `1.0 - ${fade}` : 1, Type.Float);
-        const blended = layers.call(parts.layers.blendLayers, this.layers, this.weights, point, normal, noise, shown);
-        const surface = code.keep("clipmapSurface", blended, "ClipmapSurface");
+        const pixel = { point, normal, frame, shown, reach: farColor.isConnected ? fadeEnd : Infinity };
+        const live = (): string =>
+            layers.call(parts.layers.blendLayers, this.layers, this.weights, frame, normal, noise, shown);
+        const surface =
+            cachePart.layers?.(this, layers, pixel, (binding) => this._share(code, binding, () => binding)) ??
+            code.keep("clipmapSurface", live(), "ClipmapSurface");
         const near = `${surface}.color.rgb`;
         code.output(this.albedo, farColor.isConnected ? `mix(${code.expression(farColor)}, ${near}, ${shown})` : near);
         // Babylon's own conversion, so that the layers match its other textures.
         code.output(this.linearAlbedo, `pow(${code.expression(this.albedo)}, ${code.make(Type.Vector3, 2.2)})`);
-        code.output(this.normal, code.make(Type.Vector4, `${surface}.relief.xyz`, 0));
+        code.output(this.normal, code.make(Type.Vector4, `normalize(${surface}.relief.xyz)`, 0));
         code.output(this.roughness, `mix(1.0, ${surface}.relief.w, ${shown})`);
     }
 }

@@ -15,6 +15,9 @@ export class TerrainLayerWeightsBlock extends LayerBlock {
     /** Their shares, which add up to 1. */
     public readonly weights = this._output("weights", Type.Vector4);
 
+    /** @internal Once the block is built, gives its work as an expression, which can stand in a branch. */
+    public _choose!: (noise: string) => string;
+
     public constructor(name = "TerrainLayerWeights") {
         super(name);
     }
@@ -34,9 +37,11 @@ export class TerrainLayerWeightsBlock extends LayerBlock {
         const { stack } = this._useStack(code);
         const q = code.keep("clipmapPoint", stack.call(fromWorld, point), Type.Vector2);
         const isInUse = layers.expression(`${layerState("cover")}.x`);
-        const covering = stack.call(parts.layers.coveringLayers, q, `${stack.call(pixelFootprint, q)}.w`, isInUse);
-        const all = layers.call(parts.layers.ruledLayers, covering, point, stack.call(upAt, q), normal, noise);
-        const found = code.keep("clipmapFound", all, "ClipmapLayers");
+        const level = code.keep("clipmapCoverLevel", `${stack.call(pixelFootprint, q)}.w`, Type.Float);
+        const covering = stack.call(parts.layers.coveringLayers, q, level, isInUse);
+        const up = stack.call(upAt, q);
+        this._choose = (given) => layers.call(parts.layers.ruledLayers, covering, point, up, normal, given);
+        const found = code.keep("clipmapFound", this._choose(noise), "ClipmapLayers");
         code.output(this.layers, `${found}.ids`);
         code.output(this.weights, `${found}.weights`);
     }

@@ -39,9 +39,9 @@ export class CoverSource extends DerivedSource {
         this.paints = names.map((name, layer) => ({ layer: paintOf(name), input: new PaintInput(layer) }));
     }
 
-    /** Whether anything lies over the rules, or ever has. */
-    public get isInUse(): boolean {
-        return this.splats.length > 0 || this.surface.hasPaint;
+    /** Whether nothing lies over the rules, or ever has. */
+    public override get isBlank(): boolean {
+        return this.splats.length === 0 && !this.surface.hasPaint;
     }
 
     public override get pendingTiles(): number {
@@ -81,7 +81,7 @@ export class CoverSource extends DerivedSource {
     }
 
     public override read(level: number, points: Box, target: Samples): void {
-        if (!this.isInUse || !this.load(level - this.refinement.levels, points)) {
+        if (this.isBlank || !this.load(level - this.refinement.levels, points)) {
             target.fill(0, 0, points.cellCount);
             return;
         }

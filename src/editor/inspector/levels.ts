@@ -2,6 +2,7 @@
 import type { Volume } from "../../blocks/volumeBlock.js";
 import type { Box } from "../../core/box.js";
 import type { Source } from "../../core/source.js";
+import { srgbToLinear } from "../../core/srgb.js";
 import type { ToroidalWindow } from "../../core/toroidalWindow.js";
 import { TextureClipmap } from "../../runtime/textureClipmap.js";
 import { ClipmapTerrain } from "../../terrain/clipmapTerrain.js";
@@ -41,10 +42,15 @@ function placeOf(window: ToroidalWindow): Pick<ISlice, "first" | "valid" | "stor
     };
 }
 
+/** The GPU encodes what is drawn into a cache of colours, and decodes it for shaders, but not when it is read back. */
+function decodeInPlace(bytes: Uint8Array): void {
+    bytes.forEach((byte, at) => (bytes[at] = Math.round(255 * srgbToLinear[byte])));
+}
+
 /** Each layer of the stack, and then the pyramid by its finest mip. */
 function textureLevels(clipmap: TextureClipmap): ILevelView[] {
     const { _stack: stack, depth, source } = clipmap;
-    const { levelCount, size } = stack.layout;
+    const { levelCount, size, isDrawn, format } = stack.layout;
     return stack.levels.slice(0, depth + 1).map(({ level, window, isComplete }) => {
         const isLayer = level < depth;
         const states: [boolean, string][] = [
@@ -59,7 +65,12 @@ function textureLevels(clipmap: TextureClipmap): ILevelView[] {
             facts: [states.find(([holds]) => holds)![1], `${spacing} m a sample`, ...describeWindow(window.whole)],
             async readAsync() {
                 const place = placeOf(window);
-                const values = await (isLayer ? clipmap.stack.readPixels(level) : clipmap.pyramid!.readPixels());
+                // A cache has its pyramid in the layers after its stack.
+                const pyramid = isLayer ? null : clipmap.pyramid;
+                const values = await (pyramid?.readPixels() ?? clipmap.stack.readPixels(level));
+                if (isDrawn && format.texel === "srgba8") {
+                    decodeInPlace(values as Uint8Array);
+                }
                 const look = (source as Source).format.channels === 1 ? "relief" : "color";
                 return { values: values as Float32Array | Uint8Array, size, look, ...place };
             },

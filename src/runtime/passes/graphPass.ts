@@ -6,6 +6,7 @@ import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { IDisplacementCode } from "../../shaders/displacement.js";
+import { graphSource } from "./graphSource.js";
 import { rewrite, type IHost } from "./inject.js";
 import type { IPassCode } from "./passEffect.js";
 
@@ -46,19 +47,17 @@ export class GraphPass {
         const { material, mesh } = this;
         const isWgsl = material.shaderLanguage === ShaderLanguage.WGSL;
         const needsPixels = material.attachedBlocks.some(mayChangeDepth);
-        const defines = (this.defines = new NodeMaterialDefines());
-        // No lights, and so none of their shadow maps, which the pass may be drawing.
-        defines._areLightsDirty = false;
-        material["_prepareDefinesForAttributes"](mesh, defines);
-        defines.setValue(graphNames.inPass, true);
-        defines.setValue(graphNames.needsNormal, /NORMAL(_ATTRIBUTE)?$/m.test(stock.defines));
-        defines.setValue("CLIPMAP_COLORLESS", !needsPixels);
-        const { mergedUniforms, mergedSamplers } = material["_processDefines"](defines, mesh, false, mesh.subMeshes[0]);
-        const { attributes, compilationString: vertex } = material["_vertexCompilationState"];
-        const fragment = needsPixels ? material["_fragmentCompilationState"].compilationString : "";
+        const added = {
+            [graphNames.inPass]: true,
+            [graphNames.needsNormal]: /NORMAL(_ATTRIBUTE)?$/m.test(stock.defines),
+            CLIPMAP_COLORLESS: !needsPixels,
+        };
+        this.defines = new NodeMaterialDefines();
+        const graph = graphSource(material, mesh, unwanted, added, this.defines);
+        const { attributes, uniforms, samplers, vertex, defines: own } = graph;
+        const fragment = needsPixels ? graph.fragment : "";
 
         // The two shaders give different meanings to the same defines, so the graph's get a prefix.
-        const own = String(defines).replace(/.*\n/g, (line) => (unwanted.test(line) ? "" : line));
         const names = new Set(`${own}\n${stock.defines}`.match(/(?<=#define )\w+/g));
         const rename = (code: string): string =>
             code.replace(/\w+/g, (word) => (names.has(word) ? `GRAPH_${word}` : word));
@@ -78,8 +77,8 @@ export class GraphPass {
         const stage = { declarations: "", statements: `clipmapGraph(${isWgsl ? "input" : ""});` };
         return {
             attributes,
-            uniforms: mergedUniforms,
-            samplers: mergedSamplers,
+            uniforms,
+            samplers,
             defines: rename(own),
             vertex: { ...stage, position, normal },
             fragment: needsPixels ? stage : plain.fragment,

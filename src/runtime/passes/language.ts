@@ -22,3 +22,11 @@ export function switchToWgsl(material: NodeMaterial): boolean {
     material.build();
     return true;
 }
+
+/**
+ * Babylon's WGSL for a texture that is scaled, moved or turned does not compile: it names the matrix as GLSL would, and
+ * makes two components of four. This mends a graph's vertex code.
+ */
+export function mendTextureMatrices(code: string): string {
+    return code.replace(/= vec2f\((textureTransform\d*) \* (vec4f\(.*\))\);/g, "= (uniforms.$1 * $2).xy;");
+}

@@ -1,4 +1,4 @@
-import { noiseLayout } from "../../core/layers/layerNoise.js";
+import { noiseLayout, noiseSize } from "../../core/layers/layerNoise.js";
 import { scope } from "../scope.js";
 import { texture, uniformArray } from "../shaderFunction.js";
 import { layerState, layerStateLength } from "./state.js";
@@ -13,9 +13,11 @@ vec4 $Entry(int column, int row) {
     return texelFetch($Table, ivec2(column, row), 0);
 }`;
 
-export const toPattern = glsl`
-vec3 $Pattern(vec3 point) {
-    return (point + ${layerState("pattern")}.xyz) * ${layerState("pattern")}.w;
+/** A point in the pattern, and the ways from there to the next pixels. With these, layers can be read in a branch. */
+export const patternFrame = glsl`
+mat3 $PatternFrame(vec3 point) {
+    vec4 pattern = ${layerState("pattern")};
+    return mat3((point + pattern.xyz) * pattern.w, pattern.w * dFdx(point), pattern.w * dFdy(point));
 }`;
 
 /** A pixel's width in the pattern. From depth, because derivatives jump between triangles. */
@@ -30,11 +32,11 @@ const { broad, fine, shearX, shearZ, warp } = noiseLayout;
 
 /** Three channels of noise, each from about −1 to 1, with features from a 2,000th of the period up to an eighth. */
 export const groundNoise = glsl`
-vec3 $GroundNoise(vec3 point) {
-    vec3 pattern = $Pattern(point);
-    vec2 at = pattern.xz + vec2(${shearX}, ${shearZ}) * pattern.y;
+vec3 $GroundNoise(mat3 frame) {
+    vec2 at = frame[0].xz + vec2(${shearX}, ${shearZ}) * frame[0].y;
     float kept = 1.0 - smoothstep(${fineFade}, ${fine}.0 * $Pixel());
-    vec3 first = texture($Noise, ${broad}.0 * at).rgb;
-    vec3 second = texture($Noise, ${fine}.0 * at.yx + ${warp} * first.rg).gbr;
+    float lod = 0.5 * log2(length(cross(${noiseSize}.0 * frame[1], ${noiseSize}.0 * frame[2])) + 1e-18);
+    vec3 first = textureLod($Noise, ${broad}.0 * at, lod + ${Math.log2(broad).toFixed(2)}).rgb;
+    vec3 second = textureLod($Noise, ${fine}.0 * at.yx + ${warp} * first.rg, lod + ${Math.log2(fine).toFixed(2)}).gbr;
     return 2.0 * (first - 0.5 + kept * (second - 0.5));
 }`;

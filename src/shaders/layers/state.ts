@@ -9,11 +9,18 @@ export const layerIndex = {
     camera: 1,
     /** The scale and offset from world y to the source's height (xy), and from that to its bin (zw). */
     height: 2,
-    /** Whether there is paint or a splat map (x). */
+    /** Whether there is paint or a splat map (x), the most stretch that taps follow (y), and the images' side (z). */
     cover: 3,
+    /** In a draw into a cache, the plane (x). The share of a pixel's footprint that images are filtered over (y). */
+    target: 4,
 } as const;
 
-export const layerStateLength = 4;
+export const layerStateLength = 5;
+
+/** A layer is laid a second time, this many times larger, so that it has features at any distance. */
+export const broadScale = 13;
+/** A tile fades into its mean colour as it shrinks from the first number of pixels to the second, and is then no longer read. */
+export const fadingPixels = [32, 8] as const;
 
 /** The rows of the table. A column is a bin in the first row, and a layer in the others. */
 export const tableRow = {

@@ -53,6 +53,8 @@ const heightKeyOf = (layer: ILayerImages): "heightMap" | "albedo" => (layer.heig
 const roughnessKeyOf = (layer: ILayerImages): "roughness" | "normal" =>
     layer.roughness === undefined && layer.roughnessChannel ? "normal" : "roughness";
 
+export const hasImage = ({ albedo, normal }: ILayerImages): boolean => !isColor(albedo) || !!normal;
+
 /** Refuses what is no image, and a channel of none, before anything is downloaded. */
 export function checkImages(layer: ILayerImages, option: string): void {
     const isFile = (value: unknown): boolean =>

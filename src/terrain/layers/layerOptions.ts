@@ -1,3 +1,4 @@
+import { cacheSizes } from "../../blocks/cache/cachePart.js";
 import { check, checkPositive, show } from "../../core/checks.js";
 import { LayerRules, maxLayers, type ILayerRule } from "../../core/layers/rules.js";
 import { asSource, type IClipmapSource } from "../../core/source.js";
@@ -34,9 +35,18 @@ export interface ITerrainLayersOptions extends Pick<IOpenOptions, "fetch" | "sig
     textureSize?: number;
     /** The `stackSize` of the clipmap that holds paint and splat maps. 512 by default. */
     stackSize?: number;
+    /**
+     * The side of each level of the cache that the layers are drawn into: a power of two from 64 to 4096, or 0 for no
+     * cache. By default the canvas's longer side, rounded up, but at most 1024; and 0 for layers of plain colours.
+     */
+    cacheSize?: number;
 }
 
 const mostTexels = 2 ** 26;
+
+export function checkCacheSize(size: number): void {
+    check(size === 0 || cacheSizes.includes(size), "cacheSize", "0, or a power of two from 64 to 4096", size);
+}
 
 /** Refuses bad options before any image is downloaded. */
 export function checkLayersOptions(options: ITerrainLayersOptions): void {
@@ -54,6 +64,7 @@ export function checkLayersOptions(options: ITerrainLayersOptions): void {
         check(variation >= 0 && variation <= 1, `${option}.variation`, "from 0 to 1", variation);
         checkImages(layer, option);
     });
+    checkCacheSize(options.cacheSize ?? 0);
     // Refuses bad rules.
     new LayerRules(layers);
     const largest = Math.min(2048, 2 ** Math.floor(Math.log2(mostTexels / layers.length) / 2));

@@ -1,7 +1,9 @@
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import "../../blocks/layers/cachedLayers.js";
 import { Box } from "../../core/box.js";
 import { checkInteger } from "../../core/checks.js";
+import { clamp } from "../../core/clamp.js";
 import { SplatInput } from "../../core/layers/coverInput.js";
 import { CoverSource } from "../../core/layers/coverSource.js";
 import { LayerCover } from "../../core/layers/layerCover.js";
@@ -17,8 +19,8 @@ import { alignSource } from "../../sources/geo/align.js";
 import { endSpareWorkers } from "../../sources/workers/jobWorker.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
 import { surfaceOf } from "../surface/surface.js";
-import { loadLayerPixelsAsync } from "./layerImages.js";
-import { checkLayersOptions, type ISplatMap, type ITerrainLayersOptions } from "./layerOptions.js";
+import { hasImage, loadLayerPixelsAsync } from "./layerImages.js";
+import { checkCacheSize, checkLayersOptions, type ISplatMap, type ITerrainLayersOptions } from "./layerOptions.js";
 import { shadeLayers } from "./layersGraph.js";
 
 /** The materials that cover a terrain, chosen by rules, splat maps and paint, for the layer blocks to draw. */
@@ -29,13 +31,12 @@ export class TerrainLayers {
     private readonly cover: LayerCover;
     private readonly textures: LayerTextures;
     private readonly release: () => void;
-    private anisotropy = 0;
     private disposed = false;
 
     /** @internal */
     public constructor(
         private readonly terrain: ClipmapTerrain,
-        { layers, splatMaps = [], stackSize = 512 }: ITerrainLayersOptions,
+        { layers, splatMaps = [], stackSize = 512, cacheSize }: ITerrainLayersOptions,
         pixels: ILayerPixels,
     ) {
         const surface = surfaceOf(terrain);
@@ -48,6 +49,7 @@ export class TerrainLayers {
         const looks = layers.map(({ size = 4, variation = 0.5 }) => ({ size, variation }));
         this.textures = new LayerTextures(terrain.meshes[0], clipmap, rules, looks, pixels);
         this.anisotropicFilteringLevel = 8;
+        this.cacheSize = cacheSize ?? (layers.some(hasImage) ? defaultCacheSize(surface.scene) : 0);
         surface.cover = this.cover = new LayerCover(names, rules, source, (point) =>
             this.textures.toPattern(point, surface.mapping),
         );
@@ -81,14 +83,24 @@ export class TerrainLayers {
         return this.terrain._materials.defaultMaterial;
     }
 
-    /** The most taps that the GPU takes along a slanted pixel: 1 to 16, and 8 by default. */
+    /** The most that a slanted pixel is stretched before it blurs: 1 to 16, and 8 by default. */
     public get anisotropicFilteringLevel(): number {
-        return this.anisotropy;
+        return this.textures.anisotropy;
     }
 
     public set anisotropicFilteringLevel(taps: number) {
         checkInteger("anisotropicFilteringLevel", taps, 1, 16);
-        this.textures.anisotropy = this.anisotropy = taps;
+        this.textures.anisotropy = taps;
+    }
+
+    /** The side of each level of the layers' cache, or 0 while they are blended in every pixel. */
+    public get cacheSize(): number {
+        return this.textures.cache?.stackSize ?? 0;
+    }
+
+    public set cacheSize(size: number) {
+        checkCacheSize(size);
+        this.textures.useCache(size);
     }
 
     public get isDisposed(): boolean {
@@ -142,6 +154,12 @@ export class TerrainLayers {
     }
 }
 
+function defaultCacheSize(scene: Scene): number {
+    const engine = scene.getEngine();
+    const side = Math.max(engine.getRenderWidth(true), engine.getRenderHeight(true));
+    return clamp(2 ** Math.ceil(Math.log2(side)), 64, 1024);
+}
+
 function checkUncovered(terrain: ClipmapTerrain): void {
     if (terrain._surface.cover) {
         throw new Error(`The terrain "${terrain.name}" already has layers. Dispose those first.`);
@@ -169,5 +187,5 @@ function createCoverClipmap(terrain: ClipmapTerrain, source: CoverSource, stackS
     const levels = Math.min(Math.max(Math.ceil(reach), 1), maxDepth);
     const options = { source, stackSize, levels };
     // With rules alone, every sample is 0 and none is read, so the fine levels are left off.
-    return terrain._views.addMap("layer cover", options, ({ depth }) => (source.isInUse ? 0 : depth - 1));
+    return terrain._views.addMap("layer cover", options, ({ depth }) => (source.isBlank ? depth - 1 : 0));
 }

@@ -26,6 +26,7 @@ const views = {
         return views.ClipmapLevel(wire(new CLIPMAPS.ClipmapLevelBlock("level"), { uv, center, ratio, margin, wrap }));
     },
     ClipmapVertexMorph: ({ morphed }) => redGreen(scale(morphed, 2)),
+    ClipmapCache: ({ rgb }) => rgb,
     ClipmapFetch: ({ rgb }) => rgb,
     ClipmapTexture: ({ rgb }) => rgb,
     VoxelSample: ({ value }) => ramp(value),
@@ -76,7 +77,7 @@ globalThis.editorKit = {
     blocksFor: (subject) =>
         Object.keys(JSON.parse(localStorage["Custom-Frame-List"]))
             .map((key) => key.replace(/Custom$/, ""))
-            .filter((name) => /^(ClipmapRing|(Clipmap)?Terrain)/.test(name) === (subject === "terrain")),
+            .filter((name) => /^(Clipmap(Ring|Cache)|(Clipmap)?Terrain)/.test(name) === (subject === "terrain")),
 
     /** Makes an editor's preview need no network. */
     preparePreview() {

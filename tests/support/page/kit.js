@@ -1,4 +1,5 @@
 // What browser tests call, as the global `kit`, to make scenes and read their pictures.
+import * as caches from "./caches.js";
 import * as graphs from "./graphs.js";
 import { grounds, hash } from "./grounds.js";
 import { census, kinds } from "./kinds.js";
@@ -110,6 +111,7 @@ async function disposeAsync() {
 
 globalThis.kit = {
     backEnd: "WebGL2",
+    ...caches,
     ...graphs,
     ...layers,
     ...phones,

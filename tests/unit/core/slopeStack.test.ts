@@ -18,7 +18,7 @@ const bounded = (width, height) => () =>
 /** A clip stack whose slopes are kept in plain arrays. */
 function createStack(source) {
     const layout = new StackLayout(source, size, 4);
-    const layers = Array.from({ length: layout.slopeLayers }, () => new Uint16Array(2 * size * size).fill(0x7e00));
+    const layers = Array.from({ length: layout.packedLayers }, () => new Uint16Array(2 * size * size).fill(0x7e00));
     const written = { count: 0 };
     const stack = new ClipStack(source, new Demand(layout), {
         write: () => written.count++,

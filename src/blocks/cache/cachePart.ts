@@ -1,0 +1,43 @@
+import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
+import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import type { ICachePlan, ICacheSettings } from "../../runtime/cache/cachePlan.js";
+import type { TerrainCaches } from "../../runtime/cache/terrainCaches.js";
+import type { BlockCode } from "../blockCode.js";
+import type { IBinding } from "../boundBlock.js";
+
+export const cacheSizes = [64, 128, 256, 512, 1024, 2048, 4096];
+
+/** Gives a block's binding to its build. */
+export type Share = <T extends IBinding>(binding: T) => T;
+
+/** The ports of a cache block that its shader code writes. */
+export interface ICachePorts extends NodeMaterialBlock {
+    readonly input: NodeMaterialConnectionPoint;
+    readonly rgba: NodeMaterialConnectionPoint;
+    readonly level: NodeMaterialConnectionPoint;
+}
+
+export interface ICachePart {
+    readonly TerrainCaches: typeof TerrainCaches;
+    plansOf(material: Material | null): readonly ICachePlan[];
+    /** Keeps the terrain block's vertex in a variable: `morphed`, but for a draw into a cache. */
+    emitVertex(rings: BlockCode, morphed: string): string;
+    emitCache(block: ICachePorts, code: BlockCode, settings: ICacheSettings, share: Share): void;
+}
+
+/** Keeps a blend block's surface in a variable, from a cache as far as that is sharp. `null` if its wiring rules that out. */
+export type ILayerCachePart = (
+    blend: NodeMaterialBlock,
+    layers: BlockCode,
+    pixel: { point: string; normal: string; frame: string; shown: string; reach: number },
+    share: Share,
+) => string | null;
+
+/** All that caches need besides their blocks, which only their users load. It comes with layers, or with a first build. */
+export const cachePart: { loaded?: ICachePart; layers?: ILayerCachePart } = {};
+
+/** Whether a graph has a block that may want a cache. */
+export function mayCache(material: Material | null): boolean {
+    return !!(material as { attachedBlocks?: object[] } | null)?.attachedBlocks?.some((block) => "_mayCache" in block);
+}

@@ -1,0 +1,181 @@
+import { NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { Box } from "../../core/box.js";
+import type { CacheInput } from "../../core/cacheInput.js";
+import { CacheSource } from "../../core/cacheSource.js";
+import type { Preload, Source } from "../../core/source.js";
+import { NodeMapping } from "../nodeMapping.js";
+import { checkEngine, TextureClipmap } from "../textureClipmap.js";
+import { CacheInputs } from "./cacheInputs.js";
+import { CachePainter } from "./cachePainter.js";
+import type { ICachePlan, ICacheSettings, ICacheView } from "./cachePlan.js";
+import { CacheTextures } from "./cacheTextures.js";
+import { FeedWatch } from "./feedWatch.js";
+import { FillShader } from "./fillShader.js";
+
+/** A cache takes its turn after the data of this many levels finer, so that the ground's shape comes first. */
+const turnsBehind = 4;
+/** A change of up to this share of a level is drawn at once, so that a brush shows at all levels alike. */
+const urgentShare = 1 / 16;
+
+const box = new Box();
+const noDefines = new NodeMaterialDefines();
+
+/** A texture clipmap whose texels are drawn by a part of a terrain's graph. */
+export class CacheClipmap extends TextureClipmap {
+    /** A draw between two frames would cost a submission of its own. */
+    public override readonly _fillsWhenIdle = false;
+
+    private readonly inputs: CacheInputs;
+    private readonly textures: CacheTextures;
+    private readonly painter: CachePainter;
+    private readonly shader: FillShader;
+    private readonly watch = new FeedWatch();
+    /** The levels with texels that were drawn, after a fault, from coarser data than their own. */
+    private readonly makeshift = new Set<number>();
+    /** The levels that have to be drawn again whole, once those that already are have been. */
+    private readonly outdated = new Set<number>();
+    private coversGround = false;
+    private hasDrawn = false;
+
+    public constructor(
+        name: string,
+        private readonly mesh: Mesh,
+        view: ICacheView,
+        public plan: ICachePlan,
+        private readonly settings: ICacheSettings,
+    ) {
+        const { heights } = view;
+        const { stackSize, planes, partial } = settings;
+        const scene = mesh.getScene();
+        const { width, height } = heights.source;
+        const reach = Math.min(
+            view.reach,
+            Math.max(width, height),
+            (partial?.reach ?? Infinity) / heights._mapping.cellSize,
+        );
+        checkEngine(scene, stackSize);
+        const inputs = new CacheInputs(mesh, view);
+        const shape = { ...settings, reach, mostLevels: partial?.levels };
+        const source = new CacheSource(heights.source as Source, heights._stack.layout.size, shape, inputs);
+        const textures = new CacheTextures(name, scene, source.layout, planes);
+        const _mapping = new NodeMapping(source, scene, heights._mapping.node);
+        super(name, scene, { source, stackSize, _mapping, _drawn: { layout: source.layout, textures } });
+        this.inputs = Object.assign(inputs, { onChange: this.markStale.bind(this) });
+        this.textures = Object.assign(textures, { draw: this.draw.bind(this) });
+        this.painter = new CachePainter(mesh, source, _mapping, textures, inputs, planes);
+        this.shader = new FillShader(mesh, stackSize);
+        this._demand.isMipmapped = true;
+        // It may be made in the middle of a frame, which must find it empty.
+        this._present(1);
+    }
+
+    public override get _nextCellSize(): number {
+        return this.inputs.isOpen ? super._nextCellSize / 2 ** turnsBehind : 0;
+    }
+
+    public override get _bytesPerCell(): number {
+        return this.textures.bytesPerTexel;
+    }
+
+    public override _restore(): void {
+        super._restore();
+        this.shader.restore();
+        this.coversGround = false;
+    }
+
+    protected override get _hasPicture(): boolean {
+        return this.coversGround || !!this.settings.partial;
+    }
+
+    /** What is not seen is not drawn, as it can be at any moment. */
+    protected override get _preload(): Preload {
+        return "view";
+    }
+
+    protected override _follow(position: Vector3): void {
+        const { inputs, outdated, makeshift } = this;
+        const { levels } = this._stack;
+        this._mapping.refresh().update();
+        inputs.isOpen = this.prepare();
+        let isRedrawing = false;
+        for (let level = 0; level < levels.length; level++) {
+            const { window, scheduler } = levels[level];
+            const isMended = makeshift.has(level) && inputs.hasExactly(level, window.valid) && makeshift.delete(level);
+            if (inputs.takeMove(level) || isMended) {
+                outdated.add(level);
+            }
+            isRedrawing ||= scheduler.hasStale;
+        }
+        // One pass over the levels ends before the next begins, so a value that keeps changing starves none of them.
+        if (outdated.size > 0 && !isRedrawing) {
+            outdated.forEach((level) => levels[level].scheduler.invalidate(levels[level].window.whole));
+            outdated.clear();
+        }
+        super._follow(position);
+    }
+
+    protected override _present(fadeStep: number): boolean {
+        const { _stack: stack } = this;
+        if (this.hasDrawn) {
+            this.hasDrawn = false;
+            this.painter.finish();
+        }
+        const isSettled = super._present(fadeStep);
+        this.coversGround ||= stack.hasPicture && stack.levels.at(-1)!.window.isComplete;
+        return isSettled && this.inputs.isOpen && this.outdated.size === 0;
+    }
+
+    protected override _release(): void {
+        this.inputs.dispose();
+        this.shader.dispose();
+        super._release();
+    }
+
+    /** Looks for changes in all that feeds the cache, and says whether it can be drawn now. */
+    private prepare(): boolean {
+        const { plan, mesh, shader, _mapping: mapping } = this;
+        const { material, feed } = plan;
+        if (material.buildIsInProgress) {
+            return false;
+        }
+        const hasOtherInputs = this.inputs.update(plan, this.source as CacheSource, mapping);
+        if (this.watch.takeChange(plan, mapping) || hasOtherInputs || !shader.effect) {
+            this._stack.levels.forEach(({ level }) => this.outdated.add(level));
+            this._clearFailure();
+            shader.update(plan);
+        }
+        const effect = shader.effect!;
+        if (effect.getCompilationError()) {
+            this._reportOnce(new Error(`"${this.name}" cannot be drawn. ${effect.getCompilationError()}`));
+        }
+        let isReady = effect.isReady();
+        for (let index = 0; index < feed.length; index++) {
+            // The library's own blocks would wait for this very cache.
+            isReady &&= "_bindFill" in feed[index] || feed[index].isReady(mesh, material, noDefines);
+        }
+        return isReady;
+    }
+
+    private markStale(input: CacheInput, changed: Box): void {
+        for (const loader of this._stack.levels) {
+            input.reachToRef(changed, loader.level, box);
+            if (box.cellCount === Infinity) {
+                this.outdated.add(loader.level);
+            } else {
+                const isSmall =
+                    box.intersectInPlace(loader.window.whole).cellCount <= urgentShare * this.settings.stackSize ** 2;
+                (isSmall ? loader : loader.scheduler).invalidate(box);
+            }
+        }
+    }
+
+    private draw(level: number, chunk: Box): void {
+        this.hasDrawn = true;
+        this.painter.paint(this.plan, this.shader, level, chunk);
+        if (!this.inputs.hasExactly(level, chunk)) {
+            this.makeshift.add(level);
+        }
+    }
+}
