@@ -49,6 +49,11 @@ export class Demand {
         return !this.outlook?.sights.length;
     }
 
+    /** Of the centre, along the axis on which it is faster, in samples of level 0 a frame. */
+    public get speed(): number {
+        return Math.max(Math.abs(this.velocity[0]), Math.abs(this.velocity[1]));
+    }
+
     /** False while what is seen cannot be told, for lack of any heights. */
     public get isKnown(): boolean {
         return this.isAllRound || this.preload === "around" || !this.outlook!.heights.isEmpty;

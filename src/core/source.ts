@@ -130,11 +130,6 @@ export abstract class Source implements IClipmapSource {
         this.spacingAliases = shape.spacingAliases ?? [{ x: 1, z: 1 }];
     }
 
-    /** Whether shaders know every sample to be 0 without reading any. */
-    public get isBlank(): boolean {
-        return false;
-    }
-
     public abstract lease(level: number, listener?: ILeaseListener): ILease;
 
     /** Whether all of a box, which lies inside the level, can be read now. Allocates nothing. */
@@ -172,6 +167,9 @@ export abstract class Source implements IClipmapSource {
 
     /** For imagery or data from a file: the same where its map puts it in the world of `heights`, if they share one. */
     public alignByMap?(heights: Source): Source | null;
+
+    /** Whether shaders know every sample to be 0, and read none. */
+    public isBlank?(): boolean;
 
     /** Where the terrain is now, for a source that comes from one. */
     public getPose?(): ISourcePose | undefined;

@@ -121,7 +121,7 @@ export class LayerTextures {
         values[camera + 3] = draw ? Math.sqrt(cachedFootprint) * draw.texelSize : 1 / pixelsPerUnit(scene);
         values[height] = 1 / mapping.scale[2];
         values[height + 1] = mapping.toMap(offset, onMap)[2];
-        values[4 * layerIndex.cover] = +!(this.cover.source as CoverSource).isBlank;
+        values[4 * layerIndex.cover] = +!(this.cover.source as CoverSource).isBlank();
         values[4 * layerIndex.target] = draw?.plane ?? 0;
         values[4 * layerIndex.target + 1] = draw ? cachedFootprint : 1;
         effect.setFloatArray4("clipmapLayersState", values);

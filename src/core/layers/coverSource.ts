@@ -40,7 +40,7 @@ export class CoverSource extends DerivedSource {
     }
 
     /** Whether nothing lies over the rules, or ever has. */
-    public override get isBlank(): boolean {
+    public override isBlank(): boolean {
         return this.splats.length === 0 && !this.surface.hasPaint;
     }
 
@@ -81,7 +81,7 @@ export class CoverSource extends DerivedSource {
     }
 
     public override read(level: number, points: Box, target: Samples): void {
-        if (this.isBlank || !this.load(level - this.refinement.levels, points)) {
+        if (this.isBlank() || !this.load(level - this.refinement.levels, points)) {
             target.fill(0, 0, points.cellCount);
             return;
         }

@@ -61,7 +61,7 @@ export class LayerCover {
     public sharesAt(level: number, x: number, y: number, height: number, slope: number): Float64Array {
         let uncovered = 1;
         shares.fill(0);
-        if (!this.source.isBlank) {
+        if (!this.source.isBlank()) {
             const { min } = this.around(level, point.set(x, y, x + 1, y + 1));
             this.source.read(level + this.source.refinement.levels, points, corners);
             const right = x / 2 ** level - min[0];

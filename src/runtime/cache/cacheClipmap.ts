@@ -16,8 +16,11 @@ import { FillShader } from "./fillShader.js";
 
 /** A cache takes its turn after the data of this many levels finer, so that the ground's shape comes first. */
 const turnsBehind = 4;
-/** A change of up to this share of a level is drawn at once, so that a brush shows at all levels alike. */
-const urgentShare = 1 / 16;
+/** A change of up to this many texels of a level is drawn at once, so that a brush shows at all levels alike. */
+const urgentTexels = 256 ** 2;
+
+/** A level whose window is crossed in fewer frames than this would cost more to draw than it saves, and is switched off. */
+const fewestFrames = 24;
 
 const box = new Box();
 const noDefines = new NodeMaterialDefines();
@@ -38,6 +41,8 @@ export class CacheClipmap extends TextureClipmap {
     private readonly outdated = new Set<number>();
     private coversGround = false;
     private hasDrawn = false;
+    /** Whether speed has switched off a level that the cameras want. */
+    private isHurried = false;
 
     public constructor(
         name: string,
@@ -113,6 +118,10 @@ export class CacheClipmap extends TextureClipmap {
             outdated.forEach((level) => levels[level].scheduler.invalidate(levels[level].window.whole));
             outdated.clear();
         }
+        const { _demand: demand, depth } = this;
+        const forSpeed = Math.min(Math.log2((fewestFrames * demand.speed) / this.settings.stackSize), depth - 1);
+        this.isHurried = forSpeed > demand.finestLevel;
+        demand.finestLevel = Math.max(demand.finestLevel, forSpeed);
         super._follow(position);
     }
 
@@ -124,7 +133,7 @@ export class CacheClipmap extends TextureClipmap {
         }
         const isSettled = super._present(fadeStep);
         this.coversGround ||= stack.hasPicture && stack.levels.at(-1)!.window.isComplete;
-        return isSettled && this.inputs.isOpen && this.outdated.size === 0;
+        return isSettled && this.inputs.isOpen && this.outdated.size === 0 && !this.isHurried;
     }
 
     protected override _release(): void {
@@ -164,8 +173,7 @@ export class CacheClipmap extends TextureClipmap {
             if (box.cellCount === Infinity) {
                 this.outdated.add(loader.level);
             } else {
-                const isSmall =
-                    box.intersectInPlace(loader.window.whole).cellCount <= urgentShare * this.settings.stackSize ** 2;
+                const isSmall = box.intersectInPlace(loader.window.whole).cellCount <= urgentTexels;
                 (isSmall ? loader : loader.scheduler).invalidate(box);
             }
         }

@@ -28,7 +28,7 @@ export class ClipmapInput extends CacheInput {
 
     /** A blank source is never read, so nothing waits for it. */
     public override levelAtHand(level: number, box: Box): number {
-        return this.source.isBlank ? this.reads[level].level : super.levelAtHand(level, box);
+        return this.source.isBlank?.() ? this.reads[level].level : super.levelAtHand(level, box);
     }
 }
 
@@ -84,7 +84,7 @@ export class CacheInputs implements ICacheFeed {
 
     public ask(level: number, box: Box): void {
         for (let index = 0; index < this.all.length; index++) {
-            if (!this.all[index].source.isBlank) {
+            if (!this.all[index].source.isBlank?.()) {
                 this.all[index].ask(level, box);
             }
         }

@@ -11,8 +11,11 @@ import { surfaceType } from "./blend.glsl.js";
 
 const glsl = scope(stackState, cacheTexture, surfaceType, anchorTurn, awayFromFocus, firstLevel, opacity, powerOfTwo);
 
-/** A level shows wholly while it is up to this many levels coarser than a pixel's width, as a texture's second mip can be. */
-const tolerance = 1.5;
+/**
+ * A level shows wholly while it is up to this many levels coarser than a pixel's length, which is what a mipmapped texture
+ * shows, and up to this many coarser than the width of a slanted one.
+ */
+const [lengthTolerance, widthTolerance] = [0.75, 1.5];
 /** It then gives way to the live layers within this part of a level, in which a pixel pays for both. */
 const handover = 0.25;
 
@@ -38,6 +41,7 @@ ClipmapSurface $Surface(vec2 q, vec3 up, float shown) {
     vec2 major = dot(across, across) > dot(down, down) ? across : down;
     float span = max(length(major), 1e-9);
     float lod = log2(max(abs(across.x * down.y - across.y * down.x) / span, span / (${tapSpacing} * ${state.anisotropy})));
+    float blurred = min(log2(span) + ${lengthTolerance}, lod + ${widthTolerance}) + ${handover};
     float away = $Away(q);
     float level = $FirstLevel(away + 0.5 * span, lod);
     // The last level ends sharply, so this fades out before it does.
@@ -47,9 +51,9 @@ ClipmapSurface $Surface(vec2 q, vec3 up, float shown) {
     vec3 tilt = vec3(0.0);
     float total = 0.0;
     do {
-        float sharpness = clamp((lod + ${tolerance + handover} - level) * ${(1 / handover).toFixed(1)}, 0.0, 1.0);
+        float sharpness = clamp(max((blurred - level) * ${(1 / handover).toFixed(1)}, lod + 1.0 - level), 0.0, 1.0);
         float laid = unread * min(${steepness} * $Opacity(q, away, 0.5 * span, 0.0, level), 1.0) * clamp(level + 1.0 - lod, 0.0, 1.0);
-        float share = laid * sharpness * sign(shown);
+        float share = min(laid, sharpness) * sign(shown);
         float texel = clipmapPow2(-int(level));
         float taps = clamp(floor(span * texel / ${tapSpacing} + 0.5), 1.0, ${state.anisotropy});
         vec2 stride = major * (texel / ${state.size} / taps);

@@ -187,5 +187,5 @@ function createCoverClipmap(terrain: ClipmapTerrain, source: CoverSource, stackS
     const levels = Math.min(Math.max(Math.ceil(reach), 1), maxDepth);
     const options = { source, stackSize, levels };
     // With rules alone, every sample is 0 and none is read, so the fine levels are left off.
-    return terrain._views.addMap("layer cover", options, ({ depth }) => (source.isBlank ? depth - 1 : 0));
+    return terrain._views.addMap("layer cover", options, ({ depth }) => (source.isBlank() ? depth - 1 : 0));
 }

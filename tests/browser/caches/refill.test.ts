@@ -23,10 +23,10 @@ describeOnBothBackEnds(context, (run) => {
             flown.terrain.focus = new BABYLON.Vector3();
             await flown.showAsync();
             CLIPMAPS.ClipmapManager.Get(flown.scene).budget = { bytes: 20000 };
-            for (let step = 1; step <= 20; step++) {
-                flown.terrain.focus.set(3.7 * step, 0, -1.9 * step);
+            for (let step = 1; step <= 60; step++) {
+                flown.terrain.focus.set(1.23 * step, 0, -0.63 * step);
                 flown.render();
-                void (step === 17 && edit(flown));
+                void (step === 55 && edit(flown));
             }
             const picture = await flown.showAsync();
             const scrolled = await kit.texelsAsync(flown.cache());
@@ -102,6 +102,27 @@ describeOnBothBackEnds(context, (run) => {
         expect(result.steps.edit[1]).toBeLessThan(0.15);
         expect(result.green).toBeCloseTo(153, -0.6);
         expect(result.mostBytes).toBeLessThanOrEqual(40000);
+    });
+
+    test("at speed it leaves out the levels that would be gone before they were seen", async () => {
+        const result = await run(async () => {
+            const stage = await kit.cachedStageAsync(({ normal }) => normal, { cache: { spacing: 0.125 } });
+            stage.terrain.focus = new BABYLON.Vector3();
+            await stage.showAsync();
+            const filled = () =>
+                stage
+                    .cache()
+                    ._stack.levels.map(({ window }) => +!window.valid.isEmpty)
+                    .join("");
+            for (let step = 0; step < 150; step++) {
+                stage.terrain.focus.x += 4;
+                stage.render();
+            }
+            const atSpeed = filled();
+            await stage.showAsync();
+            return [atSpeed, filled()];
+        });
+        expect(result).toEqual(["001111", "111111"]);
     });
 
     test("a late tile costs detail until it comes, a failed one likewise, and neither is a pop", async () => {

@@ -83,7 +83,8 @@ async function observeRenderers({ kind, options }) {
             void picker.multiPickAsync(grid, false, { readbackStrategy }).then((result) => (picked = result));
             for (let frame = 0; !picked && frame < 200; frame++) {
                 stage.render();
-                await kit.pauseAsync(20);
+                // Otherwise frames would run ahead of a busy GPU, and be used up before it has drawn the first.
+                await Promise.all([stage.finishAsync(), kit.pauseAsync(20)]);
             }
             const seen = {
                 picked: picked.meshes.map((each) => +(each === mesh)),
