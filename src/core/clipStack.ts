@@ -17,7 +17,6 @@ import { ToroidalWindow } from "./toroidalWindow.js";
 const preload = 0.3;
 
 const box = new Box();
-const takeAsked = (claim: LevelClaim): void => claim.takeAsked();
 
 /** Moves `value` towards `target` by one step of a fade; faster when many levels lie between them. */
 function approach(value: number, target: number, step: number, widestGap = 0): number {
@@ -48,7 +47,9 @@ export class ClipStack {
     private readonly writer: StackWriter;
     private hasStarted = false;
     private finestLoading = 0;
+    /** By a stack that is drawn from this one, since the last frame and before it. */
     private finestAsked = Infinity;
+    private wasAsked = false;
     /** The finest level from which the whole pyramid has arrived. */
     private finestResident: number;
     /** The most levels that the pyramid's present fade has had ahead of it. */
@@ -161,8 +162,11 @@ export class ClipStack {
         this.hasStarted ||= !demand.isPaused;
         const finestNeeded = Math.floor(Math.min(this.finestLevel, demand.finestLevel) - preload);
         this.finestLoading = clamp(Math.min(finestNeeded, this.finestAsked), 0, this.layout.depth);
+        if (this.wasAsked || this.finestAsked < Infinity) {
+            this.claims.forEach((claim) => claim.takeAsked());
+        }
+        this.wasAsked = this.finestAsked < Infinity;
         this.finestAsked = Infinity;
-        this.claims.forEach(takeAsked);
         this.isWide = demand.isAllRound || (this.isWide && demand.preload === "around" && !demand.isJump);
         this.claimLevels();
     }

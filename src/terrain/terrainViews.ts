@@ -193,6 +193,7 @@ export class TerrainViews implements IView, IViewPool {
             all[index].rings.place();
         }
         this.ringMesh.update(all);
+        this.followMaterial();
         this.seating.present();
     }
 

@@ -34,7 +34,7 @@ export class CacheBinding implements IBinding, ICachePlan {
     public readonly prefix: string;
     public readonly material: NodeMaterial;
     public readonly fillDefine: string;
-    /** Set where the mesh has the cache. */
+    /** Set where the mesh has the cache, and it is fit to show. */
     public readonly define: string;
     public readonly feed: readonly NodeMaterialBlock[];
     public readonly readings: readonly ICacheReading[];
@@ -78,7 +78,7 @@ export class CacheBinding implements IBinding, ICachePlan {
     }
 
     public prepareDefines(defines: NodeMaterialDefines, mesh: AbstractMesh | undefined): void {
-        defines.setValue(this.define, !!TerrainCaches.Of(mesh)?.find(this.block), true);
+        defines.setValue(this.define, !!TerrainCaches.Of(mesh)?.isInUse(this.block), true);
     }
 
     public bind(effect: Effect, mesh: AbstractMesh | undefined, _: NodeMaterial, draw?: ICacheDraw): void {

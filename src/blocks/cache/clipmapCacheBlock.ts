@@ -97,7 +97,11 @@ export class ClipmapCacheBlock extends BoundBlock {
         faults.forEach(
             ([isRight, wanted, value]) => isRight || code.fail(`Block "${name}" needs ${wanted}, but it is ${value}.`),
         );
-        if (!cachePart.loaded) {
+        if (!code.isFragment) {
+            code.fail(
+                `Block "${name}" gives a value to pixels, and cannot feed a vertex. Wire the vertex to what feeds it.`,
+            );
+        } else if (!cachePart.loaded) {
             code.fail(`Block "${name}" could not load its code. Check the connection, and build again.`);
         } else if (input.isConnected) {
             const isColor = content === COLOR || (content === AUTOMATIC && [Color3, Color4].includes(input.type));

@@ -5,7 +5,9 @@ import { Box } from "../../core/box.js";
 import type { CacheInput } from "../../core/cacheInput.js";
 import { CacheSource } from "../../core/cacheSource.js";
 import type { Preload, Source } from "../../core/source.js";
+import { filterMargin } from "../../core/stackLayout.js";
 import { NodeMapping } from "../nodeMapping.js";
+import { switchToWgsl } from "../passes/language.js";
 import { checkEngine, TextureClipmap } from "../textureClipmap.js";
 import { CacheInputs } from "./cacheInputs.js";
 import { CachePainter } from "./cachePainter.js";
@@ -22,6 +24,9 @@ const urgentTexels = 256 ** 2;
 /** A level whose window is crossed in fewer frames than this would cost more to draw than it saves, and is switched off. */
 const fewestFrames = 24;
 
+/** A ground that has been shown stays live until its cache is sharp, but for no more frames than this. */
+const mostLiveFrames = 120;
+
 const box = new Box();
 const noDefines = new NodeMaterialDefines();
 
@@ -29,6 +34,8 @@ const noDefines = new NodeMaterialDefines();
 export class CacheClipmap extends TextureClipmap {
     /** A draw between two frames would cost a submission of its own. */
     public override readonly _fillsWhenIdle = false;
+    /** Whether shaders are to read it. Otherwise they work its value out. */
+    public isInUse: boolean;
 
     private readonly inputs: CacheInputs;
     private readonly textures: CacheTextures;
@@ -39,7 +46,12 @@ export class CacheClipmap extends TextureClipmap {
     private readonly makeshift = new Set<number>();
     /** The levels that have to be drawn again whole, once those that already are have been. */
     private readonly outdated = new Set<number>();
-    private coversGround = false;
+    /** How far from the focus the ground is drawn, in texels of level 0. */
+    private readonly reach: number;
+    /** Since every point of the ground has had a texel. */
+    private framesCovered = 0;
+    /** In a row, in which what feeds it has changed. */
+    private changes = 0;
     private hasDrawn = false;
     /** Whether speed has switched off a level that the cameras want. */
     private isHurried = false;
@@ -71,6 +83,8 @@ export class CacheClipmap extends TextureClipmap {
         this.textures = Object.assign(textures, { draw: this.draw.bind(this) });
         this.painter = new CachePainter(mesh, source, _mapping, textures, inputs, planes);
         this.shader = new FillShader(mesh, stackSize);
+        this.reach = view.reach / source.step;
+        this.isInUse = !!partial;
         this._demand.isMipmapped = true;
         // It may be made in the middle of a frame, which must find it empty.
         this._present(1);
@@ -87,11 +101,10 @@ export class CacheClipmap extends TextureClipmap {
     public override _restore(): void {
         super._restore();
         this.shader.restore();
-        this.coversGround = false;
     }
 
     protected override get _hasPicture(): boolean {
-        return this.coversGround || !!this.settings.partial;
+        return this.isInUse || this.isGroundShown;
     }
 
     /** What is not seen is not drawn, as it can be at any moment. */
@@ -126,14 +139,20 @@ export class CacheClipmap extends TextureClipmap {
     }
 
     protected override _present(fadeStep: number): boolean {
-        const { _stack: stack } = this;
         if (this.hasDrawn) {
             this.hasDrawn = false;
             this.painter.finish();
         }
-        const isSettled = super._present(fadeStep);
-        this.coversGround ||= stack.hasPicture && stack.levels.at(-1)!.window.isComplete;
-        return isSettled && this.inputs.isOpen && this.outdated.size === 0 && !this.isHurried;
+        // A feed that never stops changing has settled each time that a pass ends.
+        const isCurrent = this.outdated.size === 0 || this.changes > 2;
+        const isSettled = super._present(fadeStep) && this.inputs.isOpen && isCurrent && !this.isHurried;
+        if (!this.settings.partial) {
+            this.framesCovered = this.coversGround() ? this.framesCovered + 1 : 0;
+            const isGoodEnough =
+                this.isInUse || isSettled || !this.isGroundShown || this.framesCovered > mostLiveFrames;
+            this.isInUse = this.framesCovered > 0 && isGoodEnough;
+        }
+        return isSettled;
     }
 
     protected override _release(): void {
@@ -142,15 +161,31 @@ export class CacheClipmap extends TextureClipmap {
         super._release();
     }
 
+    private get isGroundShown(): boolean {
+        return !!this._viewer?.isShown;
+    }
+
+    private coversGround(): boolean {
+        const { layout, levels, hasPicture } = this._stack;
+        const { level, window } = levels[levels.length - 1];
+        const { center } = this._demand;
+        for (let axis = 0; axis < 2; axis++) {
+            box.min[axis] = (center[axis] - this.reach) / 2 ** level - filterMargin;
+            box.max[axis] = (center[axis] + this.reach) / 2 ** level + filterMargin;
+        }
+        return hasPicture && (!layout.isEndless || window.valid.contains(box.intersectInPlace(window.whole)));
+    }
+
     /** Looks for changes in all that feeds the cache, and says whether it can be drawn now. */
     private prepare(): boolean {
         const { plan, mesh, shader, _mapping: mapping } = this;
         const { material, feed } = plan;
-        if (material.buildIsInProgress) {
+        if (material.buildIsInProgress || switchToWgsl(material)) {
             return false;
         }
         const hasOtherInputs = this.inputs.update(plan, this.source as CacheSource, mapping);
-        if (this.watch.takeChange(plan, mapping) || hasOtherInputs || !shader.effect) {
+        this.changes = this.watch.takeChange(plan, mapping) ? this.changes + 1 : 0;
+        if (this.changes > 0 || hasOtherInputs || !shader.effect) {
             this._stack.levels.forEach(({ level }) => this.outdated.add(level));
             this._clearFailure();
             shader.update(plan);

@@ -1,6 +1,7 @@
 import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
+import type { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Mapping } from "../../core/mapping.js";
 import type { ICachePlan } from "./cachePlan.js";
 
@@ -13,17 +14,25 @@ const origin = [0, 0, 0];
 const spot = { x: 0, y: 0, z: 0 };
 const updates = new WeakMap<BaseTexture, number>();
 
-/** Raw, dynamic and video textures tell nobody of new pixels, so their `update` is counted here. */
-function countUpdates(texture: BaseTexture & { update?(...parameters: unknown[]): unknown }): number {
-    const { update } = texture;
-    if (update && !updates.has(texture)) {
+/** The ways in which a texture gets new pixels. */
+interface IUpdated {
+    readonly onAfterUnbindObservable?: Observable<unknown>;
+    readonly onGeneratedObservable?: Observable<unknown>;
+    update?(...parameters: unknown[]): unknown;
+}
+
+/** Render targets and procedural textures tell of new pixels. Raw, dynamic and video ones do not, so their `update` is wrapped. */
+function countUpdates(texture: BaseTexture & IUpdated): number {
+    if (!updates.has(texture)) {
+        const { update, onAfterUnbindObservable, onGeneratedObservable } = texture;
+        const count = (): unknown => updates.set(texture, updates.get(texture)! + 1);
         updates.set(texture, 0);
-        texture.update = (...parameters) => {
-            updates.set(texture, updates.get(texture)! + 1);
-            return update.apply(texture, parameters);
-        };
+        (onAfterUnbindObservable ?? onGeneratedObservable)?.add(count);
+        if (update) {
+            texture.update = (...parameters) => (count(), update.apply(texture, parameters));
+        }
     }
-    return updates.get(texture) ?? 0;
+    return updates.get(texture)!;
 }
 
 /** Babylon's blocks say nothing when a value changes, so this compares them all in each frame. */
@@ -88,8 +97,6 @@ export class FeedWatch {
             this.note(texture.wrapU + 4 * texture.wrapV + 16 * +texture.gammaSpace);
             this.note(countUpdates(texture));
             this.noteValue(texture.getTextureMatrix());
-            // A target that is drawn again and again has other pixels in each frame.
-            this.note((texture as { refreshRate?: number }).refreshRate && texture.getScene()?.getFrameId());
         }
     }
 }

@@ -20,6 +20,8 @@ interface IEntry {
     readonly caches: Map<ICacheView, CacheClipmap>;
     /** If the device cannot have them, pixels work their values out. */
     isRefused: boolean;
+    /** Whether the mesh's shaders read them, which they do for all views or none. */
+    isInUse: boolean;
 }
 
 const cachesOfMesh = new WeakMap<AbstractMesh, TerrainCaches>();
@@ -44,6 +46,11 @@ export class TerrainCaches {
         return this.entries.get(block)?.caches.get(this.views.all[0]);
     }
 
+    public isInUse(block: NodeMaterialBlock): boolean {
+        return !!this.entries.get(block)?.isInUse;
+    }
+
+    /** Called before the clipmaps move, and again when they are final for the frame. */
     public follow(plans: readonly ICachePlan[]): void {
         const { mesh, entries } = this;
         let kept = 0;
@@ -75,17 +82,31 @@ export class TerrainCaches {
     private keep(plan: ICachePlan, settings: ICacheSettings): void {
         const { entries } = this;
         const { all } = this.views;
-        const known = entries.get(plan.block)?.settings ?? settings;
-        if (known !== settings && JSON.stringify(known) !== JSON.stringify(settings)) {
-            this.drop(plan.block);
-        }
         const entry = entries.get(plan.block) ?? this.add(plan, settings);
+        if (entry.settings !== settings && JSON.stringify(entry.settings) !== JSON.stringify(settings)) {
+            close(entry);
+            entry.isRefused = !this.canDraw(settings);
+        }
         entry.plan = plan;
         entry.settings = settings;
+        let isInUse = true;
         for (let index = 0; index < all.length && !entry.isRefused; index++) {
             const cache = entry.caches.get(all[index]) ?? this.open(entry, all[index]);
             if (cache) {
                 cache.plan = plan;
+                isInUse &&= cache.isInUse;
+            }
+        }
+        this.use(entry, isInUse && !entry.isRefused);
+    }
+
+    private use(entry: IEntry, isInUse: boolean): void {
+        if (entry.isInUse !== isInUse) {
+            entry.isInUse = isInUse;
+            this.mesh.markShadersAsDirty();
+            if (!isInUse) {
+                // Babylon would go on with the shader that reads the cache until the other has compiled.
+                this.mesh.resetDrawCache();
             }
         }
     }
@@ -97,10 +118,7 @@ export class TerrainCaches {
         for (let count = 2; taken.includes(name); count++) {
             name = `${stem} ${count}`;
         }
-        const { colorBufferFloat, colorBufferHalfFloat } = this.mesh.getEngine().getCaps();
-        // WebGL2 does not promise drawing into half floats.
-        const isRefused = settings.format === "rgba16f" && !colorBufferFloat && !colorBufferHalfFloat;
-        const entry = { name, plan, settings, caches: new Map(), isRefused };
+        const entry = { name, plan, settings, caches: new Map(), isRefused: !this.canDraw(settings), isInUse: false };
         this.entries.set(plan.block, entry);
         return entry;
     }
@@ -115,21 +133,30 @@ export class TerrainCaches {
             cache._onDisposeObservable.add(() => caches.delete(view));
             if (view === views.all[0]) {
                 cache._inView = () => caches.get(views.current) ?? cache;
-                mesh.markShadersAsDirty();
             }
             return cache;
         } catch (error) {
             entry.isRefused = true;
-            [...caches.values()].forEach((cache) => cache.dispose());
-            mesh.markShadersAsDirty();
+            close(entry);
             ClipmapManager.Get(mesh.getScene())._report(toError(error));
             return null;
         }
     }
 
     private drop(block: NodeMaterialBlock): void {
-        [...this.entries.get(block)!.caches.values()].forEach((cache) => cache.dispose());
+        const entry = this.entries.get(block)!;
+        close(entry);
+        this.use(entry, false);
         this.entries.delete(block);
-        this.mesh.markShadersAsDirty();
     }
+
+    /** WebGL2 does not promise drawing into half floats. */
+    private canDraw({ format }: ICacheSettings): boolean {
+        const { colorBufferFloat, colorBufferHalfFloat } = this.mesh.getEngine().getCaps();
+        return format !== "rgba16f" || colorBufferFloat || !!colorBufferHalfFloat;
+    }
+}
+
+function close({ caches }: IEntry): void {
+    [...caches.values()].forEach((cache) => cache.dispose());
 }

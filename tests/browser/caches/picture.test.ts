@@ -83,7 +83,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 },
             );
             const readAsync = kit.floatTarget(stage, 64);
-            await stage.settleAsync(stage.terrain);
+            await kit.steadyFrameAsync(stage);
             const errors = (await readAsync()).flatMap((pixel, at) => {
                 const [x, z] = [at % 64, at >> 6].map((index) => (index + 0.5) / 2 - 16);
                 return [x, 4 * x, z, 1].map((value, channel) => Math.abs(pixel[channel] - value));
@@ -113,7 +113,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 const discard = kit.wire(new BABYLON.DiscardBlock("discard"), { value, cutoff: -130 });
                 terrain.material = kit.material(scene, worldPosition, lit.diffuseOutput, [discard]);
                 terrain.material._fragmentOutputNodes.reverse();
-                return stage.settleAsync(terrain);
+                return kit.steadyFrameAsync(stage, terrain);
             };
             const compareAsync = async () => kit.difference(await showAsync(false), await showAsync(true));
             kit.lookDown(stage, [0, 0], 160, 100);
@@ -158,7 +158,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             const seen = [];
             for (const copy of copies) {
                 terrain.material = copy;
-                const { largest } = kit.difference(first, await stage.settleAsync(terrain));
+                const { largest } = kit.difference(first, await kit.steadyFrameAsync(stage, terrain));
                 seen.push([
                     largest,
                     stage.cache().stats.gpuBytes / stage.cache().depth,
@@ -204,8 +204,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             const { cacheSize } = layers;
             const showAsync = (size) => {
                 layers.cacheSize = size;
-                terrain.material.allowShaderHotSwapping = false;
-                return stage.settleAsync(terrain);
+                return kit.steadyFrameAsync(stage, terrain);
             };
             const differences = [];
             for (const [x, z] of [
@@ -215,7 +214,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 stage.look([x, 25, z], [x + 20, 0, z + 25]);
                 await showAsync(cacheSize);
                 terrain.edits.paint({ x: x + 18, z: z + 22, radius: 6 }, "path");
-                const cached = await stage.settleAsync(terrain);
+                const cached = await kit.steadyFrameAsync(stage, terrain);
                 differences.push({ ...kit.difference(cached, await showAsync(0)) });
             }
             const ground = terrain.getHeightAtCoordinates(1e7, -1e7);

@@ -104,6 +104,56 @@ describeOnBothBackEnds(context, (run) => {
         expect(result.mostBytes).toBeLessThanOrEqual(40000);
     });
 
+    test("a render target that is drawn once shows when it is, and one that always is lets the terrain settle", async () => {
+        const seen = await run(async () => {
+            let target;
+            const paint = ({ uv }, { scene }) => {
+                target = Object.assign(new BABYLON.RenderTargetTexture("target", 4, scene), { refreshRate: 0 });
+                target.clearColor = new BABYLON.Color4(1, 0, 0, 1);
+                scene.customRenderTargets.push(target);
+                return Object.assign(kit.wire(new BABYLON.TextureBlock("texture"), { uv }), { texture: target }).rgb;
+            };
+            const stage = await kit.cachedStageAsync(paint);
+            const colorAsync = async () => [...(await stage.showAsync().then(() => stage.showAsync())).slice(0, 3)];
+            const first = await colorAsync();
+            target.clearColor.set(0, 1, 0, 1);
+            target.resetRefreshCounter();
+            const second = await colorAsync();
+            target.refreshRate = 1;
+            CLIPMAPS.ClipmapManager.Get(stage.scene).budget = { milliseconds: Infinity, bytes: 40000 };
+            const settled = Array.from({ length: 30 }, () => (stage.render(), stage.terrain.isSettled));
+            return [first, second, settled.slice(10).includes(true)];
+        });
+        expect(seen).toEqual([[255, 0, 0], [0, 255, 0], true]);
+    });
+
+    test("the ground is live, never black or gone, while a new cache fills, and after a teleport", async () => {
+        const result = await run(async () => {
+            const heights = CLIPMAPS.CreateHeightsFromFunction(() => 5, { spacing: 1 });
+            const paint = ({ height }) => kit.merge({ y: kit.scale(height, 0.1) }).xyzOut;
+            const stage = await kit.cachedStageAsync(paint, { terrain: { heights }, cache: { stackSize: 256 } });
+            const { terrain, scene } = stage;
+            await stage.showAsync("live");
+            const watchAsync = async () => {
+                const greens = new Set();
+                do {
+                    await kit.pauseAsync(5);
+                    greens.add(Math.round(stage.capture()[1] / 8));
+                } while (!terrain.isSettled);
+                await stage.showAsync();
+                return [...greens];
+            };
+            // Enough for the heights in a frame, but not for the cache.
+            CLIPMAPS.ClipmapManager.Get(scene).budget = { milliseconds: Infinity, bytes: 200000 };
+            stage.use();
+            await scene.whenReadyAsync();
+            const added = await watchAsync();
+            kit.lookDown(stage, [90000, 0], 16, 100);
+            return { added, teleported: await watchAsync() };
+        });
+        expect(result).toEqual({ added: [16], teleported: [16] });
+    });
+
     test("at speed it leaves out the levels that would be gone before they were seen", async () => {
         const result = await run(async () => {
             const stage = await kit.cachedStageAsync(({ normal }) => normal, { cache: { spacing: 0.125 } });

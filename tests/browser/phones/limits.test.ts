@@ -4,14 +4,20 @@ import { describeOnBothBackEnds, savePicture, useLibraryPage } from "../../suppo
 const context = useLibraryPage();
 
 /** Runs in the page: a terrain with imagery, a hole, fog and four cascades, in layers and two maps or in a `PBRMaterial`. */
-async function drawAll({ hasLayers = true, hasUniformBuffers = true, hasGap = false, hasScatter = false }) {
+async function drawAll({
+    hasLayers = true,
+    maps = ["moisture", "owners"],
+    hasUniformBuffers = true,
+    hasGap = false,
+    hasScatter = false,
+}) {
     let stage, picture;
     const shaders = await kit.watchShadersAsync(async () => {
         stage = await kit.hillsAsync({ uniformBuffers: hasUniformBuffers }, { hasImagery: true });
         kit.cutHole(stage);
-        await kit.dressAsync(stage.terrain, { hasScatter });
+        await kit.dressAsync(stage.terrain, { hasScatter, cacheSize: 64 });
         if (hasLayers) {
-            await kit.addMapsAsync(stage, ["moisture", "owners"]);
+            await kit.addMapsAsync(stage, maps);
         } else {
             stage.terrain.material = new BABYLON.PBRMaterial("pbr", stage.scene);
         }
@@ -26,6 +32,7 @@ async function drawAll({ hasLayers = true, hasUniformBuffers = true, hasGap = fa
         textures: Math.max(most("vertex", "textures"), most("pixel", "textures")),
         varyings: most("pixel", "varyings"),
         code: shaders.map(({ code }) => code).join("\n"),
+        hasCache: stage.terrain._views.clipmaps.some(({ name }) => name.endsWith("cache")),
         holePixels: kit.backgroundPixels(picture),
         picture: stage.dataUrl(),
     };
@@ -37,12 +44,19 @@ describe("within what WebGL2 guarantees", () => {
     test.each([
         ["layers, imagery, a hole, two maps and cascades", {}],
         ["the same without uniform buffers, after a failed tile", { hasUniformBuffers: false, hasGap: true }],
+        [
+            "the same with one map, which leaves room for the layers' cache",
+            { hasUniformBuffers: false, hasGap: true, maps: ["owners"] },
+        ],
         ["a PBRMaterial and a scatter without them", { hasUniformBuffers: false, hasLayers: false, hasScatter: true }],
     ])("fit %s", async (_, options) => {
         const used = await context.page.evaluate(drawAll, options);
         const guaranteed = await context.page.evaluate(() => kit.guaranteed);
         for (const part of ["CLIPMAP_HOLES", "SHADOWCSM0", "SM_"]) {
             expect(used.code).toContain(`#define ${part}`);
+        }
+        if (options.hasLayers !== false) {
+            expect(used.hasCache).toBe(!!options.maps);
         }
         expect(/^uniform Light0/m.test(used.code)).toBe(options.hasUniformBuffers ?? true);
         for (const [kind, limit] of Object.entries(guaranteed)) {

@@ -16,6 +16,19 @@ export function noiseColor(worldPosition, octaves) {
 export const cacheOf = (value, properties = {}) =>
     Object.assign(wire(new CLIPMAPS.ClipmapCacheBlock("cache"), { input: value }), { stackSize: 128, ...properties });
 
+/** Settles, and gives a picture that is drawn from the terrain's caches, if it has any. */
+export async function steadyFrameAsync(stage, terrain = stage.terrain) {
+    terrain.material.allowShaderHotSwapping = false;
+    await terrain.whenSettledAsync();
+    await stage.scene.whenReadyAsync();
+    const picture = await stage.settleAsync(terrain);
+    const { effect } = terrain.meshes[0].subMeshes[0]._getDrawWrapper(stage.camera.renderPassId);
+    if (terrain._views.clipmaps.some(({ name }) => /cache/.test(name)) !== effect.defines.includes("CLIPMAP_CACHED")) {
+        throw new Error("The shader does not match the terrain's caches.");
+    }
+    return picture;
+}
+
 /** Bright and dark patches of 32 m, with smooth edges. */
 export const patches = (x, z) => [128 + 100 * Math.sin(x / 5), 128 + 100 * Math.sin(z / 5), 60];
 
@@ -45,7 +58,7 @@ export async function cachedStageAsync(paint, { cache, stage: stageOptions, terr
         use,
         showAsync(which) {
             use(which);
-            return stage.settleAsync(terrain);
+            return steadyFrameAsync(stage, terrain);
         },
         cache: () => terrain._views.clipmaps.find(({ name }) => /cache/.test(name)),
     });

@@ -37,13 +37,13 @@ export const numberedLayers = (rules) =>
     }));
 
 /** Gives a terrain layers whose green follows rules and paint, and if asked, scatters boxes on one of them. */
-export async function dressAsync(terrain, { hasScatter }) {
+export async function dressAsync(terrain, { hasScatter, cacheSize }) {
     const rules = [{}, { slope: [25, 90], slopeBlend: 30 }, { height: [3, Infinity], heightBlend: 20 }, {}];
     const layers = numberedLayers(rules).map((layer, index) => ({
         ...layer,
         albedo: new BABYLON.Color3(0.5, index / 3, 0),
     }));
-    await CLIPMAPS.TerrainLayers.CreateAsync(terrain, { layers, textureSize: 4, stackSize: 64 });
+    await CLIPMAPS.TerrainLayers.CreateAsync(terrain, { layers, textureSize: 4, stackSize: 64, cacheSize });
     terrain.edits.paint({ x: 25, z: 10, radius: 30 }, "layer 3");
     if (hasScatter) {
         const mesh = BABYLON.CreateBox("box", {}, terrain.getScene());

@@ -94,7 +94,7 @@ export const phoneScenes = {
 
     async "layers, paint and a scatter"(options) {
         const stage = await hillsAsync(options);
-        await dressAsync(stage.terrain, { hasScatter: true });
+        await dressAsync(stage.terrain, { hasScatter: true, cacheSize: 128 });
         return stage;
     },
 

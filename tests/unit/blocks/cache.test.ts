@@ -78,6 +78,17 @@ test.each([
     await expect(whenBuiltAsync(graphOf(({ height }) => height, properties))).rejects.toThrow(message);
 });
 
+test("a cache that moves vertices fails the build", async () => {
+    const material = graphOf(({ height }) => height);
+    const [{ vector }] = material._vertexOutputNodes;
+    const position = vector.connectedPoint;
+    position.disconnectFrom(vector);
+    scale(position, material._fragmentOutputNodes[0].rgb.sourceBlock.r).connectTo(vector);
+    await expect(whenBuiltAsync(material)).rejects.toThrow(
+        'Block "cache" gives a value to pixels, and cannot feed a vertex',
+    );
+});
+
 test("with no GPU a terrain settles, and has no cache", async () => {
     const scene = nullScene();
     const material = graphOf(({ normal }) => normal, { scene });
