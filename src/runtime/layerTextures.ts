@@ -32,8 +32,8 @@ export interface ILayerLook {
     readonly variation: number;
 }
 
-/** A texel of the cache is filtered again as it is read, and is mostly wider than a pixel, so it is drawn sharper than one. */
-const cachedFootprint = 0.5;
+/** A texel of the cache is mostly two or three pixels wide. It is drawn as one of those would be, or fine grain would be lost. */
+const cachedFootprint = 0.35;
 /** The cache's finest texels along the smallest layer's images. Nearer than those are sharp, layers are blended live. */
 const texelsInTile = 128;
 const mostCacheLevels = 12;
@@ -118,7 +118,7 @@ export class LayerTextures {
         values[camera] = eye.x - offset.x;
         values[camera + 1] = eye.y - offset.y;
         values[camera + 2] = eye.z - offset.z;
-        values[camera + 3] = draw ? Math.sqrt(cachedFootprint) * draw.texelSize : 1 / pixelsPerUnit(scene);
+        values[camera + 3] = draw ? cachedFootprint * draw.texelSize : 1 / pixelsPerUnit(scene);
         values[height] = 1 / mapping.scale[2];
         values[height + 1] = mapping.toMap(offset, onMap)[2];
         values[4 * layerIndex.cover] = +!(this.cover.source as CoverSource).isBlank();

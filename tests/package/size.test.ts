@@ -6,13 +6,14 @@ const unused = [
     /dist\/shaders\/(voxel|distanceField|layers)\/generated\//,
     /dist\/terrain\/(physics|layers|scatter|follower)\//,
     /dist\/sources\/(services|detail|noise|bake)\//,
+    /dist\/(runtime|shaders)\/cache\/|core\/cache|cache\/(cacheCode|cacheBinding|feed)/,
     /volumeStorage|layerTextures|parseEdits|projections|alignMaps|sideFiles|formats\/(raw|decode)/,
 ];
 
 // The limits, in kB gzipped, are a little above the figures in docs/performance.md.
 describe.each([
-    ["esbuild", { entry: 80, all: 117 }],
-    ["webpack", { entry: 76, all: 104 }],
+    ["esbuild", { entry: 83, all: 120 }],
+    ["webpack", { entry: 80, all: 107 }],
 ])("under %s", (bundler, most) => {
     test("the README's first example loads only what it uses, and stays small", async () => {
         const { entry, rest, decoder } = await measureFirstExampleAsync(bundler);

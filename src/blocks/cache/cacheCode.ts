@@ -1,3 +1,4 @@
+import type { ICachePlan, ICacheSettings } from "../../runtime/cache/cachePlan.js";
 import { TerrainCaches } from "../../runtime/cache/terrainCaches.js";
 import { RingMesh } from "../../runtime/ringMesh.js";
 import { latticePosition, latticeVertex } from "../../shaders/cache/generated/lattice.js";
@@ -7,7 +8,7 @@ import { pixelFootprint, shownLevel } from "../../shaders/generated/lookup.js";
 import { fromWorld } from "../../shaders/generated/mapping.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { CacheBinding, plansOf } from "./cacheBinding.js";
-import { cachePart, type ICachePart } from "./cachePart.js";
+import { cacheContents, cachePart, cacheSizes, type ICacheBlock, type Share } from "./cachePart.js";
 import { Feed } from "./feed.js";
 
 /** By default a texel is this share of the heights' spacing, or of a metre if that is less. */
@@ -33,44 +34,63 @@ function widen(code: BlockCode, value: string, type: Type): string {
     return parts ? code.make(Type.Vector4, ...parts) : value;
 }
 
-const emitCache: ICachePart["emitCache"] = (block, code, asked, share) => {
+/** What is wrong with a block, as the ends of sentences about it. */
+function faultsOf({ spacing, stackSize, content }: ICacheBlock, code: BlockCode, feed: Feed): string[] {
+    const source = feed.describeFault();
+    const contents = "ClipmapCacheBlock.AUTOMATIC, COLOR or DATA";
+    return [
+        !(spacing >= 0 && Number.isFinite(spacing)) && `needs a spacing of 0 or more, but it is ${spacing}`,
+        !cacheSizes.includes(stackSize) &&
+            `needs a stackSize that is a power of two from 64 to 4096, but it is ${stackSize}`,
+        !Object.values(cacheContents).includes(content) && `needs a content of ${contents}, but it is ${content}`,
+        !code.isFragment && "gives a value to pixels, and cannot feed a vertex. Wire the vertex to what feeds it",
+        source && `cannot cache what comes from ${source}`,
+    ].filter((fault) => !!fault) as string[];
+}
+
+/** The block's settings as they are now, for any terrain. */
+function settingsOf({ spacing: asked, stackSize, content, input }: ICacheBlock): ICachePlan["settingsFor"] {
+    const isColorType = input.type === Type.Color3 || input.type === Type.Color4;
+    const isColor = content === cacheContents.automatic ? isColorType : content === cacheContents.color;
+    const known = new WeakMap<object, ICacheSettings>();
+    return (mesh) => {
+        if (!known.has(mesh)) {
+            const { x, z } = RingMesh.Of(mesh)!.heights.source.spacing;
+            const spacing = asked || defaultShare * Math.min(Math.max(x, z), 1);
+            known.set(mesh, { spacing, stackSize, format: isColor ? "srgba8" : "rgba16f", planes: 1 });
+        }
+        return known.get(mesh)!;
+    };
+}
+
+function emitRead(block: ICacheBlock, cache: BlockCode, position: string): void {
+    const q = cache.keep("clipmapPoint", cache.call(fromWorld, `${position}.xyz`), Type.Vector2);
+    const area = cache.keep("clipmapFootprint", cache.call(pixelFootprint, q), Type.Vector4);
+    const pixel = [q, `${area}.w`, `${area}.xyz`];
+    cache.output(block.rgba, cache.call(sampleCache, ...pixel));
+    cache.output(block.level, block.level.hasEndpoints ? `${cache.call(shownLevel, ...pixel)}.x` : 0);
+}
+
+function emitCache(block: ICacheBlock, code: BlockCode, share: Share): void {
     const feed = new Feed([block.input]);
-    const fault = feed.describeFault();
-    if (fault) {
-        code.fail(`Block "${block.name}" cannot cache what comes from ${fault}.`);
-    }
+    const faults = faultsOf(block, code, feed);
+    faults.forEach((fault) => code.fail(`Block "${block.name}" ${fault}.`));
     const value = widen(code, code.expression(block.input), block.input.type);
-    const position = feed.terrain?.getOutputByName("worldPosition");
-    if (!fault && position) {
-        const settings = new WeakMap<object, typeof asked>();
-        const binding = share(
-            new CacheBinding(code, block, feed, (mesh) => {
-                const { x, z } = RingMesh.Of(mesh)!.heights.source.spacing;
-                if (!settings.has(mesh)) {
-                    settings.set(mesh, {
-                        ...asked,
-                        spacing: asked.spacing || defaultShare * Math.min(Math.max(x, z), 1),
-                    });
-                }
-                return settings.get(mesh)!;
-            }),
-        );
-        const cache = code.withPrefix(binding.prefix).under(binding.define);
+    // What does not vary over the ground is not worth a cache.
+    const position = faults.length === 0 && feed.terrain?.getOutputByName("worldPosition");
+    if (position) {
+        const binding = share(new CacheBinding(code, block, feed, settingsOf(block)));
         binding.emitStore(code, value);
         code.add(`#ifdef ${binding.define}\n`);
-        const q = code.keep("clipmapPoint", cache.call(fromWorld, `${code.expression(position)}.xyz`), Type.Vector2);
-        const area = code.keep("clipmapFootprint", cache.call(pixelFootprint, q), Type.Vector4);
-        code.output(block.rgba, cache.call(sampleCache, q, `${area}.w`, `${area}.xyz`));
-        code.output(
-            block.level,
-            block.level.hasEndpoints ? `${cache.call(shownLevel, q, `${area}.w`, `${area}.xyz`)}.x` : 0,
-        );
+        emitRead(block, code.withPrefix(binding.prefix).under(binding.define), code.expression(position));
         code.add("#else\n");
     }
-    // What does not vary over the ground is not worth a cache.
     code.output(block.rgba, value);
     code.output(block.level, 0);
-    code.add(!fault && position ? "#endif\n" : "");
-};
+    code.add(position ? "#endif\n" : "");
+    for (const port of [block.rgb, block.value, block.r, block.g, block.b, block.a]) {
+        code.output(port, `${code.expression(block.rgba)}.${port === block.value ? "r" : port.name}`);
+    }
+}
 
 cachePart.loaded = { TerrainCaches, plansOf, emitVertex, emitCache };

@@ -5,7 +5,7 @@ import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import { Stage, Type, type BlockCode } from "../blockCode.js";
 import { BoundBlock } from "../boundBlock.js";
 import { registerBlock } from "../clipmapBlock.js";
-import { cachePart, cacheSizes } from "./cachePart.js";
+import { cacheContents, cachePart, cacheSizes } from "./cachePart.js";
 
 const rebuilds = { notifiers: { rebuild: true } };
 const sizeList = { ...rebuilds, options: cacheSizes.map((value) => ({ label: `${value}`, value })) };
@@ -15,11 +15,11 @@ const { Float, Vector2, Vector3, Vector4, Color3, Color4 } = Type;
 /** Works out what feeds it once a texel, into a clipmap on the terrain, and gives the filtered result. */
 export class ClipmapCacheBlock extends BoundBlock {
     /** A `content` that is `COLOR` for an input of a colour's type, and otherwise `DATA`. */
-    public static readonly AUTOMATIC = 0;
+    public static readonly AUTOMATIC: number = cacheContents.automatic;
     /** A `content` from 0 to 1, in four bytes a texel, with finer steps in the dark. */
-    public static readonly COLOR = 1;
+    public static readonly COLOR: number = cacheContents.color;
     /** A `content` of any sign up to 65,504, in four half floats a texel. */
-    public static readonly DATA = 2;
+    public static readonly DATA: number = cacheContents.data;
 
     /** A number, a vector or a colour that depends on the ground, but not on the camera or the time. */
     public readonly input = this._input("input", [Type.AutoDetect]);
@@ -83,33 +83,10 @@ export class ClipmapCacheBlock extends BoundBlock {
 
     /** @internal */
     protected _emit(code: BlockCode): void {
-        const { spacing, stackSize, content, input, name } = this;
-        const { AUTOMATIC, COLOR, DATA } = ClipmapCacheBlock;
-        const faults: [isRight: boolean, wanted: string, value: unknown][] = [
-            [spacing >= 0 && Number.isFinite(spacing), "a spacing of 0 or more", spacing],
-            [cacheSizes.includes(stackSize), "a stackSize that is a power of two from 64 to 4096", stackSize],
-            [
-                [AUTOMATIC, COLOR, DATA].includes(content),
-                "a content of ClipmapCacheBlock.AUTOMATIC, COLOR or DATA",
-                content,
-            ],
-        ];
-        faults.forEach(
-            ([isRight, wanted, value]) => isRight || code.fail(`Block "${name}" needs ${wanted}, but it is ${value}.`),
-        );
-        if (!code.isFragment) {
-            code.fail(
-                `Block "${name}" gives a value to pixels, and cannot feed a vertex. Wire the vertex to what feeds it.`,
-            );
-        } else if (!cachePart.loaded) {
-            code.fail(`Block "${name}" could not load its code. Check the connection, and build again.`);
-        } else if (input.isConnected) {
-            const isColor = content === COLOR || (content === AUTOMATIC && [Color3, Color4].includes(input.type));
-            const settings = { spacing, stackSize, format: isColor ? "srgba8" : "rgba16f", planes: 1 } as const;
-            cachePart.loaded.emitCache(this, code, settings, (binding) => this._share(code, binding, () => binding));
-            for (const port of [this.rgb, this.value, this.r, this.g, this.b, this.a]) {
-                code.output(port, `${code.expression(this.rgba)}.${port === this.value ? "r" : port.name}`);
-            }
+        if (cachePart.loaded) {
+            cachePart.loaded.emitCache(this, code, (binding) => this._share(code, binding, () => binding));
+        } else {
+            code.fail(`Block "${this.name}" could not load its code. Check the connection, and build again.`);
         }
     }
 }

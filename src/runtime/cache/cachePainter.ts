@@ -71,8 +71,10 @@ export class CachePainter implements ICacheDraw {
     /** Called after a frame's last draw. */
     public finish(): void {
         const engine = this.mesh.getEngine();
-        // WebGPU would let later uploads overtake these draws, and with no frame never run them.
-        engine.flushFramebuffer();
+        if (engine.isWebGPU) {
+            // Later uploads would overtake these draws, which with no frame would never run.
+            engine.flushFramebuffer();
+        }
         this.mesh.getScene().resetCachedMaterial();
         if (engine.currentViewport) {
             engine.setViewport(engine.currentViewport);

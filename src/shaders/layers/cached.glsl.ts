@@ -44,9 +44,9 @@ ClipmapSurface $Surface(vec2 q, vec3 up, float shown) {
     float blurred = min(log2(span) + ${lengthTolerance}, lod + ${widthTolerance}) + ${handover};
     float away = $Away(q);
     float level = $FirstLevel(away + 0.5 * span, lod);
-    // The last level ends sharply, so this fades out before it does.
+    // The last level ends sharply, so this fades out before it does, and before a pixel is too wide for its grain.
     float room = ${state.reach} - (away + 0.5 * span) * clipmapPow2(-int(${state.coarsest}));
-    float unread = clamp(room * ${bandsPerWindow}.0 / ${state.size}, 0.0, 1.0);
+    float unread = clamp(min(room * ${bandsPerWindow}.0 / ${state.size}, ${state.coarsest} - 0.75 - lod), 0.0, 1.0);
     vec4 color = vec4(0.0);
     vec3 tilt = vec3(0.0);
     float total = 0.0;
