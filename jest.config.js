@@ -1,3 +1,6 @@
+// Otherwise each worker keeps a process of esbuild, which outlives a worker that is slow to end, and holds its pipes open.
+process.env.ESBUILD_WORKER_THREADS = "0";
+
 export const common = {
     extensionsToTreatAsEsm: [".ts"],
     testEnvironment: "<rootDir>/tests/support/environment.js",
@@ -6,6 +9,7 @@ export const common = {
 };
 
 export default {
+    forceExit: true,
     testTimeout: 180_000,
     // A test waits for timers and for other processes some of the time, so two would leave part of two cores idle.
     maxWorkers: 3,

@@ -22,6 +22,8 @@ export interface ICacheSettings {
 /** @internal The view of a terrain that a cache serves. */
 export interface ICacheView {
     readonly heights: TextureClipmap;
+    /** Its clipmaps by name, caches included. */
+    readonly maps: ReadonlyMap<string, unknown>;
     /** How far the rings reach from the focus, in the heights' samples. */
     readonly reach: number;
     /** What stands in this view for a clipmap that blocks find. */

@@ -112,7 +112,7 @@ export class TerrainCaches {
     }
 
     private add(plan: ICachePlan, settings: ICacheSettings): IEntry {
-        const taken = [...this.entries.values()].map(({ name }) => name);
+        const taken = [...this.views.all[0].maps.keys(), ...[...this.entries.values()].map(({ name }) => name)];
         const stem = /cache/i.test(plan.block.name) ? plan.block.name : `${plan.block.name} cache`;
         let name = stem;
         for (let count = 2; taken.includes(name); count++) {

@@ -82,6 +82,8 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                     return kit.merge({ x: place.r, y: doubled.g, z: place.b, w: doubled.a }).xyzw;
                 },
             );
+            // Its name is then taken.
+            stage.terrain.addMap("cache", CLIPMAPS.CreateImageryFromFunction(kit.patches), { stackSize: 16 });
             const readAsync = kit.floatTarget(stage, 64);
             await kit.steadyFrameAsync(stage);
             const errors = (await readAsync()).flatMap((pixel, at) => {
@@ -91,7 +93,13 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             return [Math.max(...errors), stage.terrain._views.clipmaps.map(({ name }) => name).sort()];
         });
         expect(worst[0]).toBeLessThan(0.1);
-        expect(worst[1]).toEqual(["terrain cache", "terrain cache 2", "terrain cache 3", "terrain heights"]);
+        expect(worst[1]).toEqual([
+            "terrain cache",
+            "terrain cache 2",
+            "terrain cache 3",
+            "terrain cache 4",
+            "terrain heights",
+        ]);
     });
 
     test("a bounded terrain is whole from afar, under lights, fog and a discard, and with each distant camera", async () => {
