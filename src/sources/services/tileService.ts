@@ -12,6 +12,10 @@ const mostRefusals = 9;
 /** A tile, null where there is plainly none, or a refusal that may mean the same. */
 type Answer = Uint8Array<ArrayBuffer> | null | Error;
 
+type Place = [z: number, x: number, y: number];
+
+const impossibleTile: Place = [0, 1, 1];
+
 const statusOf = (refusal: Error): number => (refusal instanceof StatusError ? refusal.status : 200);
 
 /** The tiles behind a template. */
@@ -45,23 +49,30 @@ export function tileService(template: string, fetcher: Fetcher): ITileSet {
     };
     const refusals: Error[] = [];
     const noTileStatuses = new Set([400, 410, 422]);
-    let known: [number, number, number] | undefined;
+    let known: Place | undefined;
     let proof: Promise<boolean> | undefined;
 
     /** S3 says 403 of a tile that it lacks, WMTS says 400, and a web app's server sends its page. So does a spent key. */
-    const meansNoTileAsync = async (refusal: Error, signal?: AbortSignal): Promise<boolean> => {
+    const meansNoTileAsync = async (refusal: Error, place: Place, signal?: AbortSignal): Promise<boolean> => {
         const status = statusOf(refusal);
-        if (!noTileStatuses.has(status)) {
-            const impossible = await askAsync(0, 1, 1, signal, true).catch(() => null);
-            if (!(impossible instanceof Error && statusOf(impossible) === status)) {
-                return false;
-            }
+        const isRefusedAsync = async (asked: Place): Promise<boolean> => {
+            const answer = await askAsync(...asked, signal, true).catch(() => null);
+            return answer instanceof Error && statusOf(answer) === status;
+        };
+        if (!noTileStatuses.has(status) && !(await isRefusedAsync(impossibleTile))) {
+            return false;
         }
         // All is well if a tile that was there still is.
         proof ??= askAsync(...known!, undefined, true)
             .then((answer) => answer instanceof Uint8Array)
             .finally(() => (proof = undefined));
-        return (await proof) && Boolean(noTileStatuses.add(status));
+        if (!(await proof)) {
+            return false;
+        }
+        // A service that refuses now and then may have come this far by chance, and what is learned here stays.
+        const isSteady =
+            noTileStatuses.has(status) || ((await isRefusedAsync(place)) && (await isRefusedAsync(impossibleTile)));
+        return isSteady && Boolean(noTileStatuses.add(status));
     };
     return {
         whyNone: () => refusals[0],
@@ -71,7 +82,9 @@ export function tileService(template: string, fetcher: Fetcher): ITileSet {
                 known ??= answer?.length ? [z, x, y] : undefined;
                 return answer;
             }
-            const isMissing = known ? await meansNoTileAsync(answer, signal) : refusals.push(answer) < mostRefusals;
+            const isMissing = known
+                ? await meansNoTileAsync(answer, [z, x, y], signal)
+                : refusals.push(answer) < mostRefusals;
             return isMissing ? null : Promise.reject(answer);
         },
     };
