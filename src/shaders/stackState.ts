@@ -32,7 +32,7 @@ export const stateLength = stateIndex.scale + 1;
  */
 export const fadeBits = { edge: 13, progress: 5 } as const;
 
-/** @internal The names under which a shader knows one clipmap. */
+/** The names under which a shader knows one clipmap. */
 export type IStackNames = Readonly<Record<"state" | "fades" | "stack" | "pyramid" | "slopes", string>>;
 
 export const stackNames = (prefix: string): IStackNames => ({

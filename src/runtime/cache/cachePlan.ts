@@ -7,7 +7,7 @@ import type { IRingNames } from "../../shaders/rings.js";
 import type { IStackNames } from "../../shaders/stackState.js";
 import type { TextureClipmap } from "../textureClipmap.js";
 
-/** @internal What a cache's memory follows from. */
+/** What a cache's memory follows from. */
 export interface ICacheSettings {
     /** The widest that a texel of level 0 may be, in the units of the heights' spacing. */
     readonly spacing: number;
@@ -19,7 +19,7 @@ export interface ICacheSettings {
     readonly partial?: { readonly reach: number; readonly levels: number };
 }
 
-/** @internal The view of a terrain that a cache serves. */
+/** The view of a terrain that a cache serves. */
 export interface ICacheView {
     readonly heights: TextureClipmap;
     /** Its clipmaps by name, caches included. */
@@ -31,13 +31,13 @@ export interface ICacheView {
     addCache(name: string, cache: TextureClipmap): void;
 }
 
-/** @internal A clipmap that a cache is drawn from, and what it is read by: the terrain's own position or uv, or neither. */
+/** A clipmap that a cache is drawn from, and what it is read by: the terrain's own position or uv, or neither. */
 export interface ICacheReading {
     readonly by: "position" | "uv" | "other";
     readonly find: (mesh: Mesh) => TextureClipmap | undefined;
 }
 
-/** @internal One draw into a cache, which takes the camera's place for the blocks that feed it. */
+/** One draw into a cache, which takes the camera's place for the blocks that feed it. */
 export interface ICacheDraw {
     /** What world positions are counted from. */
     readonly offset: Readonly<IVector>;
@@ -48,7 +48,7 @@ export interface ICacheDraw {
     bindStack(clipmap: TextureClipmap, effect: Effect, names: IStackNames): void;
 }
 
-/** @internal What one build of a material asks to have cached. */
+/** What one build of a material asks to have cached. */
 export interface ICachePlan {
     /** Its cache outlives the build. */
     readonly block: NodeMaterialBlock;
