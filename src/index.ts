@@ -11,6 +11,8 @@ export {
     type IFunctionSourceOptions,
 } from "./sources/functionSources.js";
 export { CreateNoiseHeights, type INoiseOptions } from "./sources/noise/noiseHeights.js";
+export { CreatePlanetHeightsFromFunction, type IPlanetHeightsOptions } from "./sources/planet/planetFunction.js";
+export type { PlanetRadius } from "./sources/planet/radius.js";
 export { OpenDataMapAsync, OpenHeightsAsync, OpenImageryAsync } from "./sources/open.js";
 export type { IFileSource, IOpenHeightsOptions, IOpenImageryOptions } from "./sources/openOptions.js";
 export {
@@ -25,6 +27,8 @@ export { ClipmapManager, type IClipmapManagerStats, type IClipmapStats } from ".
 export type { IClipmapBudget } from "./runtime/frameBudget.js";
 export type { Focus } from "./runtime/focus.js";
 export { TextureClipmap, type ITextureClipmapOptions } from "./runtime/textureClipmap.js";
+export type { ClipmapGround, IClipmapGroundOptions } from "./terrain/clipmapGround.js";
+export { ClipmapPlanet, type IClipmapPlanetOptions } from "./terrain/planet/clipmapPlanet.js";
 export { ClipmapTerrain, type IClipmapTerrainOptions } from "./terrain/clipmapTerrain.js";
 export type { IClipmapTerrainStats } from "./terrain/terrainViews.js";
 export type { TerrainDebugView } from "./terrain/terrainMaterials.js";

@@ -78,8 +78,32 @@ export class Mapping {
         return Float64Array.of(x, z, y).map((length, axis) => length / this.scale[axis]);
     }
 
-    /** The upward normal, with a y of 1, of ground that rises by these heights over a sample of level 0. */
-    public normalToRef<T extends IVector>({ slopeX, slopeY }: { slopeX: number; slopeY: number }, result: T): T {
+    /** How high a point is, in world units, along `upToRef` and from some level that is the same for all points. */
+    public altitudeOf(point: Readonly<IVector>): number {
+        return point.y;
+    }
+
+    /** The world's up at a point of the world. */
+    public upToRef<T extends IVector>(_point: Readonly<IVector>, result: T): T {
+        result.x = result.z = 0;
+        result.y = 1;
+        return result;
+    }
+
+    /** Turns a direction from the level axes at a map point, whose y is up, to the world's. */
+    public tiltInPlace<T extends IVector>(_point: ArrayLike<number>, direction: T): T {
+        return direction;
+    }
+
+    /** Where cells differ in size: the area of the one at a map point, as a share of what `scale` gives. At most 1. */
+    public areaAt?(point: ArrayLike<number>): number;
+
+    /** In the level axes at a map point, the normal, with a y of 1, of ground that rises so over a sample of level 0. */
+    public normalToRef<T extends IVector>(
+        { slopeX, slopeY }: { slopeX: number; slopeY: number },
+        _point: ArrayLike<number>,
+        result: T,
+    ): T {
         const { scale } = this;
         result.x = 0 - (slopeX * scale[2]) / scale[0];
         result.y = 1;

@@ -2,6 +2,7 @@ import { Box } from "./box.js";
 import { check } from "./checks.js";
 import type { IPendingEdits } from "./edits/callQueue.js";
 import type { Georeference } from "./georeference.js";
+import type { IBody } from "./planet/body.js";
 import { colorAreas, floatAreas, floatPoints, levelSize, type ISampleFormat } from "./sampleFormat.js";
 
 /** What a source's samples mean. "data" is up to four independent channels, such as splat weights or moisture. */
@@ -76,7 +77,7 @@ export interface ILease {
 
 /** What a source is, apart from its samples. `Source` says what each member is, and has the defaults. */
 export type SourceShape = Pick<Source, "kind" | "width" | "height" | "spacing" | "placement" | "tileSize"> &
-    Partial<Pick<Source, "format" | "wraps" | "georeference" | "addedLevels" | "spacingAliases" | "preload">>;
+    Partial<Pick<Source, "format" | "wraps" | "georeference" | "body" | "addedLevels" | "spacingAliases" | "preload">>;
 
 /** The format that each kind is read in. */
 export const formatOf = { heights: floatPoints, imagery: colorAreas, data: floatAreas };
@@ -104,6 +105,8 @@ export abstract class Source implements IClipmapSource {
     public readonly placement: IPlacement;
     /** The map that the world of `placement` is a part of. */
     public readonly georeference: Georeference | null;
+    /** For a planet's atlas, as a `Cube` lays it out. */
+    public readonly body: IBody | null;
     /** Levels that are finer than the data. Defaults count them on top, so that detail does not shorten the view. */
     public readonly addedLevels: number;
     /** Multiples of `spacing` under which saved edits are for these samples. Edits are saved under the first. */
@@ -125,6 +128,7 @@ export abstract class Source implements IClipmapSource {
         this.spacing = shape.spacing;
         this.placement = shape.placement;
         this.georeference = shape.georeference ?? null;
+        this.body = shape.body ?? null;
         this.preload = shape.preload ?? "around";
         this.addedLevels = shape.addedLevels ?? 0;
         this.spacingAliases = shape.spacingAliases ?? [{ x: 1, z: 1 }];

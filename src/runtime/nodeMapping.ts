@@ -4,8 +4,19 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { Mapping } from "../core/mapping.js";
 import type { Source } from "../core/source.js";
 
-/** A source's mapping in a scene, which follows the position and scale of a node. */
-export class NodeMapping extends Mapping {
+/** A source's mapping in a scene, which follows a node. */
+export interface INodeMapping extends Mapping {
+    node: TransformNode | null;
+    readonly isMirrored: boolean;
+    /** The end of a sentence about a node whose transform cannot be followed. */
+    readonly fault: string | null;
+    update(): void;
+    /** Catches up with a node that has moved since the last frame, which on a server never comes. */
+    refresh(): this;
+}
+
+/** That of a flat source, which follows the node's position and scale. */
+export class NodeMapping extends Mapping implements INodeMapping {
     /** The node's position, scaling and having a parent, at the last `refresh`. */
     private readonly position = new Vector3(NaN);
     private readonly scaling = new Vector3();
@@ -24,16 +35,16 @@ export class NodeMapping extends Mapping {
         return this.source.placement.isMap && this.scene.useRightHandedSystem;
     }
 
-    public get isRotated(): boolean {
-        const matrix = this.node?.getWorldMatrix().m;
-        return !!matrix && Math.abs(matrix[1]) + Math.abs(matrix[2]) + Math.abs(matrix[6]) > 1e-6 * Math.abs(matrix[0]);
+    public get fault(): string | null {
+        const matrix = this.node!.getWorldMatrix().m;
+        const isRotated = Math.abs(matrix[1]) + Math.abs(matrix[2]) + Math.abs(matrix[6]) > 1e-6 * Math.abs(matrix[0]);
+        return isRotated ? "is rotated, which a terrain cannot be" : null;
     }
 
     public update(): void {
         this.place(this.source, this.scene.useRightHandedSystem, this.node?.getWorldMatrix().m);
     }
 
-    /** Catches up with a node that has moved since the last frame, which on a server never comes. */
     public refresh(): this {
         const { node, position, scaling } = this;
         if (

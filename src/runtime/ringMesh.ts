@@ -73,8 +73,8 @@ export class RingMesh {
     public update(views: readonly { rings: Rings }[]): void {
         const { mesh } = this;
         const mapping = this.heights._mapping;
-        if (mapping.isRotated) {
-            this.rotationError ??= new Error(`The terrain "${mesh.name}" is rotated, which a terrain cannot be.`);
+        if (mapping.fault) {
+            this.rotationError ??= new Error(`The terrain "${mesh.name}" ${mapping.fault}.`);
             ClipmapManager.Get(mesh.getScene())._report(this.rotationError);
         }
         let hasGap = false;

@@ -14,7 +14,7 @@ import type { IStackNames } from "../shaders/stackState.js";
 import { ClipmapManager } from "./clipmapManager.js";
 import { checkWebGL2, hasDevice } from "./gpuTexture.js";
 import { MeshFocus } from "./meshFocus.js";
-import { NodeMapping } from "./nodeMapping.js";
+import { NodeMapping, type INodeMapping } from "./nodeMapping.js";
 import { StackTextures, type IStackTextures } from "./stackTextures.js";
 import { StackUniforms } from "./stackUniforms.js";
 import { StreamedObject } from "./streamedObject.js";
@@ -26,7 +26,7 @@ export interface ITextureClipmapOptions {
     /** The number of levels of an endless source: by default 10, and those of detail. A bounded one's follow from its size. */
     levels?: number;
     /** @internal */
-    _mapping?: NodeMapping;
+    _mapping?: INodeMapping;
     /** @internal For levels that are drawn, not uploaded. */
     _drawn?: { readonly layout: StackLayout; readonly textures: IStackTextures };
 }
@@ -46,7 +46,7 @@ export class TextureClipmap extends StreamedObject {
     /** @internal */
     public readonly _stack: ClipStack;
     /** @internal */
-    public readonly _mapping: NodeMapping;
+    public readonly _mapping: INodeMapping;
     /** @internal Its centre follows the focus, and a view that the clipmap serves sets the rest. */
     public readonly _demand: Demand;
     /** @internal */

@@ -135,7 +135,7 @@ export class Placer {
             ground.corners[corner] = samples[at + (corner & 1) + (corner >> 1) * width];
         }
         const height = ground.dropInPlace(point)[2];
-        const { x, z } = mapping.normalToRef(ground, this.normal);
+        const { x, z } = mapping.normalToRef(ground, point, this.normal);
         const slope = atan(sqrt(x * x + z * z)) * (180 / PI);
         if (height < rules.height[0] || height > rules.height[1] || slope < rules.slope[0] || slope > rules.slope[1]) {
             return 0;

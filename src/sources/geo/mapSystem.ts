@@ -1,15 +1,8 @@
 import type { IProjection } from "../../core/georeference.js";
-import { earthRadius } from "./mercator.js";
+import { earth, type IBody } from "../../core/planet/body.js";
 
 /** A GeoTIFF's keys, by their names. */
 export type GeoKeys = Record<string, number | undefined>;
-
-/** The ellipsoid that a map is drawn on. */
-export interface IBody {
-    /** At the equator, in metres. */
-    readonly radius: number;
-    readonly eccentricitySquared: number;
-}
 
 /** What a map's coordinates mean. */
 export interface IMapSystem {
@@ -28,7 +21,6 @@ export interface IMapSystem {
     readonly wkt?: string;
 }
 
-export const earth: IBody = { radius: earthRadius, eccentricitySquared: 0.00669438 };
 export const mercatorCodes = [3857, 3785, 900913, 102100, 102113];
 /** WGS 84 in two and three dimensions, NAD83 and ETRS89, which agree to a metre or two. */
 export const plainDegreeCodes = [4326, 4979, 4269, 4258];

@@ -11,7 +11,8 @@ import {
     type MapKind,
     type Matrix,
 } from "../../core/georeference.js";
-import { earth, mercatorCodes, type IMapSystem } from "./mapSystem.js";
+import { earth } from "../../core/planet/body.js";
+import { mercatorCodes, type IMapSystem } from "./mapSystem.js";
 import { earthRadius, mercator, mercatorSide, radians } from "./mercator.js";
 
 /** Nearer to a pole, a degree of longitude has next to no length. */

@@ -9,7 +9,7 @@ import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import { createMapPoint, type MapPoint } from "../../core/mapping.js";
 import type { Source } from "../../core/source.js";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
-import { NodeMapping } from "../../runtime/nodeMapping.js";
+import { NodeMapping, type INodeMapping } from "../../runtime/nodeMapping.js";
 import { SurfaceSource } from "./surfaceSource.js";
 
 /** The ground at one place: its point on the map, and the cell that it lies on. */
@@ -27,7 +27,7 @@ export class Surface {
     /** The layers that cover the ground, if it has any. */
     public cover: LayerCover | null = null;
 
-    private readonly lastMapping: NodeMapping;
+    private readonly lastMapping: INodeMapping;
     private readonly spot = { x: 0, y: 0, z: 0 };
     private readonly found: IGround = { point: createMapPoint(), cell: new HeightCell() };
     private readonly owned = new Set<() => void>();
@@ -42,6 +42,7 @@ export class Surface {
         public readonly node: TransformNode,
         endlessLevels: number,
         public readonly signal: AbortSignal,
+        Mapping: new (source: Source, scene: Scene, node: TransformNode) => INodeMapping = NodeMapping,
     ) {
         const scene = (this.scene = node.getScene());
         const source = (this.source = new SurfaceSource(heights, node, signal));
@@ -49,14 +50,14 @@ export class Surface {
         // Down to 4 × 4 samples, as a view's pyramid goes.
         const levels = longest < Infinity ? Math.max(Math.ceil(Math.log2(longest)) - 1, 1) : endlessLevels;
         this.query = new HeightQuery(source, levels, (error) => this.reportThrown(error));
-        this.lastMapping = new NodeMapping(source, scene, node);
+        this.lastMapping = new Mapping(source, scene, node);
         signal.addEventListener("abort", () =>
             this.owned.forEach((release) => this.owned.delete(release) && release()),
         );
     }
 
     /** As the node lies now. */
-    public get mapping(): NodeMapping {
+    public get mapping(): INodeMapping {
         return this.lastMapping.refresh();
     }
 
@@ -95,8 +96,9 @@ export class Surface {
     }
 
     /** Upward, and of length 1. */
-    public normalOf({ cell }: IGround, result = new Vector3()): Vector3 {
-        return this.lastMapping.normalToRef(cell, result).normalize();
+    public normalOf({ cell, point }: IGround, result = new Vector3()): Vector3 {
+        const { lastMapping: mapping } = this;
+        return mapping.tiltInPlace(point, mapping.normalToRef(cell, point, result)).normalize();
     }
 
     public isHoleAt(x: number, z: number): boolean {

@@ -1,0 +1,35 @@
+import type { Scene } from "@babylonjs/core/scene.js";
+import { Cube } from "../../core/planet/cube.js";
+import { maxRings, type RingLayout } from "../../core/ringLayout.js";
+import type { Source } from "../../core/source.js";
+import { hasDevice } from "../../runtime/gpuTexture.js";
+import { PlanetNodeMapping } from "../../runtime/planet/planetNodeMapping.js";
+import { bodyOf, placeOnBody } from "../../sources/planet/placeOnBody.js";
+import { toBody, type PlanetRadius } from "../../sources/planet/radius.js";
+import type { IGroundForm } from "../clipmapGround.js";
+import { Surface } from "../surface/surface.js";
+
+/** At this radius, 32 bits tell positions apart to 8 mm. */
+const largestWithoutFloatingOrigin = 1e5;
+
+export function planetForm(scene: Scene, source: Source, layout: RingLayout, radius?: PlanetRadius): IGroundForm {
+    const body = toBody(radius, bodyOf(source) ?? undefined);
+    if (body.radius > largestWithoutFloatingOrigin && hasDevice(scene.getEngine()) && !scene.floatingOriginMode) {
+        throw new Error(
+            `A planet with a radius of ${body.radius / 1000} km would jitter in 32-bit floats. ` +
+                `Create the engine with the option useLargeWorldRendering: true, or keep to a radius of 100 km.`,
+        );
+    }
+    const heights = placeOnBody("heights", source, body);
+    const levels = layout.ringsToCover(Cube.Of(heights).cells + 1);
+    return {
+        heights,
+        levels,
+        mostRings: Math.min(levels, maxRings),
+        align: (option, map) => placeOnBody(option, map, body),
+        createSurface(mesh, signal) {
+            signal.addEventListener("abort", () => heights.dispose());
+            return new Surface(heights, mesh, levels, signal, PlanetNodeMapping);
+        },
+    };
+}
