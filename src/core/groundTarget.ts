@@ -18,11 +18,12 @@ export class GroundTarget implements IAimTarget {
 
     public constructor(
         private readonly query: HeightQuery,
-        private readonly mapping: Mapping,
+        private readonly mapping: Mapping & { readonly seaLevel?: number },
     ) {}
 
     public depthAt(sight: Sight, u: number, v: number): number {
         const { query, mapping } = this;
+        const { curvature, seaLevel = -Infinity } = mapping;
         mapping.toMap(sight.pointToRef(u, v, 0, spot), origin);
         // A long step, so that the difference keeps its bits.
         mapping.toMap(sight.pointToRef(u, v, 1024, spot), direction);
@@ -31,7 +32,8 @@ export class GroundTarget implements IAimTarget {
         }
         let depth = sight.near;
         let end = sight.far;
-        for (let axis = 0; axis < 2; axis++) {
+        // Round ground has no edges, and a ray is not straight on its map.
+        for (let axis = 0; axis < 2 && !curvature; axis++) {
             const toFirst = (query.first - origin[axis]) / direction[axis];
             const toLast = (query.last[axis] - origin[axis]) / direction[axis];
             depth = Math.max(depth, Math.min(toFirst, toLast));
@@ -45,13 +47,17 @@ export class GroundTarget implements IAimTarget {
             for (let axis = 0; axis < 3; axis++) {
                 point[axis] = origin[axis] + depth * direction[axis];
             }
-            const height = point[2];
+            const height = (curvature ? mapping.toMap(sight.pointToRef(u, v, depth, spot), point) : point)[2];
             // Until heights arrive, their 0 is the best guess.
             const ground = query.readCellToRef(point, level, cell) ? cell.dropInPlace(point)[2] : 0;
-            const clearance = (height - ground) * mapping.scale[2];
+            const clearance = (height - Math.max(ground, seaLevel)) * mapping.scale[2];
             if (clearance <= 0) {
                 // A ray that comes in under the map's edge sees nothing.
                 return step > 0 ? depth + ((depth - lastDepth) * clearance) / (lastClearance - clearance) : NaN;
+            }
+            if (step > 0 && clearance > lastClearance && clearance * curvature > 1) {
+                // It has passed the planet.
+                break;
             }
             lastDepth = depth;
             lastClearance = clearance;

@@ -104,7 +104,7 @@ export class HeightQuery {
         }
     }
 
-    private cellAlong(point: MapPoint, axis: number, level: number): number {
+    protected cellAlong(point: MapPoint, axis: number, level: number): number {
         const scale = 1 / (1 << level);
         const lastCell = Math.ceil(this.last[axis] * scale) - 1;
         return Math.max(this.first, Math.min(Math.floor(point[axis] * scale), lastCell));

@@ -21,6 +21,14 @@ class Block extends HeightRange {
 interface IMapRay {
     readonly origin: MapPoint;
     readonly direction: MapPoint;
+    /** For a ray that is only nearly straight on the map: within `slack` of the ground, its true clearance decides. */
+    readonly bend?: { readonly slack: number; clearanceAt(t: number): number };
+}
+
+export interface IRayHit {
+    readonly distance: number;
+    readonly point: MapPoint;
+    readonly cell: HeightCell;
 }
 
 const box = new Box();
@@ -41,12 +49,13 @@ export class HeightRay {
 
     public readonly dispose: () => void;
 
-    public cast(ray: IMapRay, length: number): { distance: number; point: MapPoint; cell: HeightCell } | null {
+    public cast(ray: IMapRay, length: number): IRayHit | null {
         const { query } = this;
         const { origin, direction } = ray;
         const { first, last } = query;
         const cell = new HeightCell();
         const isEndless = first < 0;
+        const slack = ray.bend?.slack ?? 0;
         const speed = Math.max(Math.abs(direction[0]), Math.abs(direction[1]));
         let t = 0;
         let end = Math.min(length, 1e30, isEndless ? this.reach / speed : Infinity);
@@ -66,7 +75,8 @@ export class HeightRay {
                 const block = this.visit(point);
                 next = blockEnd = Math.min(exit(ray, box, 1), end);
                 const [from, to] = [origin[2] + t * direction[2], origin[2] + next * direction[2]];
-                const side = Math.min(from, to) > block.max ? 1 : Math.max(from, to) < block.min ? -1 : 0;
+                const side =
+                    Math.min(from, to) > block.max + slack ? 1 : Math.max(from, to) < block.min - slack ? -1 : 0;
                 if (!block.isEmpty && side && !(side * before < 0) && next > t) {
                     before = side;
                     continue;
@@ -135,7 +145,8 @@ function pointAt({ origin, direction }: IMapRay, t: number, result: MapPoint): M
 
 /** How far a ray is above a cell's triangles. */
 function clearance(ray: IMapRay, t: number, cell: HeightCell): number {
-    return ray.origin[2] + t * ray.direction[2] - cell.dropInPlace(pointAt(ray, t, point))[2];
+    const straight = ray.origin[2] + t * ray.direction[2] - cell.dropInPlace(pointAt(ray, t, point))[2];
+    return ray.bend && Math.abs(straight) < ray.bend.slack ? ray.bend.clearanceAt(t) : straight;
 }
 
 /** Where a ray leaves the cells between a box of samples, which are `size` apart. */

@@ -26,6 +26,11 @@ export class Mapping {
 
     private readonly origin = new Float64Array(3);
 
+    /** How far, in radians, up turns over one world unit of ground. */
+    public get curvature(): number {
+        return 0;
+    }
+
     /** The shorter side of a cell of level 0, in world units. */
     public get cellSize(): number {
         return Math.min(Math.abs(this.scale[0]), Math.abs(this.scale[1]));

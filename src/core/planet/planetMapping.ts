@@ -30,6 +30,10 @@ export class PlanetMapping extends Mapping {
         return this.scale[1] < 0;
     }
 
+    public override get curvature(): number {
+        return 1 / this.body.radius;
+    }
+
     /** Finds the place under a point of the world, in the body's axes, and returns the point's height. */
     public placeUnder({ x, y, z }: Readonly<IVector>, result: Float64Array): number {
         const { center } = this;

@@ -42,6 +42,6 @@ export class Trail {
         if (height !== null) {
             this.isUnderground = this.isOverHole ? y < height - step : this.isUnderground && y < height;
         }
-        this.isOverHole = height === null && surface.isHoleAt(x, z);
+        this.isOverHole = height === null && surface.isHoleUnder({ x, y, z });
     }
 }

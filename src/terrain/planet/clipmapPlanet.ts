@@ -1,11 +1,14 @@
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkFinite } from "../../core/checks.js";
+import { createMapPoint, type MapPoint } from "../../core/mapping.js";
 import { earth } from "../../core/planet/body.js";
-import { latitudeOf, longitudeOf, lonLatToUp } from "../../core/planet/ellipsoid.js";
+import { latitudeOf, longitudeOf } from "../../core/planet/ellipsoid.js";
 import type { PlanetNodeMapping } from "../../runtime/planet/planetNodeMapping.js";
 import type { PlanetRadius } from "../../sources/planet/radius.js";
 import { ClipmapGround, type IClipmapGroundOptions } from "../clipmapGround.js";
+import type { IGround } from "../surface/surface.js";
+import { toPlace } from "./place.js";
 import { planetForm } from "./planetForm.js";
 
 export interface IClipmapPlanetOptions extends IClipmapGroundOptions {
@@ -16,6 +19,7 @@ export interface IClipmapPlanetOptions extends IClipmapGroundOptions {
 }
 
 const up = new Float64Array(3);
+const point = createMapPoint();
 
 /**
  * A whole body, from orbit to a footstep. Its axes are `GeospatialCamera`'s: z north, x at longitude 0, and 90° E at +y
@@ -62,10 +66,8 @@ export class ClipmapPlanet extends ClipmapGround {
 
     /** The point of the world at a height over a place, as the planet lies now. */
     public lonLatToWorld(longitude: number, latitude: number, height = 0, result = new Vector3()): Vector3 {
-        checkFinite("longitude", longitude);
-        check(typeof latitude === "number" && Math.abs(latitude) <= 90, "latitude", "from -90 to 90", latitude);
         checkFinite("height", height);
-        return this.mapping.pointOver(lonLatToUp(longitude, latitude, up), height, result);
+        return this.mapping.pointOver(toPlace(longitude, latitude, up), height, result);
     }
 
     /** The place under a point of the world, with a longitude from −180 to 180, and the point's height. */
@@ -77,6 +79,47 @@ export class ClipmapPlanet extends ClipmapGround {
     /** The ellipsoid's normal under a point of the world. */
     public getUp(position: Vector3, result = new Vector3()): Vector3 {
         return this.mapping.upToRef(position, result);
+    }
+
+    /**
+     * The ground's height over the ellipsoid, on the triangles of the finest level that has arrived there. Under a sea it
+     * is the bed's. `null` in a hole, and where nothing has arrived yet.
+     */
+    public getHeightAtLonLat(longitude: number, latitude: number): number | null {
+        return this.find(longitude, latitude)?.point[2] ?? null;
+    }
+
+    /** The height at the finest level, which is fetched if need be. `null` in a hole. */
+    public getHeightAtLonLatAsync(longitude: number, latitude: number): Promise<number | null> {
+        return this.withPlaceAsync(longitude, latitude, () => this.getHeightAtLonLat(longitude, latitude));
+    }
+
+    /** In the world, the outward normal of the triangle that `getHeightAtLonLat` reads. */
+    public getNormalAtLonLat(longitude: number, latitude: number, result?: Vector3): Vector3 | null {
+        const ground = this.find(longitude, latitude);
+        return ground && this._surface.normalOf(ground, result);
+    }
+
+    /** The normal at the finest level, which is fetched if need be. */
+    public getNormalAtLonLatAsync(longitude: number, latitude: number): Promise<Vector3 | null> {
+        return this.withPlaceAsync(longitude, latitude, () => this.getNormalAtLonLat(longitude, latitude));
+    }
+
+    /** The level that queries answer from at a place: 0 once the finest data is there, and `null` if they give `null`. */
+    public getLevelAtLonLat(longitude: number, latitude: number): number | null {
+        return this.find(longitude, latitude)?.cell.level ?? null;
+    }
+
+    private locate(longitude: number, latitude: number): MapPoint {
+        return this.mapping.cube.locate(toPlace(longitude, latitude, up), point);
+    }
+
+    private find(longitude: number, latitude: number): IGround | null {
+        return this._surface.findAt(this.locate(longitude, latitude));
+    }
+
+    private withPlaceAsync<T>(longitude: number, latitude: number, use: () => T): Promise<T> {
+        return this._surface.withMapPointAsync(() => this.locate(longitude, latitude), use);
     }
 
     private get mapping(): PlanetNodeMapping {

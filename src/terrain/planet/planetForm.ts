@@ -3,11 +3,10 @@ import { Cube } from "../../core/planet/cube.js";
 import { maxRings, type RingLayout } from "../../core/ringLayout.js";
 import type { Source } from "../../core/source.js";
 import { hasDevice } from "../../runtime/gpuTexture.js";
-import { PlanetNodeMapping } from "../../runtime/planet/planetNodeMapping.js";
 import { bodyOf, placeOnBody } from "../../sources/planet/placeOnBody.js";
 import { toBody, type PlanetRadius } from "../../sources/planet/radius.js";
 import type { IGroundForm } from "../clipmapGround.js";
-import { Surface } from "../surface/surface.js";
+import { PlanetSurface } from "./planetSurface.js";
 
 /** At this radius, 32 bits tell positions apart to 8 mm. */
 const largestWithoutFloatingOrigin = 1e5;
@@ -29,7 +28,7 @@ export function planetForm(scene: Scene, source: Source, layout: RingLayout, rad
         align: (option, map) => placeOnBody(option, map, body),
         createSurface(mesh, signal) {
             signal.addEventListener("abort", () => heights.dispose());
-            return new Surface(heights, mesh, levels, signal, PlanetNodeMapping);
+            return new PlanetSurface(heights, mesh, signal);
         },
     };
 }

@@ -1,14 +1,13 @@
 import { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
 import type { Ray } from "@babylonjs/core/Culling/ray.js";
-import { Vector3, type Vector2 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Vector3, type Vector2 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { HeightRay } from "../../core/heightRay.js";
 import type { MapPoint } from "../../core/mapping.js";
-import type { Surface } from "./surface.js";
+import type { RayCaster, Surface } from "./surface.js";
 
 /** Casts rays at a terrain, also for Babylon's own picking, to which its mesh alone is a point. */
 export class Picker {
-    private readonly caster: HeightRay;
+    private readonly cast: RayCaster;
 
     /** @param reach how far the rings of an endless terrain reach, in cells */
     public constructor(
@@ -17,8 +16,7 @@ export class Picker {
         private readonly toUV: (point: MapPoint) => Vector2,
         reach: number,
     ) {
-        this.caster = new HeightRay(surface.query, Math.max(reach, 4096));
-        surface.own(this.caster.dispose);
+        this.cast = surface.createCaster(reach);
         mesh.intersects = ({ origin, direction, length }) => {
             const world = mesh.getWorldMatrix();
             const from = Vector3.TransformCoordinates(origin, world);
@@ -31,9 +29,7 @@ export class Picker {
     }
 
     private pick(from: Vector3, along: Vector3, length: number): PickingInfo {
-        const { surface, caster } = this;
-        const { mapping } = surface;
-        const hit = caster.cast({ origin: mapping.toMap(from), direction: mapping.stepToMap(along) }, length);
+        const hit = this.cast(from, along, length);
         const info = new PickingInfo();
         if (hit) {
             info.hit = true;
@@ -42,10 +38,12 @@ export class Picker {
             info.pickedMesh = this.mesh;
             info.faceId = info.subMeshFaceId = 0;
             // As on any mesh, the normal faces the ray.
-            const normal = surface.normalOf(hit);
+            const normal = this.surface.normalOf(hit);
             normal.scaleInPlace(normal.dot(along) > 0 ? -1 : 1);
             info.getNormal = (inWorld) =>
-                inWorld ? normal.clone() : normal.multiply(this.mesh.absoluteScaling).normalize();
+                inWorld
+                    ? normal.clone()
+                    : Vector3.TransformNormal(normal, Matrix.Transpose(this.mesh.getWorldMatrix())).normalize();
             info.getTextureCoordinates = () => this.toUV(hit.point);
         }
         return info;

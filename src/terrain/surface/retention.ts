@@ -1,11 +1,9 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Node } from "@babylonjs/core/node.js";
-import { Box } from "../../core/box.js";
 import { abortError, check } from "../../core/checks.js";
-import { withBoxLoadedAsync } from "../../core/loadBox.js";
-import { createMapPoint } from "../../core/mapping.js";
 import type { ILease, ILeaseListener } from "../../core/source.js";
 import { focusPosition } from "../../runtime/focus.js";
+import { NearLease } from "./nearLease.js";
 import type { Surface } from "./surface.js";
 
 /** Keeps the finest heights, and the layers' splat maps, around a point or a node in memory. */
@@ -43,8 +41,6 @@ export function retain(surface: Surface, target: Vector3 | Node, radius: number)
     const isPoint = Number.isFinite((target as Vector3)?.x + (target as Vector3)?.z);
     check(isPoint || !!(target as Node)?.getScene, "The target", "a finite Vector3 or a node", target);
     checkRadius(surface, radius);
-    const box = new Box();
-    const point = createMapPoint();
     const released = new AbortController();
     const release = surface.own(() => {
         released.abort(abortError("The retention"));
@@ -53,21 +49,19 @@ export function retain(surface: Surface, target: Vector3 | Node, radius: number)
         clearInterval(timer);
         observers.forEach((observer) => observer?.remove(true));
     });
-    const lease = leaseFinest(surface);
-    let cover: Surface["cover"] = null;
-    let coverLease: ILease | undefined;
-    const follow = (): Box => {
+    const lease = new NearLease(surface, source, 0, reportingTo(surface));
+    let coverLease: NearLease | null = null;
+    const follow = (): void => {
         if (!released.signal.aborted) {
-            surface.mapping.toMap(focusPosition(target, scene), point);
-            lease.hold(surface.boxToRef(point, radius, box), point[0], point[1]);
-            if (cover !== surface.cover) {
+            const { cover } = surface;
+            const position = focusPosition(target, scene);
+            lease.hold(position, radius);
+            if (cover !== (coverLease?.source ?? null)) {
                 coverLease?.release();
-                cover = surface.cover;
-                coverLease = cover?.lease(cover.finestLevel, reportingTo(surface));
+                coverLease = cover && new NearLease(surface, cover, cover.finestLevel, reportingTo(surface));
             }
-            coverLease?.hold(box, 0, 0);
+            coverLease?.hold(position, radius);
         }
-        return box;
     };
     const timer = setInterval(follow, pollMilliseconds);
     timer.unref?.();
@@ -75,12 +69,12 @@ export function retain(surface: Surface, target: Vector3 | Node, radius: number)
     follow();
     return {
         get isReady() {
-            return !released.signal.aborted && source.has(0, follow()) && (!cover || cover.has(cover.finestLevel, box));
+            follow();
+            return !released.signal.aborted && lease.isAtHand && (!coverLease || coverLease.isAtHand);
         },
         async whenReadyAsync() {
-            const wanted = new Box().copyFrom(follow());
-            await withBoxLoadedAsync(source, 0, wanted, released.signal, () => {});
-            await (cover && withBoxLoadedAsync(cover, cover.finestLevel, wanted, released.signal, () => {}));
+            follow();
+            await Promise.all([lease, coverLease].map((each) => each?.whenAtHandAsync(released.signal)));
         },
         release,
     };

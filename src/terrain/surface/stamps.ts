@@ -78,7 +78,7 @@ export function stampBrush(surface: Surface, brush: ITerrainBrush, strength = 1,
 export function stampCells(surface: Surface, brush: ITerrainBrush): IStamp {
     const { box, weightAt } = stampBrush(surface, { ...brush, hardness: 1 }, 1, 0.5);
     const { query } = surface;
-    const middle = surface.cellAt(brush.x, brush.z);
+    const middle = surface.cellAt(surface.locate(brush.x, brush.z));
     const [column, row] = middle.isEmpty ? [] : middle.min;
     const isUnder = (x: number, y: number): boolean =>
         (x === column && y === row) || (weightAt(x, y) > 0 && x < query.last[0] && y < query.last[1]);

@@ -4,9 +4,10 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { Box } from "../../core/box.js";
 import { check } from "../../core/checks.js";
 import { HeightCell, HeightQuery } from "../../core/heightQuery.js";
+import { HeightRay, type IRayHit } from "../../core/heightRay.js";
 import type { LayerCover } from "../../core/layers/layerCover.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
-import { createMapPoint, type MapPoint } from "../../core/mapping.js";
+import { createMapPoint, type IVector, type MapPoint } from "../../core/mapping.js";
 import type { Source } from "../../core/source.js";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import { NodeMapping, type INodeMapping } from "../../runtime/nodeMapping.js";
@@ -18,6 +19,9 @@ export interface IGround {
     readonly cell: HeightCell;
 }
 
+/** Finds where a ray of the world first meets the ground. Distances count in lengths of `along`. */
+export type RayCaster = (from: Readonly<IVector>, along: Readonly<IVector>, length: number) => IRayHit | null;
+
 /** The ground on the CPU, in world space: what queries, rays, brushes, colliders and views share. Needs no GPU and no camera. */
 export class Surface {
     /** The heights with their edits. */
@@ -27,9 +31,12 @@ export class Surface {
     /** The layers that cover the ground, if it has any. */
     public cover: LayerCover | null = null;
 
-    private readonly lastMapping: INodeMapping;
+    /** The separate grids that the source holds. */
+    public readonly faceCount: number = 1;
+
+    protected readonly lastMapping: INodeMapping;
+    protected readonly found: IGround = { point: createMapPoint(), cell: new HeightCell() };
     private readonly spot = { x: 0, y: 0, z: 0 };
-    private readonly found: IGround = { point: createMapPoint(), cell: new HeightCell() };
     private readonly owned = new Set<() => void>();
 
     /**
@@ -46,11 +53,8 @@ export class Surface {
     ) {
         const scene = (this.scene = node.getScene());
         const source = (this.source = new SurfaceSource(heights, node, signal));
-        const longest = Math.max(source.width, source.height);
-        // Down to 4 × 4 samples, as a view's pyramid goes.
-        const levels = longest < Infinity ? Math.max(Math.ceil(Math.log2(longest)) - 1, 1) : endlessLevels;
-        this.query = new HeightQuery(source, levels, (error) => this.reportThrown(error));
         this.lastMapping = new Mapping(source, scene, node);
+        this.query = this.createQuery(endlessLevels, (error) => this.reportThrown(error));
         signal.addEventListener("abort", () =>
             this.owned.forEach((release) => this.owned.delete(release) && release()),
         );
@@ -77,13 +81,29 @@ export class Surface {
 
     /** The ground at the finest level that is at hand, if there is any. The result is reused by the next call. */
     public find(x: number, z: number): IGround | null {
+        return this.findAt(this.locate(x, z, this.found.point));
+    }
+
+    /** As `find`, under a point of the world. */
+    public findUnder(position: Readonly<IVector>): IGround | null {
+        return this.findAt(this.mapping.toMap(position, this.found.point));
+    }
+
+    /** As `find`, at a point of the map. */
+    public findAt(point: MapPoint): IGround | null {
         const { query, found } = this;
-        const point = this.locate(x, z, found.point);
         if (!query.contains(point) || !query.readCellToRef(point, 0, found.cell) || query.isInHole(point)) {
             return null;
         }
-        found.cell.dropInPlace(point);
+        found.point[0] = point[0];
+        found.point[1] = point[1];
+        found.cell.dropInPlace(found.point);
         return found;
+    }
+
+    /** How far a point is above the ground, or above a sea over that. NaN where `find` finds nothing. */
+    public clearanceOf(position: Readonly<IVector>): number {
+        return position.y - (this.heightAt(position.x, position.z) ?? NaN);
     }
 
     public heightAt(x: number, z: number): number | null {
@@ -91,7 +111,8 @@ export class Surface {
         return ground && this.heightOf(ground);
     }
 
-    public heightOf({ point }: IGround): number {
+    /** As the mapping's `altitudeOf` counts. */
+    public heightOf({ point }: Pick<IGround, "point">): number {
         return this.lastMapping.toWorld(point, this.spot).y;
     }
 
@@ -101,8 +122,8 @@ export class Surface {
         return mapping.tiltInPlace(point, mapping.normalToRef(cell, point, result)).normalize();
     }
 
-    public isHoleAt(x: number, z: number): boolean {
-        const point = this.locate(x, z);
+    public isHoleUnder(position: Readonly<IVector>): boolean {
+        const point = this.mapping.toMap(position);
         return this.query.contains(point) && this.query.isInHole(point);
     }
 
@@ -119,20 +140,29 @@ export class Surface {
         return isFinite && result.size(0) > 1 && result.size(1) > 1 ? result : result.clear();
     }
 
-    /** The corners of the cell of level 0 under a point of the world. Empty outside. */
-    public cellAt(x: number, z: number): Box {
-        const point = this.locate(x, z);
+    /** As `boxToRef`, on one face, around a point of the world. Leaves that point's place in the face's grid in `center`. */
+    public boxNear(position: Readonly<IVector>, radius: number, _face: number, result: Box, center: MapPoint): Box {
+        return this.boxToRef(this.locate(position.x, position.z, center), radius, result);
+    }
+
+    /** The corners of the cell of level 0 at a point. Empty outside. */
+    public cellAt(point: MapPoint): Box {
         return this.query.contains(point) ? this.query.cellToRef(point, 0, new Box()) : new Box();
     }
 
     /** Calls `use` once the edits called so far have reached a point, and its finest heights are at hand. */
-    public async withPointAsync<T>(x: number, z: number, use: () => T): Promise<T> {
+    public withPointAsync<T>(x: number, z: number, use: () => T): Promise<T> {
+        return this.withMapPointAsync(() => this.locate(x, z), use);
+    }
+
+    /** As `withPointAsync`, for the point of the map that `locate` gives at the time. */
+    public async withMapPointAsync<T>(locate: () => MapPoint, use: () => T): Promise<T> {
         const { source, signal } = this;
-        let cell = this.cellAt(x, z);
+        let cell = this.cellAt(locate());
         if (source.willChange(cell)) {
             await source.whenChangedAsync(cell, signal);
             // The terrain may have moved.
-            cell = this.cellAt(x, z);
+            cell = this.cellAt(locate());
         }
         const readAndUse = (): T => {
             // If the source's function throws, this rejects, where the query itself would find no ground.
@@ -142,16 +172,33 @@ export class Surface {
         return withBoxLoadedAsync(source, 0, cell, signal, readAndUse, this.report);
     }
 
+    /** @param reach how far a ray is followed over an endless source, in cells */
+    public createCaster(reach: number): RayCaster {
+        const caster = new HeightRay(this.query, Math.max(reach, 4096));
+        this.own(caster.dispose);
+        return (from, along, length) => {
+            const { mapping } = this;
+            return caster.cast({ origin: mapping.toMap(from), direction: mapping.stepToMap(along) }, length);
+        };
+    }
+
     /** Gives a function that calls `release` once: when it is called, or else when the surface ends. */
     public own(release: () => void): () => void {
         this.signal.throwIfAborted();
         this.owned.add(release);
         return () => void (this.owned.delete(release) && release());
     }
+
+    protected createQuery(endlessLevels: number, onThrow: (error: Error) => void): HeightQuery {
+        const longest = Math.max(this.source.width, this.source.height);
+        // Down to 4 × 4 samples, as a view's pyramid goes.
+        const levels = longest < Infinity ? Math.max(Math.ceil(Math.log2(longest)) - 1, 1) : endlessLevels;
+        return new HeightQuery(this.source, levels, onThrow);
+    }
 }
 
 export function surfaceOf(terrain: { readonly _surface: Surface }, argument = "The first argument"): Surface {
-    check(terrain?._surface instanceof Surface, argument, "a ClipmapTerrain", terrain);
+    check(terrain?._surface instanceof Surface, argument, "a ClipmapTerrain or a ClipmapPlanet", terrain);
     terrain._surface.signal.throwIfAborted();
     return terrain._surface;
 }
