@@ -12,6 +12,7 @@ export {
 } from "./sources/functionSources.js";
 export { CreateNoiseHeights, type INoiseOptions } from "./sources/noise/noiseHeights.js";
 export { CreatePlanetHeightsFromFunction, type IPlanetHeightsOptions } from "./sources/planet/planetFunction.js";
+export { CreatePlanetNoiseHeights, type IPlanetNoiseOptions } from "./sources/planet/planetNoise.js";
 export type { PlanetRadius } from "./sources/planet/radius.js";
 export { OpenDataMapAsync, OpenHeightsAsync, OpenImageryAsync } from "./sources/open.js";
 export type { IFileSource, IOpenHeightsOptions, IOpenImageryOptions } from "./sources/openOptions.js";

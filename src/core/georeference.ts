@@ -1,3 +1,5 @@
+import type { IBody } from "./planet/body.js";
+
 /** Converts between [longitude, latitude] in degrees and a map's own coordinates, as `proj4(definition)` does. */
 export interface IProjection {
     forward(longitudeLatitude: number[]): number[];
@@ -48,6 +50,7 @@ export class Georeference implements IGeoreference {
      * @param origin The map point at x = z = 0.
      * @param toWorld From a step on the map to one along x and z.
      * @param period How far along the map's x the globe repeats, or 0 where it does not.
+     * @param body What it is a map of, if not the Earth.
      */
     public constructor(
         public readonly crs: string | null,
@@ -56,6 +59,7 @@ export class Georeference implements IGeoreference {
         public readonly origin: readonly number[],
         private readonly toWorld: Matrix,
         public readonly period: number,
+        public readonly body: IBody | null = null,
     ) {
         this.toMap = invert(toWorld);
     }

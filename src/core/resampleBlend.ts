@@ -47,8 +47,8 @@ class ValueBlend implements IBlend {
     }
 }
 
-const linearSteps = 16383;
-const toSrgb = Uint8Array.from({ length: linearSteps + 1 }, (_, step) => linearToSrgb(step / linearSteps));
+export const linearSteps = 16383;
+export const toSrgb = Uint8Array.from({ length: linearSteps + 1 }, (_, step) => linearToSrgb(step / linearSteps));
 
 /** Blends sRGB colours in linear light, each as much as it is opaque. */
 class ColorBlend implements IBlend {

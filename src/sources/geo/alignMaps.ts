@@ -34,7 +34,7 @@ export function alignMaps(source: TiledSource, heights: Source): Source | null {
 }
 
 /** A projected map that does not say which it is, is taken to be the other's. */
-function isSameSystem(source: MapSource, heights: MapSource): boolean {
+export function isSameSystem(source: MapSource, heights: MapSource): boolean {
     const [from, to] = [source.georeference, heights.georeference];
     if (from.kind !== to.kind || (from.crs && from.crs === to.crs)) {
         return from.kind === to.kind;

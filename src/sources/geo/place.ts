@@ -141,7 +141,7 @@ export function place(
     const [a, b, c, d] = invert([stepX, up * rowX, columnY, up * stepY]);
     const toWorld: Matrix = [a * spacing.x, b * spacing.x, c * spacing.z, d * spacing.z];
     check(areNumbers(toWorld, 4), "The size of a pixel on the map", "above 0", onMap.pixelSize);
-    const georeference = new Georeference(crs, kind, projection, origin, toWorld, period);
+    const georeference = new Georeference(crs, kind, projection, origin, toWorld, period, onMap.body);
     const shift = georeference.mapToWorld(middle[0], middle[1]);
     const { x, z } = centred(width, height, spacing);
     check(areNumbers([x + shift.x, z + shift.z], 2), "The size of the map", "finite", [spacing.x, spacing.z]);

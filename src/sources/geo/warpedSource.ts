@@ -17,7 +17,11 @@ const fewestTexels = 64;
 const largestWindow = 2 ** 20;
 
 /** From the world of one source to the world of another. */
-function mappingOf({ georeference: from }: MapSource, { georeference: to }: MapSource, isSame: boolean): Mapping {
+export function mappingOf(
+    { georeference: from }: MapSource,
+    { georeference: to }: MapSource,
+    isSame: boolean,
+): Mapping {
     return (x, z) => {
         const point = from.worldToMap(x, z);
         const [mapX, mapY] = isSame ? point : reproject(point, from, to);
@@ -60,20 +64,20 @@ export function warpOnto(source: MapSource & TiledSource, heights: MapSource, is
 }
 
 /** The rectangle around a source in the world of the heights. Across their seam, it reaches both of their ends. */
-function footprintOf(source: MapSource, heights: MapSource, isSame: boolean): Edges {
+export function footprintOf(source: MapSource, heights: MapSource, isSame: boolean): Edges {
     const [left, bottom, right, top] = edgesAround(mapMesh(edgesOf(source), nodes, mappingOf(source, heights, isSame)));
     const period = periodOf(heights) * heights.spacing.x;
     return period && right - left > period / 2 ? [-Infinity, bottom, Infinity, top] : [left, bottom, right, top];
 }
 
 /** Texels after which a source repeats eastward, or 0. */
-function periodOf({ wraps, width, spacing, georeference }: MapSource): number {
+export function periodOf({ wraps, width, spacing, georeference }: MapSource): number {
     const { origin, period, isRotated } = georeference;
     return wraps ? width : isRotated ? 0 : georeference.mapToWorld(origin[0] + period, origin[1]).x / spacing.x;
 }
 
 /** The value, moved by whole periods to lie nearest to another. */
-const near = (value: number, other: number, period: number): number =>
+export const near = (value: number, other: number, period: number): number =>
     value - ((period && period * Math.round((value - other) / period)) || 0);
 
 class WarpedSource extends TiledSource {
