@@ -6,6 +6,8 @@ import { NodeMaterialBlockConnectionPointTypes } from "@babylonjs/core/Materials
 import { NodeMaterialBlockTargets } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialBlockTargets.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import { mendTextureMatrices } from "../runtime/passes/language.js";
+import { RingMesh } from "../runtime/ringMesh.js";
+import type { IShapeCode } from "../runtime/shape.js";
 import { onlyIf, withNeeds, withPrefix, type IShaderFunction } from "../shaders/shaderFunction.js";
 import { describeExcess, listTextures, type TextureUse } from "./textureLimit.js";
 import { watchUniforms, type UniformOwners } from "./uniformLimit.js";
@@ -18,11 +20,13 @@ export type Stage = NodeMaterialBlockTargets;
 /** An expression, a port's variable, or a float. */
 export type Operand = string | number | NodeMaterialConnectionPoint;
 
-/** What our blocks take of a device's limits. */
+/** What our blocks share in a build, and what they take of a device's limits. */
 interface IUse {
     /** In a pixel. */
     readonly textures: TextureUse;
     readonly uniforms: UniformOwners;
+    /** That of the ground that the build is for, unless it is a plane. */
+    readonly shape: IShapeCode | undefined;
 }
 
 const uses = new WeakMap<object, IUse>();
@@ -31,7 +35,9 @@ const uses = new WeakMap<object, IUse>();
 function useOf({ sharedData }: NodeMaterialBuildState): IUse {
     if (!uses.has(sharedData)) {
         const { nodeMaterial } = sharedData;
-        const use: IUse = { textures: new Map(), uniforms: new Map() };
+        const drawn = nodeMaterial.attachedBlocks.map((block) => Reflect.get(block, "_lastMesh")).find(Boolean);
+        const shape = RingMesh.Of(drawn ?? nodeMaterial.getBindedMeshes()[0])?.shape?.code;
+        const use: IUse = { textures: new Map(), uniforms: new Map(), shape };
         uses.set(sharedData, use);
         watchUniforms(nodeMaterial, use.uniforms);
         const emitErrors = sharedData.emitErrors.bind(sharedData);
@@ -67,6 +73,11 @@ export class BlockCode {
 
     public get isWgsl(): boolean {
         return this.state.shaderLanguage === ShaderLanguage.WGSL;
+    }
+
+    /** Absent where the build is for a plane. */
+    public get shape(): IShapeCode | undefined {
+        return useOf(this.state).shape;
     }
 
     public get isFragment(): boolean {
@@ -171,8 +182,8 @@ export class BlockCode {
     /** Declares a function in this stage, with all that it needs. */
     public declare(shaderFunction: IShaderFunction): void {
         const { state, block } = this;
-        const { textures, uniforms } = useOf(state);
-        for (const declared of withNeeds(shaderFunction)) {
+        const { textures, uniforms, shape } = useOf(state);
+        for (const declared of withNeeds(shaderFunction, shape?.substitutes)) {
             const { name, role, isConditional } = declared;
             const fullName = this.expression(name);
             if (role === "uniform") {

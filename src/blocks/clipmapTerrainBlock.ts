@@ -1,11 +1,12 @@
 import { sampleHeight } from "../shaders/generated/heights.js";
-import { toWorld } from "../shaders/generated/mapping.js";
+import { toWorld, upAt } from "../shaders/generated/mapping.js";
 import { chosenNormal, heightNormal, shadingLevel, triangleReach } from "../shaders/generated/normals.js";
 import { ringLateLevel, ringLevelAt, ringPixelLevel, ringUV } from "../shaders/generated/rings.js";
 import { morphedVertex } from "../shaders/generated/terrain.js";
 import { Stage, Type, type BlockCode } from "./blockCode.js";
 import { cachePart, mayCache } from "./cache/cachePart.js";
 import { registerBlock } from "./clipmapBlock.js";
+import { knownPlaces } from "./onMap.js";
 import { groundVarying } from "./passBinding.js";
 import { StackBlock } from "./stackBlock.js";
 
@@ -22,6 +23,14 @@ export class ClipmapTerrainBlock extends StackBlock {
     public readonly morphFactor = this._output("morphFactor", Type.Float);
     /** The source's height. Unlike the world position's y, it ignores a floating origin and the terrain's transform. */
     public readonly height = this._output("height", Type.Float);
+    /** In world space. Its dot product with `normal` is the cosine of the slope, on a planet too. */
+    public readonly up = this._output("up", Type.Vector4);
+    /** On a planet, in degrees from −180 to 180. Otherwise 0. */
+    public readonly longitude = this._output("longitude", Type.Float);
+    /** On a planet, in geodetic degrees. Otherwise 0. */
+    public readonly latitude = this._output("latitude", Type.Float);
+    /** How far the ground is under a planet's sea, or 0. There `worldPosition` and `normal` are the sea's. */
+    public readonly seaDepth = this._output("seaDepth", Type.Float);
 
     private varyingName = "";
 
@@ -60,9 +69,29 @@ export class ClipmapTerrainBlock extends StackBlock {
         code.output(this.uv, rings.call(ringUV, q));
         code.output(this.level, `${vertex}.z`);
         code.output(this.morphFactor, `${vertex}.w`);
+        this.emitPlace(stack, q);
         if (this.normal.hasEndpoints) {
             this.emitNormal(rings, stack, vertex);
         }
+    }
+
+    private emitPlace(stack: BlockCode, q: string): void {
+        const planet = stack.shape?.functions;
+        if (planet || this.seaDepth.hasEndpoints) {
+            stack.output(this.seaDepth, planet ? stack.call(planet.seaDepth, this.height) : 0);
+        }
+        if (planet) {
+            const drawn = `${stack.expression(this.height)} + ${stack.expression(this.seaDepth)}`;
+            knownPlaces.set(this.worldPosition, stack.make(Type.Vector3, q, drawn));
+        }
+        if (planet || this.up.hasEndpoints) {
+            stack.output(this.up, stack.make(Type.Vector4, stack.call(upAt, q), 0));
+        }
+        [this.longitude, this.latitude].forEach((port, index) => {
+            if (port.hasEndpoints) {
+                stack.output(port, planet ? `${stack.call(planet.lonLat, q)}[${index}]` : 0);
+            }
+        });
     }
 
     /** The vertices choose the level, and a pixel only reads it, unless a failed tile has left a gap between levels. */
@@ -70,11 +99,14 @@ export class ClipmapTerrainBlock extends StackBlock {
         const q = `${vertex}.xy`;
         const reach = stack.call(triangleReach, lodOf(vertex));
         const level = `${groundVarying(rings)}.w`;
+        const overSea = stack.shape?.functions.overSea;
+        const output = (normal: string): void =>
+            stack.output(this.normal, overSea ? stack.call(overSea, normal, this.up, this.seaDepth) : normal);
         if (stack.isFragment) {
             stack.add("#ifdef CLIPMAP_GAPS\n");
-            stack.output(this.normal, stack.call(heightNormal, q, rings.call(ringPixelLevel), reach));
+            output(stack.call(heightNormal, q, rings.call(ringPixelLevel), reach));
             stack.add("#else\n");
-            stack.output(this.normal, stack.call(chosenNormal, q, level));
+            output(stack.call(chosenNormal, q, level));
             stack.add("#endif\n");
             return;
         }
@@ -83,7 +115,7 @@ export class ClipmapTerrainBlock extends StackBlock {
             `#ifndef CLIPMAP_COLORLESS\n${level} = ${stack.call(shadingLevel, q, wanted, reach, rings.call(ringLateLevel))};\n#endif\n`,
         );
         if (this.normal.isConnectedInVertexShader) {
-            stack.output(this.normal, stack.call(heightNormal, q, lodOf(vertex), 0));
+            output(stack.call(heightNormal, q, lodOf(vertex), 0));
         }
     }
 }

@@ -1,10 +1,11 @@
 import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import { heightNormal } from "../shaders/generated/normals.js";
 import { pixelFootprint, shownLevel } from "../shaders/generated/lookup.js";
-import { fromWorld, upAt } from "../shaders/generated/mapping.js";
+import { fromMap, upAt } from "../shaders/generated/mapping.js";
 import { fromUV } from "../shaders/generated/stack.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import { registerBlock } from "./clipmapBlock.js";
+import { onMap } from "./onMap.js";
 import { SamplerBlock } from "./samplerBlock.js";
 
 /** Samples a texture clipmap as if it were one huge mipmapped texture. */
@@ -43,7 +44,7 @@ export class ClipmapTextureBlock extends SamplerBlock {
         const { stack, kind } = this._useStack(code);
         const point = this.uv.isConnected
             ? stack.call(fromUV, this.uv)
-            : stack.call(fromWorld, `${code.expression(this.worldPosition)}.xyz`);
+            : stack.call(fromMap, onMap(code, this.worldPosition));
         const q = code.keep("clipmapPoint", point, Type.Vector2);
         // A vertex has no footprint, and gets the finest level that covers it.
         const area = code.isFragment ? stack.call(pixelFootprint, q) : code.make(Type.Vector4, 0, 0, 1, 0);

@@ -2,9 +2,10 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { SourceKind } from "../core/source.js";
+import type { Source, SourceKind } from "../core/source.js";
 import type { ICacheDraw } from "../runtime/cache/cachePlan.js";
 import { RingMesh } from "../runtime/ringMesh.js";
+import type { IShapeCode } from "../runtime/shape.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import { stackNames, type IStackNames } from "../shaders/stackState.js";
 import type { BlockCode } from "./blockCode.js";
@@ -30,6 +31,9 @@ function refit(material: NodeMaterial, mesh: AbstractMesh | undefined): false | 
     const scene = material.getScene();
     const readers = material.attachedBlocks.filter((block) => "_lastMesh" in block) as unknown as IStackReader[];
     for (const other of material.getBindedMeshes()) {
+        if (RingMesh.Of(mesh)?.shape && !RingMesh.Of(other)?.shape) {
+            return `The planet "${mesh!.name}" cannot share the material "${material.name}" with "${other.name}". Give it a clone.`;
+        }
         for (const reader of readers) {
             const [own, theirs] = [mesh, other].map((each) => reader._findClipmap(each, scene)?.source.kind);
             if (own && theirs && ranks[own] < ranks[theirs]) {
@@ -60,10 +64,11 @@ export class StackBinding implements IBinding {
     private readonly names: IStackNames;
     private readers: IStackReader[] = [];
 
-    /** @param kind what the shader's code was written for */
+    /** `kind` and `shape` are what the shader's code was written for. */
     public constructor(
         public readonly prefix: string,
         public readonly kind: SourceKind,
+        private readonly shape: IShapeCode | undefined,
     ) {
         this.names = stackNames(prefix);
     }
@@ -76,12 +81,19 @@ export class StackBinding implements IBinding {
 
     public check(mesh: AbstractMesh | undefined, material: NodeMaterial): boolean | string {
         let first: TextureClipmap | undefined;
-        let fits = true;
+        const shape = RingMesh.Of(mesh)?.shape?.code;
+        let fits = shape === this.shape;
         for (let index = 0; index < this.readers.length; index++) {
             const reader = this.readers[index];
             const clipmap = reader._findClipmap(mesh, material.getScene());
             if (!clipmap) {
                 return reader._describeMissing(mesh);
+            }
+            if (!(clipmap.source as Source).body !== !shape) {
+                return (
+                    `The block "${reader.name}" cannot read "${clipmap.name}" on "${mesh?.name}": a planet and its maps ` +
+                    `go only with each other. A planet takes a source through addMap.`
+                );
             }
             reader._lastMesh = mesh;
             if (mesh && !clipmap._viewer && !clipmap._hasOwnFocus && mesh.getScene() === clipmap.getScene()) {

@@ -38,7 +38,7 @@ export abstract class StackBlock extends BoundBlock {
         // Until a block finds its clipmap, the terrain's heights are the best guess. A wrong one costs a second build.
         const key = !clipmap || clipmap === RingMesh.Of(mesh)?.heights ? "heights" : clipmap;
         const kind = clipmap?.source.kind ?? "heights";
-        const binding = this._share(code, key, () => new StackBinding(code.freeName("clipmapData"), kind));
+        const binding = this._share(code, key, () => new StackBinding(code.freeName("clipmapData"), kind, code.shape));
         return { stack: binding.add(this, code), kind };
     }
 

@@ -105,7 +105,11 @@ export class Aim {
         if (this.hitCount === 0) {
             sight.pointToRef(0, 0, this.depth, goal);
         }
-        goal.y += target.rise * sight.halfHeightAt(this.depth);
+        const { x, y, z } = sight.ground.upToRef(goal, spot);
+        const rise = target.rise * sight.halfHeightAt(this.depth);
+        goal.x += x * rise;
+        goal.y += y * rise;
+        goal.z += z * rise;
     }
 
     private distanceToHits(): number {

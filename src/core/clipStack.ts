@@ -36,6 +36,8 @@ export class ClipStack {
     public finestLevel = 0;
     /** The finest level of the pyramid that shows, with a fraction while it fades in. */
     public finestPyramidLevel: number;
+    /** The finest level from which the whole pyramid has arrived. */
+    public finestResident: number;
     public isSettled = false;
     /** For each level, differs after a frame in which the heights that show from there up may have changed. */
     public readonly revisions: number[] = [];
@@ -50,8 +52,6 @@ export class ClipStack {
     /** By a stack that is drawn from this one, since the last frame and before it. */
     private finestAsked = Infinity;
     private wasAsked = false;
-    /** The finest level from which the whole pyramid has arrived. */
-    private finestResident: number;
     /** The most levels that the pyramid's present fade has had ahead of it. */
     private pyramidGap = 0;
 
@@ -59,6 +59,7 @@ export class ClipStack {
         source: Source,
         public readonly demand: Demand,
         output: IStackOutput,
+        Fade: new () => LevelFade = LevelFade,
     ) {
         const layout = (this.layout = demand.layout);
         this.writer = new StackWriter(layout, output);
@@ -74,7 +75,7 @@ export class ClipStack {
             this.levels.push(loader);
             this.revisions.push(0);
             if (isInStack) {
-                this.fades.push(new LevelFade());
+                this.fades.push(new Fade());
             }
             this.claims.push(new LevelClaim(loader, this.fades[level] ?? null, samples, demand));
         }
@@ -161,7 +162,7 @@ export class ClipStack {
         this.finestLevel = demand.isJump || !this.hasStarted ? demand.finestLevel : this.finestLevel;
         this.hasStarted ||= !demand.isPaused;
         const finestNeeded = Math.floor(Math.min(this.finestLevel, demand.finestLevel) - preload);
-        this.finestLoading = clamp(Math.min(finestNeeded, this.finestAsked), 0, this.layout.depth);
+        this.finestLoading = clamp(Math.min(finestNeeded, this.finestAsked), demand.firstLevel, this.layout.depth);
         if (this.wasAsked || this.finestAsked < Infinity) {
             this.claims.forEach((claim) => claim.takeAsked());
         }
@@ -199,11 +200,24 @@ export class ClipStack {
 
     /** Ends a frame: lets readers see more of what has arrived. `step` is the part of a fade that one frame takes. */
     public present(step: number): void {
-        const { depth, isEndless, levelCount } = this.layout;
-        const wanted = this.demand.finestLevel;
+        this.offer(step);
+        this.conclude(step);
+    }
+
+    /** The first half of `present`, which finds what could show. A planet then settles that among its faces. */
+    public offer(step: number): void {
+        const { depth, isEndless } = this.layout;
         while (this.finestResident > depth && this.levels[this.finestResident - 1].window.isComplete) {
             this.finestResident--;
         }
+        for (let level = 0; level < depth; level++) {
+            this.claims[level].present(isEndless && level === depth - 1 ? 1 : step);
+        }
+    }
+
+    public conclude(step: number): void {
+        const { depth, levelCount } = this.layout;
+        const { finestLevel: wanted, firstLevel } = this.demand;
         // The first picture has nothing to fade from.
         const shown = this.finestPyramidLevel < levelCount ? this.finestPyramidLevel : this.finestResident;
         // It keeps its pace to the end, where the levels differ least.
@@ -218,8 +232,7 @@ export class ClipStack {
         for (let level = levelCount - 1; level >= 0; level--) {
             const loader = this.levels[level];
             const isInStack = level < depth;
-            this.claims[level].present(isEndless && level === depth - 1 ? 1 : step);
-            const isNeeded = !isInStack || level + 1 > wanted;
+            const isNeeded = !isInStack || (level + 1 > wanted && level >= firstLevel);
             const hasFaded = !isInStack || this.fades[level].isDone;
             isSettled &&= !isNeeded || (level >= this.finestLoading && loader.isComplete && hasFaded);
             loader.hasFailed &&= !this.isShown(level);
@@ -256,12 +269,11 @@ export class ClipStack {
         if (level >= this.layout.depth) {
             return this.isShown(level);
         }
-        const { from, to } = this.fades[level];
         for (let axis = 0; axis < 2; axis++) {
             box.min[axis] = area.min[axis] / (1 << level) - this.layout.seenMargin;
             box.max[axis] = area.max[axis] / (1 << level) + this.layout.seenMargin;
         }
-        return level >= this.finestLevel && from.contains(box) && to.contains(box);
+        return level >= this.finestLevel && this.fades[level].covers(box);
     }
 
     /** Forgets all that was uploaded, after the GPU has lost it. */

@@ -23,6 +23,9 @@ const column = new Box(3);
 export class Demand {
     /** In samples of level 0. */
     public readonly center = new Float64Array(2);
+    /** On a planet, how far the focus is from this face, and the finest level whose window reaches that far. */
+    public distance = 0;
+    public firstLevel = 0;
     /** Levels below this one are not needed; a fraction is a level on its way out. */
     public finestLevel = 0;
     /** Set for the frame of a teleport, which has no picture to stay close to. */
@@ -57,6 +60,18 @@ export class Demand {
     /** False while what is seen cannot be told, for lack of any heights. */
     public get isKnown(): boolean {
         return this.isAllRound || this.preload === "around" || !this.outlook!.heights.isEmpty;
+    }
+
+    /** Takes all that a view and a clipmap set. */
+    public takeSettings(other: Demand): this {
+        this.finestLevel = other.finestLevel;
+        this.isJump = other.isJump;
+        this.isPaused = other.isPaused;
+        this.outlook = other.outlook;
+        this.preload = other.preload;
+        this.geometryReach = other.geometryReach;
+        this.isMipmapped = other.isMipmapped;
+        return this;
     }
 
     /** Called once a frame. */

@@ -53,7 +53,7 @@ export class LevelClaim {
     public get isWholeInView(): boolean {
         const { fade, seen, loader } = this;
         readablePartToRef(seen, loader.window.whole, filterMargin, box);
-        return !fade || (fade.from.contains(box) && fade.to.contains(box));
+        return !fade || fade.covers(box);
     }
 
     public ask(rectangle: Box): void {

@@ -42,6 +42,11 @@ export class LevelFade {
         return true;
     }
 
+    /** Whether readers see all of a box, throughout the fade. */
+    public covers(box: Box): boolean {
+        return this.from.contains(box) && this.to.contains(box);
+    }
+
     /**
      * @param step the part of a whole fade that has passed since the last call
      * @param wanted the part of `available` to fade to

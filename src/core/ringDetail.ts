@@ -1,7 +1,7 @@
 import { Box } from "./box.js";
 import type { ClipStack } from "./clipStack.js";
 import { HeightRange } from "./heightBounds.js";
-import { createMapPoint, type IVector, type Mapping } from "./mapping.js";
+import { createMapPoint, type IVector, type Mapping, type MapPoint } from "./mapping.js";
 import { piecesPerSide } from "./ringLayout.js";
 import { furthestSample } from "./source.js";
 
@@ -74,6 +74,12 @@ interface IEyes {
     pixelSizeAt(clearance: number): number;
 }
 
+/** The part of the ground that the viewer is over. */
+interface IRingChart {
+    readonly stack: ClipStack;
+    locate(point: IVector, result: MapPoint): MapPoint;
+}
+
 /**
  * Chooses the finest ring that is worth having for a viewer.
  *
@@ -92,7 +98,7 @@ export class RingDetail {
     private ground = Infinity;
 
     public constructor(
-        private readonly stack: ClipStack,
+        private stack: ClipStack,
         private readonly mapping: Mapping,
         private readonly radius: number,
         private readonly rings: number,
@@ -104,12 +110,17 @@ export class RingDetail {
     }
 
     /** Called once a frame. A position that has no place on the map changes nothing. */
-    public follow(eyes: IEyes): void {
+    public follow(eyes: IEyes, chart: IRingChart): void {
         const { viewer, mapping } = this;
+        const { center, distance } = chart.stack.demand;
+        if (chart.stack !== this.stack) {
+            this.stack = chart.stack;
+            viewer.set(center);
+        }
         const cell = mapping.longerCellSide;
-        const { 0: x, 1: y, 2: height } = mapping.toMap(eyes.position, moved);
+        const { 0: x, 1: y, 2: height } = chart.locate(eyes.position, moved);
         const climbed = Math.abs((height - viewer[2]) * mapping.scale[2]) / cell;
-        const stride = Math.max(Math.abs(x - viewer[0]), Math.abs(y - viewer[1]), climbed);
+        const stride = Math.max(Math.abs(x - viewer[0]), Math.abs(y - viewer[1]), distance, climbed);
         const isPlaced = Math.abs(x) < furthestSample && Math.abs(y) < furthestSample && Number.isFinite(height);
         this.isJump = isPlaced && stride > this.radius * 2 ** this.stack.finestLevel;
         if (isPlaced) {

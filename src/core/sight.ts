@@ -1,15 +1,17 @@
 import type { Box } from "./box.js";
-import { createMapPoint, type IVector, type Mapping } from "./mapping.js";
+import { createMapPoint, Mapping, type IVector } from "./mapping.js";
 
 /** Stands in for a far plane at infinity. */
 const farthestDepth = 1e10;
 
+const flat = new Mapping();
 const spot = { x: 0, y: 0, z: 0 };
 const point = createMapPoint();
 const inView = new Float64Array(3);
 /** For each corner of a box or a frustum: its place on the map, and how far inside each of the other's six sides it is. */
 const places = new Float64Array(8 * 2);
 const rooms = new Float64Array(8 * 6);
+const span = new Float64Array(2);
 
 /** The space that one camera sees. A place in its picture is u and v, from −1 to 1, and a depth. */
 export class Sight {
@@ -18,6 +20,8 @@ export class Sight {
     public far = 0;
     /** The picture's height in pixels. */
     public rows = 1;
+    /** What says where up is. */
+    public ground = flat;
 
     /** The world's steps to the right, up and ahead, and the rows of their inverse. */
     private readonly axes = new Float64Array(9);
@@ -34,7 +38,12 @@ export class Sight {
     /** The sine of the angle by which the camera looks down. */
     public get dip(): number {
         const { axes } = this;
-        return -axes[7] / Math.sqrt(axes[6] ** 2 + axes[7] ** 2 + axes[8] ** 2);
+        const { x, y, z } = this.ground.upToRef(this.eye, spot);
+        return -(x * axes[6] + y * axes[7] + z * axes[8]) / Math.sqrt(axes[6] ** 2 + axes[7] ** 2 + axes[8] ** 2);
+    }
+
+    public get altitude(): number {
+        return this.ground.altitudeOf(this.eye);
     }
 
     /** Takes a camera's matrices, whose translations may lack the bits that `eye` has. */
@@ -95,7 +104,7 @@ export class Sight {
      * has its corners where the edges of each lie in the other.
      */
     public encloseSeen(mapping: Mapping, { min, max }: Box, depth: number, result: Box): void {
-        const { near, middles, halves } = this;
+        const { near } = this;
         const far = Math.min(depth, this.far, farthestDepth);
         if (!(far > near)) {
             return;
@@ -116,18 +125,38 @@ export class Sight {
             for (let axis = 0; axis < 3; axis++) {
                 point[axis] = (corner >> axis) & 1 ? max[axis] : min[axis];
             }
-            this.toView(mapping.toWorld(point, spot));
-            for (let axis = 0; axis < 2; axis++) {
-                const offset = inView[axis] - middles[axis] - inView[2] * middles[2 + axis];
-                const half = halves[axis] + inView[2] * halves[2 + axis];
-                rooms[6 * corner + axis] = half + offset;
-                rooms[6 * corner + 3 + axis] = half - offset;
-            }
-            rooms[6 * corner + 2] = inView[2] - near;
-            rooms[6 * corner + 5] = far - inView[2];
+            this.findRooms(mapping.toWorld(point, spot), far, corner);
             keepPlace(corner);
         }
         encloseEdges(result);
+    }
+
+    /** Whether anything within `radius` of a line between two points may be seen, up to a depth. */
+    public seesNear(from: IVector, to: IVector, radius: number, depth: number): boolean {
+        const { middles, halves } = this;
+        const far = Math.min(depth, this.far, farthestDepth);
+        this.findRooms(from, far, 0);
+        this.findRooms(to, far, 1);
+        for (let side = 0; side < 6; side++) {
+            // A side's room is measured across the picture, and so is longer than the way to it.
+            const slant = side % 3 === 2 ? 0 : Math.abs(middles[2 + (side % 3)]) + halves[2 + (side % 3)];
+            rooms[side] += radius * Math.sqrt(1 + slant * slant);
+            rooms[6 + side] += radius * Math.sqrt(1 + slant * slant);
+        }
+        return cutEdge(0, 1);
+    }
+
+    private findRooms(place: IVector, far: number, corner: number): void {
+        const { near, middles, halves } = this;
+        this.toView(place);
+        for (let axis = 0; axis < 2; axis++) {
+            const offset = inView[axis] - middles[axis] - inView[2] * middles[2 + axis];
+            const half = halves[axis] + inView[2] * halves[2 + axis];
+            rooms[6 * corner + axis] = half + offset;
+            rooms[6 * corner + 3 + axis] = half - offset;
+        }
+        rooms[6 * corner + 2] = inView[2] - near;
+        rooms[6 * corner + 5] = far - inView[2];
     }
 
     private toView({ x, y, z }: IVector): void {
@@ -143,27 +172,35 @@ function keepPlace(corner: number): void {
     places[2 * corner + 1] = point[1];
 }
 
-/** Cuts the twelve edges between `places` to where no room is negative, and widens `result` to what is left. */
+/** Finds the `span` of the edge between two corners in which no room is negative, and says whether there is any. */
+function cutEdge(from: number, to: number): boolean {
+    let start = 0;
+    let end = 1;
+    for (let side = 0; side < 6 && start <= end; side++) {
+        const before = rooms[6 * from + side];
+        const after = rooms[6 * to + side];
+        if (before < 0) {
+            start = after < 0 ? 2 : Math.max(start, before / (before - after));
+        } else if (after < 0) {
+            end = Math.min(end, before / (before - after));
+        }
+    }
+    span[0] = start;
+    span[1] = end;
+    return start <= end;
+}
+
+/** Cuts the twelve edges between `places`, and widens `result` to what is left. */
 function encloseEdges({ min, max }: Box): void {
     for (let from = 0; from < 8; from++) {
         for (let bit = 1; bit < 8; bit *= 2) {
             const to = from | bit;
-            let start = 0;
-            let end = to === from ? -1 : 1;
-            for (let side = 0; side < 6 && start <= end; side++) {
-                const before = rooms[6 * from + side];
-                const after = rooms[6 * to + side];
-                if (before < 0) {
-                    start = after < 0 ? 2 : Math.max(start, before / (before - after));
-                } else if (after < 0) {
-                    end = Math.min(end, before / (before - after));
-                }
-            }
-            for (let axis = 0; axis < 2 && start <= end; axis++) {
+            const isLeft = to !== from && cutEdge(from, to);
+            for (let axis = 0; axis < 2 && isLeft; axis++) {
                 const first = places[2 * from + axis];
                 const step = places[2 * to + axis] - first;
-                min[axis] = Math.min(min[axis], first + start * step, first + end * step);
-                max[axis] = Math.max(max[axis], first + start * step, first + end * step);
+                min[axis] = Math.min(min[axis], first + span[0] * step, first + span[1] * step);
+                max[axis] = Math.max(max[axis], first + span[0] * step, first + span[1] * step);
             }
         }
     }

@@ -15,6 +15,11 @@ export const widestEdgeBand = 8;
 /** How far, in samples, a filter reads from the point that it is asked for. */
 export const filterMargin = 2;
 
+export function checkStackSize(size: number): void {
+    const isPowerOfTwo = Number.isInteger(size) && Number.isInteger(Math.log2(size));
+    check(isPowerOfTwo && size >= 16 && size <= 4096, "stackSize", "a power of two from 16 to 4096", size);
+}
+
 /** The sizes that follow from a source and a stack size, and never change. */
 export class StackLayout {
     public readonly format: ISampleFormat;
@@ -46,8 +51,7 @@ export class StackLayout {
         endlessDepth: number,
         public readonly inset = 0,
     ) {
-        const isPowerOfTwo = Number.isInteger(size) && Number.isInteger(Math.log2(size));
-        check(isPowerOfTwo && size >= 16 && size <= 4096, "stackSize", "a power of two from 16 to 4096", size);
+        checkStackSize(size);
         const { hasPoints } = (this.format = source.format);
         const longest = Math.max(source.width, source.height);
         this.isEndless = longest === Infinity;

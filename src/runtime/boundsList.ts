@@ -1,3 +1,4 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -6,8 +7,20 @@ import type { Mapping } from "../core/mapping.js";
 
 const [low, high] = [new Vector3(), new Vector3()];
 
-/** The boxes in the world that the parts of something stay inside, for culling them in each pass. */
-export class BoundsList {
+/** The boxes that the parts of something stay inside, for culling them in each pass. */
+export interface IBoundsList {
+    /** @param box of map points, which is then grown by `margin` world units */
+    set(index: number, box: Box, margin: number): void;
+    /** Starts a pass. @param camera the one from which ground beyond the horizon is hidden, if any */
+    aim(planes: readonly Plane[], camera: Camera | null): void;
+    isInView(index: number): boolean;
+    /** Widens a box in the world to the first `count`. */
+    enclose(count: number, result: Box): void;
+}
+
+/** Those of flat ground, which lie along the world's axes. */
+export class BoundsList implements IBoundsList {
+    private planes: readonly Plane[] = [];
     /** Each box's centre, then its half size. */
     private readonly values: Float64Array;
 
@@ -18,7 +31,6 @@ export class BoundsList {
         this.values = new Float64Array(6 * capacity);
     }
 
-    /** @param box of map points, which is then grown by `margin` world units */
     public set(index: number, box: Box, margin: number): void {
         this.mapping.boundsToRef(box, this.values, 6 * index);
         for (let at = 6 * index + 3; at < 6 * index + 6; at++) {
@@ -26,8 +38,12 @@ export class BoundsList {
         }
     }
 
-    public isInView(index: number, planes: readonly Plane[]): boolean {
-        const { values } = this;
+    public aim(planes: readonly Plane[]): void {
+        this.planes = planes;
+    }
+
+    public isInView(index: number): boolean {
+        const { values, planes } = this;
         const at = 6 * index;
         // The near plane is left out: the sides cull nearly as much, and a shadow pass draws what lies before it.
         for (let side = planes.length - 1; side > 0; side--) {
@@ -42,7 +58,6 @@ export class BoundsList {
         return true;
     }
 
-    /** Widens a box to the first `count`. */
     public enclose(count: number, { min, max }: Box): void {
         const { values } = this;
         for (let axis = 0; axis < 3; axis++) {

@@ -2,6 +2,7 @@ import { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Aim, type IAimTarget } from "../core/aim.js";
+import type { Mapping } from "../core/mapping.js";
 import { Sight } from "../core/sight.js";
 
 /** A camera, or a rig of them, as clipmaps need to know it: what it sees, and the point that its detail should surround. */
@@ -16,13 +17,14 @@ export class Eye {
     public constructor(public readonly camera: Camera) {}
 
     /** Called once a frame. */
-    public follow(target: IAimTarget, fadeStep: number): void {
+    public follow(target: IAimTarget, fadeStep: number, ground?: Mapping): void {
         const { camera, sights, aim } = this;
         const { rigCameras } = camera;
         sights.length = rigCameras.length || 1;
         for (let index = 0; index < sights.length; index++) {
             const each = rigCameras[index] ?? camera;
             readSight(each, each.outputRenderTarget ?? this.output, (sights[index] ??= new Sight()));
+            sights[index].ground = ground ?? sights[index].ground;
         }
         aim.follow(sights[0], target, fadeStep);
         const { eye } = sights[0];

@@ -3,6 +3,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { EditedHeights } from "../core/edits/editedHeights.js";
 import type { HoleTable } from "../core/edits/holeTable.js";
 import { holeNames } from "../shaders/holes.js";
+import { stateIndex } from "../shaders/stackState.js";
 import { GpuTexture } from "./gpuTexture.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
@@ -63,12 +64,13 @@ export class HoleTexture {
     /** Also while there are no holes: the shader that looks for them stays in use until the next one has compiled. */
     public bind(effect: Effect): void {
         if (this.texture) {
-            const { _mapping: mapping, _uniforms: uniforms } = this.heights._inView();
-            const { x, z } = uniforms.placeAnchor(this.mesh.getScene().floatingOriginOffset);
+            const chart = this.heights._inView()._charts.current;
+            const { uniforms, corner } = chart;
+            chart.placeAnchor(this.mesh.getScene().floatingOriginOffset);
             for (let axis = 0; axis < 2; axis++) {
-                const anchor = uniforms.anchor[axis];
-                state[axis] = axis ? z : x;
-                state[axis + 2] = 1 / mapping.scale[axis];
+                const anchor = corner[axis] + uniforms.anchor[axis];
+                state[axis] = uniforms.values[4 * stateIndex.world + axis];
+                state[axis + 2] = uniforms.values[4 * stateIndex.world + 2 + axis];
                 state[axis + 4] = anchor >> 12;
                 state[axis + 6] = anchor & 4095;
             }

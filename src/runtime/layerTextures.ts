@@ -8,13 +8,14 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { CoverSource } from "../core/layers/coverSource.js";
 import { layerNoise, noiseSize } from "../core/layers/layerNoise.js";
 import { ruleBins, type LayerRules } from "../core/layers/rules.js";
-import type { Mapping } from "../core/mapping.js";
+import type { IVector, Mapping } from "../core/mapping.js";
 import { layerFunctions } from "../shaders/layers/forBlocks.js";
 import { broadScale, fadingPixels, layerIndex, layerStateLength, tableRow } from "../shaders/layers/state.js";
 import type { ICacheDraw, ICacheSettings } from "./cache/cachePlan.js";
 import { pixelsPerUnit } from "./cameras.js";
 import { hasDevice } from "./gpuTexture.js";
 import { parts } from "./parts.js";
+import { RingMesh } from "./ringMesh.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
 /** All the layers' images, one square after another, bottom row first. */
@@ -42,6 +43,7 @@ const { TEXTUREFORMAT_RGBA: rgba, TEXTURE_TRILINEAR_SAMPLINGMODE: trilinear } = 
 
 const spot = { x: 0, y: 0, z: 0 };
 const onMap = new Float64Array(3);
+const nowhere = new Float64Array(16);
 const layersOfMesh = new WeakMap<AbstractMesh, LayerTextures>();
 
 /** A terrain's layers on the GPU, and the state that the layer blocks read. */
@@ -94,8 +96,9 @@ export class LayerTextures {
 
     /** Turns a point on the map of the heights into one of the pattern, as shaders do with a world position. */
     public toPattern(point: Float64Array, heights: Mapping): Float64Array {
-        const place = this.mesh.getWorldMatrix().m;
-        const { x, y, z } = heights.toWorld(point, spot);
+        const isRound = !!RingMesh.Of(this.mesh)?.shape;
+        const place = isRound ? nowhere : this.mesh.getWorldMatrix().m;
+        const { x, y, z } = isRound ? flatten(point, heights) : heights.toWorld(point, spot);
         point[0] = (x - place[12]) / this.period;
         point[1] = (y - place[13]) / this.period;
         point[2] = (z - place[14]) / this.period;
@@ -110,17 +113,18 @@ export class LayerTextures {
         const place = this.mesh.getWorldMatrix().m;
         const eye = scene.activeCamera?.globalPosition ?? Vector3.ZeroReadOnly;
         const [pattern, camera, height] = [4 * layerIndex.pattern, 4 * layerIndex.camera, 4 * layerIndex.height];
-        const east = offset.x - place[12];
-        const north = offset.z - place[14];
+        const anchor = this.findAnchor();
+        const east = anchor?.x ?? offset.x - place[12];
+        const north = anchor?.z ?? offset.z - place[14];
         values[pattern] = east - period * Math.round(east / period);
-        values[pattern + 1] = offset.y - place[13];
+        values[pattern + 1] = anchor ? 0 : offset.y - place[13];
         values[pattern + 2] = north - period * Math.round(north / period);
         values[camera] = eye.x - offset.x;
         values[camera + 1] = eye.y - offset.y;
         values[camera + 2] = eye.z - offset.z;
         values[camera + 3] = draw ? cachedFootprint * draw.texelSize : 1 / pixelsPerUnit(scene);
         values[height] = 1 / mapping.scale[2];
-        values[height + 1] = mapping.toMap(offset, onMap)[2];
+        values[height + 1] = anchor ? 0 : mapping.toMap(offset, onMap)[2];
         values[4 * layerIndex.cover] = +!(this.cover.source as CoverSource).isBlank();
         values[4 * layerIndex.target] = draw?.plane ?? 0;
         values[4 * layerIndex.target + 1] = draw ? cachedFootprint : 1;
@@ -133,6 +137,15 @@ export class LayerTextures {
     public dispose(): void {
         layersOfMesh.delete(this.mesh);
         this.textures.forEach(([, texture]) => texture.dispose());
+    }
+
+    /** On a planet, where the point that shaders count from lies once its atlas is laid flat. */
+    private findAnchor(): IVector | undefined {
+        const { shape, heights } = RingMesh.Of(this.mesh)!;
+        const { corner, uniforms, mapping } = heights._inView()._charts.current;
+        onMap[0] = corner[0] + uniforms.anchor[0];
+        onMap[1] = corner[1] + uniforms.anchor[1];
+        return shape && flatten(onMap, mapping);
     }
 
     private createTextures({ size, color, relief }: ILayerPixels, count: number, table: Float32Array): void {
@@ -151,6 +164,13 @@ export class LayerTextures {
             this.textures.push([`clipmapLayers${name}`, texture]);
         }
     }
+}
+
+function flatten(point: Float64Array, { scale }: Mapping): IVector {
+    spot.x = point[0] * scale[0];
+    spot.y = point[2];
+    spot.z = point[1] * scale[1];
+    return spot;
 }
 
 function createTable(

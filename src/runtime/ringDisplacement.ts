@@ -5,11 +5,14 @@ import type { IRingNames } from "../shaders/rings.js";
 import type { HoleTexture } from "./holeTexture.js";
 import type { DisplacedMesh } from "./passes/displacedMesh.js";
 import type { IDisplacement } from "./passes/displacement.js";
+import type { IShape } from "./shape.js";
 import type { TextureClipmap } from "./textureClipmap.js";
 
 interface IRings {
     readonly heights: TextureClipmap;
     readonly maps: ReadonlyMap<string, TextureClipmap>;
+    readonly shape?: IShape;
+    forEachFace(draw: () => void): void;
     bind(effect: Effect, names: IRingNames): void;
 }
 
@@ -18,7 +21,10 @@ export class RingDisplacement implements IDisplacement {
     /** Whether a tile has failed under finer ones, for which the terrain block has a shader of its own. */
     public hasGap = false;
 
+    public readonly forEachPart?: (draw: () => void) => void;
+
     private hasImagery = false;
+    private readonly keys: string[];
 
     public constructor(
         private readonly mesh: DisplacedMesh,
@@ -26,11 +32,13 @@ export class RingDisplacement implements IDisplacement {
         public readonly holes: HoleTexture,
     ) {
         mesh._displacement = this;
+        this.keys = keys.map((key) => (rings.shape ? `${key}OnPlanet` : key));
+        this.forEachPart = rings.shape && ((draw) => rings.forEachFace(draw));
     }
 
     public get key(): string {
         // Asked for in every frame, so not joined.
-        return keys[+this.holes.hasHoles + 2 * +this.hasImagery];
+        return this.keys[+this.holes.hasHoles + 2 * +this.hasImagery];
     }
 
     /** Called before each frame. */
@@ -45,7 +53,8 @@ export class RingDisplacement implements IDisplacement {
     }
 
     public code(isWgsl: boolean, isLit: boolean): IDisplacementCode {
-        return ringCode(isWgsl, { normals: isLit, imagery: isLit && this.hasImagery, holes: this.holes.hasHoles });
+        const has = { normals: isLit, imagery: isLit && this.hasImagery, holes: this.holes.hasHoles };
+        return ringCode(isWgsl, has, this.rings.shape?.code.substitutes);
     }
 
     public bind(effect: Effect): void {

@@ -2,6 +2,8 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { Box } from "../core/box.js";
+import { clamp } from "../core/clamp.js";
+import type { Source } from "../core/source.js";
 import { rowPadding, type RingLayout } from "../core/ringLayout.js";
 import type { IRingNames } from "../shaders/rings.js";
 import { setBounds } from "./boundsList.js";
@@ -10,7 +12,15 @@ import { HoleTexture } from "./holeTexture.js";
 import type { DisplacedMesh } from "./passes/displacedMesh.js";
 import { RingDisplacement } from "./ringDisplacement.js";
 import type { Rings } from "./rings.js";
+import type { IShape } from "./shape.js";
 import type { TextureClipmap } from "./textureClipmap.js";
+
+interface IRingView {
+    /** One for each chart. */
+    readonly allRings: readonly Rings[];
+    /** Those of the chart being drawn. */
+    readonly rings: Rings;
+}
 
 const ringMeshes = new WeakMap<AbstractMesh, RingMesh>();
 const box = new Box(3);
@@ -20,18 +30,21 @@ export class RingMesh {
     public readonly heights: TextureClipmap;
     public readonly displacement: RingDisplacement;
 
+    /** In the last pass: instances of the patch, and pieces that they are of. */
     private patches = 0;
+    private pieces = 0;
     private rotationError: Error | undefined;
 
     /**
      * @param maps the first view's clipmaps, by the names that blocks find them under. Each binds its like in other views.
-     * @param current gives the rings of the camera being drawn
+     * @param current gives the view of the camera being drawn
      */
     public constructor(
         private readonly mesh: DisplacedMesh,
         private readonly layout: RingLayout,
         public readonly maps: ReadonlyMap<string, TextureClipmap>,
-        private readonly current: () => Rings,
+        private readonly current: () => IRingView,
+        public readonly shape?: IShape,
     ) {
         this.heights = maps.get("heights")!;
         this.displacement = new RingDisplacement(mesh, this, new HoleTexture(mesh, this.heights));
@@ -58,19 +71,43 @@ export class RingMesh {
     }
 
     /** Of the last pass. */
-    public get triangles(): number {
-        return 2 * this.layout.patchSize ** 2 * this.patches;
+    public get stats(): { pieces: number; triangles: number } {
+        return { pieces: this.pieces, triangles: 2 * this.layout.patchSize ** 2 * this.patches };
+    }
+
+    /** On a planet, culls the faces in turn from the focus's own, and draws each that has anything left. */
+    public forEachFace(draw: () => void): void {
+        const { allRings, rings } = this.current();
+        const home = allRings.indexOf(rings);
+        this.patches = this.pieces = 0;
+        try {
+            for (let turn = 0; turn < allRings.length; turn++) {
+                const face = (this.shape!.drawn = (home + turn) % allRings.length);
+                if (allRings[face].cull() > 0) {
+                    this.patches += allRings[face].pieces.patches;
+                    this.pieces += allRings[face].pieces.drawn;
+                    draw();
+                }
+            }
+        } finally {
+            this.shape!.drawn = -1;
+        }
     }
 
     public bind(effect: Effect, names: IRingNames): void {
-        this.patches = this.current().bind(effect, names);
+        const { rings } = this.current();
+        if (!this.shape) {
+            this.patches = rings.cull();
+            this.pieces = rings.pieces.drawn;
+        }
+        rings.bind(effect, names);
         // Not `forcedInstanceCount`, for which Babylon expects a matrix for each instance.
         // Babylon takes 0 for "not instanced". A patch of size 0 has no area.
-        this.mesh.overridenInstanceCount = Math.max(this.patches, 1);
+        this.mesh.overridenInstanceCount = Math.max(rings.pieces.patches, 1);
     }
 
     /** Called before each frame, when every view's rings have been placed. */
-    public update(views: readonly { rings: Rings }[]): void {
+    public update(views: readonly IRingView[]): void {
         const { mesh } = this;
         const mapping = this.heights._mapping;
         if (mapping.fault) {
@@ -81,15 +118,35 @@ export class RingMesh {
         box.min.fill(Infinity);
         box.max.fill(-Infinity);
         for (let index = 0; index < views.length; index++) {
-            views[index].rings.pieces.enclose(box);
-            hasGap ||= views[index].rings.heights._stack.hasGap;
+            const { allRings } = views[index];
+            for (let chart = 0; chart < allRings.length; chart++) {
+                hasGap ||= allRings[chart].chart.stack.hasGap;
+            }
+            if (!this.shape) {
+                allRings[0].pieces.enclose(box);
+            }
         }
-        this.fitBounds();
+        if (this.shape) {
+            this.fitBall();
+        } else {
+            this.fitBounds();
+        }
         this.displacement.update(hasGap);
         const isClockwise = mesh.getScene().useRightHandedSystem !== mapping.isMirrored;
         mesh.sideOrientation = isClockwise
             ? Constants.MATERIAL_ClockWiseSideOrientation
             : Constants.MATERIAL_CounterClockWiseSideOrientation;
+    }
+
+    /** A planet's bounding box is that of all of it, and turns with it. */
+    private fitBall(): void {
+        const { radius } = (this.heights.source as Source).body!;
+        const top = clamp(this.heights._viewer!.top, 0, radius);
+        const step = radius / 64;
+        const reach = Math.ceil((radius + top) / step) * step;
+        box.min.fill(-reach);
+        box.max.fill(reach);
+        setBounds(this.mesh, box);
     }
 
     /** Keeps the mesh's bounding box around `box`, for shadow generators to fit their depth range to. */

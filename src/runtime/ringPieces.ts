@@ -1,12 +1,12 @@
-import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { clamp } from "../core/clamp.js";
 import { Box } from "../core/box.js";
 import { PieceRanges } from "../core/ringDetail.js";
 import { isInHole, maxPieces, piecesPerSide, type RingLayout } from "../core/ringLayout.js";
 import { encodePiece, encodeQuarter, levelOfPiece } from "../shaders/rings.js";
-import { BoundsList } from "./boundsList.js";
-import type { TextureClipmap } from "./textureClipmap.js";
+import type { IBoundsList } from "./boundsList.js";
+import type { Chart } from "./chart.js";
 
 /** Where each column of a ring's pieces, and then each row, starts, is halved and ends, in samples of level 0. */
 const [starts, middles, ends] = [0, 1, 2].map(() => new Float64Array(2 * piecesPerSide));
@@ -27,19 +27,19 @@ export class RingPieces {
     private count = 0;
     private readonly ranges: PieceRanges[] = [];
     private readonly codes = new Int32Array(maxPieces);
-    private readonly pieces: BoundsList;
+    private readonly pieces: IBoundsList;
     /** For each piece: where it starts, is halved and ends along each axis, and its lowest and highest height. */
     private readonly cuts = new Float64Array(8 * maxPieces);
     private readonly hasQuarters = new Uint8Array(maxPieces);
     /** Four to a piece, each with its piece's heights. Found when a pass first sees the piece. */
-    private readonly quarters: BoundsList;
+    private readonly quarters: IBoundsList;
 
     public constructor(
-        private readonly heights: TextureClipmap,
+        private readonly chart: Chart,
         private readonly layout: RingLayout,
     ) {
-        this.pieces = new BoundsList(maxPieces, heights._mapping);
-        this.quarters = new BoundsList(4 * maxPieces, heights._mapping);
+        this.pieces = chart.createBounds(maxPieces);
+        this.quarters = chart.createBounds(4 * maxPieces);
     }
 
     /** Lays out rings `finest` to `end` − 1, as far as they lie in `extent`. */
@@ -47,7 +47,7 @@ export class RingPieces {
         this.count = 0;
         this.rings = Math.max(0, end - finest);
         for (let level = finest; level < end; level++) {
-            const ranges = (this.ranges[level] ??= new PieceRanges(this.heights._stack, level));
+            const ranges = (this.ranges[level] ??= new PieceRanges(this.chart.stack, level));
             ranges.refresh();
             const ring = this.cutRing(level, extent);
             for (let row = 0; row < piecesPerSide; row++) {
@@ -72,10 +72,14 @@ export class RingPieces {
      * Lists what is in the current pass's view in `target`, and returns the number of entries: quarters of pieces, or whole
      * pieces where the quarters would be too many.
      */
-    public cull(scene: Scene, target: Float32Array, start: number): number {
-        const planes = scene.skipFrustumClipping ? null : scene.frustumPlanes;
-        const quarters = planes ? this.list(planes, true, target, start) : Infinity;
-        const count = quarters <= maxPieces ? quarters : this.list(planes, false, target, start);
+    public cull(scene: Scene, camera: Camera | null, target: Float32Array, start: number): number {
+        const culls = !scene.skipFrustumClipping;
+        if (culls) {
+            this.pieces.aim(scene.frustumPlanes, camera);
+            this.quarters.aim(scene.frustumPlanes, camera);
+        }
+        const quarters = culls ? this.list(culls, true, target, start) : Infinity;
+        const count = quarters <= maxPieces ? quarters : this.list(culls, false, target, start);
         this.patches = quarters <= maxPieces ? count : 4 * count;
         return count;
     }
@@ -85,11 +89,11 @@ export class RingPieces {
         this.pieces.enclose(this.count, result);
     }
 
-    private list(planes: Plane[] | null, inQuarters: boolean, target: Float32Array, start: number): number {
+    private list(culls: boolean, inQuarters: boolean, target: Float32Array, start: number): number {
         let count = 0;
         this.drawn = 0;
         for (let piece = 0; piece < this.count && count <= maxPieces; piece++) {
-            if (planes && !this.pieces.isInView(piece, planes)) {
+            if (culls && !this.pieces.isInView(piece)) {
                 continue;
             }
             const before = count;
@@ -97,7 +101,7 @@ export class RingPieces {
                 this.cutQuarters(piece);
             }
             for (let quarter = 0; quarter < (inQuarters ? 4 : 1); quarter++) {
-                if (!inQuarters || this.quarters.isInView(4 * piece + quarter, planes!)) {
+                if (!inQuarters || this.quarters.isInView(4 * piece + quarter)) {
                     target[start + count++] = encodeQuarter(this.codes[piece], quarter);
                 }
             }
@@ -111,7 +115,7 @@ export class RingPieces {
         const { layout } = this;
         const cell = 1 << level;
         for (let axis = 0; axis < 2; axis++) {
-            const focusCell = Math.floor(this.heights._demand.center[axis] / cell);
+            const focusCell = Math.floor(this.chart.demand.center[axis] / cell);
             const corner = layout.corner(focusCell);
             const shift = (shifts[axis] = layout.holeShift(focusCell));
             for (let index = 0, at = axis * piecesPerSide; index < piecesPerSide; index++, at++) {

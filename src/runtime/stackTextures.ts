@@ -23,32 +23,44 @@ export class StackTextures implements IStackTextures {
 
     private readonly slopes: GpuTexture | null;
 
+    /** How many layers later than usual the pyramid's slopes are. */
+    private readonly shift: number;
+
+    /** @param twin for two that never hold the same level of the stack, and share it: the first, or `"first"` for that one */
     public constructor(
         name: string,
         scene: Scene,
         private readonly layout: StackLayout,
         hasSlopes: boolean,
+        twin?: StackTextures | "first",
     ) {
         const { size, depth, isEndless, packedLayers } = layout;
         const format = layout.format.texel;
-        this.stack = new GpuTexture(`${name} stack`, scene, { size, format, layers: depth });
+        const first = twin === "first" ? undefined : twin;
+        this.shift = first ? packedLayers - depth : 0;
+        this.stack = first?.stack ?? new GpuTexture(`${name} stack`, scene, { size, format, layers: depth });
         // Shaders name a pyramid even where there is none.
         this.pyramid = new GpuTexture(`${name} pyramid`, scene, { size: isEndless ? 1 : size, format });
-        const slopeOptions = { size, format: "rg16f", layers: packedLayers, isFiltered: true } as const;
-        this.slopes = hasSlopes ? new GpuTexture(`${name} slopes`, scene, slopeOptions) : null;
+        const slopeOptions = {
+            size,
+            format: "rg16f",
+            layers: twin ? 2 * packedLayers - depth : packedLayers,
+            isFiltered: true,
+        } as const;
+        this.slopes = hasSlopes ? (first?.slopes ?? new GpuTexture(`${name} slopes`, scene, slopeOptions)) : null;
     }
 
     public get bytes(): number {
-        return this.stack.bytes + this.pyramid.bytes + (this.slopes?.bytes ?? 0);
+        return this.pyramid.bytes + (this.shift ? 0 : this.stack.bytes + (this.slopes?.bytes ?? 0));
     }
 
     public createOutput(count: (bytes: number) => void): ReturnType<IStackTextures["createOutput"]> {
-        const { stack, pyramid, slopes } = this;
+        const { stack, pyramid, slopes, shift } = this;
         const { depth } = this.layout;
         return {
             writeSlopes: slopes
                 ? (layer, x, y, width, height, halves) => {
-                      slopes.write(layer, x, y, width, height, halves);
+                      slopes.write(layer < depth ? layer : layer + shift, x, y, width, height, halves);
                       count(halves.byteLength);
                   }
                 : undefined,
@@ -75,6 +87,6 @@ export class StackTextures implements IStackTextures {
     }
 
     public dispose(): void {
-        [this.stack, this.pyramid, this.slopes].forEach((texture) => texture?.dispose());
+        [this.pyramid, ...(this.shift ? [] : [this.stack, this.slopes])].forEach((texture) => texture?.dispose());
     }
 }

@@ -33,7 +33,8 @@ export class StackUniforms {
         this.values.set([source.wraps ? virtualSize[0] : 0, reach], 4 * stateIndex.scale + 2);
     }
 
-    public update(anisotropy: number, center: ArrayLike<number> = this.stack.demand.center): void {
+    /** @param near a point near the centre, whose sample becomes the anchor */
+    public update(anisotropy: number, center: ArrayLike<number> = this.stack.demand.center, near = center): void {
         const { values, anchor, source, stack } = this;
         const { size, depth, virtualSize, uvShift, isEndless, origin } = stack.layout;
         const { scale } = this.mapping;
@@ -42,7 +43,7 @@ export class StackUniforms {
             const wraps = source.wraps && axis === 0;
             const hasEdges = !isEndless && !wraps;
             const pyramidSpan = wraps ? virtualSize[axis] : size * (1 << depth);
-            anchor[axis] = Math.round(center[axis]);
+            anchor[axis] = Math.round(near[axis]);
             const low = wrap(anchor[axis] - origin, lowSpan);
             values[4 * stateIndex.uv + axis] = virtualSize[axis];
             values[4 * stateIndex.uv + 2 + axis] = anchor[axis] + uvShift;

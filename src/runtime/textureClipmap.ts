@@ -4,19 +4,21 @@ import { Vector2, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkInteger } from "../core/checks.js";
-import { ClipStack } from "../core/clipStack.js";
+import type { ClipStack } from "../core/clipStack.js";
 import { Demand } from "../core/demand.js";
 import { createMapPoint, type MapPoint } from "../core/mapping.js";
 import { asSource, furthestSample, type IClipmapSource, type Preload, type Source } from "../core/source.js";
-import { maxDepth, StackLayout } from "../core/stackLayout.js";
+import { checkStackSize, maxDepth, StackLayout } from "../core/stackLayout.js";
 import { mostTaps } from "../shaders/lookup.js";
 import type { IStackNames } from "../shaders/stackState.js";
+import { Chart, Charts, type IChartOutput } from "./chart.js";
 import { ClipmapManager } from "./clipmapManager.js";
 import { checkWebGL2, hasDevice } from "./gpuTexture.js";
 import { MeshFocus } from "./meshFocus.js";
 import { NodeMapping, type INodeMapping } from "./nodeMapping.js";
+import type { IShape } from "./shape.js";
 import { StackTextures, type IStackTextures } from "./stackTextures.js";
-import { StackUniforms } from "./stackUniforms.js";
+import type { StackUniforms } from "./stackUniforms.js";
 import { StreamedObject } from "./streamedObject.js";
 
 export interface ITextureClipmapOptions {
@@ -29,6 +31,10 @@ export interface ITextureClipmapOptions {
     _mapping?: INodeMapping;
     /** @internal For levels that are drawn, not uploaded. */
     _drawn?: { readonly layout: StackLayout; readonly textures: IStackTextures };
+    /** @internal For a map of a planet, with the charts of the heights that it lies over. */
+    _shape?: IShape;
+    /** @internal */
+    _ground?: Charts;
 }
 
 const focusInSamples = createMapPoint();
@@ -44,15 +50,9 @@ export class TextureClipmap extends StreamedObject {
     public uvFocus: Vector2 | null = null;
 
     /** @internal */
-    public readonly _stack: ClipStack;
+    public readonly _charts: Charts;
     /** @internal */
     public readonly _mapping: INodeMapping;
-    /** @internal Its centre follows the focus, and a view that the clipmap serves sets the rest. */
-    public readonly _demand: Demand;
-    /** @internal */
-    public readonly _uniforms: StackUniforms;
-    /** @internal */
-    public readonly _textures: IStackTextures;
     /** @internal */
     public readonly _onDisposeObservable = new Observable<void>();
     /** @internal */
@@ -78,21 +78,35 @@ export class TextureClipmap extends StreamedObject {
             stackSize = source.kind === "imagery" ? 1024 : 512,
             levels = Math.min(10 + source.addedLevels, maxDepth),
         } = options;
-        const layout = options._drawn?.layout ?? new StackLayout(source, stackSize, levels);
-        checkEngine(scene, stackSize);
-        this.depth = layout.depth;
-        this.ratio = new Vector2(layout.virtualSize[0] / stackSize, layout.virtualSize[1] / stackSize);
-
-        this._textures = options._drawn?.textures ?? new StackTextures(name, scene, layout, source.kind === "heights");
-        this._mapping = options._mapping ?? new NodeMapping(source, scene);
-        this._demand = new Demand(layout, this._mapping);
-        this._stack = new ClipStack(source, this._demand, {
-            ...this._textures.createOutput((bytes) => this._countUpload(bytes)),
+        const { _shape: shape, _drawn: drawn } = options;
+        check(!source.body || !!shape, "source", "a flat one (planet.addMap takes this)", "a planet's");
+        const mapping = (this._mapping = options._mapping ?? new NodeMapping(source, scene));
+        const output: IChartOutput = {
+            count: (bytes) => this._countUpload(bytes),
             onError: (error, isFinal) => this._report(error, isFinal),
             onThrow: (error) => this._reportOnce(ClipmapManager.Get(scene)._reportThrown(source, error)),
-        });
-        this._uniforms = new StackUniforms(source, this._stack, this._mapping);
-        this._uniforms.update(this.anisotropy);
+        };
+        checkStackSize(stackSize);
+        checkEngine(scene, stackSize);
+        if (shape) {
+            this._charts = shape.createCharts({
+                name,
+                scene,
+                source,
+                mapping,
+                stackSize,
+                output,
+                ground: options._ground,
+            });
+        } else {
+            const layout = drawn?.layout ?? new StackLayout(source, stackSize, levels);
+            const textures = drawn?.textures ?? new StackTextures(name, scene, layout, source.kind === "heights");
+            this._charts = new Charts([new Chart(source, mapping, new Demand(layout, mapping), textures, output)]);
+        }
+        const { depth, virtualSize, size } = this._stack.layout;
+        this.depth = depth;
+        this.ratio = new Vector2(virtualSize[0] / size, virtualSize[1] / size);
+        this._charts.all.forEach((chart) => chart.updateUniforms(this.anisotropy));
         this._start();
     }
 
@@ -108,7 +122,7 @@ export class TextureClipmap extends StreamedObject {
 
     /** The focus in uv, as of the last frame. u grows eastward and v northward, as on Babylon's ground. */
     public get center(): Vector2 {
-        return this._toUV(this._demand.center);
+        return this._charts.toUV(this._demand.center);
     }
 
     /** The most taps that `ClipmapTextureBlock` takes along a slanted pixel: 1 to 16, and 4 by default. */
@@ -123,6 +137,26 @@ export class TextureClipmap extends StreamedObject {
 
     public getClassName(): string {
         return "TextureClipmap";
+    }
+
+    /** @internal This and the next three are those of the current chart. */
+    public get _stack(): ClipStack {
+        return this._charts.current.stack;
+    }
+
+    /** @internal Its centre follows the focus, and a view that the clipmap serves sets the rest. */
+    public get _demand(): Demand {
+        return this._charts.current.demand;
+    }
+
+    /** @internal */
+    public get _uniforms(): StackUniforms {
+        return this._charts.current.uniforms;
+    }
+
+    /** @internal */
+    public get _textures(): IStackTextures {
+        return this._charts.current.textures;
     }
 
     /** @internal */
@@ -140,31 +174,32 @@ export class TextureClipmap extends StreamedObject {
         if (viewer && !viewer.isShown) {
             viewer.isShown = this.source.kind === "heights" ? this._hasPicture : !viewer.heights.isEmpty;
         }
-        this._uniforms.placeAnchor(this.getScene().floatingOriginOffset);
-        effect.setFloatArray4(names.state, this._uniforms.values);
-        if (this._uniforms.coarsestLate >= 0) {
-            effect.setIntArray4(names.fades, this._uniforms.fades);
+        const chart = this._charts.current;
+        const { uniforms } = chart;
+        chart.placeAnchor(this.getScene().floatingOriginOffset);
+        effect.setFloatArray4(names.state, uniforms.values);
+        if (uniforms.coarsestLate >= 0) {
+            effect.setIntArray4(names.fades, uniforms.fades);
         }
-        this._textures.bind(effect, names);
+        chart.textures.bind(effect, names);
     }
 
     /** @internal */
     public _pauseIfUnwanted(): void {
-        if (this._isPaused) {
-            this._demand.isPaused = true;
-            this._stack.follow();
+        for (const { demand, stack } of this._isPaused ? this._charts.all : []) {
+            demand.isPaused = true;
+            stack.follow();
         }
     }
 
     /** @internal */
     public _toUV(point: ArrayLike<number>): Vector2 {
-        const { uvShift, virtualSize } = this._stack.layout;
-        return new Vector2((point[0] + uvShift) / virtualSize[0], (point[1] + uvShift) / virtualSize[1]);
+        return this._charts.toUV(point);
     }
 
     /** @internal */
     public get _nextCellSize(): number {
-        const level = this._stack.nextLevel;
+        const level = this._charts.busiest.nextLevel;
         return level < 0 ? 0 : this.samples.spacing.x * (1 << level);
     }
 
@@ -175,12 +210,12 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     public _fill(limit: number): number {
-        return this._stack.fill(limit);
+        return this._charts.busiest.fill(limit);
     }
 
     /** @internal */
     public _restore(): void {
-        this._stack.clear();
+        this._charts.all.forEach(({ stack }) => stack.clear());
     }
 
     /** @internal */
@@ -190,7 +225,7 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     protected get _gpuBytes(): number {
-        return this._textures.bytes;
+        return this._charts.all.reduce((sum, { textures }) => sum + textures.bytes, 0);
     }
 
     /** @internal */
@@ -200,7 +235,8 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal */
     protected get _progress(): number {
-        return this._stack.progress;
+        const { all } = this._charts;
+        return all.reduce((sum, { stack }) => sum + stack.progress, 0) / all.length;
     }
 
     /** @internal */
@@ -210,12 +246,15 @@ export class TextureClipmap extends StreamedObject {
 
     /** @internal A fade that is running may be the last step out of a fault. */
     protected override get _isStuck(): boolean {
-        return this.isLost || (super._isStuck && !this._stack.isComplete && this._demand.isKnown);
+        return (
+            this.isLost ||
+            (super._isStuck && this._charts.all.some(({ stack }) => !stack.isComplete) && this._demand.isKnown)
+        );
     }
 
     /** @internal */
     protected _follow(position: Vector3): void {
-        const { _demand: demand, _stack: stack, _mapping: mapping } = this;
+        const { _demand: demand, _charts: charts, _mapping: mapping } = this;
         mapping.refresh().update();
         const isGiven = this.uvFocus ?? this.focus ?? this._viewer;
         const found = isGiven ? this.uvFocus : this._meshFocus.follow(this.getScene(), this.fadeStep);
@@ -233,32 +272,41 @@ export class TextureClipmap extends StreamedObject {
             const { width } = this.samples;
             focus[0] -= width * Math.round((focus[0] - demand.center[0]) / width);
         }
-        demand.moveTo(focus).isPaused = this._isPaused;
+        demand.isPaused = this._isPaused;
         demand.outlook = this._hasOwnFocus || this.samples.wraps ? null : this._viewer;
         demand.preload = this._preload;
-        stack.follow();
-        if (!demand.isPaused) {
-            stack.refresh();
-            stack.fitSlopes(Math.abs(mapping.scale[2]) / mapping.cellSize);
+        charts.moveTo(focus);
+        for (let index = 0; index < charts.all.length; index++) {
+            const { stack } = charts.all[index];
+            stack.follow();
+            if (!demand.isPaused) {
+                stack.refresh();
+                stack.fitSlopes(Math.abs(mapping.scale[2]) / mapping.cellSize);
+            }
         }
     }
 
     /** @internal */
     protected _present(fadeStep: number): boolean {
-        const { _stack: stack, _viewer: viewer } = this;
-        stack.present(viewer?.isShown === false ? 1 : fadeStep);
-        this._uniforms.update(this.anisotropy);
+        const { _charts: charts, _viewer: viewer } = this;
+        charts.present(viewer?.isShown === false ? 1 : fadeStep);
+        for (let index = 0; index < charts.all.length; index++) {
+            charts.all[index].updateUniforms(this.anisotropy);
+        }
+        const { isSettled } = charts;
         if (viewer) {
-            viewer.isLoading ||= !stack.isSettled;
+            viewer.isLoading ||= !isSettled;
         }
         this.fadeStep = fadeStep;
-        return stack.isSettled && !this.isLost && (viewer?.isAimed ?? (this._hasOwnFocus || this._meshFocus.isAimed));
+        return isSettled && !this.isLost && (viewer?.isAimed ?? (this._hasOwnFocus || this._meshFocus.isAimed));
     }
 
     /** @internal */
     protected _release(): void {
-        this._stack.dispose();
-        this._textures.dispose();
+        for (const { stack, textures } of this._charts.all) {
+            stack.dispose();
+            textures.dispose();
+        }
         this._onDisposeObservable.notifyObservers();
     }
 

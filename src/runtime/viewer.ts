@@ -14,7 +14,7 @@ export class Viewer implements IOutlook {
     public readonly cameras: Camera[] = [];
     public readonly sights: Sight[] = [];
     public readonly heights = new HeightRange();
-    /** The world's y at the top of `heights`. */
+    /** The altitude of the top of `heights`. */
     public top = Infinity;
     /** The least of its cameras'. */
     public altitudeShare = 1;
@@ -58,7 +58,7 @@ export class Viewer implements IOutlook {
             const sight = sights[index];
             least = Math.min(
                 least,
-                sight.pixelSizeAt(Math.max(clearance, sight.eye.y - this.top, 0) / sight.cornerSlant),
+                sight.pixelSizeAt(Math.max(clearance, sight.altitude - this.top, 0) / sight.cornerSlant),
             );
         }
         return least || 0;

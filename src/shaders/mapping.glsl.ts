@@ -4,9 +4,7 @@ import { scope } from "./scope.js";
 import { shortestWay, stackState } from "./stack.glsl.js";
 import { state } from "./stackState.js";
 
-// All that shaders know of the ground's shape: it is a plane, with y up. A stage keeps the first function of each name,
-// so another shape declares its own set ahead of these.
-
+// All that shaders know of the ground's shape: it is a plane, with y up. planet/substitutes.glsl.ts has a planet's.
 const glsl = scope(stackState, ringFrame, shortestWay);
 
 /** A world position's place on the map (xy), and its height over it (z), in world units. */
@@ -15,11 +13,13 @@ vec3 clipmapToMap(vec3 point) {
     return point.xzy;
 }`;
 
-/** The q under a world position. `$` is a clipmap. */
-export const fromWorld = glsl`
-vec2 $FromWorld(vec3 point) {
-    return $ShortestWay((clipmapToMap(point).xy - ${state.worldAnchor}) * ${state.samplesPerUnit});
+/** The q of a place on the map. `$` is a clipmap. */
+export const fromMap = glsl`
+vec2 $FromMap(vec3 onMap) {
+    return $ShortestWay((onMap.xy - ${state.worldAnchor}) * ${state.samplesPerUnit});
 }`;
+
+export const fromWorld = glsl`vec2 $FromWorld(vec3 point) { return $FromMap(clipmapToMap(point)); }`;
 
 /** The world position of a source's height at q. `$` is the rings. */
 export const toWorld = glsl`
@@ -31,6 +31,12 @@ vec4 $WorldPosition(vec2 q, float height) {
 export const upAt = glsl`
 vec3 $Up(vec2 q) {
     return vec3(0.0, 1.0, 0.0);
+}`;
+
+/** The level x, up and level z at q. `$` is the rings. */
+export const levelAxesAt = glsl`
+mat3 $LevelAxes(vec2 q) {
+    return mat3(1.0, 0.0, 0.0, 0.0, 1.0, 0.0, 0.0, 0.0, 1.0);
 }`;
 
 /** The world normal of a stored slope at q. `$` is the heights. */

@@ -1,7 +1,7 @@
 import { bandsPerWindow, maxDepth, widestEdgeBand } from "../core/stackLayout.js";
 import { powerOfTwo } from "./arithmetic.glsl.js";
 import { scope } from "./scope.js";
-import { uniformArray } from "./shaderFunction.js";
+import { uniformArray, type IShaderFunction } from "./shaderFunction.js";
 import { stackState } from "./stack.glsl.js";
 import { fadeBits, state } from "./stackState.js";
 
@@ -29,8 +29,11 @@ const steps = 2 ** fadeBits.progress;
 const [afterMask, afterUnit] = [(edges - 1) * edges, 1 / edges];
 const [progressMask, progressUnit] = [(steps - 1) * edges * edges, 1 / (edges * edges * steps)];
 
-/** A point's distance, in a level's samples, inside the rectangles that fade out (x) and in (y), and the progress (z). */
-glsl`
+/**
+ * Makes the function that gives a point's distance, in a level's samples, inside the rectangles that fade out (x) and in (y),
+ * and the progress (z). `limit` may lower those two distances.
+ */
+export const fadeWithin = (limit: (room: string) => string): IShaderFunction => glsl`
 vec3 $Fade(vec2 q, int level, float scale) {
     ivec4 fade = $Fades[min(level, ${maxDepth - 1})];
     vec2 texel = q * scale + fract(${state.anchor}.xy * scale);
@@ -38,7 +41,7 @@ vec3 $Fade(vec2 q, int level, float scale) {
     vec4 before = sides - vec4(fade & ${edges - 1});
     vec4 after = sides - vec4(fade & ${afterMask}) * ${afterUnit};
     vec4 least = min(vec4(before.xy, after.xy), vec4(before.zw, after.zw));
-    return vec3(min(least.xz, least.yw), dot(vec2(fade.xy & ${progressMask}), vec2(${progressUnit}, ${progressUnit / steps})));
+    return vec3(${limit("min(least.xz, least.yw)")}, dot(vec2(fade.xy & ${progressMask}), vec2(${progressUnit}, ${progressUnit / steps})));
 }`;
 
 /**
@@ -54,7 +57,7 @@ float $Opacity(vec2 q, float away, float margin, float apron, float level) {
     vec3 fade = vec3(vec2(isInStack ? ${state.reach} - away * scale - inset : 1e9), 0.0);
     float shown = min(level + 1.0 - ${state.finest}, 1.0);
     if (level <= ${state.coarsestLate}) {
-        vec3 late = $Fade(q, int(level), scale);
+        vec3 late = ${fadeWithin((room) => room)}(q, int(level), scale);
         float steepness = max(${state.size} * ${1 / (bandsPerWindow * widestEdgeBand)}, 1.0);
         fade = isInStack ? vec3(min((late.xy - inset) * steepness, fade.xy), late.z) : fade;
         shown *= isInStack ? 1.0 : clamp(level + 1.0 - ${state.finestInPyramid}, 0.0, 1.0);

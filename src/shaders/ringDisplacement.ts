@@ -8,7 +8,7 @@ import { ringPixelLevel, ringUV } from "./generated/rings.js";
 import { morphedVertex } from "./generated/terrain.js";
 import { holeNames } from "./holes.js";
 import { ringNames } from "./rings.js";
-import { declarer } from "./shaderFunction.js";
+import { declarer, shapeUniform, type Substitutes } from "./shaderFunction.js";
 import { stackNames } from "./stackState.js";
 
 const { rings, heights, imagery } = prefixes;
@@ -20,8 +20,12 @@ export const displacementNames = {
 };
 
 /** What the terrain block does, for a shader that is not a graph's. */
-export function ringCode(isWgsl: boolean, has: Record<"normals" | "imagery" | "holes", boolean>): IDisplacementCode {
-    const [inVertex, inPixel] = [declarer(isWgsl), declarer(isWgsl)];
+export function ringCode(
+    isWgsl: boolean,
+    has: Record<"normals" | "imagery" | "holes", boolean>,
+    substitutes?: Substitutes,
+): IDisplacementCode {
+    const [inVertex, inPixel] = [declarer(isWgsl, substitutes), declarer(isWgsl, substitutes)];
     const stacks = [displacementNames.heights, displacementNames.imagery];
     const at = "clipmapVertex.xy, clipmapVertex.z + clipmapVertex.w";
     return {
@@ -29,6 +33,7 @@ export function ringCode(isWgsl: boolean, has: Record<"normals" | "imagery" | "h
             ...stacks.flatMap(({ state, fades }) => [state, fades]),
             ...Object.values(displacementNames.rings),
             holeNames.grid,
+            shapeUniform,
         ],
         samplers: [...stacks.flatMap(({ stack, pyramid }) => [stack, pyramid]), stacks[0].slopes, holeNames.table],
         vertex: {

@@ -2,7 +2,7 @@ import { shrinkingShare } from "../core/scatter/cell.js";
 import { prefixes } from "./displacement.js";
 import { cornerWeights, drawnTriangle } from "./drawnTriangle.glsl.js";
 import { sampleHeight } from "./heights.glsl.js";
-import { toWorld } from "./mapping.glsl.js";
+import { levelAxesAt, toWorld } from "./mapping.glsl.js";
 import { ringLayoutState } from "./rings.glsl.js";
 import { ringState } from "./rings.js";
 import { scatterIndex, scatterStateLength } from "./scatter.js";
@@ -24,7 +24,7 @@ glsl = scope(
     uniformArray("$State", scatterStateLength),
     cornerWeights,
     ...[sampleHeight, finestRing].map((each) => given(each, heights)),
-    ...[drawnTriangle, toWorld, isDrawn].map((each) => given(each, rings)),
+    ...[drawnTriangle, toWorld, levelAxesAt, isDrawn].map((each) => given(each, rings)),
 );
 
 const [focus, scale] = [scatterIndex.focus, scatterIndex.scale].map((index) => `$State[${index}].xyz`);
@@ -47,5 +47,6 @@ mat4 $Matrix(vec4 x, vec4 y, vec4 z, vec4 place) {
         heights[index] = ${heights}Sample(corners[index].xy, corners[index].z, vec3(0.0)).r;
     }
     vec4 ground = ${rings}WorldPosition(q, dot(heights, clipmapCornerWeights(corners, q)));
-    return mat4(vec4(size * x.xyz, 0.0), vec4(size * y.xyz, 0.0), vec4(size * z.xyz, 0.0), ground) * mat4(${part});
+    mat3 axes = ${rings}LevelAxes(q) * mat3(size * x.xyz, size * y.xyz, size * z.xyz);
+    return mat4(vec4(axes[0], 0.0), vec4(axes[1], 0.0), vec4(axes[2], 0.0), ground) * mat4(${part});
 }`;

@@ -47,24 +47,37 @@ export function onlyIf(define: string, declaration: IShaderFunction): IShaderFun
     return { ...declaration, isConditional: true, glsl: guard(declaration.glsl), wgsl: guard(declaration.wgsl) };
 }
 
+/** The one uniform array that belongs to no clipmap. It tells the ground's shape, where that is not a plane. */
+export const shapeUniform = "clipmapShape";
+
+/** Functions that take the place of those with their names, for ground that is not a plane. */
+export type Substitutes = ReadonlyMap<string, IShaderFunction>;
+
 /** Fills in the `$` of some code. In WGSL, uniform arrays are members of one structure. */
 export function withPrefix(code: string, prefix: string, isWgsl: boolean): string {
-    return (isWgsl ? code.replace(/\$\w+\[/g, "uniforms.$&") : code).replaceAll("$", prefix);
+    return (isWgsl ? code.replace(/(\$\w+|clipmapShape)\[/g, "uniforms.$&") : code).replaceAll("$", prefix);
 }
 
 /** A function and all that it needs, each before its first use. */
-export function withNeeds(shaderFunction: IShaderFunction): IShaderFunction[] {
-    return [...new Set([wideIntegers, ...(shaderFunction.needs ?? []).flatMap(withNeeds), shaderFunction])];
+export function withNeeds(asked: IShaderFunction, substitutes?: Substitutes): IShaderFunction[] {
+    const shaderFunction = substitutes?.get(asked.name) ?? asked;
+    const needs = (shaderFunction.needs ?? []).flatMap((need) => withNeeds(need, substitutes));
+    return [...new Set([wideIntegers, ...needs, shaderFunction])];
 }
 
 /** Gives a function that declares one prefix's functions in a stage, less those whose names it has declared. */
-export function declarer(isWgsl: boolean): (prefix: string, functions: IShaderFunction[]) => string {
+export function declarer(
+    isWgsl: boolean,
+    substitutes?: Substitutes,
+): (prefix: string, functions: IShaderFunction[]) => string {
     const declared = new Set<string>();
     return (prefix, functions) => {
-        const added = functions.flatMap(withNeeds).filter(({ name }) => {
-            const fullName = name.replace("$", prefix);
-            return !declared.has(fullName) && declared.add(fullName);
-        });
+        const added = functions
+            .flatMap((each) => withNeeds(each, substitutes))
+            .filter(({ name }) => {
+                const fullName = name.replace("$", prefix);
+                return !declared.has(fullName) && declared.add(fullName);
+            });
         return withPrefix(added.map((each) => `${isWgsl ? each.wgsl : each.glsl}\n`).join(""), prefix, isWgsl);
     };
 }

@@ -11,6 +11,7 @@ import { RingLayout } from "../core/ringLayout.js";
 import { asSource, type IClipmapSource, type Preload, type Source } from "../core/source.js";
 import type { Focus } from "../runtime/focus.js";
 import { DisplacedMesh } from "../runtime/passes/displacedMesh.js";
+import type { IShape } from "../runtime/shape.js";
 import { checkScene } from "../runtime/streamedObject.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import type { IFileSource } from "../sources/openOptions.js";
@@ -18,6 +19,7 @@ import { Picker } from "./surface/picker.js";
 import { retain, type ITerrainRetention } from "./surface/retention.js";
 import type { Surface } from "./surface/surface.js";
 import { TerrainEdits } from "./surface/terrainEdits.js";
+import type { Sea } from "./terrainGraph.js";
 import { checkMaterial, TerrainMaterials, type TerrainDebugView } from "./terrainMaterials.js";
 import { TerrainViews, type IClipmapTerrainStats } from "./terrainViews.js";
 
@@ -40,6 +42,9 @@ export interface IGroundForm {
     /** The rings to report, and the most that may be drawn. */
     readonly levels: number;
     readonly mostRings: number;
+    readonly shape?: IShape;
+    /** How the default material shows a sea, where it has no imagery to. */
+    readonly sea?: Sea;
     /** Puts imagery or data where it belongs on the heights. The result is the caller's to dispose. */
     align(option: string, source: Source): Source;
     createSurface(mesh: Mesh, signal: AbortSignal): Surface;
@@ -89,17 +94,17 @@ export abstract class ClipmapGround {
         check([1, 2, 4].includes(normalDetail), "normalDetail", "1, 2 or 4", normalDetail);
         check(normalDetail < 4 || gridSize < 2047, "normalDetail", "1 or 2 at a gridSize of 2047", normalDetail);
         checkMaterial(material);
-        const { levels, mostRings } = (this.form = createForm(heights, layout));
+        const { levels, mostRings, shape } = (this.form = createForm(heights, layout));
         this.name = name;
         this.levels = levels;
-        const draped = imagery && this.align("imagery", imagery);
+        const draped = imagery && this._align("imagery", imagery);
         check(!imagery || imagery.kind === "imagery", "imagery", "a source of imagery", imagery?.kind);
 
         const { signal } = this.disposal;
         const mesh = (this._mesh = new DisplacedMesh(name, scene));
         const surface = (this._surface = this.form.createSurface(mesh, signal));
         try {
-            this._views = new TerrainViews(this, surface, mesh, { layout, levels, mostRings, normalDetail });
+            this._views = new TerrainViews(this, surface, mesh, { layout, levels, mostRings, normalDetail, shape });
         } catch (error) {
             // The device has no room for the stacks.
             this.disposal.abort();
@@ -120,7 +125,8 @@ export abstract class ClipmapGround {
         if (draped) {
             this.drape("imagery", draped);
         }
-        this._materials = new TerrainMaterials(mesh, imagery ? "imagery" : "ground", material, signal);
+        const sea = imagery ? undefined : this.form.sea;
+        this._materials = new TerrainMaterials(mesh, imagery ? "imagery" : "ground", material, signal, sea);
         // The mesh is the terrain's node, which Babylon disposes with its parent or its scene.
         mesh.onDisposeObservable.add(() => this.dispose());
     }
@@ -182,12 +188,12 @@ export abstract class ClipmapGround {
 
     /** How far, in world units, your graph moves vertices. Pieces that far outside the view are still drawn. */
     public get cullingMargin(): number {
-        return this._views.first.rings.pieces.margin;
+        return this._views.cullingMargin;
     }
 
     public set cullingMargin(margin: number) {
         check(margin >= 0, "cullingMargin", "0 or more", margin);
-        this._views.first.rings.pieces.margin = Math.min(margin, 1e30);
+        this._views.cullingMargin = Math.min(margin, 1e30);
     }
 
     /** Whether, as of the last frame, all that the focus needs is on the GPU and no fade is running. */
@@ -245,7 +251,7 @@ export abstract class ClipmapGround {
     public addMap(name: string, source: IClipmapSource, options: { stackSize?: number } = {}): TextureClipmap {
         this.disposal.signal.throwIfAborted();
         check(!this._views.first.maps.has(name), "name", "one that none of the terrain's maps has yet", name);
-        return this.drape(name, this.align("source", source), checkOptions(options).stackSize);
+        return this.drape(name, this._align("source", source), checkOptions(options).stackSize);
     }
 
     /** Puts the terrain in a depth renderer's `renderList`. One that has no list draws it with no call. */
@@ -261,6 +267,17 @@ export abstract class ClipmapGround {
         return this._views.first.maps.get(name) ?? null;
     }
 
+    /** @internal */
+    public _align(option: string, source: IClipmapSource): Source {
+        check(
+            asSource(option, source, "OpenImageryAsync").kind !== "heights",
+            option,
+            "a source of imagery or data",
+            source.kind,
+        );
+        return this.form.align(option, source as Source);
+    }
+
     /** Frees the meshes, the clipmaps and the default material. Sources and your own materials are left alone. */
     public dispose(): void {
         if (!this.isDisposed) {
@@ -269,16 +286,6 @@ export abstract class ClipmapGround {
             this._mesh.dispose();
             this._materials.dispose();
         }
-    }
-
-    private align(option: string, source: IClipmapSource): Source {
-        check(
-            asSource(option, source, "OpenImageryAsync").kind !== "heights",
-            option,
-            "a source of imagery or data",
-            source.kind,
-        );
-        return this.form.align(option, source as Source);
     }
 
     private drape(name: string, aligned: Source, stackSize?: number): TextureClipmap {

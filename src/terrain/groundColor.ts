@@ -1,8 +1,8 @@
 import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.js";
 import { DivideBlock } from "@babylonjs/core/Materials/Node/Blocks/divideBlock.js";
+import { DotBlock } from "@babylonjs/core/Materials/Node/Blocks/dotBlock.js";
 import { LerpBlock } from "@babylonjs/core/Materials/Node/Blocks/lerpBlock.js";
 import { SmoothStepBlock } from "@babylonjs/core/Materials/Node/Blocks/smoothStepBlock.js";
-import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { ClipmapTerrainBlock } from "../blocks/clipmapTerrainBlock.js";
@@ -25,7 +25,7 @@ const strata = {
     1: "#77746f",
 };
 
-function ramp(name: string, value: Port, from: number, to: number): Port {
+export function ramp(name: string, value: Port, from: number, to: number): Port {
     const edges = { edge0: constant(`${name} from`, from), edge1: constant(`${name} to`, to) };
     return wire(new SmoothStepBlock(name), { value, ...edges }).output;
 }
@@ -33,7 +33,7 @@ function ramp(name: string, value: Port, from: number, to: number): Port {
 /** Grass where it is level, banded rock where it is steep, and snow on what is high and not too steep. */
 export function groundColor(terrain: ClipmapTerrainBlock): Port {
     const share = wire(new DivideBlock("height share"), { left: terrain.height, right: setting("palette top", 3000) });
-    const flatness = wire(new VectorSplitterBlock("flatness"), { xyzw: terrain.normal }).y;
+    const flatness = wire(new DotBlock("flatness"), { left: terrain.normal, right: terrain.up }).output;
     const ground = wire(new LerpBlock("rock or grass"), {
         left: gradient("rock", strata, share.output),
         right: gradient("grass", vegetation, share.output),

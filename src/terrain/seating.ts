@@ -74,7 +74,7 @@ export class Seating {
         for (let index = 0; index < seats.length; index++) {
             const seat = seats[index];
             const isShown = seat.usesOwn ? seat.view.viewer.isShown : !!seat.partner;
-            seat.follow(this.target, isShown ? fadeStep : 1);
+            seat.follow(this.target, isShown ? fadeStep : 1, pool.first.heights._mapping);
             seat.isActive = false;
             if (index > 0) {
                 this.choose(seat, index, fadeStep);

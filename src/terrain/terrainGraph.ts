@@ -2,6 +2,7 @@ import { DotBlock } from "@babylonjs/core/Materials/Node/Blocks/dotBlock.js";
 import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js";
 import { LightBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/lightBlock.js";
 import { FragmentOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Fragment/fragmentOutputBlock.js";
+import { LerpBlock } from "@babylonjs/core/Materials/Node/Blocks/lerpBlock.js";
 import { ModBlock } from "@babylonjs/core/Materials/Node/Blocks/modBlock.js";
 import { RemapBlock } from "@babylonjs/core/Materials/Node/Blocks/remapBlock.js";
 import { ScaleBlock } from "@babylonjs/core/Materials/Node/Blocks/scaleBlock.js";
@@ -19,8 +20,25 @@ import { constant, createNodeMaterial, gradient, setting, systemValue, wire } fr
 import { groundColor } from "./groundColor.js";
 
 type Paint = (terrain: ClipmapTerrainBlock) => NodeMaterialConnectionPoint;
+/** A planet's sea: its colour in sRGB, and the share of a pixel that it covers. */
+export type Sea = (terrain: ClipmapTerrainBlock) => Record<"color" | "cover", NodeMaterialConnectionPoint>;
+
 /** Gives a pixel's colour before fog. */
-export type Shade = (terrain: ClipmapTerrainBlock, view: NodeMaterialConnectionPoint) => NodeMaterialConnectionPoint;
+export type Shade = (
+    terrain: ClipmapTerrainBlock,
+    view: NodeMaterialConnectionPoint,
+    sea?: ReturnType<Sea>,
+) => NodeMaterialConnectionPoint;
+
+/** Puts a value in the place of the ground's, where there is sea. */
+export function flood(
+    name: string,
+    ground: NodeMaterialConnectionPoint,
+    sea: ReturnType<Sea> | undefined,
+    value = sea?.color,
+): NodeMaterialConnectionPoint {
+    return sea ? wire(new LerpBlock(name), { left: ground, right: value!, gradient: sea.cover }).output : ground;
+}
 
 /** Where a terrain's material can take its colour from. */
 export const paints = {
@@ -38,12 +56,12 @@ export const levelColors = ["#e6564b", "#f0a23c", "#e5dc55", "#5fbf66", "#4db8d6
 /** A paint under Babylon's light block. */
 export const lit =
     (paint: Paint): Shade =>
-    (terrain, view) =>
+    (terrain, view, sea) =>
         wire(new LightBlock("lights"), {
             worldPosition: terrain.worldPosition,
             worldNormal: terrain.normal,
             cameraPosition: systemValue("cameraPosition", NodeMaterialSystemValues.CameraPosition),
-            diffuseColor: paint(terrain),
+            diffuseColor: flood("land or sea", paint(terrain), sea),
             view,
         }).diffuseOutput;
 
@@ -59,7 +77,7 @@ export const selfLit =
     };
 
 /** A graph of public blocks alone: the terrain, shaded and fogged. Not yet built. */
-export function createTerrainMaterial(name: string, scene: Scene, shade: Shade): NodeMaterial {
+export function createTerrainMaterial(name: string, scene: Scene, shade: Shade, sea?: Sea): NodeMaterial {
     const material = createNodeMaterial(name, scene);
     const terrain = new ClipmapTerrainBlock("terrain");
     const { worldPosition } = terrain;
@@ -70,7 +88,12 @@ export function createTerrainMaterial(name: string, scene: Scene, shade: Shade):
     material.addOutputNode(wire(new VertexOutputBlock("vertex output"), { vector: onScreen.output }));
 
     const fogColor = systemValue("fogColor", NodeMaterialSystemValues.FogColor);
-    const fogged = wire(new FogBlock("fog"), { worldPosition, view, input: shade(terrain, view), fogColor });
+    const fogged = wire(new FogBlock("fog"), {
+        worldPosition,
+        view,
+        input: shade(terrain, view, sea?.(terrain)),
+        fogColor,
+    });
     material.addOutputNode(wire(new FragmentOutputBlock("fragment output"), { rgb: fogged.output }));
     return material;
 }

@@ -5,7 +5,8 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { check } from "../core/checks.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
 import { takesPlugin } from "../runtime/passes/materialPlugin.js";
-import { createTerrainMaterial, lit, paints, selfLit, type Shade } from "./terrainGraph.js";
+import { RingMesh } from "../runtime/ringMesh.js";
+import { createTerrainMaterial, lit, paints, selfLit, type Sea, type Shade } from "./terrainGraph.js";
 
 const debugViews = ["none", "wireframe", "levels", "morph"] as const;
 export type TerrainDebugView = (typeof debugViews)[number];
@@ -24,8 +25,15 @@ export function checkMaterial(material: Material | null): void {
 }
 
 /** Such a graph would draw nothing, as the mesh's own positions are all 0. */
-function reportIfUnfit(material: NodeMaterial): void {
-    if (!material.attachedBlocks.some((block) => /^Clipmap(Terrain|RingPosition)Block$/.test(block.getClassName()))) {
+function reportIfUnfit(material: NodeMaterial, mesh: Mesh): void {
+    const has = (names: RegExp): boolean => material.attachedBlocks.some((block) => names.test(block.getClassName()));
+    if (RingMesh.Of(mesh)?.shape && has(/^ClipmapRing/)) {
+        const message =
+            `To draw a planet, "${material.name}" must take its position from a ClipmapTerrainBlock. ` +
+            `Rings that are wired by hand would crack where the planet's faces meet.`;
+        ClipmapManager.Get(material.getScene())._report(new Error(message));
+    }
+    if (!has(/^Clipmap(Terrain|RingPosition)Block$/)) {
         const message =
             `To draw a terrain, "${material.name}" must take its position from a ClipmapTerrainBlock or a ` +
             `ClipmapRingPositionBlock, but it has neither. Add one, and wire its worldPosition.`;
@@ -34,8 +42,8 @@ function reportIfUnfit(material: NodeMaterial): void {
 }
 
 /** Reports a graph that is unfit now, or after any later build, until the result is called. */
-function watchFitness(material: NodeMaterial): () => void {
-    const report = (): void => reportIfUnfit(material);
+function watchFitness(material: NodeMaterial, mesh: Mesh): () => void {
+    const report = (): void => reportIfUnfit(material, mesh);
     if (material.attachedBlocks.length > 0) {
         report();
     }
@@ -67,6 +75,7 @@ export class TerrainMaterials {
         private readonly defaultLook: Look,
         private assigned: Material | null,
         private readonly ended: AbortSignal,
+        private readonly sea?: Sea,
     ) {
         this.apply();
     }
@@ -121,7 +130,7 @@ export class TerrainMaterials {
         const material = this.view === "none" ? this.material : this.own(this.view);
         this.stopWatching?.();
         if (material.getClassName() === "NodeMaterial") {
-            this.stopWatching = watchFitness(material as NodeMaterial);
+            this.stopWatching = watchFitness(material as NodeMaterial, this.mesh);
         }
         this.mesh.material = material;
     }
@@ -131,7 +140,12 @@ export class TerrainMaterials {
         const light = isDefault ? lit : selfLit;
         const shade = look === "layers" ? this.layers! : light(paints[look === "wireframe" ? "levels" : look]);
         const name = `${this.mesh.name} ${isDefault ? "material" : look}`;
-        const material = createTerrainMaterial(name, this.mesh.getScene(), shade);
+        const material = createTerrainMaterial(
+            name,
+            this.mesh.getScene(),
+            shade,
+            isDefault || look === "layers" ? this.sea : undefined,
+        );
         material.wireframe = look === "wireframe";
         return material;
     }

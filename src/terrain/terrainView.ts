@@ -1,6 +1,5 @@
-import { Box } from "../core/box.js";
 import { clamp } from "../core/clamp.js";
-import { HeightRange } from "../core/heightBounds.js";
+import { KnownHeights } from "../core/knownHeights.js";
 import { RingDetail } from "../core/ringDetail.js";
 import type { RingLayout } from "../core/ringLayout.js";
 import type { Source } from "../core/source.js";
@@ -9,6 +8,7 @@ import type { ICacheView } from "../runtime/cache/cachePlan.js";
 import type { IOwner } from "../runtime/clipmapManager.js";
 import { NodeMapping } from "../runtime/nodeMapping.js";
 import { Rings } from "../runtime/rings.js";
+import type { IShape } from "../runtime/shape.js";
 import { TextureClipmap, type ITextureClipmapOptions } from "../runtime/textureClipmap.js";
 import { Viewer } from "../runtime/viewer.js";
 import type { Surface } from "./surface/surface.js";
@@ -19,6 +19,7 @@ export interface IViewOptions {
     /** The most rings; a bounded source uses only those that it needs. */
     readonly mostRings: number;
     readonly normalDetail: number;
+    readonly shape?: IShape;
 }
 
 /** Gives the finest level that this frame needs of a map. */
@@ -27,7 +28,6 @@ export type DetailRule = (map: TextureClipmap) => number;
 /** Imagery is kept this many levels finer than the nearest pixel needs, for a zoom and for screenshots. */
 const spareLevels = 1;
 
-const everywhere = new Box().set(-Infinity, -Infinity, Infinity, Infinity);
 const spot = { x: 0, y: 0, z: 0 };
 const peak = new Float64Array(3);
 
@@ -35,14 +35,14 @@ const peak = new Float64Array(3);
 export class TerrainView implements ICacheView {
     public readonly viewer = new Viewer();
     public readonly heights: TextureClipmap;
-    public readonly rings: Rings;
+    /** One for each chart of the heights. */
+    public readonly allRings: readonly Rings[];
     /** All its clipmaps, by the names that blocks find them under. */
     public readonly maps = new Map<string, TextureClipmap>();
 
     private readonly detail: RingDetail;
     private rules: { clipmap: TextureClipmap; finestLevel: DetailRule }[] = [];
-    /** For each level, the range of its heights and of all coarser ones, as of a revision. */
-    private readonly known: { revision: number; range: HeightRange }[];
+    private readonly known: KnownHeights[];
 
     /**
      * @param name what the names of its clipmaps start with
@@ -55,17 +55,23 @@ export class TerrainView implements ICacheView {
         private readonly options: IViewOptions,
     ) {
         const { scene, source, mapping } = surface;
-        const { layout, levels, mostRings, normalDetail } = options;
+        const { layout, levels, mostRings, normalDetail, shape } = options;
         // A pixel's normal comes from the finest level whose window covers it.
         const stackSize = Math.max(64, normalDetail * (layout.gridSize + 1));
         // The outermost ring morphs into a level of its own.
-        const stack = { source, stackSize, levels: levels + 1, _mapping: mapping };
+        const stack = { source, stackSize, levels: levels + 1, _mapping: mapping, _shape: shape };
         this.heights = new TextureClipmap(`${name} heights`, scene, stack);
         this.heights._demand.geometryReach = layout.radius;
-        this.known = this.heights._stack.levels.map(() => ({ revision: NaN, range: new HeightRange() }));
+        this.known = this.heights._charts.all.map(({ stack }) => new KnownHeights(stack));
         this.detail = new RingDetail(this.heights._stack, mapping, layout.radius, mostRings);
-        this.rings = new Rings(this.heights, layout, mostRings);
+        this.allRings = this.heights._charts.all.map((chart) => new Rings(this.heights, chart, layout, mostRings));
         this.adopt("heights", this.heights, () => this.detail.finestLevel);
+    }
+
+    /** Those of the chart being drawn, or else of the one that the focus is on. */
+    public get rings(): Rings {
+        const { all, current } = this.heights._charts;
+        return this.allRings[all.indexOf(current)];
     }
 
     /** How far the finest ring that shows reaches from the focus, in world units. */
@@ -96,8 +102,10 @@ export class TerrainView implements ICacheView {
         // An endless map needs enough levels to reach as far as the rings do.
         const reach = (this.options.layout.gridSize * 2 ** this.options.levels * heights.spacing.x) / source.spacing.x;
         const levels = clamp(Math.ceil(Math.log2(reach / (options.stackSize ?? 512))) + 1, 1, maxDepth);
-        const _mapping = new NodeMapping(source, scene, node);
-        const clipmap = new TextureClipmap(`${this.name} ${name}`, scene, { levels, _mapping, ...options });
+        const { shape } = this.options;
+        const _mapping = shape?.createMapping(source, scene, node) ?? new NodeMapping(source, scene, node);
+        const place = { levels, _mapping, _shape: shape, _ground: this.heights._charts };
+        const clipmap = new TextureClipmap(`${this.name} ${name}`, scene, { ...place, ...options });
         // Graphs read data at any level, whatever a pixel covers.
         const isMipmapped = (clipmap._demand.isMipmapped = source.kind === "imagery");
         this.adopt(name, clipmap, finestLevel ?? (isMipmapped ? (map) => this.levelSeen(map) : () => 0));
@@ -108,10 +116,11 @@ export class TerrainView implements ICacheView {
     public plan(): void {
         const { viewer, detail, rules } = this;
         this.findHeights();
-        detail.follow(viewer);
+        const { _charts: charts } = this.heights;
+        detail.follow(viewer, charts.under?.(viewer.position) ?? charts.home);
         viewer.isLoading = false;
         // The cameras' demand depends on the heights, so it is final only in the frame after their last change.
-        viewer.isAimed &&= viewer.sights.length === 0 || this.heights._stack.isSettled || this.heights._isHalted;
+        viewer.isAimed &&= viewer.sights.length === 0 || charts.isSettled || this.heights._isHalted;
         for (let index = 0; index < rules.length; index++) {
             const { clipmap, finestLevel } = rules[index];
             clipmap._demand.finestLevel = finestLevel(clipmap);
@@ -138,21 +147,17 @@ export class TerrainView implements ICacheView {
     /** Gives the viewer the range of all the heights that have arrived, with room for those that have not. */
     private findHeights(): void {
         const { known, viewer } = this;
-        const { _stack: stack, _mapping: mapping } = this.heights;
-        const range = viewer.heights;
-        for (let level = known.length - 1; level >= 0; level--) {
-            const own = known[level];
-            if (own.revision !== stack.revisions[level]) {
-                own.revision = stack.revisions[level];
-                stack.widenRange(level, everywhere, Object.assign(own.range.clear(), known[level + 1]?.range));
-            }
+        const { _mapping: mapping } = this.heights;
+        const range = viewer.heights.clear();
+        for (let index = 0; index < known.length; index++) {
+            known[index].widen(range);
         }
-        const { min, max, isEmpty } = known[0].range;
+        const { min, max, isEmpty } = range;
         const margin = 0.25 * (max - min) + (this.rings.pieces.margin + mapping.cellSize) / Math.abs(mapping.scale[2]);
         range.min = isEmpty ? -Infinity : min - margin;
         range.max = isEmpty ? Infinity : max + margin;
         peak[2] = mapping.scale[2] > 0 ? range.max : range.min;
-        viewer.top = mapping.toWorld(peak, spot).y;
+        viewer.top = isEmpty ? Infinity : mapping.altitudeOf(mapping.toWorld(peak, spot));
         if (!this.heights._isReady) {
             range.clear();
         }

@@ -11,6 +11,7 @@ import { ClipmapManager, sumStats, type IClipmapStats, type IOwner, type IView }
 import { focusPosition } from "../runtime/focus.js";
 import type { DisplacedMesh } from "../runtime/passes/displacedMesh.js";
 import { RingMesh } from "../runtime/ringMesh.js";
+import type { Rings } from "../runtime/rings.js";
 import type { ITextureClipmapOptions, TextureClipmap } from "../runtime/textureClipmap.js";
 import { EyeLease } from "./eyeLease.js";
 import { Seating, type IViewPool } from "./seating.js";
@@ -29,11 +30,14 @@ export interface IClipmapTerrainStats extends IClipmapStats {
 
 const mostViews = 4;
 
+const place = (rings: Rings): void => rings.place();
+
 /** A terrain's views, on one mesh. The first is the one that users see as the terrain's clipmaps, and others copy it. */
 export class TerrainViews implements IView, IViewPool {
     public readonly first: TerrainView;
     public readonly all: TerrainView[];
     public preload: Preload | null = null;
+    public cullingMargin = 0;
 
     private readonly ringMesh: RingMesh;
     private readonly ground: GroundTarget;
@@ -52,12 +56,12 @@ export class TerrainViews implements IView, IViewPool {
         private readonly owner: IOwner,
         private readonly surface: Surface,
         private readonly mesh: DisplacedMesh,
-        private readonly options: IViewOptions,
+        public readonly options: IViewOptions,
     ) {
         const { layout } = options;
         const first = (this.first = this.lastDrawn = new TerrainView(owner.name, owner, surface, options));
         this.all = [first];
-        this.ringMesh = new RingMesh(mesh, layout, first.maps, () => (this.lastDrawn = this.current).rings);
+        this.ringMesh = new RingMesh(mesh, layout, first.maps, () => (this.lastDrawn = this.current), options.shape);
         this.ground = new GroundTarget(surface.query, surface.mapping);
         this.seating = new Seating(mesh, this.ground, this);
         this.eyeLease = new EyeLease(surface);
@@ -89,11 +93,11 @@ export class TerrainViews implements IView, IViewPool {
     }
 
     public get stats(): IClipmapTerrainStats {
-        const { triangles, bytes } = this.ringMesh;
-        const { rings, drawn } = this.lastDrawn.rings.pieces;
+        const { bytes, stats: drawn } = this.ringMesh;
+        const { rings } = this.lastDrawn.rings.pieces;
         const stats = sumStats(this.clipmaps.map((clipmap) => clipmap.stats));
         const [gpuBytes, totalUploadedBytes] = [stats.gpuBytes + bytes, stats.totalUploadedBytes + this.uploadedBefore];
-        return { ...stats, gpuBytes, totalUploadedBytes, views: this.all.length, rings, pieces: drawn, triangles };
+        return { ...stats, gpuBytes, totalUploadedBytes, views: this.all.length, rings, ...drawn };
     }
 
     /** Also waits for the views and caches that are opened meanwhile, and not for those that are closed. */
@@ -165,7 +169,10 @@ export class TerrainViews implements IView, IViewPool {
         }
         this.ground.revision = this.moves;
         for (let index = 0; index < all.length; index++) {
-            this.ground.revision += all[index].heights._stack.revisions[0];
+            const charts = all[index].heights._charts.all;
+            for (let chart = 0; chart < charts.length; chart++) {
+                this.ground.revision += charts[chart].stack.revisions[0];
+            }
             all[index].viewer.forgetCameras();
         }
         if (!this.seating.plan(!focus, fadeStep)) {
@@ -176,8 +183,10 @@ export class TerrainViews implements IView, IViewPool {
             const view = all[index];
             view.viewer.isEnabled = this.mesh.isEnabled();
             view.viewer.preload = this.preload;
+            for (let chart = 0; chart < view.allRings.length; chart++) {
+                view.allRings[chart].pieces.margin = this.cullingMargin;
+            }
             if (view !== first) {
-                view.rings.pieces.margin = first.rings.pieces.margin;
                 view.maps.forEach((map, name) => {
                     map.anisotropicFilteringLevel = first.maps.get(name)!.anisotropicFilteringLevel;
                 });
@@ -190,7 +199,7 @@ export class TerrainViews implements IView, IViewPool {
     public present(): void {
         const { all } = this;
         for (let index = 0; index < all.length; index++) {
-            all[index].rings.place();
+            all[index].allRings.forEach(place);
         }
         this.ringMesh.update(all);
         this.followMaterial();
@@ -221,7 +230,7 @@ export class TerrainViews implements IView, IViewPool {
         const { viewer, heights } = this.first;
         const sight = viewer.sights[0];
         const reach = 2 * this.options.layout.radius * heights._mapping.cellSize;
-        const isLow = sight?.spread > 0 && !viewer.heights.isEmpty && sight.eye.y - viewer.top < reach;
+        const isLow = sight?.spread > 0 && !viewer.heights.isEmpty && sight.altitude - viewer.top < reach;
         return isLow && sight.spread < plainSpread && !heights._isPaused ? sight.eye : null;
     }
 }

@@ -2,10 +2,14 @@ import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { parts } from "../../runtime/parts.js";
 import { RingMesh } from "../../runtime/ringMesh.js";
 import { Stage, Type, type BlockCode } from "../blockCode.js";
+import { onMap } from "../onMap.js";
 import { StackBlock } from "../stackBlock.js";
 
-/** The variables that hold a position's place in the layers' pattern, and the noise there. */
+/** The variables that hold a position's place on the map and in the layers' pattern, and the noise there. */
 interface IPattern {
+    place: string;
+    /** On a planet, the level axes there. Layers are laid out as on flat ground, in those axes. */
+    axes?: string;
     frame: string;
     noise: string;
 }
@@ -34,7 +38,7 @@ export abstract class LayerBlock extends StackBlock {
             : super._describeMissing(mesh);
     }
 
-    /** @internal Gives the writer in which `$` is the layers, and this pixel's position, normal and pattern. */
+    /** @internal Gives the writer in which `$` is the layers, and this pixel's position, pattern, and normal with y up. */
     protected _useLayers(code: BlockCode): { layers: BlockCode; point: string; normal: string } & IPattern {
         const binding = this._share(code, "layers", () => ({
             prefix: "clipmapLayers",
@@ -45,10 +49,15 @@ export abstract class LayerBlock extends StackBlock {
         const [point, normal] = [this.worldPosition, this.worldNormal].map((port) => `${code.expression(port)}.xyz`);
         const known = patterns.get(binding) ?? new Map<string, IPattern>();
         if (!known.has(point)) {
-            const frame = code.keep("clipmapFrame", layers.call(parts.layers.patternFrame, point), "mat3");
+            const planet = code.shape?.functions;
+            const place = code.keep("clipmapPlace", onMap(code, this.worldPosition), Type.Vector3);
+            const axes = planet && code.keep("clipmapAxes", code.call(planet.levelAxes, `${place}.xy`), "mat3");
+            const flat = planet ? code.call(planet.flatten, place) : point;
+            const frame = code.keep("clipmapFrame", layers.call(parts.layers.patternFrame, flat), "mat3");
             const noise = code.keep("clipmapNoise", layers.call(parts.layers.groundNoise, frame), Type.Vector3);
-            patterns.set(binding, known.set(point, { frame, noise }));
+            patterns.set(binding, known.set(point, { place, axes, frame, noise }));
         }
-        return { layers, point, normal, ...known.get(point)! };
+        const pattern = known.get(point)!;
+        return { layers, point, normal: pattern.axes ? `(${normal} * ${pattern.axes})` : normal, ...pattern };
     }
 }

@@ -51,7 +51,7 @@ export class TerrainLayerBlendBlock extends LayerBlock {
             code.fail(`Block "${this.name}" needs fadeStart < fadeEnd, but they are ${fadeStart} and ${fadeEnd}.`);
             return;
         }
-        const { layers, point, normal, frame, noise } = this._useLayers(code);
+        const { layers, point, normal, axes, frame, noise } = this._useLayers(code);
         const away = `distance(${point}, ${layerState("camera")}.xyz)`;
         const fade = `smoothstep(${code.expression(fadeStart)}, ${code.expression(fadeEnd)}, ${away})`;
         const shown = layers.keep("clipmapShown", farColor.isConnected ? `1.0 - ${fade}` : 1, Type.Float);
@@ -65,7 +65,10 @@ export class TerrainLayerBlendBlock extends LayerBlock {
         code.output(this.albedo, farColor.isConnected ? `mix(${code.expression(farColor)}, ${near}, ${shown})` : near);
         // Babylon's own conversion, so that the layers match its other textures.
         code.output(this.linearAlbedo, `pow(${code.expression(this.albedo)}, ${code.make(Type.Vector3, 2.2)})`);
-        code.output(this.normal, code.make(Type.Vector4, `normalize(${surface}.relief.xyz)`, 0));
+        code.output(
+            this.normal,
+            code.make(Type.Vector4, `${axes ? `${axes} * ` : ""}normalize(${surface}.relief.xyz)`, 0),
+        );
         code.output(this.roughness, `mix(1.0, ${surface}.relief.w, ${shown})`);
     }
 }

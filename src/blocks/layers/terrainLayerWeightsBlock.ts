@@ -3,7 +3,7 @@ import { parts } from "../../runtime/parts.js";
 import type { TextureClipmap } from "../../runtime/textureClipmap.js";
 import { layerState } from "../../shaders/layers/state.js";
 import { pixelFootprint } from "../../shaders/generated/lookup.js";
-import { fromWorld, upAt } from "../../shaders/generated/mapping.js";
+import { fromMap } from "../../shaders/generated/mapping.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { LayerBlock } from "./layerBlock.js";
@@ -33,14 +33,13 @@ export class TerrainLayerWeightsBlock extends LayerBlock {
 
     /** @internal */
     protected _emit(code: BlockCode): void {
-        const { layers, point, normal, noise } = this._useLayers(code);
+        const { layers, place, normal, noise } = this._useLayers(code);
         const { stack } = this._useStack(code);
-        const q = code.keep("clipmapPoint", stack.call(fromWorld, point), Type.Vector2);
+        const q = code.keep("clipmapPoint", stack.call(fromMap, place), Type.Vector2);
         const isInUse = layers.expression(`${layerState("cover")}.x`);
         const level = code.keep("clipmapCoverLevel", `${stack.call(pixelFootprint, q)}.w`, Type.Float);
         const covering = stack.call(parts.layers.coveringLayers, q, level, isInUse);
-        const up = stack.call(upAt, q);
-        this._choose = (given) => layers.call(parts.layers.ruledLayers, covering, point, up, normal, given);
+        this._choose = (given) => layers.call(parts.layers.ruledLayers, covering, `${place}.z`, normal, given);
         const found = code.keep("clipmapFound", this._choose(noise), "ClipmapLayers");
         code.output(this.layers, `${found}.ids`);
         code.output(this.weights, `${found}.weights`);

@@ -82,6 +82,21 @@ export class Cube {
         return up;
     }
 
+    /**
+     * A position as a point of the cube: along each of the body's axes, as every face counts from its slot's corner.
+     * It is rounded so that float32 holds it exactly, from an anchor near it.
+     */
+    public toCubePoint(point: ArrayLike<number>, result: Float64Array): Float64Array {
+        const { cells } = this;
+        const face = this.faceAt(point[0], point[1]);
+        result[axisOf(face)] = cells * (1 + signOf(face) / 2);
+        for (let along = 0; along < 2; along++) {
+            result[axisAlong(face, along)] =
+                Math.round(1024 * (point[along] - this.middle(face, along))) / 1024 + cells;
+        }
+        return result;
+    }
+
     /** The position of a place in a face's grid. That leaves its slot for a place on the far half of the body. */
     public locate(up: ArrayLike<number>, result: Float64Array, face = faceUnder(up)): Float64Array {
         const outward = signOf(face) * up[axisOf(face)];

@@ -54,7 +54,9 @@ export class TerrainCaches {
     public follow(plans: readonly ICachePlan[]): void {
         const { mesh, entries } = this;
         let kept = 0;
-        const canCache = hasDevice(mesh.getEngine()) && !this.views.all[0].heights.isDisposed;
+        const { heights } = this.views.all[0];
+        // On a planet, pixels work their values out.
+        const canCache = hasDevice(mesh.getEngine()) && !heights.isDisposed && heights._charts.all.length === 1;
         for (let index = 0; index < plans.length && canCache; index++) {
             const settings = this.settingsOf(plans[index]);
             if (settings) {

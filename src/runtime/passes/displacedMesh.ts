@@ -9,7 +9,7 @@ import { Mesh, type _InstancesBatch } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { isDisplaced, type IDisplacement } from "./displacement.js";
-import { GraphPass } from "./graphPass.js";
+import { GraphPass, rebindGraph } from "./graphPass.js";
 import { DisplacementPlugin, takesPlugin } from "./materialPlugin.js";
 import { createPassEffect } from "./passEffect.js";
 import { PassWrapper } from "./passWrapper.js";
@@ -78,14 +78,32 @@ export class DisplacedMesh extends Mesh {
         onBeforeDraw: DrawArguments[6],
         material?: Material,
     ): Mesh {
-        if (isDisplaced(effect)) {
-            if (!GraphPass.IsIn(effect)) {
-                this._displacement.bind(effect);
-            } else if (!this.graph?.bind(subMesh)) {
-                return this;
-            }
+        if (this._displacement.forEachPart) {
+            this.drawParts([mesh, subMesh, effect, fillMode, batch, isInstanced, onBeforeDraw, material]);
+        } else if (this.bindPass(subMesh, effect)) {
+            super._processRendering(mesh, subMesh, effect, fillMode, batch, isInstanced, onBeforeDraw, material);
         }
-        return super._processRendering(mesh, subMesh, effect, fillMode, batch, isInstanced, onBeforeDraw, material);
+        return this;
+    }
+
+    private drawParts(draw: DrawArguments): void {
+        const { 1: subMesh, 2: effect, 7: material } = draw;
+        this._displacement.forEachPart!(() => {
+            if (!isDisplaced(effect) && material?.getClassName() === "NodeMaterial") {
+                rebindGraph(material as NodeMaterial, effect, this);
+            }
+            if (this.bindPass(subMesh, effect)) {
+                super._processRendering(...draw);
+            }
+        });
+    }
+
+    /** Says whether the pass can draw now. */
+    private bindPass(subMesh: SubMesh, effect: Effect): boolean {
+        if (isDisplaced(effect) && !GraphPass.IsIn(effect)) {
+            this._displacement.bind(effect);
+        }
+        return !GraphPass.IsIn(effect) || !!this.graph?.bind(subMesh);
     }
 
     private adopt(material: Material | null): void {

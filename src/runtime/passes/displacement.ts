@@ -9,6 +9,8 @@ export interface IDisplacement {
     code(isWgsl: boolean, isLit: boolean): IDisplacementCode;
     /** Called before each draw, in every pass. */
     bind(effect: Effect): void;
+    /** For a mesh that takes several draws a pass, each bound anew. */
+    readonly forEachPart?: (draw: () => void) => void;
 }
 
 export const displacedDefine = "CLIPMAP_DISPLACED";

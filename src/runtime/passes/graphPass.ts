@@ -118,6 +118,14 @@ export class GraphPass {
     }
 }
 
+/** Binds the library's blocks again, for another draw of the same mesh in a material's own pass. */
+export function rebindGraph(material: NodeMaterial, effect: Effect, mesh: Mesh): void {
+    const { forcedBindableBlocks: blocks } = material["_sharedData"];
+    for (let index = 0; index < blocks.length; index++) {
+        blocks[index].bind(effect, material, mesh);
+    }
+}
+
 // What both shaders may declare, and only one can. One that these miss is an error of the compiler's.
 const sharedIncludes = /#include<(helperFunctions|sceneUboDeclaration)>/g;
 const attribute = /attribute (?:vec\d |float )?(\w+)[^;]*;/g;

@@ -30,7 +30,7 @@ export function fieldInclude(layout: IVolumeLayout, prefix: string, language: "g
             ? `${binding === 0 ? "uniform" : "var"} ${name}: ${type};`
             : `@group(${group}) @binding(${binding}) var${binding === 0 ? "<storage, read>" : ""} ${name}: ${type};`;
     };
-    const all = new Set([readLevel(layout), inWorld, fieldShadow, fieldOcclusion].flatMap(withNeeds));
+    const all = new Set([readLevel(layout), inWorld, fieldShadow, fieldOcclusion].flatMap((each) => withNeeds(each)));
     const functions = [...all].map((each) => (each.role ? "" : `\n${each[language]}`)).join("");
     const state = language === "wgsl" && group === undefined ? "uniforms.$State" : "$State";
     const code = `${computeBindings(layout).map(declare).join("\n")}${functions.replaceAll("$State", state)}\n`;

@@ -1,10 +1,9 @@
 import { fray, maxLayers, ruleBins } from "../../core/layers/rules.js";
-import { toMap } from "../mapping.glsl.js";
 import { scope } from "../scope.js";
 import { layerUniforms, tableEntry } from "./pattern.glsl.js";
 import { layerState, tableRow } from "./state.js";
 
-const glsl = scope(layerUniforms, tableEntry, toMap);
+const glsl = scope(layerUniforms, tableEntry);
 
 export const layersType = glsl`
 struct ClipmapLayers {
@@ -29,12 +28,12 @@ ClipmapLayers clipmapAddLayer(ClipmapLayers found, int layer, float weight) {
     return found;
 }`;
 
-/** Shares what is still uncovered among the layers whose rules hold; the twin of `LayerRules.addShares`. */
+/** Shares what is still uncovered among the layers whose rules hold; the twin of `LayerRules.addShares`. `normal` has y up. */
 export const ruledLayers = glsl`
-ClipmapLayers $Ruled(ClipmapLayers found, vec3 point, vec3 up, vec3 normal, vec3 noise) {
+ClipmapLayers $Ruled(ClipmapLayers found, float altitude, vec3 normal, vec3 noise) {
     vec4 toHeight = ${layerState("height")};
-    float height = clipmapToMap(point).z * toHeight.x + toHeight.y;
-    float slope = degrees(atan(length(cross(normal, up)), abs(dot(normal, up))));
+    float height = altitude * toHeight.x + toHeight.y;
+    float slope = degrees(atan(length(normal.xz), abs(normal.y)));
     vec2 bins = vec2(height * toHeight.z + toHeight.w, slope * ${ruleBins}.0 / 90.0);
     ivec2 bin = ivec2(clamp(bins, 0.0, ${ruleBins - 1}.0));
     uvec2 halves = uvec2($Entry(bin.x, ${tableRow.masks}).xy) & uvec2($Entry(bin.y, ${tableRow.masks}).zw);

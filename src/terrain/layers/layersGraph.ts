@@ -1,14 +1,20 @@
+import { PowBlock } from "@babylonjs/core/Materials/Node/Blocks/powBlock.js";
+import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { PBRMetallicRoughnessBlock } from "@babylonjs/core/Materials/Node/Blocks/PBR/pbrMetallicRoughnessBlock.js";
 import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 import { TerrainLayerBlendBlock } from "../../blocks/layers/terrainLayerBlendBlock.js";
 import { TerrainLayerWeightsBlock } from "../../blocks/layers/terrainLayerWeightsBlock.js";
-import { setting, systemValue, wire } from "../graph.js";
-import { paints, type Shade } from "../terrainGraph.js";
+import { constant, setting, systemValue, wire } from "../graph.js";
+import { flood, paints, type Shade } from "../terrainGraph.js";
+
+const toLinear = (value: NodeMaterialConnectionPoint): NodeMaterialConnectionPoint =>
+    wire(new PowBlock("linear"), { value, power: constant("gamma", new Vector3(2.2, 2.2, 2.2)) }).output;
 
 /** The layers, lit by Babylon's PBR block. */
 export const shadeLayers =
     (hasImagery: boolean): Shade =>
-    (terrain, view) => {
+    (terrain, view, sea) => {
         const ground = { worldPosition: terrain.worldPosition, worldNormal: terrain.normal };
         const { layers, weights } = wire(new TerrainLayerWeightsBlock("layer weights"), ground);
         const far: object = hasImagery ? { farColor: paints.imagery(terrain) } : {};
@@ -17,9 +23,9 @@ export const shadeLayers =
             ...ground,
             view,
             cameraPosition: systemValue("cameraPosition", NodeMaterialSystemValues.CameraPosition),
-            perturbedNormal: surface.normal,
-            baseColor: surface.linearAlbedo,
+            perturbedNormal: flood("normal or level", surface.normal, sea, terrain.up),
+            baseColor: flood("land or sea", surface.linearAlbedo, sea, sea && toLinear(sea.color)),
             metallic: setting("metallic", 0),
-            roughness: surface.roughness,
+            roughness: flood("rough or smooth", surface.roughness, sea, sea && setting("sea roughness", 0.35)),
         }).lighting;
     };

@@ -3,10 +3,12 @@ import { Cube } from "../../core/planet/cube.js";
 import { maxRings, type RingLayout } from "../../core/ringLayout.js";
 import type { Source } from "../../core/source.js";
 import { hasDevice } from "../../runtime/gpuTexture.js";
+import { createPlanetShape } from "../../runtime/planet/planetShape.js";
 import { bodyOf, placeOnBody } from "../../sources/planet/placeOnBody.js";
 import { toBody, type PlanetRadius } from "../../sources/planet/radius.js";
 import type { IGroundForm } from "../clipmapGround.js";
 import { PlanetSurface } from "./planetSurface.js";
+import { sea } from "./sea.js";
 
 /** At this radius, 32 bits tell positions apart to 8 mm. */
 const largestWithoutFloatingOrigin = 1e5;
@@ -25,6 +27,8 @@ export function planetForm(scene: Scene, source: Source, layout: RingLayout, rad
         heights,
         levels,
         mostRings: Math.min(levels, maxRings),
+        shape: createPlanetShape(),
+        sea,
         align: (option, map) => placeOnBody(option, map, body),
         createSurface(mesh, signal) {
             signal.addEventListener("abort", () => heights.dispose());

@@ -33,7 +33,7 @@ export class ScatterMesh extends DisplacedMesh {
         super(name, scene);
         this._displacement = {
             key: "scatter",
-            code: scatterCode,
+            code: (isWgsl) => scatterCode(isWgsl),
             bind: (effect) => current().cells.bind(effect, part.matrix),
         };
         part.vertexData.applyToMesh(this);
@@ -77,8 +77,9 @@ export class ScatterMesh extends DisplacedMesh {
         const scene = this.getScene();
         const hasVertexArrays = engine.getCaps().vertexArrayObject;
         this.drawn = 0;
+        view.aim(scene.frustumPlanes);
         for (let index = 0; index < view.cellCount; index++) {
-            if (scene.skipFrustumClipping || view.isInView(index, scene.frustumPlanes)) {
+            if (scene.skipFrustumClipping || view.isInView(index)) {
                 const slot = view.slots[index];
                 const arrays = hasVertexArrays ? this.arraysOf(inView.buffers)[slot] : undefined;
                 this.geometry!._bind(effect, undefined, inView.buffers.attributes[slot], arrays);

@@ -8,7 +8,7 @@ import { widenToDrawn } from "../../core/ringDetail.js";
 import { cellsInRange, slotCount, type Cell } from "../../core/scatter/cell.js";
 import type { ScatterField } from "../../core/scatter/field.js";
 import { furthestSample } from "../../core/source.js";
-import { BoundsList } from "../../runtime/boundsList.js";
+import { BoundsList, type IBoundsList } from "../../runtime/boundsList.js";
 import type { Rings } from "../../runtime/rings.js";
 import { scatterIndex, scatterNames, scatterStateLength } from "../../shaders/scatter.js";
 
@@ -24,7 +24,7 @@ export class ScatterView {
     public readonly focus = createMapPoint();
 
     private count = 0;
-    private readonly bounds: BoundsList;
+    private readonly bounds: IBoundsList;
     private readonly values = new Float32Array(4 * scatterStateLength);
 
     /** @param radius how far an instance reaches from its foot */
@@ -82,8 +82,12 @@ export class ScatterView {
         }
     }
 
-    public isInView(index: number, planes: readonly Plane[]): boolean {
-        return this.bounds.isInView(index, planes);
+    public aim(planes: readonly Plane[]): void {
+        this.bounds.aim(planes, null);
+    }
+
+    public isInView(index: number): boolean {
+        return this.bounds.isInView(index);
     }
 
     /** Widens a box in the world to all the cells. */

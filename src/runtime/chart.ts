@@ -1,0 +1,111 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import { Vector2 } from "@babylonjs/core/Maths/math.vector.js";
+import { Box } from "../core/box.js";
+import { ClipStack } from "../core/clipStack.js";
+import type { Demand } from "../core/demand.js";
+import type { LevelFade } from "../core/levelFade.js";
+import type { IVector, Mapping, MapPoint } from "../core/mapping.js";
+import type { Source } from "../core/source.js";
+import type { IStackOutput } from "../core/stackWriter.js";
+import { BoundsList, type IBoundsList } from "./boundsList.js";
+import type { IStackTextures } from "./stackTextures.js";
+import { StackUniforms } from "./stackUniforms.js";
+
+/** Where a chart's faults and its count of uploaded bytes go. */
+export interface IChartOutput extends Pick<IStackOutput, "onError" | "onThrow"> {
+    count(bytes: number): void;
+}
+
+/** One flat sheet of a texture clipmap: all of a flat source, or one face of a planet. */
+export class Chart {
+    public readonly stack: ClipStack;
+    public readonly uniforms: StackUniforms;
+    /** The sample of the clipmap's source from which the chart counts. */
+    public readonly corner: readonly number[] = [0, 0];
+    /** The ground that it stands for, with `max` included. */
+    public readonly extent: Box;
+
+    public constructor(
+        source: Source,
+        public readonly mapping: Mapping,
+        public readonly demand: Demand,
+        public readonly textures: IStackTextures,
+        { count, ...faults }: IChartOutput,
+        Fade?: new () => LevelFade,
+    ) {
+        this.stack = new ClipStack(source, demand, { ...textures.createOutput(count), ...faults }, Fade);
+        this.uniforms = new StackUniforms(source, this.stack, mapping);
+        this.extent = new Box().set(0, 0, source.width - 1, source.height - 1);
+    }
+
+    /** Where the focus would be, for a point of the world. */
+    public locate(point: Readonly<IVector>, result: MapPoint): MapPoint {
+        return this.mapping.toMap(point, result);
+    }
+
+    public updateUniforms(anisotropy: number): void {
+        this.uniforms.update(anisotropy);
+    }
+
+    /** Readies the uniforms for a camera's floating origin. The result is the anchor's place, and is reused. */
+    public placeAnchor(offset: Readonly<IVector>): Readonly<IVector> {
+        return this.uniforms.placeAnchor(offset);
+    }
+
+    /** For boxes of the chart's samples. */
+    public createBounds(capacity: number): IBoundsList {
+        return new BoundsList(capacity, this.mapping);
+    }
+
+    /** Sends what shaders need to know of the ground's shape, if it is not a plane. */
+    public bindShape?(effect: Effect, offset: Readonly<IVector>, finestRing: number): void;
+}
+
+const hasSettled = ({ stack }: Chart): boolean => stack.isSettled;
+
+/** All the charts of a texture clipmap. A flat source has one. */
+export class Charts {
+    /** The one that the focus is on. */
+    public home: Chart;
+
+    public constructor(public readonly all: readonly Chart[]) {
+        this.home = all[0];
+    }
+
+    /** The one being drawn. Between draws, that is `home`. */
+    public get current(): Chart {
+        return this.home;
+    }
+
+    /** The stack whose next level to fill is the coarsest. */
+    public get busiest(): ClipStack {
+        let { stack } = this.home;
+        for (let index = 0; index < this.all.length; index++) {
+            stack = this.all[index].stack.nextLevel > stack.nextLevel ? this.all[index].stack : stack;
+        }
+        return stack;
+    }
+
+    public get isSettled(): boolean {
+        return this.all.every(hasSettled);
+    }
+
+    /** The one that a point of the world is over. */
+    public under?(point: Readonly<IVector>): Chart;
+
+    /** Starts a frame. The other charts get the settings of `home`'s demand. */
+    public moveTo(focus: MapPoint): void {
+        this.home.demand.moveTo(focus);
+    }
+
+    /** Ends a frame. */
+    public present(step: number): void {
+        this.home.stack.present(step);
+    }
+
+    /** Of a point of the clipmap's source. */
+    public toUV(point: ArrayLike<number>): Vector2 {
+        const { uvShift, virtualSize } = this.home.stack.layout;
+        return new Vector2((point[0] + uvShift) / virtualSize[0], (point[1] + uvShift) / virtualSize[1]);
+    }
+}
