@@ -30,6 +30,7 @@ export type { Focus } from "./runtime/focus.js";
 export { TextureClipmap, type ITextureClipmapOptions } from "./runtime/textureClipmap.js";
 export type { ClipmapGround, IClipmapGroundOptions } from "./terrain/clipmapGround.js";
 export { ClipmapPlanet, type IClipmapPlanetOptions } from "./terrain/planet/clipmapPlanet.js";
+export type { PlanetBrush } from "./terrain/planet/planetBrush.js";
 export { ClipmapTerrain, type IClipmapTerrainOptions } from "./terrain/clipmapTerrain.js";
 export type { IClipmapTerrainStats } from "./terrain/terrainViews.js";
 export type { TerrainDebugView } from "./terrain/terrainMaterials.js";

@@ -17,6 +17,7 @@ import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import type { IFileSource } from "../sources/openOptions.js";
 import { Picker } from "./surface/picker.js";
 import { retain, type ITerrainRetention } from "./surface/retention.js";
+import type { IBrushShape } from "./surface/stamps.js";
 import type { Surface } from "./surface/surface.js";
 import { TerrainEdits } from "./surface/terrainEdits.js";
 import type { Sea } from "./terrainGraph.js";
@@ -51,7 +52,7 @@ export interface IGroundForm {
 }
 
 /** What a `ClipmapTerrain` and a `ClipmapPlanet` share: nested rings that follow the focus and morph into each other. */
-export abstract class ClipmapGround {
+export abstract class ClipmapGround<Brush extends IBrushShape = never> {
     public readonly name: string;
     /** What draws the terrain, for render lists and the like. */
     public readonly meshes: readonly Mesh[];
@@ -60,7 +61,7 @@ export abstract class ClipmapGround {
     public readonly levels: number;
     public readonly heightClipmap: TextureClipmap;
     /** Brushes, holes, undo and saving. */
-    public readonly edits: TerrainEdits;
+    public readonly edits: TerrainEdits<Brush>;
     /** The heights with their edits and holes, for `CreateHeightsShape`, another terrain and all that takes a source. */
     public readonly surface: IFileSource;
     /** @internal */

@@ -9,6 +9,7 @@ import { alignSource } from "../sources/geo/align.js";
 import { ClipmapGround, type IClipmapGroundOptions, type IGroundForm } from "./clipmapGround.js";
 import { frameAsync } from "./framing/frame.js";
 import type { IGroundBounds } from "./framing/survey.js";
+import type { ITerrainBrush } from "./surface/stamps.js";
 import { Surface } from "./surface/surface.js";
 
 export interface IClipmapTerrainOptions extends IClipmapGroundOptions {
@@ -20,7 +21,7 @@ export interface IClipmapTerrainOptions extends IClipmapGroundOptions {
 }
 
 /** Flat ground of any size, drawn as nested rings that follow the focus and morph into each other. */
-export class ClipmapTerrain extends ClipmapGround {
+export class ClipmapTerrain extends ClipmapGround<ITerrainBrush> {
     public constructor(name: string, scene: Scene, options: IClipmapTerrainOptions) {
         super(name, scene, options, (heights, layout) => flatForm(heights, layout, options.levels));
     }

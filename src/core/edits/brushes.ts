@@ -9,6 +9,16 @@ import { isPaint, type EditLayer, type EditLayers, type IChange } from "./editLa
 export interface IStamp {
     readonly box: Box;
     weightAt(x: number, y: number): number;
+    /** For a sample on an edge between faces: the same sample in the first of the brush's stamps that has it. */
+    twinOf?(x: number, y: number): { stamp: number; x: number; y: number } | null;
+}
+
+/** Where a brush lies on one face. */
+export interface IFootprint extends Omit<IStamp, "weightAt"> {
+    /** The cell under the brush's centre, by its corners. Empty if there is none. */
+    readonly middle: Box;
+    /** From the centre, in world units, as the brush's shape measures. */
+    distanceAt(x: number, y: number): number;
 }
 
 type NewValue = (old: number, weight: number, x: number, y: number) => number;
@@ -32,13 +42,28 @@ export function replaceHeights(layers: EditLayers, stamp: IStamp, target: (x: nu
 /** The samples that `smooth` reads. */
 export function aroundSmoothing({ box }: IStamp, extent: Box): Box {
     const { min, max } = box;
-    return box.isEmpty ? box : new Box().set(min[0] - 1, min[1] - 1, max[0] + 1, max[1] + 1).intersectInPlace(extent);
+    return new Box().set(min[0] - 1, min[1] - 1, max[0] + 1, max[1] + 1).intersectInPlace(extent);
 }
 
-/** @param source the source's heights in `around`, which this overwrites */
-export function smooth(layers: EditLayers, stamp: IStamp, around: Box, source: Float32Array): IChange[] {
-    const { min, max } = around;
-    const heights = layers.layOver("offsets", 0, around, source);
+/**
+ * @param arounds what `aroundSmoothing` gives for each stamp
+ * @param sources the source's heights in those, which this overwrites
+ */
+export function smooth(layers: EditLayers, stamps: IStamp[], arounds: Box[], sources: Float32Array[]): IChange[] {
+    const risers = arounds.map((around, index) =>
+        riserOf(around, layers.layOver("offsets", 0, around, sources[index])),
+    );
+    return stamps.flatMap((stamp, index) => {
+        const smoothed: NewValue = (offset, weight, x, y) => {
+            const twin = stamp.twinOf?.(x, y);
+            return offset + (twin ? risers[twin.stamp](weight, twin.x, twin.y) : risers[index](weight, x, y));
+        };
+        return change(layers, stamp, [["offsets", smoothed]]);
+    });
+}
+
+/** Gives how far smoothing moves a sample. */
+function riserOf({ min, max }: Box, heights: Float32Array): (weight: number, x: number, y: number) => number {
     const index = (x: number, y: number): number => (y - min[1]) * (max[0] - min[0]) + (x - min[0]);
     const heightAt = (x: number, y: number): number => {
         const [column, row] = [clamp(x, min[0], max[0] - 1), clamp(y, min[1], max[1] - 1)];
@@ -46,13 +71,12 @@ export function smooth(layers: EditLayers, stamp: IStamp, around: Box, source: F
         return 2 * heights[index(column, row)] - heights[index(2 * column - x, 2 * row - y)];
     };
     const rowAt = (x: number, y: number): number => heightAt(x - 1, y) + 2 * heightAt(x, y) + heightAt(x + 1, y);
-    const smoothed: NewValue = (offset, weight, x, y) => {
+    return (weight, x, y) => {
         const height = heights[index(x, y)];
         const average = (rowAt(x, y - 1) + 2 * rowAt(x, y) + rowAt(x, y + 1)) / 16;
         // Digits that a height has no room for would only make files larger.
-        return offset + (Math.fround(height + weight * (average - height)) - height);
+        return Math.fround(height + weight * (average - height)) - height;
     };
-    return change(layers, stamp, [["offsets", smoothed]]);
 }
 
 export function setHoles(layers: EditLayers, stamp: IStamp, isHole: boolean): IChange[] {

@@ -10,7 +10,8 @@ export type HistoryEffect = "edit" | "undo" | "redo" | "begin stroke" | "end str
 /** What an edit reads and writes. */
 export interface IArea {
     readonly subject: EditSubject;
-    readonly box: Box;
+    /** One for each face that it reaches. */
+    readonly boxes: readonly Box[];
 }
 
 /** A call that waits for its turn, or for something that it needs. */
@@ -46,14 +47,16 @@ export interface IPendingEdits {
 function overlaps(a: IArea, b: IArea): boolean {
     const passes = ({ max }: Box, { min }: Box, axis: number): boolean =>
         max[axis] > Math.floor(min[axis] / blockSize) * blockSize;
-    return a.subject === b.subject && [0, 1].every((axis) => passes(a.box, b.box, axis) && passes(b.box, a.box, axis));
+    const meet = (one: Box, other: Box): boolean =>
+        [0, 1].every((axis) => passes(one, other, axis) && passes(other, one, axis));
+    return a.subject === b.subject && a.boxes.some((one) => b.boxes.some((other) => meet(one, other)));
 }
 
 const shared = new Box();
 const everywhere = new Box().set(-Infinity, -Infinity, Infinity, Infinity);
 
 const reaches = (area: ICall["area"], box: Box): boolean =>
-    area === "everywhere" || (!!area && !shared.copyFrom(area.box).intersectInPlace(box).isEmpty);
+    area === "everywhere" || !!area?.boxes.some((own) => !shared.copyFrom(own).intersectInPlace(box).isEmpty);
 
 /** Gives calls their turns in the order in which they came, and ends a wait for tiles that do not come. */
 export class CallQueue implements IPendingEdits {
@@ -84,8 +87,8 @@ export class CallQueue implements IPendingEdits {
 
     /** Tells the watchers of a call, and returns what tells them that its turn has come. */
     public announce(area: ICall["area"]): () => void {
-        const box = area === "everywhere" ? everywhere : area?.subject !== "paint" && area?.box;
-        return callAll(box ? [...this.watchers].map((watcher) => watcher(box)) : []);
+        const boxes = area === "everywhere" ? [everywhere] : area && area.subject !== "paint" ? area.boxes : [];
+        return callAll(boxes.flatMap((box) => [...this.watchers].map((watcher) => watcher(box))));
     }
 
     /** Whether an edit gives the same result now as it would in its turn, and changes that of no call before it. */

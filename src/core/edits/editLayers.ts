@@ -113,13 +113,26 @@ export class EditLayers {
         return target;
     }
 
+    /** The samples of level 0 elsewhere in the source that repeat some of a box. */
+    public echoesOf?(box: Box): Box[];
+
+    /** Whether a layer has any edits, from level `first` up. */
+    protected holds(layer: EditLayer, first: number): boolean {
+        return this.sheets.some((sheet, own) => own >= first && sheet.get(layer)?.finest.blocks.size);
+    }
+
+    /** As a `SparsePyramid` takes them. */
+    protected facesOf(level: number): [face: Box, finer: Box][] {
+        return [[this.extent(level), this.extent(level - 1)]];
+    }
+
     private pyramid(layer: EditLayer, level: number): SparsePyramid {
         while (this.sheets.length <= level) {
             this.sheets.push(new Map());
         }
         const sheet = this.sheets[level];
         if (!sheet.has(layer)) {
-            sheet.set(layer, new SparsePyramid((above) => this.extent(level + above)));
+            sheet.set(layer, new SparsePyramid(this.extent(level), (above) => this.facesOf(level + above)));
         }
         return sheet.get(layer)!;
     }

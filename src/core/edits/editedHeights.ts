@@ -36,9 +36,9 @@ export class EditedHeights extends DerivedSource {
     private inheritsHoles = false;
 
     /** Follows the holes of `base` until `signal` aborts. */
-    public constructor(base: Source, signal = new AbortController().signal) {
+    public constructor(base: Source, signal = new AbortController().signal, Layers = EditLayers) {
         super(base);
-        this.layers = new EditLayers((level) => this.extent(level));
+        this.layers = new Layers((level) => this.extent(level));
         this.holes = this.layers.grid("holes");
         base.watchHoles?.((box) => {
             this.inheritsHoles = true;
@@ -131,13 +131,17 @@ export class EditedHeights extends DerivedSource {
                 this.updateHoles(box);
             }
         }
-        for (let box = new Box(); ground.takeToRef(box); box = new Box()) {
-            this.editListeners.forEach((listener) => listener(box));
-        }
-        for (let box = new Box(); paint.takeToRef(box); box = new Box()) {
-            this.paintListeners.forEach((listener) => listener(box));
-        }
+        this.tell(this.editListeners, ground);
+        this.tell(this.paintListeners, paint);
         return old;
+    }
+
+    private tell(listeners: Set<(box: Box) => void>, changed: BoxList): void {
+        for (let box = new Box(); changed.takeToRef(box); box = new Box()) {
+            for (const each of [box, ...(this.layers.echoesOf?.(box) ?? [])]) {
+                listeners.forEach((listener) => listener(each));
+            }
+        }
     }
 
     private updateHoles(box: Box): void {

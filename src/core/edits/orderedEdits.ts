@@ -60,7 +60,7 @@ export class OrderedEdits {
     /** Resolves when the edit is made. One that can be made now is, and then throws rather than rejects. */
     public edit(area: IArea, getChanges: () => IChange[]): Promise<void> {
         this.signal.throwIfAborted();
-        if (area.box.isEmpty) {
+        if (area.boxes.length === 0) {
             return Promise.resolve();
         }
         if (!this.queue.isFree(area)) {
@@ -74,14 +74,14 @@ export class OrderedEdits {
         return Promise.resolve();
     }
 
-    /** As `edit`, for one that needs the source's finest heights in its area. */
-    public editOverSource(area: IArea, getChanges: (source: Float32Array) => IChange[]): Promise<void> {
+    /** As `edit`, for one that needs the source's finest heights in each box of its area. */
+    public editOverSource(area: IArea, getChanges: (source: Float32Array[]) => IChange[]): Promise<void> {
         this.signal.throwIfAborted();
         const { base } = this.heights;
-        const samples = new Float32Array(area.box.cellCount);
-        const read = (): void => base.read(0, area.box, samples);
-        if (area.box.isEmpty || base.has(0, area.box)) {
-            read();
+        const samples = area.boxes.map((box) => new Float32Array(box.cellCount));
+        const read = (box: Box, index: number): void => base.read(0, box, samples[index]);
+        if (area.boxes.every((box) => base.has(0, box))) {
+            area.boxes.forEach(read);
             return this.edit(area, () => getChanges(samples));
         }
         const { queue } = this;
@@ -91,11 +91,15 @@ export class OrderedEdits {
             waiting.abort(new Error(`None of the heights that it needs arrived for ${queue.timeout} ms. ${cure}`));
         };
         const call: ICall = { effect: "edit", area, wait: { since: performance.now(), giveUp } };
-        const arrival = withBoxLoadedAsync(base, 0, area.box, waiting.signal, read, this.onError, () =>
-            queue.noteArrival(call),
-        )
+        const onArrival = (): void => queue.noteArrival(call);
+        const loads = area.boxes.map((box, index) =>
+            withBoxLoadedAsync(base, 0, box, waiting.signal, () => read(box, index), this.onError, onArrival),
+        );
+        const arrival = Promise.all(loads)
             .finally(onAbort(this.signal, () => waiting.abort(this.signal.reason)))
             .catch((error) => {
+                // The other faces' heights are of no use now.
+                waiting.abort();
                 // An edit that ends with its terrain is a loss only if a save was to hold it.
                 const isLoss = !this.signal.aborted || queue.calls.some(({ isSave }) => isSave);
                 throw isLoss ? new Error(`An edit was dropped. ${error.message}`, { cause: error }) : error;

@@ -7,15 +7,17 @@ import { SparseGrid } from "./sparseGrid.js";
 /** A sparse grid of points, and the coarser levels that are filtered from it. */
 export class SparsePyramid {
     public readonly finest = new SparseGrid();
-    /** The samples that the finest level has. */
-    public readonly bounds: Box;
 
     private readonly levels = [this.finest];
 
-    /** @param extent gives the samples that a level has */
-    public constructor(private readonly extent: (level: number) => Box) {
-        this.bounds = extent(0);
-    }
+    /**
+     * @param bounds the samples that the finest level has
+     * @param faces gives the parts of a level that are filtered apart, each with the part of the finer one that feeds it
+     */
+    public constructor(
+        public readonly bounds: Box,
+        private readonly faces: (level: number) => [face: Box, finer: Box][],
+    ) {}
 
     /** A level is made when it is first read. */
     public level(level: number): SparseGrid {
@@ -43,12 +45,14 @@ export class SparsePyramid {
             (joined.get(column, row) ?? joined.set(column, row, new Box())).encloseInPlace(box);
         }
         const changed: Box[] = [];
-        joined.forEach((box) => changed.push(this.filter(level, box)));
-        return changed;
+        for (const [face, finer] of this.faces(level)) {
+            joined.forEach((box) => changed.push(this.filter(level, box, face, finer)));
+        }
+        return changed.filter((box) => !box.isEmpty);
     }
 
     /** Brings a level up to date with a box of the next finer one, and returns the samples that this has touched. */
-    private filter(level: number, { min, max }: Box): Box {
+    private filter(level: number, { min, max }: Box, face: Box, finerFace: Box): Box {
         const { floor } = Math;
         // One more than the filter reaches, for a last sample that continues the slope beyond the edge.
         const changed = new Box().set(
@@ -57,10 +61,12 @@ export class SparsePyramid {
             floor(max[0] / 2) + 2,
             floor(max[1] / 2) + 2,
         );
-        changed.intersectInPlace(this.extent(level));
+        if (changed.intersectInPlace(face).isEmpty) {
+            return changed;
+        }
         const finer = new Box()
             .set(2 * changed.min[0] - 2, 2 * changed.min[1] - 2, 2 * changed.max[0], 2 * changed.max[1])
-            .intersectInPlace(this.extent(level - 1));
+            .intersectInPlace(finerFace);
         const [left, bottom, width, height] = [finer.min[0] / 2, finer.min[1] / 2, finer.size(0), finer.size(1)];
         const halved = halvePoints(
             this.levels[level - 1].layOver(finer, new Float32Array(width * height)),

@@ -9,6 +9,7 @@ import type { PlanetRadius } from "../../sources/planet/radius.js";
 import { ClipmapGround, type IClipmapGroundOptions } from "../clipmapGround.js";
 import type { IGround } from "../surface/surface.js";
 import { toPlace } from "./place.js";
+import type { PlanetBrush } from "./planetBrush.js";
 import { planetForm } from "./planetForm.js";
 
 export interface IClipmapPlanetOptions extends IClipmapGroundOptions {
@@ -25,7 +26,7 @@ const point = createMapPoint();
  * A whole body, from orbit to a footstep. Its axes are `GeospatialCamera`'s: z north, x at longitude 0, and 90° E at +y
  * in a right-handed scene and at −y in a left-handed one. Angles are geodetic degrees, and heights are over the ellipsoid.
  */
-export class ClipmapPlanet extends ClipmapGround {
+export class ClipmapPlanet extends ClipmapGround<PlanetBrush> {
     public readonly radius: { readonly equatorial: number; readonly polar: number };
 
     public constructor(name: string, scene: Scene, options: IClipmapPlanetOptions) {

@@ -1,15 +1,19 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Box } from "../../core/box.js";
+import type { IFootprint } from "../../core/edits/brushes.js";
 import type { IVector, MapPoint } from "../../core/mapping.js";
 import { angleOver, capToRef } from "../../core/planet/cap.js";
 import { faceCount } from "../../core/planet/cube.js";
 import { dropOntoFacet } from "../../core/planet/facet.js";
+import { layFootprints } from "../../core/planet/footprints.js";
+import { PlanetEditLayers } from "../../core/planet/planetEditLayers.js";
 import { FloodedQuery, PlanetQuery } from "../../core/planet/planetQuery.js";
 import { PlanetRay } from "../../core/planet/planetRay.js";
 import type { Source } from "../../core/source.js";
 import { PlanetNodeMapping } from "../../runtime/planet/planetNodeMapping.js";
 import { Surface, type IGround, type RayCaster } from "../surface/surface.js";
+import { placeOfBrush } from "./planetBrush.js";
 
 const up = new Float64Array(3);
 
@@ -23,7 +27,7 @@ export class PlanetSurface extends Surface {
     private readonly flooded: FloodedQuery;
 
     public constructor(heights: Source, node: TransformNode, signal: AbortSignal) {
-        super(heights, node, 0, signal, PlanetNodeMapping);
+        super(heights, node, 0, signal, PlanetNodeMapping, PlanetEditLayers);
         this.flooded = new FloodedQuery(this.source, this.lastMapping, (error) => this.reportThrown(error));
     }
 
@@ -78,6 +82,16 @@ export class PlanetSurface extends Surface {
             mapping.cube.locate(up, center, face);
         }
         return result;
+    }
+
+    public override layBrush(brush: object, radius: number, isSquare: boolean, margin: number): IFootprint[] {
+        const { mapping } = this;
+        return layFootprints(
+            mapping.body,
+            mapping.cube,
+            { place: placeOfBrush(brush, mapping), radius, isSquare },
+            margin,
+        );
     }
 
     public override createCaster(): RayCaster {

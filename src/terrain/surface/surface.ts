@@ -3,6 +3,8 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { Box } from "../../core/box.js";
 import { check } from "../../core/checks.js";
+import type { IFootprint } from "../../core/edits/brushes.js";
+import type { EditLayers } from "../../core/edits/editLayers.js";
 import { HeightCell, HeightQuery } from "../../core/heightQuery.js";
 import { HeightRay, type IRayHit } from "../../core/heightRay.js";
 import type { LayerCover } from "../../core/layers/layerCover.js";
@@ -50,9 +52,10 @@ export class Surface {
         endlessLevels: number,
         public readonly signal: AbortSignal,
         Mapping: new (source: Source, scene: Scene, node: TransformNode) => INodeMapping = NodeMapping,
+        Layers?: typeof EditLayers,
     ) {
         const scene = (this.scene = node.getScene());
-        const source = (this.source = new SurfaceSource(heights, node, signal));
+        const source = (this.source = new SurfaceSource(heights, node, signal, Layers));
         this.lastMapping = new Mapping(source, scene, node);
         this.query = this.createQuery(endlessLevels, (error) => this.reportThrown(error));
         signal.addEventListener("abort", () =>
@@ -171,6 +174,12 @@ export class Surface {
         };
         return withBoxLoadedAsync(source, 0, cell, signal, readAndUse, this.report);
     }
+
+    /**
+     * On ground that has faces: where a caller's brush lies, on each that it reaches.
+     * @param margin how many cells beyond a face's edges count as its own
+     */
+    public layBrush?(brush: object, radius: number, isSquare: boolean, margin: number): IFootprint[];
 
     /** @param reach how far a ray is followed over an endless source, in cells */
     public createCaster(reach: number): RayCaster {

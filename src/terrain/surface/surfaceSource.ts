@@ -1,5 +1,6 @@
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { EditedHeights } from "../../core/edits/editedHeights.js";
+import type { EditLayers } from "../../core/edits/editLayers.js";
 import { smallestScale } from "../../core/mapping.js";
 import type { ISourcePose, Source } from "../../core/source.js";
 
@@ -10,8 +11,9 @@ export class SurfaceSource extends EditedHeights {
         base: Source,
         private readonly node: TransformNode,
         signal: AbortSignal,
+        Layers?: typeof EditLayers,
     ) {
-        super(base, signal);
+        super(base, signal, Layers);
         const pose = base.getPose?.();
         if (pose) {
             node.position.fromArray(pose.position);

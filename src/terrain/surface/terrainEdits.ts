@@ -7,7 +7,7 @@ import { isBytes, readStreamAsync } from "../../core/edits/saved/readStream.js";
 import { saveEdits } from "../../core/edits/saved/savedEdits.js";
 import type { Surface } from "./surface.js";
 import { stampBrush, stampCells, stampRectangle, toHeight } from "./stamps.js";
-import type { ITerrainBrush, ITerrainRectangle } from "./stamps.js";
+import type { IBrushShape, ITerrainBrush, ITerrainRectangle } from "./stamps.js";
 
 /** Options of `TerrainEdits.loadAsync`. */
 export interface ILoadEditsOptions {
@@ -19,7 +19,7 @@ export interface ILoadEditsOptions {
  * Changes to a terrain's ground, which lie over its source and never change it. Calls act in their order, awaited or
  * not. An edit is made before the call returns, unless it has to wait for a load, or for a smoothing that lacks heights.
  */
-export class TerrainEdits {
+export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush> {
     private readonly ordered: OrderedEdits;
 
     /** @internal */
@@ -48,21 +48,22 @@ export class TerrainEdits {
     }
 
     /** Raises the ground by `amount` world units at the brush's centre. */
-    public raise(brush: ITerrainBrush, amount: number): void {
-        const rise = toHeight(this.surface, "amount", amount, 0);
+    public raise(brush: Brush, amount: number): void {
+        const rise = toHeight(this.surface, "amount", amount, true);
         void this.edit("heights", stampBrush(this.surface, brush), raise, rise);
     }
 
-    public lower(brush: ITerrainBrush, amount: number): void {
-        const fall = toHeight(this.surface, "amount", amount, 0);
+    public lower(brush: Brush, amount: number): void {
+        const fall = toHeight(this.surface, "amount", amount, true);
         void this.edit("heights", stampBrush(this.surface, brush), raise, -fall);
     }
 
     /**
-     * Moves the ground towards the world height `y`, by `strength` (0 to 1) of the way at the brush's centre.
-     * The edit needs no tiles. The promise waits for the finest there, if they come, so that queries are exact after it.
+     * Moves the ground towards the height `y`, by `strength` (0 to 1) of the way at the brush's centre. That is a world
+     * height, and on a planet one over the ellipsoid. The edit needs no tiles. The promise waits for the finest there, if
+     * they come, so that queries are exact after it.
      */
-    public async flattenAsync(brush: ITerrainBrush, y: number, strength = 1): Promise<void> {
+    public async flattenAsync(brush: Brush, y: number, strength = 1): Promise<void> {
         const height = toHeight(this.surface, "y", y);
         await this.replaceAsync(stampBrush(this.surface, brush, strength), () => height);
     }
@@ -71,38 +72,38 @@ export class TerrainEdits {
      * Moves each sample towards the average around it, by `strength` (0 to 1) of the way at the brush's centre.
      * Waits for the finest heights there, if they are not at hand.
      */
-    public smoothAsync(brush: ITerrainBrush, strength = 1): Promise<void> {
+    public smoothAsync(brush: Brush, strength = 1): Promise<void> {
         return orRejection(() => {
             const { source } = this.surface;
-            const stamp = stampBrush(this.surface, brush, strength);
-            const box = aroundSmoothing(stamp, source.extent(0));
-            return this.ordered.editOverSource({ subject: "heights", box }, (heights) =>
-                smooth(source.layers, stamp, box, heights),
+            const stamps = stampBrush(this.surface, brush, strength);
+            const boxes = stamps.map((stamp) => aroundSmoothing(stamp, source.extent(0)));
+            return this.ordered.editOverSource({ subject: "heights", boxes }, (heights) =>
+                smooth(source.layers, stamps, boxes, heights),
             );
         });
     }
 
     /**
      * Writes world heights, x fastest, into a rectangle. The part that lies outside the terrain is ignored.
-     * Resolves as `flattenAsync` does.
+     * Resolves as `flattenAsync` does. A planet refuses it.
      */
     public async setHeightsAsync(rectangle: ITerrainRectangle, heights: ArrayLike<number>): Promise<void> {
         const stamp = stampRectangle(this.surface, rectangle, heights);
-        await this.replaceAsync(stamp, stamp.heightAt);
+        await this.replaceAsync(stamp.box.isEmpty ? [] : [stamp], stamp.heightAt);
     }
 
     /** Removes the cells whose centres lie under the brush, and always the one at its centre. */
-    public cutHole(brush: ITerrainBrush): void {
+    public cutHole(brush: Brush): void {
         void this.edit("holes", stampCells(this.surface, brush), setHoles, true);
     }
 
     /** Puts back the cells that `cutHole` would remove. */
-    public fillHole(brush: ITerrainBrush): void {
+    public fillHole(brush: Brush): void {
         void this.edit("holes", stampCells(this.surface, brush), setHoles, false);
     }
 
     /** Covers the ground with one of its `TerrainLayers`, by `strength` (0 to 1) of the way at the brush's centre. */
-    public paint(brush: ITerrainBrush, layer: string, strength = 1): void {
+    public paint(brush: Brush, layer: string, strength = 1): void {
         const names = this.surface.cover?.names ?? [];
         const expected = names.length ? `one of ${names.map(show).join(", ")}` : "a layer of a TerrainLayers";
         check(names.includes(layer), "layer", expected, layer);
@@ -110,7 +111,7 @@ export class TerrainEdits {
     }
 
     /** Takes paint off, so that the splat maps and the rules show again. */
-    public erasePaint(brush: ITerrainBrush, strength = 1): void {
+    public erasePaint(brush: Brush, strength = 1): void {
         void this.edit("paint", stampBrush(this.surface, brush, strength), repaint, null);
     }
 
@@ -179,18 +180,20 @@ export class TerrainEdits {
         signal.throwIfAborted();
     }
 
-    private async replaceAsync(stamp: IStamp, target: (x: number, y: number) => number): Promise<void> {
-        await this.edit("heights", stamp, replaceHeights, target);
-        await this.ordered.tryToLoadAsync(stamp.box);
+    private async replaceAsync(stamps: IStamp[], target: (x: number, y: number) => number): Promise<void> {
+        await this.edit("heights", stamps, replaceHeights, target);
+        await Promise.all(stamps.map(({ box }) => this.ordered.tryToLoadAsync(box)));
     }
 
     private edit<T>(
         subject: EditSubject,
-        stamp: IStamp,
+        stamps: IStamp[],
         tool: (layers: EditLayers, stamp: IStamp, setting: T) => IChange[],
         setting: T,
     ): Promise<void> {
-        return this.ordered.edit({ subject, box: stamp.box }, () => tool(this.surface.source.layers, stamp, setting));
+        return this.ordered.edit({ subject, boxes: stamps.map(({ box }) => box) }, () =>
+            stamps.flatMap((stamp) => tool(this.surface.source.layers, stamp, setting)),
+        );
     }
 }
 

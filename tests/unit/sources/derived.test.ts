@@ -96,7 +96,7 @@ test("a terrain over detail waits for a load into the terrain under it", async (
 test("a terrain over detail waits for those of the lower terrain's edits that reach a point", () => {
     const lower = terrainOf(roughHeights(65));
     const { surface } = terrainOf(CreateDetailedHeights(lower.surface, { levels: 2 }));
-    lower.surface.queue.add({ effect: "edit", area: { subject: "heights", box: box(30, 30, 31, 31) } });
+    lower.surface.queue.add({ effect: "edit", area: { subject: "heights", boxes: [box(30, 30, 31, 31)] } });
     const waits = (x) => surface.willChange(box(x, 120, x + 1, 121));
     expect([95, 96, 120, 144, 145].map(waits)).toEqual([false, true, true, true, false]);
 });

@@ -39,7 +39,7 @@ async function parseSectionsAsync(body: Blob, heights: EditedHeights): Promise<I
     for await (const section of readSections(body)) {
         const { type } = section.head;
         if (type === "grid") {
-            gridLevel = levelOfGrid(parseGrid(section), heights);
+            gridLevel = levelOfGrid(parseGrid(section), heights, "radius" in section.head);
         } else if (type !== "blocks") {
             // To pass over it would lose it at the next save.
             throw new Error(`These edits hold a section of the unknown type ${show(type)}. ${update}`);

@@ -12,7 +12,7 @@ export const version = 3;
 export function saveEdits(heights: EditedHeights, blocks: Promise<IBlock[]>): ReadableStream<Uint8Array<ArrayBuffer>> {
     function* sectionsOf(saved: IBlock[]): Generator<ISection> {
         const [width, height, ...spacing] = gridOf(heights);
-        yield { head: { type: "grid", width, height, spacing } };
+        yield { head: { type: "grid", width, height, spacing, radius: heights.body?.radius } };
         yield* toSections(saved);
     }
     let chunks: ReturnType<typeof writeSections>;

@@ -15,7 +15,11 @@ const isSame = (ours: SavedGrid, theirs: SavedGrid): boolean =>
     ours.every((value, at) => value === theirs[at] || Math.abs(value / theirs[at] - 1) < 1e-9);
 
 /** The level of `heights` whose samples are those of a saved grid: above 0 if it was saved with less detail. */
-export function levelOfGrid(saved: SavedGrid, heights: Source): number {
+export function levelOfGrid(saved: SavedGrid, heights: Source, isRound = false): number {
+    if (isRound !== !!heights.body) {
+        const [theirs, ours] = isRound ? ["Planet", "Terrain"] : ["Terrain", "Planet"];
+        throw new Error(`These edits are for a Clipmap${theirs}, not a Clipmap${ours}. Load them into one of those.`);
+    }
     for (let level = 0, scale = 1; level <= heights.addedLevels; level++, scale *= 2) {
         const fits = ([width, height, x, z]: SavedGrid): boolean =>
             isSame([(width - 1) / scale + 1, (height - 1) / scale + 1, x * scale, z * scale], saved);
