@@ -46,9 +46,9 @@ export { GroundFollower, type IGroundFollowerOptions } from "./terrain/follower/
 export { TerrainColliders, type ITerrainCollidersOptions } from "./terrain/physics/terrainColliders.js";
 export type { ColliderTarget } from "./terrain/physics/colliderTarget.js";
 export type { IScatterRules } from "./core/scatter/rules.js";
+export type { IScatterInstance } from "./terrain/scatter/instances.js";
 export {
     TerrainScatter,
-    type IScatterInstance,
     type ITerrainScatterOptions,
     type ITerrainScatterStats,
 } from "./terrain/scatter/terrainScatter.js";

@@ -23,6 +23,8 @@ const worldAxes = [0, 2, 1];
 export class Mapping {
     /** World units in one step along each of a map point's axes. Negative where the map is mirrored. */
     public readonly scale = new Float64Array(3);
+    /** The height that a planet's sea is drawn at, over any lower ground. */
+    public seaLevel = -Infinity;
 
     private readonly origin = new Float64Array(3);
 

@@ -4,7 +4,7 @@ import { BoundBlock } from "../blocks/boundBlock.js";
 import { checkClassesIn, readSaved, restoreLooseWires, type SavedKind } from "../blocks/savedGraph.js";
 import { toError } from "../core/checks.js";
 import { ClipmapManager } from "../runtime/clipmapManager.js";
-import { ClipmapTerrain } from "../terrain/clipmapTerrain.js";
+import { ClipmapGround } from "../terrain/clipmapGround.js";
 import type { IEditorState } from "./editorState.js";
 import { GraphHistory } from "./graphHistory.js";
 
@@ -123,10 +123,10 @@ function overridesFor(material: NodeMaterial): Partial<NodeMaterial> {
     };
 }
 
-function terrainDrawnWith(material: NodeMaterial): ClipmapTerrain | undefined {
+function terrainDrawnWith(material: NodeMaterial): ClipmapGround | undefined {
     return ClipmapManager.Get(material.getScene())
         ._objects.map((object) => object._owner)
-        .find((owner): owner is ClipmapTerrain => owner instanceof ClipmapTerrain && owner.material === material);
+        .find((owner): owner is ClipmapGround => owner instanceof ClipmapGround && owner.material === material);
 }
 
 /** Generated code has a variable for each block, which would clash with the app's own, and is GLSL on any engine. */

@@ -35,11 +35,17 @@ export class Chart {
     ) {
         this.stack = new ClipStack(source, demand, { ...textures.createOutput(count), ...faults }, Fade);
         this.uniforms = new StackUniforms(source, this.stack, mapping);
-        this.extent = new Box().set(0, 0, source.width - 1, source.height - 1);
+        const first = source.width < Infinity ? 0 : -Infinity;
+        this.extent = new Box().set(first, first, source.width - 1, source.height - 1);
     }
 
     /** Where the focus would be, for a point of the world. */
     public locate(point: Readonly<IVector>, result: MapPoint): MapPoint {
+        return this.mapping.toMap(point, result);
+    }
+
+    /** The place of a point of the world in the clipmap's source, if this chart's grid went on that far. */
+    public project(point: Readonly<IVector>, result: MapPoint): MapPoint {
         return this.mapping.toMap(point, result);
     }
 

@@ -6,7 +6,7 @@ import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMater
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Vector3, Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { PaletteBlock } from "../blocks/paletteBlock.js";
 
@@ -33,7 +33,7 @@ export function setting(name: string, value: number | Color3): NodeMaterialConne
 }
 
 /** A value that is written into the shader, where it costs a pixel less than a setting. */
-export function constant(name: string, value: number | Vector3): NodeMaterialConnectionPoint {
+export function constant(name: string, value: number | Vector3 | Vector4): NodeMaterialConnectionPoint {
     return Object.assign(new InputBlock(name), { value, isConstant: true }).output;
 }
 

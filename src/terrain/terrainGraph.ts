@@ -1,3 +1,4 @@
+import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.js";
 import { DotBlock } from "@babylonjs/core/Materials/Node/Blocks/dotBlock.js";
 import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js";
 import { LightBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/lightBlock.js";
@@ -7,12 +8,11 @@ import { ModBlock } from "@babylonjs/core/Materials/Node/Blocks/modBlock.js";
 import { RemapBlock } from "@babylonjs/core/Materials/Node/Blocks/remapBlock.js";
 import { ScaleBlock } from "@babylonjs/core/Materials/Node/Blocks/scaleBlock.js";
 import { TransformBlock } from "@babylonjs/core/Materials/Node/Blocks/transformBlock.js";
-import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js";
 import { VertexOutputBlock } from "@babylonjs/core/Materials/Node/Blocks/Vertex/vertexOutputBlock.js";
 import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { ClipmapTerrainBlock } from "../blocks/clipmapTerrainBlock.js";
 import { ClipmapTextureBlock } from "../blocks/clipmapTextureBlock.js";
@@ -69,8 +69,12 @@ export const lit =
 export const selfLit =
     (paint: Paint): Shade =>
     (terrain) => {
-        const left = wire(new VectorSplitterBlock("normal"), { xyzw: terrain.normal }).xyzOut;
-        const facing = wire(new DotBlock("facing"), { left, right: constant("to light", new Vector3(-0.6, 0.8, 0)) });
+        const above = wire(new ScaleBlock("above"), { input: terrain.up, factor: constant("rise", 0.8) }).output;
+        const right = wire(new AddBlock("to light"), {
+            left: above,
+            right: constant("aside", new Vector4(-0.6, 0, 0, 0)),
+        });
+        const facing = wire(new DotBlock("facing"), { left: terrain.normal, right: right.output });
         // From -1 to 1 into 0 to 1, as a remap block does by default.
         const light = wire(new RemapBlock("light"), { input: facing.output });
         return wire(new ScaleBlock("shaded"), { input: paint(terrain), factor: light.output }).output;

@@ -14,8 +14,6 @@ export class PlanetMapping extends Mapping {
     public readonly center = new Float64Array(3);
     /** The world direction of each of the body's axes. A left-handed scene mirrors them. */
     public readonly axes = Float64Array.of(1, 0, 0, 0, 1, 0, 0, 0, 1);
-    /** The height that the sea is drawn at, over any lower ground. */
-    public seaLevel = -Infinity;
 
     public constructor(
         public readonly body: IBody,
@@ -127,6 +125,7 @@ export class PlanetMapping extends Mapping {
 
     public override clone(movedTo: Mapping = this): PlanetMapping {
         const copy = new PlanetMapping(this.body, this.cube, this.isRightHanded);
+        copy.seaLevel = this.seaLevel;
         copy.center.set((movedTo as PlanetMapping).center);
         copy.axes.set((movedTo as PlanetMapping).axes);
         return copy;

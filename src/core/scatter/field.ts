@@ -50,11 +50,12 @@ export class ScatterField {
         private readonly rules: Required<IScatterRules>,
         mapping: Mapping,
         private readonly output: IScatterOutput,
+        face?: Box,
     ) {
         this.placer = new Placer(surface, rules);
         this.slots = steps.map((_, slot) => new Cell(slot, this.placer.capacity));
         this.cells = [...this.slots];
-        this.grid = new CellGrid(surface, rules.range, mapping);
+        this.grid = new CellGrid(surface, rules.range, mapping, face);
         this.restart();
     }
 
@@ -80,8 +81,8 @@ export class ScatterField {
     /** Follows the terrain's scale. Density and slope are measured in the world, so a change places all anew. */
     public rescale(mapping: Mapping): void {
         const before = this.grid.mapping;
-        if (!mapping.hasScaleOf(before)) {
-            this.grid = new CellGrid(this.surface, this.rules.range, mapping);
+        if (!mapping.hasScaleOf(before) || mapping.seaLevel !== before.seaLevel) {
+            this.grid = new CellGrid(this.surface, this.rules.range, mapping, this.grid.face);
             if (mapping.scale[0] === before.scale[0] && mapping.scale[1] === before.scale[1]) {
                 this.slots.forEach((cell) => (cell.isStale = true));
             } else {

@@ -22,13 +22,23 @@ export class CellGrid {
 
     private readonly extent: Box;
 
-    public constructor(surface: EditedHeights, range: number, mapping: Mapping) {
+    /** @param face on a planet, the samples of the one face that is scattered on, with `max` included */
+    public constructor(
+        surface: EditedHeights,
+        range: number,
+        mapping: Mapping,
+        public readonly face?: Box,
+    ) {
         this.mapping = mapping.clone();
         this.side = mapping.scale.slice(0, 2).map((each) => range / cellsInRange / Math.abs(each));
         const level = Math.ceil(Math.log2((Math.max(...this.side) * cellsInRange) / samplesInRange));
         this.isUsable = level <= coarsestLevel;
         this.level = this.isUsable ? Math.max(level, 0) : 0;
         this.extent = surface.extent(this.level);
+        for (let axis = 0; face && axis < 2; axis++) {
+            this.extent.min[axis] = Math.floor(face.min[axis] / 2 ** this.level);
+            this.extent.max[axis] = Math.ceil(face.max[axis] / 2 ** this.level) + 1;
+        }
     }
 
     /** Turns a box of cells into the samples of `level` that it reads. Beyond the source's edge, that is none. */

@@ -123,9 +123,9 @@ export class Placer {
     }
 
     /** Reads the ground under the candidate, and says how well it suits, from 0 to 1. */
-    private shareOfGround(box: Box, { level, mapping }: CellGrid, layers: ILayerChoice | null): number {
+    private shareOfGround(box: Box, { level, mapping, face }: CellGrid, layers: ILayerChoice | null): number {
         const { query, samples, rules, point, ground } = this;
-        if (!query.contains(point) || query.isInHole(point)) {
+        if (!(face ? isOn(face, point) : query.contains(point)) || query.isInHole(point)) {
             return 0;
         }
         const first = query.cellToRef(point, level, ground.box).min;
@@ -137,10 +137,16 @@ export class Placer {
         const height = ground.dropInPlace(point)[2];
         const { x, z } = mapping.normalToRef(ground, point, this.normal);
         const slope = atan(sqrt(x * x + z * z)) * (180 / PI);
-        if (height < rules.height[0] || height > rules.height[1] || slope < rules.slope[0] || slope > rules.slope[1]) {
+        if (
+            height < max(rules.height[0], mapping.seaLevel) ||
+            height > rules.height[1] ||
+            slope < rules.slope[0] ||
+            slope > rules.slope[1]
+        ) {
             return 0;
         }
-        return layers ? layers.cover.shareAt(level, point[0], point[1], height, slope, layers.mask) : 1;
+        const area = mapping.areaAt?.(point) ?? 1;
+        return layers ? area * layers.cover.shareAt(level, point[0], point[1], height, slope, layers.mask) : area;
     }
 
     /** Makes the candidate an instance. */
@@ -176,4 +182,8 @@ export class Placer {
         heights.min = min(heights.min, point[2]);
         heights.max = max(heights.max, point[2]);
     }
+}
+
+function isOn({ min, max }: Box, point: Float64Array): boolean {
+    return point[0] >= min[0] && point[0] < max[0] && point[1] >= min[1] && point[1] < max[1];
 }

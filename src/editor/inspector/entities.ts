@@ -1,13 +1,13 @@
 import type { Scene } from "@babylonjs/core/scene.js";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import { StreamedObject } from "../../runtime/streamedObject.js";
-import { ClipmapTerrain } from "../../terrain/clipmapTerrain.js";
+import { ClipmapGround } from "../../terrain/clipmapGround.js";
 
 /** What the scene explorer lists under "Clipmaps". */
-export type Entity = ClipmapTerrain | StreamedObject;
+export type Entity = ClipmapGround | StreamedObject;
 
 export function isEntity(value: unknown): value is Entity {
-    return value instanceof ClipmapTerrain || value instanceof StreamedObject;
+    return value instanceof ClipmapGround || value instanceof StreamedObject;
 }
 
 /** The scene's terrains, and the clipmaps that belong to none. */
@@ -16,10 +16,10 @@ export function rootsOf(scene: Scene): Entity[] {
 }
 
 export function childrenOf(entity: Entity): StreamedObject[] {
-    return entity instanceof ClipmapTerrain ? entity._views.clipmaps : [];
+    return entity instanceof ClipmapGround ? entity._views.clipmaps : [];
 }
 
 /** The clipmaps that an entity stands for. */
 export function clipmapsOf(entity: Entity): StreamedObject[] {
-    return entity instanceof ClipmapTerrain ? childrenOf(entity) : [entity];
+    return entity instanceof ClipmapGround ? childrenOf(entity) : [entity];
 }

@@ -5,7 +5,7 @@ import type { Source } from "../../core/source.js";
 import { srgbToLinear } from "../../core/srgb.js";
 import type { ToroidalWindow } from "../../core/toroidalWindow.js";
 import { TextureClipmap } from "../../runtime/textureClipmap.js";
-import { ClipmapTerrain } from "../../terrain/clipmapTerrain.js";
+import { ClipmapGround } from "../../terrain/clipmapGround.js";
 import type { Entity } from "./entities.js";
 import type { ISlice } from "./picture.js";
 
@@ -18,7 +18,7 @@ export interface ILevelView {
 }
 
 export function levelsOf(entity: Entity): ILevelView[] {
-    const clipmap = entity instanceof ClipmapTerrain ? entity.heightClipmap : entity;
+    const clipmap = entity instanceof ClipmapGround ? entity.heightClipmap : entity;
     if (clipmap instanceof TextureClipmap) {
         return textureLevels(clipmap);
     }

@@ -1,7 +1,7 @@
 import { createElement, Fragment, type ComponentType, type ReactElement } from "react";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import type { IClipmapBudget } from "../../runtime/frameBudget.js";
-import { ClipmapTerrain } from "../../terrain/clipmapTerrain.js";
+import { ClipmapGround } from "../../terrain/clipmapGround.js";
 import { clipmapsOf, isEntity, type Entity } from "./entities.js";
 import { LevelList } from "./levelList.js";
 import { levelsOf } from "./levels.js";
@@ -23,7 +23,7 @@ const megabyte = 1e6;
 const size = (bytes: number): string =>
     bytes < megabyte ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / megabyte).toFixed(1)} MB`;
 
-const debugViews: Record<ClipmapTerrain["debugView"], string> = {
+const debugViews: Record<ClipmapGround["debugView"], string> = {
     none: "Shaded",
     wireframe: "Wireframe",
     levels: "Level colours",
@@ -42,14 +42,14 @@ function section<T extends Entity>(
     return { title, isFor, component };
 }
 
-function terrainLines(terrain: ClipmapTerrain): ReactElement[] {
+function terrainLines(terrain: ClipmapGround): ReactElement[] {
     const { rings, triangles } = terrain.stats;
     return [
         createElement(StringDropdownPropertyLine, {
             label: "Debug view",
             options: Object.entries(debugViews).map(([value, label]) => ({ value, label })),
             value: terrain.debugView,
-            onChange: (view) => (terrain.debugView = view as ClipmapTerrain["debugView"]),
+            onChange: (view) => (terrain.debugView = view as ClipmapGround["debugView"]),
         }),
         ...textLines({ "Grid size": terrain.gridSize, Rings: rings, Triangles: triangles }),
     ];
@@ -95,7 +95,7 @@ function budgetLines(entity: Entity): ReactElement[] {
 
 /** The sections of the properties pane, from the top down. */
 export const sections: ISection[] = [
-    section("Terrain", (value) => value instanceof ClipmapTerrain, terrainLines),
+    section("Terrain", (value) => value instanceof ClipmapGround, terrainLines),
     section("Streaming", isEntity, streamingLines),
     section("Budget", isEntity, budgetLines),
     section("Levels", isEntity, (entity) => [createElement(LevelList, { entity, levels: levelsOf(entity) })]),

@@ -45,6 +45,10 @@ export class FaceChart extends Chart {
         return result;
     }
 
+    public override project(point: Readonly<IVector>, result: MapPoint): MapPoint {
+        return this.mapping.toMap(point, result, this.demand.face);
+    }
+
     public override updateUniforms(anisotropy: number): void {
         const { uniforms, demand, stack, anchor } = this;
         const { values, fades } = uniforms;

@@ -1,4 +1,5 @@
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import "../../blocks/layers/cachedLayers.js";
 import { Box } from "../../core/box.js";
@@ -9,15 +10,13 @@ import { CoverSource } from "../../core/layers/coverSource.js";
 import { LayerCover } from "../../core/layers/layerCover.js";
 import { LayerRules } from "../../core/layers/rules.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
-import { Mapping } from "../../core/mapping.js";
-import type { Source } from "../../core/source.js";
+import { Mapping, type MapPoint } from "../../core/mapping.js";
 import { maxDepth } from "../../core/stackLayout.js";
 import { hasDevice } from "../../runtime/gpuTexture.js";
 import { LayerTextures, type ILayerPixels } from "../../runtime/layerTextures.js";
 import type { TextureClipmap } from "../../runtime/textureClipmap.js";
-import { alignSource } from "../../sources/geo/align.js";
 import { endSpareWorkers } from "../../sources/workers/jobWorker.js";
-import type { ClipmapTerrain } from "../clipmapTerrain.js";
+import type { ClipmapGround } from "../clipmapGround.js";
 import { surfaceOf } from "../surface/surface.js";
 import { hasImage, loadLayerPixelsAsync } from "./layerImages.js";
 import { checkCacheSize, checkLayersOptions, type ISplatMap, type ITerrainLayersOptions } from "./layerOptions.js";
@@ -35,7 +34,7 @@ export class TerrainLayers {
 
     /** @internal */
     public constructor(
-        private readonly terrain: ClipmapTerrain,
+        private readonly terrain: ClipmapGround,
         { layers, splatMaps = [], stackSize = 512, cacheSize }: ITerrainLayersOptions,
         pixels: ILayerPixels,
     ) {
@@ -43,13 +42,14 @@ export class TerrainLayers {
         checkUncovered(terrain);
         const names = (this.names = layers.map(({ name }) => name));
         const rules = new LayerRules(layers);
-        const splats = splatMaps.map((map) => placeSplat(map, names, surface.source.base, surface.scene));
+        const splats = splatMaps.map((map) => placeSplat(map, names, terrain));
         const source = new CoverSource(surface.source, names, splats);
         const clipmap = createCoverClipmap(terrain, source, stackSize);
         const looks = layers.map(({ size = 4, variation = 0.5 }) => ({ size, variation }));
         this.textures = new LayerTextures(terrain.meshes[0], clipmap, rules, looks, pixels);
         this.anisotropicFilteringLevel = 8;
-        this.cacheSize = cacheSize ?? (layers.some(hasImage) ? defaultCacheSize(surface.scene) : 0);
+        this.cacheSize =
+            cacheSize ?? (layers.some(hasImage) && !surface.source.body ? defaultCacheSize(surface.scene) : 0);
         surface.cover = this.cover = new LayerCover(names, rules, source, (point) =>
             this.textures.toPattern(point, surface.mapping),
         );
@@ -66,7 +66,7 @@ export class TerrainLayers {
      * Loads the layers' images and lays them on a terrain, whose default material then draws them. Under `NullEngine`
      * no image is loaded.
      */
-    public static async CreateAsync(terrain: ClipmapTerrain, options: ITerrainLayersOptions): Promise<TerrainLayers> {
+    public static async CreateAsync(terrain: ClipmapGround, options: ITerrainLayersOptions): Promise<TerrainLayers> {
         const { scene, signal: disposal } = surfaceOf(terrain);
         checkUncovered(terrain);
         checkLayersOptions(options);
@@ -116,13 +116,45 @@ export class TerrainLayers {
      * `null` where `getHeightAtCoordinates` is, and where no level of a splat map has arrived.
      */
     public getLayerAtCoordinates(x: number, z: number): string | null {
+        return this.layerAt(this.locate(x, z));
+    }
+
+    /** The same from the finest heights and splat maps, which are fetched if need be. */
+    public async getLayerAtCoordinatesAsync(x: number, z: number): Promise<string | null> {
+        return this.layerAtAsync(() => this.locate(x, z));
+    }
+
+    /** As `getLayerAtCoordinates`, under a point of the world. This is the one for a planet. */
+    public getLayerAtPosition(position: Vector3): string | null {
+        return this.layerAt(this.terrain._surface.mapping.toMap(position));
+    }
+
+    public async getLayerAtPositionAsync(position: Vector3): Promise<string | null> {
+        const kept = position.clone();
+        return this.layerAtAsync(() => this.terrain._surface.mapping.toMap(kept));
+    }
+
+    /** Frees the textures and `material`. Paint stays with the terrain's edits, and the splat maps' sources stay open. */
+    public dispose(): void {
+        this.release();
+    }
+
+    private locate(x: number, z: number): MapPoint {
+        if (this.terrain._surface.source.body) {
+            throw new Error("A planet has no x and z. Use getLayerAtPosition.");
+        }
+        return this.terrain._surface.locate(x, z);
+    }
+
+    private layerAt(place: MapPoint): string | null {
         const surface = this.terrain._surface;
-        const ground = !this.disposed && surface.find(x, z);
+        const ground = !this.disposed && surface.findAt(place);
         if (!ground) {
             return null;
         }
         const { point } = ground;
-        const slope = (Math.acos(Math.min(surface.normalOf(ground).y, 1)) * 180) / Math.PI;
+        const { x, z } = surface.mapping.normalToRef(ground.cell, point, { x: 0, y: 1, z: 0 });
+        const slope = (Math.atan(Math.hypot(x, z)) * 180) / Math.PI;
         for (let level = this.cover.finestLevel; level < maxDepth; level++) {
             if (this.cover.hasPoint(level, point[0], point[1])) {
                 const shares = this.cover.sharesAt(level, point[0], point[1], point[2], slope);
@@ -132,12 +164,11 @@ export class TerrainLayers {
         return null;
     }
 
-    /** The same from the finest heights and splat maps, which are fetched if need be. */
-    public async getLayerAtCoordinatesAsync(x: number, z: number): Promise<string | null> {
+    private async layerAtAsync(locate: () => MapPoint): Promise<string | null> {
         const { cover } = this;
         const surface = this.terrain._surface;
-        const around = surface.boxToRef(surface.locate(x, z), 0, new Box());
-        const find = (): Promise<string | null> => surface.withPointAsync(x, z, () => this.getLayerAtCoordinates(x, z));
+        const around = surface.boxToRef(locate(), 0, new Box());
+        const find = (): Promise<string | null> => surface.withMapPointAsync(locate, () => this.layerAt(locate()));
         // This keeps the splat maps while the heights are awaited.
         const lease = cover.lease(cover.finestLevel);
         try {
@@ -147,11 +178,6 @@ export class TerrainLayers {
             lease.release();
         }
     }
-
-    /** Frees the textures and `material`. Paint stays with the terrain's edits, and the splat maps' sources stay open. */
-    public dispose(): void {
-        this.release();
-    }
 }
 
 function defaultCacheSize(scene: Scene): number {
@@ -160,27 +186,28 @@ function defaultCacheSize(scene: Scene): number {
     return clamp(2 ** Math.ceil(Math.log2(side)), 64, 1024);
 }
 
-function checkUncovered(terrain: ClipmapTerrain): void {
+function checkUncovered(terrain: ClipmapGround): void {
     if (terrain._surface.cover) {
         throw new Error(`The terrain "${terrain.name}" already has layers. Dispose those first.`);
     }
 }
 
-function placeSplat(
-    { source, layers }: ISplatMap,
-    names: readonly string[],
-    heights: Source,
-    scene: Scene,
-): SplatInput {
-    const aligned = alignSource(source as Source, heights);
+function placeSplat({ source, layers }: ISplatMap, names: readonly string[], terrain: ClipmapGround): SplatInput {
+    const { scene, source: heights } = terrain._surface;
+    const aligned = terrain._align("A splat map's source", source);
+    const indices = layers.map((name) => names.indexOf(name!));
+    if (heights.body) {
+        // Two atlases of a planet have the same corner.
+        const texels = heights.spacing.x / aligned.spacing.x;
+        return new SplatInput(aligned, indices, { scale: [texels, texels], offset: [0, 0] });
+    }
     const [from, to] = [heights, aligned].map((each) => new Mapping().place(each, scene.useRightHandedSystem));
     const scale = [0, 1].map((axis) => from.scale[axis] / to.scale[axis]);
     const offset = [...to.toMap(from.toWorld([0, 0, 0], { x: 0, y: 0, z: 0 }))];
-    const indices = layers.map((name) => names.indexOf(name!));
     return new SplatInput(aligned, indices, { scale, offset });
 }
 
-function createCoverClipmap(terrain: ClipmapTerrain, source: CoverSource, stackSize: number): TextureClipmap {
+function createCoverClipmap(terrain: ClipmapGround, source: CoverSource, stackSize: number): TextureClipmap {
     const heights = terrain.heightClipmap._stack.layout;
     // An endless cover reaches as far as the heights do.
     const reach = heights.depth + source.refinement.levels + Math.log2(heights.size / stackSize);

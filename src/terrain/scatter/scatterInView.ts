@@ -1,13 +1,15 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Box } from "../../core/box.js";
 import type { LayerCover } from "../../core/layers/layerCover.js";
 import { ScatterField, type IScatterOutput } from "../../core/scatter/field.js";
 import type { IScatterRules } from "../../core/scatter/rules.js";
+import type { Rings } from "../../runtime/rings.js";
 import type { Surface } from "../surface/surface.js";
 import type { TerrainView } from "../terrainView.js";
 import { CellBuffers } from "./cellBuffers.js";
 import { ScatterView } from "./scatterView.js";
 
-/** What a scatter holds for one of its terrain's views: the cells around that view's focus, standing on its rings. */
+/** What a scatter holds for one chart of one of its terrain's views: the cells around that view's focus, standing on its rings. */
 export class ScatterInView {
     public readonly field: ScatterField;
     public readonly cells: ScatterView;
@@ -19,19 +21,31 @@ export class ScatterInView {
     /** @param radius how far an instance reaches from its foot */
     public constructor(
         public readonly view: TerrainView,
+        public readonly rings: Rings,
         private readonly surface: Surface,
         rules: Required<IScatterRules>,
         radius: number,
         output: IScatterOutput,
     ) {
-        this.field = new ScatterField(surface.source, rules, surface.mapping, {
-            ...output,
-            write: (cell, first, count) => {
-                this.buffers.write(cell, first, count);
-                output.write(cell, first, count);
+        const {
+            corner: [x, y],
+            extent: { min, max },
+        } = rings.chart;
+        const face = surface.source.body ? new Box().set(min[0] + x, min[1] + y, max[0] + x, max[1] + y) : undefined;
+        this.field = new ScatterField(
+            surface.source,
+            rules,
+            surface.mapping,
+            {
+                ...output,
+                write: (cell, first, count) => {
+                    this.buffers.write(cell, first, count);
+                    output.write(cell, first, count);
+                },
             },
-        });
-        this.cells = new ScatterView(view.rings, this.field, rules.range, radius);
+            face,
+        );
+        this.cells = new ScatterView(rings, this.field, rules.range, radius);
     }
 
     /** Made when first needed, which a minimap never does. */

@@ -7,10 +7,11 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { matrixLength, slotCount } from "../../core/scatter/cell.js";
 import { DisplacedMesh } from "../../runtime/passes/displacedMesh.js";
 import { isDisplaced } from "../../runtime/passes/displacement.js";
+import type { IShape } from "../../runtime/shape.js";
 import { scatterCode } from "../../shaders/scatterDisplacement.js";
 import type { CellBuffers } from "./cellBuffers.js";
 import type { IPart } from "./parts.js";
-import type { ScatterInView } from "./scatterInView.js";
+import type { ScatterHoldings } from "./scatterHoldings.js";
 
 /**
  * Draws one part of the user's mesh. Babylon would draw one buffer of thin instances whole. This binds the material once,
@@ -23,18 +24,19 @@ export class ScatterMesh extends DisplacedMesh {
     /** On WebGL2, for each slot of each view's buffers, a vertex array for each shader. */
     private readonly vertexArrays = new Map<CellBuffers, Record<string, WebGLVertexArrayObject>[]>();
 
-    /** @param current gives what the scatter holds for the camera being drawn */
     public constructor(
         name: string,
         scene: Scene,
         part: IPart,
-        private readonly current: () => ScatterInView,
+        private readonly holdings: ScatterHoldings,
+        shape?: IShape,
     ) {
         super(name, scene);
         this._displacement = {
-            key: "scatter",
-            code: (isWgsl) => scatterCode(isWgsl),
-            bind: (effect) => current().cells.bind(effect, part.matrix),
+            key: shape ? "scatterOnPlanet" : "scatter",
+            code: (isWgsl) => scatterCode(isWgsl, shape?.code.substitutes),
+            bind: (effect) => holdings.current.cells.bind(effect, part.matrix),
+            forEachPart: shape && ((draw) => ((this.drawn = 0), holdings.forEachFace(draw))),
         };
         part.vertexData.applyToMesh(this);
         this.material = part.material;
@@ -55,7 +57,7 @@ export class ScatterMesh extends DisplacedMesh {
         stride?: number,
         isStatic?: boolean,
     ): void {
-        const capacity = this.current().field.slots[0].matrices.length / matrixLength;
+        const capacity = this.holdings.current.field.slots[0].matrices.length / matrixLength;
         const filled = data && kind === "instanceMeshID" ? new Float32Array(capacity).fill(data[0]) : data;
         super.thinInstanceSetBuffer(kind, filled, stride, isStatic);
         this.releaseVertexArrays();
@@ -72,11 +74,11 @@ export class ScatterMesh extends DisplacedMesh {
         if (!isDisplaced(effect)) {
             return;
         }
-        const inView = this.current();
+        const inView = this.holdings.current;
         const view = inView.cells;
         const scene = this.getScene();
         const hasVertexArrays = engine.getCaps().vertexArrayObject;
-        this.drawn = 0;
+        let drawn = 0;
         view.aim(scene.frustumPlanes);
         for (let index = 0; index < view.cellCount; index++) {
             if (scene.skipFrustumClipping || view.isInView(index)) {
@@ -84,10 +86,11 @@ export class ScatterMesh extends DisplacedMesh {
                 const arrays = hasVertexArrays ? this.arraysOf(inView.buffers)[slot] : undefined;
                 this.geometry!._bind(effect, undefined, inView.buffers.attributes[slot], arrays);
                 this._draw(subMesh, fillMode, view.counts[index]);
-                this.drawn += view.counts[index];
+                drawn += view.counts[index];
             }
         }
-        scene._activeIndices.addCount(subMesh.indexCount * this.drawn, false);
+        this.drawn = drawn + (this._displacement.forEachPart ? this.drawn : 0);
+        scene._activeIndices.addCount(subMesh.indexCount * drawn, false);
         engine.unbindInstanceAttributes();
     }
 

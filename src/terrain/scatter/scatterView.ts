@@ -8,7 +8,7 @@ import { widenToDrawn } from "../../core/ringDetail.js";
 import { cellsInRange, slotCount, type Cell } from "../../core/scatter/cell.js";
 import type { ScatterField } from "../../core/scatter/field.js";
 import { furthestSample } from "../../core/source.js";
-import { BoundsList, type IBoundsList } from "../../runtime/boundsList.js";
+import type { IBoundsList } from "../../runtime/boundsList.js";
 import type { Rings } from "../../runtime/rings.js";
 import { scatterIndex, scatterNames, scatterStateLength } from "../../shaders/scatter.js";
 
@@ -34,7 +34,7 @@ export class ScatterView {
         private readonly range: number,
         private readonly radius: number,
     ) {
-        this.bounds = new BoundsList(slotCount, rings.heights._mapping);
+        this.bounds = rings.chart.createBounds(slotCount);
     }
 
     /** With no rings, there is nothing to stand on. */
@@ -46,7 +46,7 @@ export class ScatterView {
     public follow(position: Vector3): boolean {
         const { focus } = this;
         const { side } = this.field.grid;
-        this.rings.heights._mapping.toMap(position, focus);
+        this.rings.chart.project(position, focus);
         if (!(Math.abs(focus[0]) < furthestSample && Math.abs(focus[1]) < furthestSample)) {
             focus.fill(0);
             return false;
@@ -55,18 +55,18 @@ export class ScatterView {
             area.min[axis] = focus[axis] - cellsInRange * side[axis];
             area.max[axis] = focus[axis] + cellsInRange * side[axis];
         }
-        this.widenToDrawn(area, heights.clear());
+        this.widenToDrawn(this.toChart(area), heights.clear());
         // With room for peaks that a coarse level has rounded off.
         return heights.min > heights.max || this.heightAbove(heights) < 1.5 * this.range;
     }
 
     public update(isShown: boolean): void {
         const { values, focus, field } = this;
-        const { _mapping: mapping, _uniforms: uniforms } = this.rings.heights;
+        const { mapping, uniforms, corner } = this.rings.chart;
         for (let axis = 0; axis < 3; axis++) {
             // Shaders have the height in the middle.
             const from = axis === 1 ? 2 : axis >> 1;
-            values[4 * scatterIndex.focus + axis] = focus[from] - uniforms.anchor[from];
+            values[4 * scatterIndex.focus + axis] = focus[from] - (corner[from] ?? 0) - uniforms.anchor[from];
             values[4 * scatterIndex.scale + axis] = mapping.scale[from] / this.range;
         }
         this.count = 0;
@@ -74,8 +74,8 @@ export class ScatterView {
             const cell = field.cells[index];
             if (cell.isShown && cell.count > 0) {
                 const at = 4 * (scatterIndex.slots + cell.slot);
-                values[at] = cell.column * field.grid.side[0] - uniforms.anchor[0];
-                values[at + 1] = cell.row * field.grid.side[1] - uniforms.anchor[1];
+                values[at] = cell.column * field.grid.side[0] - corner[0] - uniforms.anchor[0];
+                values[at + 1] = cell.row * field.grid.side[1] - corner[1] - uniforms.anchor[1];
                 values[at + 2] = cell.growth;
                 this.add(cell);
             }
@@ -119,7 +119,7 @@ export class ScatterView {
         }
         heights.min = cell.heights.min;
         heights.max = cell.heights.max;
-        this.widenToDrawn(area, heights);
+        this.widenToDrawn(this.toChart(area), heights);
         // Levels finer than the placement's stray from it by less than its spacing.
         const margin = (1 << level) * this.rings.heights.source.spacing.x;
         box.set(area.min[0], area.min[1], area.max[0], area.max[1]);
@@ -136,12 +136,22 @@ export class ScatterView {
         return Math.min((this.focus[2] - min) * scale, (this.focus[2] - max) * scale);
     }
 
+    /** Turns a box of the source into the part of it that the chart has, in place. */
+    private toChart(area: Box): Box {
+        const { corner, extent } = this.rings.chart;
+        for (let axis = 0; axis < 2; axis++) {
+            area.min[axis] -= corner[axis];
+            area.max[axis] -= corner[axis];
+        }
+        return this.field.grid.face ? area.intersectInPlace(extent) : area;
+    }
+
     /** Widens `range` to the heights that the coarsest ring over a box of level 0 draws there. */
     private widenToDrawn(area: Box, range: HeightRange): void {
         const { min, max } = area;
-        const { _stack: stack } = this.rings.heights;
-        const focus = stack.demand.center;
-        const farthest = Math.max(focus[0] - min[0], max[0] - focus[0], focus[1] - min[1], max[1] - focus[1]);
+        const { stack } = this.rings.chart;
+        const { center: focus, distance } = stack.demand;
+        const farthest = Math.max(focus[0] - min[0], max[0] - focus[0], focus[1] - min[1], max[1] - focus[1], distance);
         const ring = Math.max(Math.ceil(Math.log2(farthest / this.rings.layout.radius)), Math.floor(stack.finestLevel));
         widenToDrawn(stack, ring, area, range);
     }

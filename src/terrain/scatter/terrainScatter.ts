@@ -1,21 +1,22 @@
 import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
-import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Box } from "../../core/box.js";
 import { check, checkFinite } from "../../core/checks.js";
 import type { LayerCover } from "../../core/layers/layerCover.js";
-import { createMapPoint } from "../../core/mapping.js";
-import { cellsInRange, matrixBytes, matrixIndex, matrixLength } from "../../core/scatter/cell.js";
+import { cellsInRange, matrixBytes } from "../../core/scatter/cell.js";
 import { completeRules, type IScatterRules } from "../../core/scatter/rules.js";
 import { setBounds } from "../../runtime/boundsList.js";
 import type { IClipmapStats } from "../../runtime/clipmapManager.js";
+import type { Rings } from "../../runtime/rings.js";
 import { StreamedObject } from "../../runtime/streamedObject.js";
-import type { ClipmapTerrain } from "../clipmapTerrain.js";
+import type { ClipmapGround } from "../clipmapGround.js";
 import { surfaceOf, type Surface } from "../surface/surface.js";
 import type { TerrainView } from "../terrainView.js";
-import type { TerrainViews } from "../terrainViews.js";
+import { instancesNear, type IScatterInstance } from "./instances.js";
 import { partsOf } from "./parts.js";
+import { ScatterHoldings } from "./scatterHoldings.js";
 import { ScatterInView } from "./scatterInView.js";
 import { ScatterMesh } from "./scatterMesh.js";
 
@@ -38,14 +39,6 @@ export interface ITerrainScatterStats extends IClipmapStats {
     readonly drawnInstances: number;
 }
 
-/** One of a scatter's instances, in the world, at its full size. */
-export interface IScatterInstance {
-    /** Its foot, at the height that `getHeightAtCoordinates` gives. */
-    readonly position: Vector3;
-    readonly rotationQuaternion: Quaternion;
-    readonly scale: number;
-}
-
 const box = new Box(3);
 
 /** Thin instances of a mesh, spread over a terrain around its focus. Its own `focus`, if set, takes the terrain's place. */
@@ -54,15 +47,12 @@ export class TerrainScatter extends StreamedObject {
     public readonly meshes: readonly Mesh[];
 
     private readonly surface: Surface;
-    private readonly views: TerrainViews;
     private readonly range: number;
     private readonly layerNames: readonly string[];
-    /** One for each of the terrain's views, in their order. */
-    private readonly inViews: ScatterInView[];
-    private readonly createFor: (view: TerrainView) => ScatterInView;
+    private readonly holdings: ScatterHoldings;
     private readonly disown: () => void;
 
-    public constructor(name: string, terrain: ClipmapTerrain, options: ITerrainScatterOptions) {
+    public constructor(name: string, terrain: ClipmapGround, options: ITerrainScatterOptions) {
         super(name, surfaceOf(terrain, "The second argument").scene);
         const surface = (this.surface = surfaceOf(terrain));
         const { scene } = surface;
@@ -76,20 +66,20 @@ export class TerrainScatter extends StreamedObject {
         this.range = rules.range;
         this.layerNames = layer === undefined ? [] : checkLayers(layer, surface.cover);
 
-        const views = (this.views = terrain._views);
+        const views = terrain._views;
         const radius = rules.scale[1] * Math.max(...parts.map((part) => part.radius));
-        this.createFor = (view) =>
-            new ScatterInView(view, surface, rules, radius, {
+        const create = (view: TerrainView, rings: Rings): ScatterInView =>
+            new ScatterInView(view, rings, surface, rules, radius, {
                 write: (_cell, _first, count) => this._countUpload(count * matrixBytes),
                 onError: (error, isFinal) => (isFinal ? this._reportOnce(error) : this._report(error, false)),
                 onThrow: (error) => this._reportOnce(surface.reportThrown(error)),
             });
-        const inViews = (this.inViews = [this.createFor(views.first)]);
+        const onClose = (): void => this.meshes.forEach((mesh) => (mesh as ScatterMesh).releaseVertexArrays());
+        const holdings = (this.holdings = new ScatterHoldings(views, rules.range, create, onClose));
         // The first view's memory is taken now, where a lack of it can be thrown.
-        void inViews[0].buffers;
-        const current = (): ScatterInView => inViews[views.all.indexOf(views.current)] ?? inViews[0];
+        void holdings.all[0].buffers;
         this.meshes = parts.map((part) => {
-            const copy = new ScatterMesh(`${name} ${part.mesh.name}`, scene, part, current);
+            const copy = new ScatterMesh(`${name} ${part.mesh.name}`, scene, part, holdings, views.options.shape);
             copy.onDisposeObservable.add(() => this.dispose());
             return copy;
         });
@@ -100,7 +90,9 @@ export class TerrainScatter extends StreamedObject {
     }
 
     public override get stats(): ITerrainScatterStats {
-        const instances = this.inViews[0].field.slots.reduce((sum, cell) => sum + (cell.isShown ? cell.count : 0), 0);
+        const instances = this.holdings.first
+            .flatMap(({ field }) => field.slots)
+            .reduce((sum, cell) => sum + (cell.isShown ? cell.count : 0), 0);
         return { ...super.stats, instances, drawnInstances: (this.meshes[0] as ScatterMesh).drawn };
     }
 
@@ -113,27 +105,7 @@ export class TerrainScatter extends StreamedObject {
      * of the focus as of the last frame.
      */
     public getInstances(center: Vector3 = this._position, radius = this.range): IScatterInstance[] {
-        const { mapping } = this.surface;
-        const { field } = this.inViews[0];
-        const { side } = field.grid;
-        const [matrix, point, foot] = [new Matrix(), createMapPoint(), new Vector3()];
-        const instances: IScatterInstance[] = [];
-        for (const { isShown, count, matrices, column, row } of field.slots) {
-            for (let at = 0; isShown && at < count * matrixLength; at += matrixLength) {
-                point[0] = column * side[0] + matrices[at + matrixIndex.x];
-                point[1] = row * side[1] + matrices[at + matrixIndex.y];
-                point[2] = matrices[at + matrixIndex.height];
-                const { x, y: placed, z } = mapping.toWorld(point, foot);
-                if ((x - center.x) ** 2 + (z - center.z) ** 2 <= radius * radius) {
-                    const y = this.surface.heightAt(x, z) ?? placed;
-                    const scale = Math.hypot(matrices[at + 4], matrices[at + 5], matrices[at + 6]);
-                    Matrix.FromFloat32ArrayToRefScaled(matrices, at, 1 / (scale || 1), matrix);
-                    const rotationQuaternion = Quaternion.FromRotationMatrix(matrix);
-                    instances.push({ position: new Vector3(x, y, z), rotationQuaternion, scale });
-                }
-            }
-        }
-        return instances;
+        return this.holdings.first.flatMap(({ field }) => instancesNear(this.surface, field, center, radius));
     }
 
     /** @internal */
@@ -174,17 +146,16 @@ export class TerrainScatter extends StreamedObject {
     }
 
     /** @internal */
-    protected _follow(position: Vector3): void {
+    protected _follow(): void {
         const { inViews, layerNames } = this;
         const { cover } = this.surface;
-        this.matchViews();
+        this.holdings.match(this.focusOf);
         for (let index = 0; index < inViews.length; index++) {
             const inView = inViews[index];
             if (cover && cover !== inView.cover && layerNames.length > 0) {
                 this.useLayers(inView, cover);
             }
-            const focus = index === 0 || this.focus ? position : inView.view.viewer.position;
-            inView.follow(focus, !!cover || layerNames.length === 0, this._isPaused);
+            inView.follow(this.focusOf(inView.view), !!cover || layerNames.length === 0, this._isPaused);
         }
     }
 
@@ -219,19 +190,12 @@ export class TerrainScatter extends StreamedObject {
         return this.inViews.find(hasWork)?.field;
     }
 
-    private matchViews(): void {
-        const { inViews } = this;
-        const { all } = this.views;
-        for (let index = 0; index < Math.max(all.length, inViews.length); index++) {
-            while (inViews[index] && inViews[index].view !== all[index]) {
-                inViews.splice(index, 1)[0].dispose();
-                this.meshes.forEach((mesh) => (mesh as ScatterMesh).releaseVertexArrays());
-            }
-            if (all[index]) {
-                inViews[index] ??= this.createFor(all[index]);
-            }
-        }
+    private get inViews(): readonly ScatterInView[] {
+        return this.holdings.all;
     }
+
+    private readonly focusOf = ({ viewer }: TerrainView): Vector3 =>
+        viewer === this._viewer || this.focus ? this._position : viewer.position;
 
     private useLayers(inView: ScatterInView, cover: LayerCover): void {
         const { layerNames } = this;

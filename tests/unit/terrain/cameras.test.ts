@@ -218,7 +218,7 @@ describe("several cameras", () => {
         const found = cameras.map((camera) => {
             scene.activeCamera = camera;
             const maps = [map, terrain.getMap("imagery")].map((each) => Math.round(each._inView()._position.x));
-            const { cells } = trees.meshes[0].current();
+            const { cells } = trees.meshes[0].holdings.current;
             return [...maps, cells.focus[0], cells.cellCount > 20];
         });
         expect(found).toEqual([
