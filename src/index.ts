@@ -10,6 +10,7 @@ export {
     CreateImageryFromFunction,
     type IFunctionSourceOptions,
 } from "./sources/functionSources.js";
+export { CreateMosaic } from "./sources/mosaic/mosaic.js";
 export { CreateNoiseHeights, type INoiseOptions } from "./sources/noise/noiseHeights.js";
 export { CreatePlanetHeightsFromFunction, type IPlanetHeightsOptions } from "./sources/planet/planetFunction.js";
 export { CreatePlanetNoiseHeights, type IPlanetNoiseOptions } from "./sources/planet/planetNoise.js";

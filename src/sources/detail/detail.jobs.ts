@@ -1,4 +1,5 @@
 import type { ISpacing } from "../../core/source.js";
+import { ease } from "../ease.js";
 import { seedBits } from "../noise/lattice.js";
 import { reliefAt, Site } from "./relief.js";
 import { upsample, type IFinePart } from "./upsample.js";
@@ -103,8 +104,4 @@ export function refine(job: IDetailJob): Float32Array {
         }
     }
     return result;
-}
-
-function ease(t: number): number {
-    return t * t * (3 - 2 * t);
 }

@@ -1,25 +1,19 @@
 import { Box } from "../../core/box.js";
 import { check, checkFinite, checkInteger, checkOptions } from "../../core/checks.js";
-import { DerivedSource } from "../../core/derivedSource.js";
-import { withBoxLoadedAsync } from "../../core/loadBox.js";
-import {
-    asSource,
-    type IClipmapSource,
-    type ILease,
-    type ILeaseListener,
-    type Samples,
-    type Source,
-} from "../../core/source.js";
+import type { DerivedSource } from "../../core/derivedSource.js";
+import { asSource, type IClipmapSource, type Samples, type Source } from "../../core/source.js";
 import { Cache } from "../cache.js";
 import type { IFileSource } from "../openOptions.js";
+import { readBoxAsync } from "../readBox.js";
 import { ResidentSource } from "../residentSource.js";
 import { TiledSource } from "../tiles/tiledSource.js";
 import { JobRunner } from "../workers/jobRunner.js";
+import { RefinedSource } from "./refinedSource.js";
 import { waterReach } from "./water.js";
 
 /** Options of `CreateDetailedHeights`. */
 export interface IDetailOptions {
-    /** How many finer levels to add, from 0 to 8. Each halves the spacing. The default is 4. */
+    /** How many finer levels to add, from 0 to 16. Each halves the spacing. The default is 4. */
     levels?: number;
     /** Chooses the detail. The default is 0. */
     seed?: number;
@@ -35,52 +29,19 @@ const runner = /* @__PURE__ */ new JobRunner(
 /** A fine sample depends on the original's samples up to this far from its cell. The search for water looks farthest. */
 const reach = waterReach;
 
-/** Makes the finest levels in tiles of its own, and leaves the others to the original. */
-class DetailedSource extends DerivedSource {
-    private readonly fine: FineLevels;
-
-    public constructor(original: Source, options: Required<IDetailOptions>) {
-        super(original, { tileSize: 64 }, { levels: options.levels, reach: reach + 1 });
-        this.fine = new FineLevels(this, options);
-    }
-
-    public override get pendingTiles(): number {
-        return this.fine.pendingTiles + super.pendingTiles;
-    }
-
-    public override lease(level: number, listener?: ILeaseListener): ILease {
-        return level < this.refinement.levels ? this.fine.lease(level, listener) : super.lease(level, listener);
-    }
-
-    public override has(level: number, box: Box): boolean {
-        return level < this.refinement.levels ? this.fine.has(level, box) : super.has(level, box);
-    }
-
-    public override read(level: number, box: Box, target: Samples): void {
-        return level < this.refinement.levels ? this.fine.read(level, box, target) : super.read(level, box, target);
-    }
-
-    public override readCell(level: number, cell: Box, target: Float32Array): boolean {
-        const { levels } = this.refinement;
-        return level < levels
-            ? this.fine.readCell(level, cell, target)
-            : this.base.readCell(level - levels, cell, target);
-    }
-
-    public override dispose(): void {
-        this.fine.dispose();
-    }
-
-    /** Readers hear once the tiles have been forgotten. */
-    public override onChange(listener: (box: Box) => void): () => void {
-        return this.fine.onChange(listener);
+/** Detail on a plane. A planet adds its own to `base`, with the same options. */
+export class DetailedSource extends RefinedSource {
+    public constructor(
+        original: Source,
+        public readonly options: Required<IDetailOptions>,
+    ) {
+        super(original, { levels: options.levels, reach: reach + 1 }, (whole) => new FineLevels(whole, options));
     }
 }
 
 class FineLevels extends TiledSource {
     private readonly original: Source;
     private readonly stopListening: () => void;
-    private thrown: unknown;
 
     public constructor(
         whole: DerivedSource,
@@ -107,29 +68,12 @@ class FineLevels extends TiledSource {
         if (width < Infinity) {
             known.intersectInPlace(new Box().set(0, 0, width, height));
         }
-        const samples = await this.readOriginalAsync(known, signal);
+        const samples = (await readBoxAsync(this.original, 0, known, signal)) as Float32Array;
         const [columns, rows] = [box.size(0), box.size(1)];
         const part = { scale, left: box.min[0] - left * scale, bottom: box.min[1] - bottom * scale, columns, rows };
         const where = { known: [...known.min, ...known.max], around: [left, bottom, right, top], part };
         const job = { samples, ...where, spacing, seed, strength };
         return runner.runAsync("refine", job, { signal, transfer: [samples.buffer] });
-    }
-
-    /** Fails at a passing fault too, so that this source's own readers hear of it, and it tries again. */
-    private readOriginalAsync(box: Box, signal: AbortSignal): Promise<Float32Array> {
-        const read = (): Float32Array => {
-            const samples = new Float32Array(box.cellCount);
-            try {
-                this.original.read(0, box, samples);
-            } catch (error) {
-                // A bad function fails in other words at each place, and one report is enough.
-                throw (this.thrown ??= error);
-            }
-            return samples;
-        };
-        return new Promise((resolve, reject) =>
-            withBoxLoadedAsync(this.original, 0, box, signal, read, reject).then(resolve, reject),
-        );
     }
 }
 
@@ -142,7 +86,7 @@ export function CreateDetailedHeights(source: IClipmapSource, options: IDetailOp
     const { levels = 4, seed = 0, strength = 1 } = checkOptions(options);
     const original = asSource("The first argument", source);
     check(original.kind === "heights", "The first argument", "a source of heights", original.kind);
-    checkInteger("levels", levels, 0, 8);
+    checkInteger("levels", levels, 0, 16);
     checkFinite("seed", seed);
     check(Number.isFinite(strength) && strength >= 0 && strength <= 10, "strength", "a number from 0 to 10", strength);
     return new DetailedSource(original, { levels, seed, strength });

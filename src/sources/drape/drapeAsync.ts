@@ -1,5 +1,6 @@
 import { Box } from "../../core/box.js";
 import { copyBox } from "../../core/copyBox.js";
+import { callAll } from "../../core/listen.js";
 import { createSamples, type Samples, type Source } from "../../core/source.js";
 import { edgesAround } from "../geo/edges.js";
 import type { IPatch } from "../patch.js";
@@ -38,7 +39,7 @@ const runner = /* @__PURE__ */ new JobRunner(
 );
 
 /** How far a change reaches at a coarse level, in its samples: through the source's filter, and then interpolation. */
-export const filterReach = 10;
+const filterReach = 10;
 /** Draped tiles are quickly made again from the sources' caches, so few are kept unused. */
 export const drapedCacheBytes = 2 ** 24;
 
@@ -47,8 +48,24 @@ export const loadLimitOver = (sources: readonly Source[]): ILoadLimit => ({
     loads: sources.some((source) => source instanceof ResidentSource) ? 32 : 192,
 });
 
-export function planOfMesh(chart: IChart, level: number, mesh: IMesh): IPlan | null {
-    const edges = edgesAround(mesh.points);
+/** A tile loads all that lies under it, so small ones download less. */
+export const shapeOver = (sources: readonly Source[]): Pick<Source, "tileSize" | "preload"> => ({
+    tileSize: sources[0].kind === "heights" ? 64 : 128,
+    preload: sources.some(({ preload }) => preload === "view") ? "view" : "around",
+});
+
+/** Has the tiles forgotten that a change to a layer reaches. Returns what stops that. */
+export function followLayers<Patch extends IPatch>(
+    layers: readonly ILayer<Patch>[],
+    forget: (box: Box, filterReach: number) => void,
+): () => void {
+    const follow = ({ source, reachOf }: ILayer<Patch>): (() => void) =>
+        source.onChange((changed) => reachOf(changed).forEach((box) => forget(box, filterReach)));
+    return callAll(layers.map(follow));
+}
+
+/** @param edges Around the positions of the patch's samples. */
+export function planOfMesh(chart: IChart, level: number, mesh: IMesh, edges = edgesAround(mesh.points)): IPlan | null {
     const window = edges[0] <= edges[2] && new ChartLevel(chart, level).windowUnder(edges);
     const isPlaced = (): boolean => mesh.points.every(([u, v]) => Number.isFinite(u + v));
     return window ? { drape: { chart, windows: [window], mesh }, isWhole: covers(chart, edges) && isPlaced() } : null;

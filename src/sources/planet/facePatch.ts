@@ -52,3 +52,12 @@ export function outlineOf(patch: IFacePatch, hasPoints: boolean): Float64Array[]
     const ups = upsAt(patch.face, tangents(0, patch.left, patch.columns), tangents(1, patch.bottom, patch.rows));
     return Array.from({ length: 9 }, (_, at) => ups.subarray(3 * at, 3 * at + 3));
 }
+
+/** The patch, `levels` coarser, that a patch is interpolated from, and `margin` more samples all round. */
+export function supportOf(patch: IFacePatch, levels: number, margin = 0): IFacePatch {
+    const coarser = (index: number): number => Math.floor(index / 2 ** levels);
+    const [left, bottom] = [coarser(patch.left) - 2 - margin, coarser(patch.bottom) - 2 - margin];
+    const columns = coarser(patch.left + patch.columns - 1) + 4 + margin - left;
+    const rows = coarser(patch.bottom + patch.rows - 1) + 4 + margin - bottom;
+    return { ...patch, level: patch.level + levels, left, bottom, columns, rows };
+}

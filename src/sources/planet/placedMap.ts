@@ -11,6 +11,7 @@ import type { IFacePatch } from "./facePatch.js";
 import { GlobePlanner } from "./globe/globePlanner.js";
 import { latitudeAt, type IGraticule } from "./globe/globeRule.js";
 import { graticuleOf } from "./globe/graticule.js";
+import { Plateau } from "./plateau.js";
 import { ProjectedPlanner } from "./projectedPlanner.js";
 import { angleBetween, boxesAround, regionAround, upAt } from "./region.js";
 
@@ -48,10 +49,32 @@ export class PlacedMap {
         this.sampleAngle = this.measure();
     }
 
-    /** @param under The `sampleAngle` of the base that it lies over, if it does. */
-    public layerOn(cube: Cube, under?: number): ILayer<IFacePatch> {
+    /** As the lowest of all. Beyond its edges, heights come down to 0 by way of a plateau, which has no streaks. */
+    public baseLayersOn(cube: Cube): ILayer<IFacePatch>[] {
+        const { source, sampleAngle } = this;
+        const chart = this.chartWithCaps(lowestRim);
+        if (source.kind !== "heights" || chart.caps.every(Boolean)) {
+            return [this.layerOf(source, chart, cube)];
+        }
+        const gap = chart.period && !chart.wraps ? chart.period - chart.width : Infinity;
+        const near = min(max(source.width, source.height) / 4, gap / 2);
+        const far = min(max(narrowestSkirt / sampleAngle, 3 * near), gap / 2);
+        return [
+            this.layerOf(new Plateau(source), { ...chart, outset: far, feather: far }, cube),
+            this.layerOf(source, { ...chart, outset: near, feather: near }, cube),
+        ];
+    }
+
+    /** @param under The `sampleAngle` of the base that it lies over. */
+    public layerOn(cube: Cube, under: number): ILayer<IFacePatch> {
+        // Only the last rows' gap is closed: the base knows better what lies beyond Mercator's square.
+        const chart = this.chartWithCaps(PI / 2 - 2 * this.sampleAngle);
+        return this.layerOf(this.source, withFeather(chart, under / this.sampleAngle), cube);
+    }
+
+    /** @param samples What is read in the map's place. */
+    private layerOf(samples: Source, chart: IChart, cube: Cube): ILayer<IFacePatch> {
         const { source, graticule, sampleAngle } = this;
-        const chart = this.chartOver(under);
         const region = regionAround(source, [-0.5, -0.5, source.width - 0.5, source.height - 0.5]);
         // In degrees, rows can be further apart than columns.
         const skirt = 2 * chart.outset * max(sampleAngle, graticule ? 1 / graticule.perNorthing : 0);
@@ -68,24 +91,17 @@ export class PlacedMap {
             const margin = 2 * interpolationReach * sampleAngle + (isAtEdge ? skirt : 0);
             return boxesAround({ middle, angle: isPolar ? PI : angle + margin }, cube);
         };
-        return { source, plan: (patch) => planner.plan(patch), reachOf };
+        return { source: samples, plan: (patch) => planner.plan(patch), reachOf };
     }
 
-    private chartOver(under: number | undefined): IChart {
-        const { source, graticule, sampleAngle } = this;
-        const plain = chartOf(source, graticule ? 2 * PI * graticule.perLongitude : 0);
-        // Over a base, only the last rows' gap is closed: the base knows better what lies beyond Mercator's square.
-        const rim = under ? PI / 2 - 2 * sampleAngle : lowestRim;
+    /** With a cap at each end that passes the latitude of `rim`. */
+    private chartWithCaps(rim: number): IChart {
+        const { source, graticule } = this;
+        const chart = chartOf(source, graticule ? 2 * PI * graticule.perLongitude : 0);
         const caps = [0, source.height - 1].map(
-            (row, isNorth) => plain.wraps && (isNorth ? 1 : -1) * latitudeAt(graticule!, row) > rim,
+            (row, isNorth) => chart.wraps && (isNorth ? 1 : -1) * latitudeAt(graticule!, row) > rim,
         );
-        const chart = { ...plain, caps };
-        if (under || source.kind !== "heights") {
-            return under ? withFeather(chart, under / sampleAngle) : chart;
-        }
-        const wanted = max(narrowestSkirt / sampleAngle, min(source.width, source.height) / 8);
-        const outset = min(wanted, chart.period && !chart.wraps ? (chart.period - chart.width) / 2 : Infinity);
-        return { ...chart, outset, feather: outset };
+        return { ...chart, caps };
     }
 
     private measure(): number {

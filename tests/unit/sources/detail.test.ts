@@ -182,7 +182,7 @@ describe("detailed heights", () => {
         const heights = CreateHeightsFromArray([0, 0, 0, 0], { width: 2, height: 2 });
         expect(() => CreateDetailedHeights(Promise.resolve(heights))).toThrow(/await it first/);
         expect(() => CreateDetailedHeights(CreateImageryFromFunction(() => [0, 0, 0]))).toThrow(/source of heights/);
-        for (const [option, value] of Object.entries({ levels: 9, seed: NaN, strength: -1 })) {
+        for (const [option, value] of Object.entries({ levels: 17, seed: NaN, strength: -1 })) {
             expect(() => CreateDetailedHeights(heights, { [option]: value })).toThrow(`${option} must be`);
         }
     });

@@ -3,6 +3,7 @@ import type { IDrape, Painter } from "../../drape/painter.js";
 import { WindowSampler } from "../../drape/windowSampler.js";
 import { ease } from "../../ease.js";
 import { upsOf, type IFacePatch } from "../facePatch.js";
+import { evenRows } from "./evenRows.js";
 import { levelAt, northingOf, type IGraticule, type ILevelRule } from "./globeRule.js";
 import { PolarCap, type ICap } from "./polarCap.js";
 
@@ -18,6 +19,7 @@ export function globePainter({ chart, windows, graticule, rule, caps }: IGlobeDr
     const ups = upsOf(patch, chart.hasPoints);
     const samplers: (WindowSampler | undefined)[] = [];
     for (const window of windows.slice(0, windows.length - caps.length)) {
+        evenRows(window, chart, graticule);
         samplers[window.level] = new WindowSampler(chart, window);
     }
     const [south, north] = [-1, 1].map((sign) => {

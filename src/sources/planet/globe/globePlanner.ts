@@ -4,6 +4,7 @@ import type { IPlan } from "../../drape/drapeAsync.js";
 import type { Edges } from "../../geo/edges.js";
 import { near } from "../../geo/warpedSource.js";
 import { cellAngleOf, outlineOf, type IFacePatch } from "../facePatch.js";
+import { widened } from "./evenRows.js";
 import { latitudeAt, levelAt, northingOf, widestBlend, type IGraticule, type ILevelRule } from "./globeRule.js";
 import { waveCount, type ICap } from "./polarCap.js";
 
@@ -56,7 +57,7 @@ export class GlobePlanner {
             const to = level < rule.coarsest ? latitudeOf(level + 1) + slack : PI;
             const band = [max(low, low > 0 ? from : -to), min(high, high < 0 ? -from : to)];
             const window = new ChartLevel(chart, level).windowUnder(this.toChart([west, band[0], east, band[1]]));
-            windows.push(...(window ? [window] : []));
+            windows.push(...(window ? [widened(window, chart, graticule)] : []));
         }
         const withRims = caps.map(({ rim, ...cap }) => ({ ...cap, window: windows.push(rim) - 1 }));
         const isWhole = covers(chart, this.toChart([west, south, east, north]));

@@ -1,9 +1,9 @@
 import { upsample } from "../../detail/upsample.js";
 import { kept } from "../../noise/lattice.js";
-import { cellAngleOf, upsOf, type IFacePatch } from "../facePatch.js";
+import { cellAngleOf, supportOf, upsOf, type IFacePatch } from "../facePatch.js";
 import { input, out, seedFor, solidFurrows, solidNoise } from "./solidNoise.js";
 
-const { floor, min, sqrt } = Math;
+const { min, sqrt } = Math;
 
 /** For each of a patch's samples: the height, its slope along the body's three axes, and a ruggedness from 0 to 1. */
 export type Ground = Float64Array[];
@@ -16,9 +16,12 @@ export interface IRelief {
     readonly radius: number;
     /** The size of the first octave. */
     readonly largest: number;
-    /** Below this size, even ground that is barely rugged rolls a little. */
-    readonly rolling: number;
+    /** How steep the first octaves' hills are, for ground that has none of its own for gullies to wind round. */
+    readonly lumps: number;
 }
+
+/** Below this size, even ground that is barely rugged rolls a little. */
+const largestRoll = 200;
 
 /** Octaves of at least `smoothSize` samples are worked out at every 2^`sparseLevels`th, and interpolated. */
 const [smoothSize, sparseLevels] = [24, 2];
@@ -43,7 +46,8 @@ export function carve(
         const depth = 0.12 * 0.8 ** octave;
         const [furrowSeed, rollSeed] = [seedFor(relief.seed, 2 * octave), seedFor(relief.seed, 2 * octave + 1)];
         const frequency = relief.radius / size;
-        const leastRoll = 0.2 / (1 + size / relief.rolling);
+        const lumps = 0.032 + relief.lumps * 0.6 ** octave;
+        const leastRoll = 0.008 / (1 + size / largestRoll);
         for (let at = 0; at < heights.length && share > 0; at++) {
             const ruggedness = ruggednesses[at];
             if (!(ruggedness > 0)) {
@@ -57,7 +61,11 @@ export function carve(
             input[1] = frequency * (0.6 * y - 0.8 * x);
             input[2] = frequency * (0.48 * x + 0.64 * y + 0.6 * z);
             solidNoise(rollSeed);
-            heights[at] += 0.032 * share * size * (ruggedness + leastRoll * min(1, 300 * ruggedness)) * out[0];
+            const roll = share * (lumps * ruggedness + leastRoll * min(1, 300 * ruggedness));
+            heights[at] += roll * size * out[0];
+            slopesX[at] += roll * (0.36 * out[1] - 0.8 * out[2] + 0.48 * out[3]);
+            slopesY[at] += roll * (0.48 * out[1] + 0.6 * out[2] + 0.64 * out[3]);
+            slopesZ[at] += roll * (0.6 * out[3] - 0.8 * out[1]);
 
             const acrossX = y * slopesZ[at] - z * slopesY[at];
             const acrossY = z * slopesX[at] - x * slopesZ[at];
@@ -77,15 +85,6 @@ export function carve(
             slopesZ[at] += turn * acrossZ;
         }
     }
-}
-
-/** The patch `levels` coarser that `enlarge` makes a patch from. */
-export function supportOf(patch: IFacePatch, levels: number): IFacePatch {
-    const scale = 2 ** levels;
-    const [left, bottom] = [floor(patch.left / scale) - 2, floor(patch.bottom / scale) - 2];
-    const columns = floor((patch.left + patch.columns - 1) / scale) + 4 - left;
-    const rows = floor((patch.bottom + patch.rows - 1) / scale) + 4 - bottom;
-    return { ...patch, level: patch.level + levels, left, bottom, columns, rows };
 }
 
 /** Interpolates from a coarser patch. Along a face's edge, that reads only the edge. */

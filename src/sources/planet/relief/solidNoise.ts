@@ -1,13 +1,13 @@
 // Noise in three dimensions, which has no seam anywhere on a globe.
 import { hash } from "../../noise/lattice.js";
 
-const { PI, cos, floor, imul, sin, sqrt } = Math;
+const { PI, cos, sin, sqrt } = Math;
 
 const directionCount = 256;
 const cosines = Float64Array.from({ length: directionCount }, (_, at) => cos((2 * PI * at) / directionCount));
 /** Unit vectors, spread evenly along a spiral. */
 const gradients = Float64Array.from({ length: 3 * directionCount }, (_, at) => {
-    const index = floor(at / 3);
+    const index = Math.floor(at / 3);
     const z = (2 * index + 1) / directionCount - 1;
     const angle = index * PI * (3 - sqrt(5));
     return [sqrt(1 - z * z) * cos(angle), sqrt(1 - z * z) * sin(angle), z][at % 3];
@@ -18,24 +18,26 @@ export const input = new Float64Array(6);
 /** Where they leave their result: the value, and its slope along x, y and z. */
 export const out = new Float64Array(4);
 
-const [strideX, strideY, strideZ] = [0x2c1b3c6d, 0x297a2d39, 0x1b873593];
+const strideX = 0x2c1b3c6d;
+const strideY = 0x297a2d39;
+const strideZ = 0x1b873593;
 
 /** One of 256 values for the sum of a lattice point's strides. */
 function pick(key: number): number {
-    return imul(key ^ (key >>> 15), 0x85ebca6b) >>> 24;
+    return Math.imul(key ^ (key >>> 15), 0x85ebca6b) >>> 24;
 }
 
 const keyOf = (x: number, y: number, z: number, seed: number): number =>
-    (imul(x, strideX) + imul(y, strideY) + imul(z, strideZ) + seed) | 0;
+    (Math.imul(x, strideX) + Math.imul(y, strideY) + Math.imul(z, strideZ) + seed) | 0;
 
 /** A seed for one use of the noise. */
 export const seedFor = (seed: number, use: number): number => hash(use, 1, seed) >> 2;
 
 /** Gradient noise from about −1 to 1, with features one unit across. */
 export function solidNoise(seed: number): void {
-    const cellX = floor(input[0]);
-    const cellY = floor(input[1]);
-    const cellZ = floor(input[2]);
+    const cellX = Math.floor(input[0]);
+    const cellY = Math.floor(input[1]);
+    const cellZ = Math.floor(input[2]);
     const u = input[0] - cellX;
     const v = input[1] - cellY;
     const w = input[2] - cellZ;
@@ -50,19 +52,24 @@ export function solidNoise(seed: number): void {
     let slopeX = 0;
     let slopeY = 0;
     let slopeZ = 0;
-    for (let corner = 0; corner < 8; corner++) {
-        const i = corner & 1;
-        const j = (corner >> 1) & 1;
-        const k = corner >> 2;
-        const at = 3 * pick((key + (-i & strideX) + (-j & strideY) + (-k & strideZ)) | 0);
-        const plane = gradients[at] * (u - i) + gradients[at + 1] * (v - j) + gradients[at + 2] * (w - k);
-        const weightU = i ? fadeU : 1 - fadeU;
-        const weightV = j ? fadeV : 1 - fadeV;
-        const weightW = k ? fadeW : 1 - fadeW;
-        value += weightU * weightV * weightW * plane;
-        slopeX += weightV * weightW * (weightU * gradients[at] + (i ? riseU : -riseU) * plane);
-        slopeY += weightU * weightW * (weightV * gradients[at + 1] + (j ? riseV : -riseV) * plane);
-        slopeZ += weightU * weightV * (weightW * gradients[at + 2] + (k ? riseW : -riseW) * plane);
+    // The cell's four edges along x, each already blended.
+    for (let edge = 0; edge < 4; edge++) {
+        const j = edge & 1;
+        const k = edge >> 1;
+        const start = (key + (-j & strideY) + (-k & strideZ)) | 0;
+        const from = 3 * pick(start);
+        const to = 3 * pick((start + strideX) | 0);
+        const turnX = gradients[to] - gradients[from];
+        const turnY = gradients[to + 1] - gradients[from + 1];
+        const turnZ = gradients[to + 2] - gradients[from + 2];
+        const step = turnX * u + turnY * (v - j) + turnZ * (w - k) - gradients[to];
+        const line = gradients[from] * u + gradients[from + 1] * (v - j) + gradients[from + 2] * (w - k) + fadeU * step;
+        const weightV = 1 - fadeV + j * (2 * fadeV - 1);
+        const weightW = 1 - fadeW + k * (2 * fadeW - 1);
+        value += weightV * weightW * line;
+        slopeX += weightV * weightW * (gradients[from] + fadeU * turnX + riseU * step);
+        slopeY += weightW * (weightV * (gradients[from + 1] + fadeU * turnY) + (2 * j - 1) * riseV * line);
+        slopeZ += weightV * (weightW * (gradients[from + 2] + fadeU * turnZ) + (2 * k - 1) * riseW * line);
     }
     out[0] = 1.9 * value;
     out[1] = 1.9 * slopeX;
@@ -72,9 +79,9 @@ export function solidNoise(seed: number): void {
 
 /** As the flat `furrows`, with sharp crests. Their slope, which runs across them, is left in `out[1]`. */
 export function solidFurrows(seed: number): void {
-    const cellX = floor(input[0]);
-    const cellY = floor(input[1]);
-    const cellZ = floor(input[2]);
+    const cellX = Math.floor(input[0]);
+    const cellY = Math.floor(input[1]);
+    const cellZ = Math.floor(input[2]);
     const u = input[0] - cellX;
     const v = input[1] - cellY;
     const w = input[2] - cellZ;
