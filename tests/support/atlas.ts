@@ -1,8 +1,11 @@
+import proj4 from "proj4";
 import { Box } from "../../src/core/box.js";
 import { axisAlong, axisOf, Cube, faceBeyond, signOf } from "../../src/core/planet/cube.js";
 import { latitudeOf, longitudeOf, lonLatToUp } from "../../src/core/planet/ellipsoid.js";
 import { earth } from "../../src/core/planet/body.js";
+import { OpenHeightsAsync } from "../../src/sources/open.js";
 import { bodyOf, placeOnBody } from "../../src/sources/planet/placeOnBody.js";
+import { gridOf } from "./fixtures.js";
 import { box, loadAsync } from "./sources.js";
 
 export const faces = [0, 1, 2, 3, 4, 5];
@@ -86,4 +89,43 @@ export async function compareEdgesAsync(
         }
     }
     return { cracks, heightCount: heights.size };
+}
+
+/** Smooth on the whole globe, and like itself under no turn or mirror. It spans about ±1,700 m. */
+export const globeHeight = ([x, y, z]) => 900 * x + 500 * y * z + 700 * z + 300 * Math.sin(5 * y + 1);
+
+/** Heights in degrees, whose first sample is that of the north-west. */
+export function degreesAsync(west, north, step, columns, rows, heightAt = globeHeight) {
+    const values = gridOf(Float32Array, columns, rows, (x, y) => heightAt(upOf(west + x * step, north - y * step)));
+    const corner = `xllcenter ${west}\nyllcenter ${north - (rows - 1) * step}`;
+    const text = `ncols ${columns}\nnrows ${rows}\n${corner}\ncellsize ${step}\n${values.join(" ")}`;
+    return OpenHeightsAsync([new File([text], "map.asc"), new File(["Projection GEOGRAPHIC\nDatum WGS84"], "map.prj")]);
+}
+
+/** Heights in a projection, around a place. `size` is the side of a square, or columns and rows. */
+export function projectedAsync(definition, place, step, size, heightAt = globeHeight) {
+    const projection = proj4(definition);
+    const [columns, rows = columns] = [size].flat();
+    const [left, bottom] = projection
+        .forward([...place])
+        .map((at, axis) => at - (step * ([columns, rows][axis] - 1)) / 2);
+    const values = gridOf(Float32Array, columns, rows, (x, y) =>
+        heightAt(upOf(...projection.inverse([left + x * step, bottom + (rows - 1 - y) * step]))),
+    );
+    const header = `ncols ${columns}\nnrows ${rows}\nxllcenter ${left}\nyllcenter ${bottom}\ncellsize ${step}`;
+    return OpenHeightsAsync(new Blob([`${header}\n${values.join(" ")}`]), { projection });
+}
+
+/** The place where faces 0, 2 and 4 meet, and the edges that do. */
+export const corner = [45, (Math.asin(3 ** -0.5) * 180) / Math.PI];
+export const cornerEdges = [
+    [0, 2],
+    [0, 4],
+    [2, 4],
+];
+
+/** The largest difference between two samples of a box that are neighbours. */
+export function largestStep(heights, width) {
+    const stepTo = (at, other) => Math.abs(heights[at] - heights[other]) || 0;
+    return heights.reduce((most, _, at) => Math.max(most, stepTo(at, at - width), at % width && stepTo(at, at - 1)), 0);
 }

@@ -6,6 +6,7 @@ const triangle = [[0, 0, 0, 1, 0, 0, 0, 1, 0], null];
 const calls = {
     CreateDetailedHeights: [roughHeights(9)],
     CreateNoiseHeights: [],
+    CreatePlanetNoiseHeights: [],
     CreateHeightsFromFunction: [() => 0],
     CreateImageryFromFunction: [() => [0, 0, 0]],
     CreateSourceFromTiles: [() => null],

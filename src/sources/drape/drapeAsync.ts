@@ -29,7 +29,7 @@ export interface ILayer<Patch extends IPatch = IPatch> {
     reachOf(changed: Box): Box[];
 }
 
-/** A job takes about a millisecond. */
+/** A job takes a millisecond or two. */
 const jobsAhead = 24;
 
 const runner = /* @__PURE__ */ new JobRunner(

@@ -13,6 +13,7 @@ function spline(a: number, b: number, c: number, d: number, t: number): number {
 export class WindowSampler {
     private readonly grid: ChartLevel;
     private readonly samples: Float32Array | Uint8Array;
+    private readonly isColor: boolean;
 
     public constructor(
         chart: IChart,
@@ -20,6 +21,7 @@ export class WindowSampler {
     ) {
         this.grid = new ChartLevel(chart, window.level);
         this.samples = window.samples!;
+        this.isColor = this.samples instanceof Uint8Array;
     }
 
     /** Adds a share of the channels at a position to `sum`. */
@@ -36,11 +38,25 @@ export class WindowSampler {
         const right = this.columnIn(x + 1);
         const lower = this.rowStart(y);
         const upper = this.rowStart(y + 1);
-        const above = share * (row - y);
-        this.addArea(lower + left, (share - above) * (x + 1 - column), sum);
-        this.addArea(lower + right, (share - above) * (column - x), sum);
-        this.addArea(upper + left, above * (x + 1 - column), sum);
-        this.addArea(upper + right, above * (column - x), sum);
+        const { samples, isColor } = this;
+        let red = 0;
+        let green = 0;
+        let blue = 0;
+        let alpha = 0;
+        for (let corner = 0; corner < 4; corner++) {
+            const at = 4 * ((corner & 2 ? upper : lower) + (corner & 1 ? right : left));
+            const weight = (corner & 2 ? row - y : y + 1 - row) * (corner & 1 ? column - x : x + 1 - column);
+            // Just above 0, so that a clear area keeps its colour.
+            const factor = isColor ? weight * (samples[at + 3] * (1 / 255) + 1e-9) : weight;
+            red += factor * (isColor ? srgbToLinear[samples[at]] : samples[at]);
+            green += factor * (isColor ? srgbToLinear[samples[at + 1]] : samples[at + 1]);
+            blue += factor * (isColor ? srgbToLinear[samples[at + 2]] : samples[at + 2]);
+            alpha += isColor ? factor : factor * samples[at + 3];
+        }
+        sum[0] += share * red;
+        sum[1] += share * green;
+        sum[2] += share * blue;
+        sum[3] += share * alpha;
     }
 
     private heightAt(x: number, y: number, across: number, up: number): number {
@@ -58,23 +74,6 @@ export class WindowSampler {
         at = this.rowStart(y + 2);
         const fourth = spline(heights[at + a], heights[at + b], heights[at + c], heights[at + d], across);
         return spline(first, second, third, fourth, up);
-    }
-
-    private addArea(texel: number, weight: number, sum: Float64Array): void {
-        const { samples } = this;
-        const at = 4 * texel;
-        if (samples instanceof Uint8Array) {
-            // Just above 0, so that a clear area keeps its colour.
-            const opacity = weight * (samples[at + 3] / 255 + 1e-9);
-            sum[0] += opacity * srgbToLinear[samples[at]];
-            sum[1] += opacity * srgbToLinear[samples[at + 1]];
-            sum[2] += opacity * srgbToLinear[samples[at + 2]];
-            sum[3] += opacity;
-        } else {
-            for (let channel = 0; channel < 4; channel++) {
-                sum[channel] += weight * samples[at + channel];
-            }
-        }
     }
 
     private columnIn(column: number): number {

@@ -11,7 +11,7 @@ export interface IFacePatch extends IPatch {
 export const cellAngleOf = ({ cells, level }: IFacePatch): number => (Math.PI / 2 / cells) * 2 ** level;
 
 /** The tangent of the angle from a face's middle to one of a level's columns (0) or rows (1). */
-export function tangentAt(patch: IFacePatch, hasPoints: boolean, along: number, index: number): number {
+function tangentAt(patch: IFacePatch, hasPoints: boolean, along: number, index: number): number {
     const cube = new Cube(patch.cells);
     const offset = (index + (hasPoints ? 0 : 0.5)) * 2 ** patch.level - cube.middle(patch.face, along);
     // Samples of levels coarser than a face can lie outside its slot.
@@ -19,7 +19,7 @@ export function tangentAt(patch: IFacePatch, hasPoints: boolean, along: number, 
 }
 
 /** The places at pairs of tangents, three numbers each, x fastest. They have the bits that `Cube.upToRef` gives. */
-export function upsAt(face: number, xs: ArrayLike<number>, ys: ArrayLike<number>): Float64Array {
+function upsAt(face: number, xs: ArrayLike<number>, ys: ArrayLike<number>): Float64Array {
     const ups = new Float64Array(3 * xs.length * ys.length);
     const [outward, alongX, alongY, sign] = [axisOf(face), axisAlong(face, 0), axisAlong(face, 1), signOf(face)];
     for (let row = 0, at = 0; row < ys.length; row++) {
@@ -34,6 +34,10 @@ export function upsAt(face: number, xs: ArrayLike<number>, ys: ArrayLike<number>
         }
     }
     return ups;
+}
+
+export function upAt(patch: IFacePatch, hasPoints: boolean, column: number, row: number): Float64Array {
+    return upsAt(patch.face, [tangentAt(patch, hasPoints, 0, column)], [tangentAt(patch, hasPoints, 1, row)]);
 }
 
 /** The places of all of a patch's samples. */

@@ -13,7 +13,7 @@ import { latitudeAt, type IGraticule } from "./globe/globeRule.js";
 import { graticuleOf } from "./globe/graticule.js";
 import { Plateau } from "./plateau.js";
 import { ProjectedPlanner } from "./projectedPlanner.js";
-import { angleBetween, boxesAround, regionAround, upAt } from "./region.js";
+import { angleBetween, boxesAround, regionAround, upOnMap } from "./region.js";
 
 const { PI, abs, cos, max, min } = Math;
 
@@ -108,8 +108,11 @@ export class PlacedMap {
         const { source, graticule } = this;
         if (!graticule) {
             const [u, v] = [source.width / 2, source.height / 2];
-            const middle = upAt(source, u, v);
-            return min(angleBetween(middle, upAt(source, u + 1, v)), angleBetween(middle, upAt(source, u, v + 1)));
+            const middle = upOnMap(source, u, v);
+            return min(
+                angleBetween(middle, upOnMap(source, u + 1, v)),
+                angleBetween(middle, upOnMap(source, u, v + 1)),
+            );
         }
         const [south, north] = [0, source.height - 1].map((row) => latitudeAt(graticule, row));
         const [nearest, furthest] = [max(0, south, -north), max(-south, north)];

@@ -32,8 +32,15 @@ export class Plateau extends DerivedSource {
         target.fill(this.sample[0], 0, box.cellCount);
     }
 
-    /** Any change may reach the middle, and with it everything. */
-    public override fromBase(): Box {
-        return this.levelBox(0);
+    /** Only a change near the middle counts, and then all changes. */
+    public override onChange(listener: (box: Box) => void): () => void {
+        const [left, bottom, right, top] = [-2, 2].flatMap((side) =>
+            [...this.middle.min].map((at) => (at + side) * 2 ** this.level),
+        );
+        return this.base.onChange((changed) => {
+            if (!new Box().set(left, bottom, right + 1, top + 1).intersectInPlace(changed).isEmpty) {
+                listener(this.levelBox(0));
+            }
+        });
     }
 }

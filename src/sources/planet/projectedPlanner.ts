@@ -4,7 +4,7 @@ import { planOfMesh, type IPlan } from "../drape/drapeAsync.js";
 import { meshOver } from "../drape/mesh.js";
 import { positionAt } from "../geo/onMap.js";
 import type { MapSource } from "../geo/warpedSource.js";
-import { cellAngleOf, tangentAt, upsAt, type IFacePatch } from "./facePatch.js";
+import { cellAngleOf, upAt, type IFacePatch } from "./facePatch.js";
 import { angleBetween, type IRegion } from "./region.js";
 
 const { floor, log2, max, min, round } = Math;
@@ -31,12 +31,7 @@ export class ProjectedPlanner {
         const level = log2(angle / this.sampleAngle);
         // A straight line between two nodes then strays by about a sixteenth of a sample.
         const step = max(1, min(2 ** floor(log2(0.5 / angle) / 2), longestStep));
-        const upOf = (column: number, row: number): Float64Array =>
-            upsAt(
-                patch.face,
-                [tangentAt(patch, chart.hasPoints, 0, column)],
-                [tangentAt(patch, chart.hasPoints, 1, row)],
-            );
+        const upOf = (column: number, row: number): Float64Array => upAt(patch, chart.hasPoints, column, row);
         const isNear = (up: Float64Array, samples: number): boolean =>
             angleBetween(up, region.middle) < region.angle + samples * angle;
         const { left, bottom, columns, rows } = patch;

@@ -15,7 +15,7 @@ const nodes = 9;
 /** On a face, its own angles grow at most √2 times as fast as the way along the ground. */
 const mostStretch = 2;
 
-export function upAt(source: MapSource, u: number, v: number): Float64Array {
+export function upOnMap(source: MapSource, u: number, v: number): Float64Array {
     const [longitude, latitude] = lonLatAt(source, u, v);
     return lonLatToUp(longitude, latitude, new Float64Array(3));
 }
@@ -25,8 +25,8 @@ export const angleBetween = (a: ArrayLike<number>, b: ArrayLike<number>): number
 
 /** A region around a rectangle of a source's positions. */
 export function regionAround(source: MapSource, edges: Edges): IRegion {
-    const middle = upAt(source, (edges[0] + edges[2]) / 2, (edges[1] + edges[3]) / 2);
-    const angles = mapMesh(edges, nodes, (u, v) => [angleBetween(middle, upAt(source, u, v))]).flat();
+    const middle = upOnMap(source, (edges[0] + edges[2]) / 2, (edges[1] + edges[3]) / 2);
+    const angles = mapMesh(edges, nodes, (u, v) => [angleBetween(middle, upOnMap(source, u, v))]).flat();
     return { middle, angle: 1.02 * Math.max(...angles) };
 }
 

@@ -1,9 +1,10 @@
 import { coverAt, nearestTurn } from "../../drape/chart.js";
-import type { IDrape, Painter } from "../../drape/painter.js";
+import { meshPainter, type IDrape, type Painter } from "../../drape/painter.js";
 import { WindowSampler } from "../../drape/windowSampler.js";
 import { ease } from "../../ease.js";
 import { upsOf, type IFacePatch } from "../facePatch.js";
 import { evenRows } from "./evenRows.js";
+import { globeMesh } from "./globeMesh.js";
 import { levelAt, northingOf, type IGraticule, type ILevelRule } from "./globeRule.js";
 import { PolarCap, type ICap } from "./polarCap.js";
 
@@ -14,14 +15,17 @@ export interface IGlobeDrape extends IDrape {
     readonly caps: ICap[];
 }
 
-/** Paints a source in degrees or Mercator's projection, with each sample's position worked out exactly. */
+/** Paints a source in degrees or Mercator's projection, which can take two of its levels, and caps. */
 export function globePainter({ chart, windows, graticule, rule, caps }: IGlobeDrape, patch: IFacePatch): Painter {
+    const levels = windows.slice(0, windows.length - caps.length);
+    levels.forEach((window) => evenRows(window, chart, graticule));
+    const mesh = levels.length === 1 && !caps.length && globeMesh(graticule, patch, chart.hasPoints);
+    if (mesh) {
+        return meshPainter({ chart, windows, mesh }, patch);
+    }
     const ups = upsOf(patch, chart.hasPoints);
     const samplers: (WindowSampler | undefined)[] = [];
-    for (const window of windows.slice(0, windows.length - caps.length)) {
-        evenRows(window, chart, graticule);
-        samplers[window.level] = new WindowSampler(chart, window);
-    }
+    levels.forEach((window) => (samplers[window.level] = new WindowSampler(chart, window)));
     const [south, north] = [-1, 1].map((sign) => {
         const cap = caps.find((each) => each.sign === sign);
         return cap && new PolarCap(cap, chart, graticule, windows[cap.window]);
