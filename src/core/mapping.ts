@@ -127,12 +127,12 @@ export class Mapping {
         }
     }
 
-    /** The samples of the cells under a box in the world. */
-    public samplesUnder(bounds: { min: IVector; max: IVector }): Box {
+    /** The samples of the cells under a box in the world, and of `margin` cells more: a box for each face that has any. */
+    public samplesUnder(bounds: { min: IVector; max: IVector }, margin = 0): Box[] {
         const [from, to] = [this.toMap(bounds.min), this.toMap(bounds.max)];
         const [left, bottom] = from.map((index, axis) => Math.floor(Math.min(index, to[axis])));
         const [right, top] = from.map((index, axis) => Math.ceil(Math.max(index, to[axis])));
-        return new Box().set(left, bottom, right + 1, top + 1);
+        return [new Box().set(left - margin, bottom - margin, right + 1 + margin, top + 1 + margin)];
     }
 
     /** A copy that stays as this is now, or is moved to where another lies. */

@@ -21,9 +21,10 @@ export const gravity = new Vector3(0, -9.81, 0);
 export const flat = () => CreateHeightsFromFunction(() => 0);
 export const heightOf = (body) => body.transformNode.position.y;
 
-/** A terrain in a scene with Havok, and short ways to fill and step it. */
-export function world(heights, { physics, ...options } = {}) {
-    const terrain = terrainOf(heights, options);
+export const world = (heights, { physics, ...options } = {}) => worldOf(terrainOf(heights, options), physics);
+
+/** Gives a terrain's or a planet's scene Havok, and short ways to fill and step it. */
+export function worldOf(terrain, physics) {
     const scene = terrain.getScene();
     scene.enablePhysics(gravity, new HavokPlugin(true, havok, physics));
     const addBody = (node, shape, motion = PhysicsMotionType.DYNAMIC, startsAsleep = false) =>

@@ -1,6 +1,8 @@
+import { Box } from "../box.js";
 import { Mapping, type IVector, type MapPoint } from "../mapping.js";
 import type { IBody } from "./body.js";
-import { axisAlong, axisOf, signOf, type Cube } from "./cube.js";
+import { angleOver, capToRef } from "./cap.js";
+import { axisAlong, axisOf, faceCount, signOf, type Cube } from "./cube.js";
 import { pointToUp, upToPoint } from "./ellipsoid.js";
 
 const [up, local] = [new Float64Array(3), new Float64Array(3)];
@@ -121,6 +123,14 @@ export class PlanetMapping extends Mapping {
         const x = 1 + cube.tangentOf(point[0] - cube.middle(face, 0)) ** 2;
         const y = 1 + cube.tangentOf(point[1] - cube.middle(face, 1)) ** 2;
         return (x * y) / (x + y - 1) ** 1.5;
+    }
+
+    public override samplesUnder({ min, max }: { min: IVector; max: IVector }, margin = 0): Box[] {
+        const height = this.placeUnder({ x: (min.x + max.x) / 2, y: (min.y + max.y) / 2, z: (min.z + max.z) / 2 }, up);
+        const reach = Math.hypot(max.x - min.x, max.y - min.y, max.z - min.z) / 2;
+        const angle = angleOver(this.body, reach, height - reach) + margin * this.cube.cellAngle;
+        const boxes = Array.from({ length: faceCount }, (_, face) => capToRef(this.cube, up, angle, face, new Box()));
+        return boxes.filter((box) => !box.isEmpty);
     }
 
     public override clone(movedTo: Mapping = this): PlanetMapping {

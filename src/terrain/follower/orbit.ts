@@ -27,7 +27,7 @@ export class Orbit {
         return matrix ? Vector3.TransformCoordinatesToRef(worldTarget, matrix, worldTarget) : worldTarget;
     }
 
-    public raise(rise: number): void {
+    public raise(rise: Vector3): void {
         const { camera } = this;
         const own = this.loan?.own ?? anglesOf(camera);
         moveUp(camera.position, camera.parent, rise);

@@ -4,7 +4,7 @@ import type { Surface } from "../surface/surface.js";
 /** A longer way between two updates is a teleport: this many cells, or world units if that is more. */
 const longestStride = 16;
 
-const point = new Vector3();
+const [point, stride, up] = [new Vector3(), new Vector3(), new Vector3()];
 
 /** Follows a moving point, to tell one that has gone under the ground through a hole from one that has sunk into it. */
 export class Trail {
@@ -20,10 +20,12 @@ export class Trail {
     /** @param step how far under a hole's rim the point may be, and still climb out */
     public goTo(position: Readonly<Vector3>, step: number): void {
         const { last } = this;
-        const { scale } = this.surface.mapping;
-        const [dx, dz] = [position.x - last.x, position.z - last.z];
-        const cells = Math.hypot(dx / scale[0], dz / scale[1]);
-        const isTeleport = Math.min(cells, Math.hypot(dx, dz)) > longestStride;
+        const { mapping } = this.surface;
+        const { scale } = mapping;
+        position.subtractToRef(last, stride);
+        const { x, y, z } = mapping.upToRef(position, up).scaleAndAddToRef(-stride.dot(up), stride);
+        const cells = Math.hypot(x / scale[0], y / scale[0], z / scale[1]);
+        const isTeleport = Math.min(cells, stride.length()) > longestStride;
         if (isTeleport) {
             this.isUnderground = this.isOverHole = false;
         }
@@ -35,13 +37,13 @@ export class Trail {
         this.visit(last.copyFrom(position), step);
     }
 
-    private visit({ x, y, z }: Vector3, step: number): void {
+    private visit(position: Vector3, step: number): void {
         const { surface } = this;
-        const height = surface.heightAt(x, z);
-        this.clearance = y - (height ?? NaN);
-        if (height !== null) {
-            this.isUnderground = this.isOverHole ? y < height - step : this.isUnderground && y < height;
+        const clearance = (this.clearance = surface.clearanceOf(position));
+        const hasGround = !Number.isNaN(clearance);
+        if (hasGround) {
+            this.isUnderground = this.isOverHole ? clearance < -step : this.isUnderground && clearance < 0;
         }
-        this.isOverHole = height === null && surface.isHoleUnder({ x, y, z });
+        this.isOverHole = !hasGround && surface.isHoleUnder(position);
     }
 }

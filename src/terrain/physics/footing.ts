@@ -1,18 +1,14 @@
-import { Box } from "../../core/box.js";
+import type { Box } from "../../core/box.js";
 import { freezeEdits } from "../../core/edits/frozenEdits.js";
 import type { Mapping } from "../../core/mapping.js";
 import type { Surface } from "../surface/surface.js";
 import type { IPose } from "./havok/havok.js";
-import { mostCells } from "./patches.js";
-import { patchSize } from "./patchShapes.js";
+import { isVast, patchesIn } from "./patches.js";
 import type { Rider } from "./rider.js";
 import { boxOfPatch, Sheet, type ISheetOptions } from "./sheet.js";
 
 /** The samples under a rider, and one more on each side, while the terrain is at a place. */
-export function boxUnder(rider: Rider, place: Mapping): Box {
-    const { min, max } = place.samplesUnder(rider.roughBounds);
-    return new Box().set(min[0] - 1, min[1] - 1, max[0] + 1, max[1] + 1);
-}
+export const boxesUnder = (rider: Rider, place: Mapping): Box[] => place.samplesUnder(rider.roughBounds, 1);
 
 /** Where a rider was, and the edits under it, at a time when it had no colliders to remember the ground by. */
 export class Footing implements IPose {
@@ -24,14 +20,12 @@ export class Footing implements IPose {
     public constructor(
         private readonly surface: Surface,
         rider: Rider,
-        private readonly place: Mapping,
+        public readonly place: Mapping,
     ) {
         this.position = rider.position.clone();
         this.rotation = rider.rotation.clone();
-        const under = boxUnder(rider, place);
-        const { min, max } = Math.max(under.size(0), under.size(1)) <= 2 * mostCells ? under : under.clear();
-        for (let row = Math.floor(min[1] / patchSize); row * patchSize < max[1] - 1; row++) {
-            for (let column = Math.floor(min[0] / patchSize); column * patchSize < max[0] - 1; column++) {
+        for (const under of boxesUnder(rider, place).filter((box) => !isVast(box))) {
+            for (const [column, row] of patchesIn(under)) {
                 const box = boxOfPatch(surface, column, row);
                 if (box.size(0) > 1 && box.size(1) > 1) {
                     this.parts.push({ box, read: freezeEdits(surface.query, box) });

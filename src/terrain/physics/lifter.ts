@@ -1,16 +1,12 @@
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Mapping } from "../../core/mapping.js";
 import { assembliesOf } from "./assemblies.js";
 import type { Havok } from "./havok/havok.js";
-import { Sweeper, type IBounds, type ISolid } from "./havok/sweeper.js";
+import { Sweeper, type IPlaced, type ISolid } from "./havok/sweeper.js";
 import type { IArrival, Newcomers } from "./newcomers.js";
 import type { Patches } from "./patches.js";
 import type { Rider } from "./rider.js";
 import type { ISheetOptions, Sheet } from "./sheet.js";
-
-/** A shape in the world, with its bounds. */
-interface IPlaced extends IBounds {
-    readonly rider: ISolid;
-}
 
 /** A rider, and how far it has to rise. */
 interface ILoad extends IPlaced {
@@ -24,7 +20,7 @@ const isSolid = (rider: Rider): rider is Rider & ISolid => !!rider.shape?._plugi
 const headroom = 0.1;
 /** Smaller differences are left to Havok, in whose contacts shapes overlap a little anyway. */
 const slack = 1e-3;
-/** Where a contact's normal has less y than this, one body stands beside the other, and does not carry it. */
+/** Where a contact's normal has less of up than this, one body stands beside the other, and does not carry it. */
 const leastTilt = 0.1;
 
 /**
@@ -72,7 +68,7 @@ export class Lifter {
 
     public lift(riders: readonly Rider[]): void {
         const solids = riders.filter(isSolid);
-        const loadOf = (rider: Rider & ISolid): ILoad => ({ rider, rise: 0, ...this.sweeper.boundsOf(rider) });
+        const loadOf = (rider: Rider & ISolid): ILoad => ({ rise: 0, ...this.sweeper.place(rider, rider.up) });
         const touched = new Map<Rider, ILoad>();
         for (const load of solids.filter((rider) => this.isTouched(rider)).map(loadOf)) {
             const { rider } = load;
@@ -127,24 +123,28 @@ export class Lifter {
             return 0;
         }
         const before = patches.under(load, patches.lastPlace).flatMap(({ lastSheet }) => lastSheet ?? []);
-        return (this.wasAbove.get(load.rider) ?? (this.buried.has(load.rider) || this.wasOn(before, load))) ? depth : 0;
+        const { rider } = load;
+        return (this.wasAbove.get(rider) ?? (this.buried.has(rider) || this.wasOn(before, rider, patches.lastPlace)))
+            ? depth
+            : 0;
     }
 
     /** Whether a load was on or above some sheets, and not in a cave under them. Of no sheets, nothing is known. */
-    private wasOn(sheets: Sheet[], load: IPlaced): boolean {
-        const lowest = Math.min(...sheets.map((sheet) => sheet.rangeUnder(load)[0]));
+    private wasOn(sheets: Sheet[], solid: ISolid, place: Mapping): boolean {
+        const load = this.sweeper.place(solid, place.upToRef(solid.position, new Vector3()));
+        const lowest = Math.min(...sheets.map((sheet) => sheet.rangeUnder(load, solid.position)[0]));
         // A hard landing sinks a body for a few steps.
-        const sinking = (load.max.y - load.min.y) / 2;
-        return load.max.y > lowest && Number.isNaN(this.depthUnder(sheets, load, sinking));
+        const sinking = (load.top - load.bottom) / 2;
+        return load.top > lowest && Number.isNaN(this.depthUnder(sheets, load, sinking));
     }
 
     /** How far a load would have to rise to lie on some sheets. NaN if that is less than `least`. */
     private depthUnder(sheets: Sheet[], load: IPlaced, least: number): number {
         let depth = NaN;
         for (const sheet of sheets) {
-            const most = sheet.rangeUnder(load)[1] - load.min.y;
+            const most = sheet.rangeUnder(load, load.rider.position)[1] - load.bottom;
             const end = Number.isNaN(depth) ? least : depth;
-            const found = sheet.shape && most > end ? this.sweeper.sweep(load.rider, most + headroom, end, sheet) : NaN;
+            const found = sheet.shape && most > end ? this.sweeper.sweep(load, most + headroom, end, sheet) : NaN;
             depth = Number.isNaN(found) ? depth : found;
         }
         return depth;
@@ -152,18 +152,19 @@ export class Lifter {
 
     /** Raises `other` as far as the rise of `load` pushes it, and says whether that is further than it had to go. */
     private push(load: ILoad, other: ILoad): boolean {
-        const { min, max, rise } = load;
+        const { min, max, rise, up } = load;
         const { skin } = other.rider;
         const lead = rise - other.rise;
+        const way = lead + skin;
         const isInTheWay =
             lead > slack &&
-            other.min.x < max.x &&
-            other.max.x > min.x &&
-            other.min.z < max.z &&
-            other.max.z > min.z &&
-            other.max.y > min.y &&
-            other.min.y < max.y + lead + skin;
-        const gap = isInTheWay ? this.sweeper.sweep(load.rider, 0, lead + skin, other.rider, leastTilt) : NaN;
+            other.min.x < max.x + Math.max(way * up.x, 0) &&
+            other.max.x > min.x + Math.min(way * up.x, 0) &&
+            other.min.y < max.y + Math.max(way * up.y, 0) &&
+            other.max.y > min.y + Math.min(way * up.y, 0) &&
+            other.min.z < max.z + Math.max(way * up.z, 0) &&
+            other.max.z > min.z + Math.min(way * up.z, 0);
+        const gap = isInTheWay ? this.sweeper.sweep(load, 0, way, other.rider, leastTilt) : NaN;
         const pushed = rise - Math.max(gap - skin, 0);
         const isPushed = pushed > other.rise + slack;
         other.rise = isPushed ? pushed : other.rise;
@@ -181,7 +182,6 @@ export class Lifter {
             return isAfterEdit ? false : null;
         }
         const then = { shape: rider.shape, position: footing.position, rotation: footing.rotation };
-        const placed = { rider: then, ...this.sweeper.boundsOf(then) };
-        return footing.withSheets(this.options, (sheets) => this.wasOn(sheets, placed)) ?? seemsAbove;
+        return footing.withSheets(this.options, (sheets) => this.wasOn(sheets, then, footing.place)) ?? seemsAbove;
     }
 }

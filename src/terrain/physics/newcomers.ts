@@ -1,7 +1,7 @@
 import type { Box } from "../../core/box.js";
 import type { Mapping } from "../../core/mapping.js";
 import type { Surface } from "../surface/surface.js";
-import { boxUnder, Footing } from "./footing.js";
+import { boxesUnder, Footing } from "./footing.js";
 import type { Patches } from "./patches.js";
 import type { Rider } from "./rider.js";
 
@@ -68,8 +68,9 @@ export class Newcomers {
         const earlierCalls = this.calls++;
         return () => {
             this.hasEdits = true;
+            const isEdited = (under: Box): boolean => !under.intersectInPlace(box).isEmpty;
             this.arrivals.forEach((arrival, rider) => {
-                if (!arrival.footing && !boxUnder(rider, arrival.place).intersectInPlace(box).isEmpty) {
+                if (!arrival.footing && boxesUnder(rider, arrival.place).some(isEdited)) {
                     if (arrival.calls > earlierCalls) {
                         arrival.isAfterEdit = true;
                     } else {

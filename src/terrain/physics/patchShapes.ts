@@ -16,6 +16,8 @@ export interface IPatchGrid {
     readonly cellX: number;
     readonly cellZ: number;
     heightAt(column: number, row: number): number;
+    /** Where the ground is round, and so only a mesh can have its shape. */
+    vertexAt?(column: number, row: number): Vector3;
     /** False for a cell that is a hole, or beyond the terrain's edge. */
     isSolid(column: number, row: number): boolean;
 }
@@ -71,7 +73,7 @@ export function createMesh(grid: IPatchGrid, scene: Scene): PhysicsShape[] {
         return [];
     }
     const positions = square(0, 0, side).flatMap((point) =>
-        positionOf(grid, ...point, grid.heightAt(...point)).asArray(),
+        (grid.vertexAt?.(...point) ?? positionOf(grid, ...point, grid.heightAt(...point))).asArray(),
     );
     const mesh = new Mesh("terrain collider", scene);
     mesh.setVerticesData("position", positions);

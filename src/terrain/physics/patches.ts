@@ -1,3 +1,4 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import { Box } from "../../core/box.js";
 import { GridMap } from "../../core/gridMap.js";
@@ -16,6 +17,21 @@ const patience = 60;
 
 const box = new Box();
 const point = createMapPoint();
+const ahead = new Vector3();
+
+/** Whether a box of samples has too many patches to list. */
+export const isVast = (samples: Box): boolean => Math.max(samples.size(0), samples.size(1)) > 2 * mostCells;
+
+/** The columns and rows of the patches that have the cells between some samples. */
+export function patchesIn({ min, max }: Box): [column: number, row: number][] {
+    const found: [number, number][] = [];
+    for (let row = Math.floor(min[1] / patchSize); row * patchSize < max[1] - 1; row++) {
+        for (let column = Math.floor(min[0] / patchSize); column * patchSize < max[0] - 1; column++) {
+            found.push([column, row]);
+        }
+    }
+    return found;
+}
 
 /** The patches of one terrain, which come and go with its riders. */
 export class Patches {
@@ -54,54 +70,32 @@ export class Patches {
 
     /** Makes the patches within `margin` of a rider's way in the next `seconds`, and says whether all are there. */
     public cover(rider: Rider, seconds: number, margin: number): boolean {
-        const { surface, all, place } = this;
-        const { position, velocity, size } = rider;
+        const { surface, place } = this;
+        const { position, velocity, size, up } = rider;
         const most = mostCells * place.cellSize;
-        const way = Math.max(Math.abs(velocity.x), Math.abs(velocity.z)) * (seconds / 2);
+        up.scaleToRef(-velocity.dot(up), ahead).addInPlace(velocity);
+        // Flat ground is covered in squares, and round ground in circles.
+        const speed = place.curvature ? ahead.length() : Math.max(Math.abs(ahead.x), Math.abs(ahead.z));
+        const way = speed * (seconds / 2);
         // A very fast body gets only the first part of its way, or it would need thousands of patches.
-        const share = (seconds / 2) * Math.min(1, most / 8 / way);
+        ahead.scaleInPlace((seconds / 2) * Math.min(1, most / 8 / way)).addInPlace(position);
         const reach = Math.min(size + margin + Math.min(way, most / 8), most);
-        const ahead = surface.locate(position.x + velocity.x * share, position.z + velocity.z * share, point);
-        const { min, max } = surface.boxToRef(ahead, reach, box);
-        const [left, bottom, right, top] = [min[0], min[1], max[0] - 1, max[1] - 1];
         let isCovered = true;
-        for (let row = Math.floor(bottom / patchSize); row * patchSize < top; row++) {
-            for (let column = Math.floor(left / patchSize); column * patchSize < right; column++) {
-                const patch =
-                    all.get(column, row) ?? all.set(column, row, new ColliderPatch(surface, this.havok, column, row));
-                patch.lastWanted = this.updates;
-                if (patch.isStale) {
-                    patch.build(place, this.options);
-                    this.hasChanged ||= !!patch.lastSheet;
-                }
-                const body = patch.sheet?.shape && patch.addBody(rider.region ?? this.havok.regionAt(position));
-                if (body) {
-                    this.onBodyCreated(body);
-                }
-                isCovered &&= !!patch.sheet;
-            }
+        for (let face = 0; face < surface.faceCount; face++) {
+            isCovered = this.coverBox(surface.boxNear(ahead, reach, face, box, point), rider) && isCovered;
         }
         return isCovered;
     }
 
     /** The patches that lie under some bounds while the terrain is at a place. */
     public under(bounds: IBounds, place = this.place): ColliderPatch[] {
-        const { min, max } = place.samplesUnder(bounds);
-        const [left, bottom, right, top] = [min[0], min[1], max[0] - 1, max[1] - 1];
-        const found: ColliderPatch[] = [];
-        if (Math.max(right - left, top - bottom) > 2 * mostCells) {
-            this.all.forEach((patch) => found.push(patch));
-            return found;
+        const boxes = place.samplesUnder(bounds);
+        if (boxes.some(isVast)) {
+            const all: ColliderPatch[] = [];
+            this.all.forEach((patch) => all.push(patch));
+            return all;
         }
-        for (let row = Math.floor(bottom / patchSize); row * patchSize < top; row++) {
-            for (let column = Math.floor(left / patchSize); column * patchSize < right; column++) {
-                const patch = this.all.get(column, row);
-                if (patch) {
-                    found.push(patch);
-                }
-            }
-        }
-        return found;
+        return boxes.flatMap(patchesIn).flatMap(([column, row]) => this.all.get(column, row) ?? []);
     }
 
     public endUpdate(): void {
@@ -119,5 +113,28 @@ export class Patches {
     public dispose(): void {
         this.all.forEach((patch) => patch.dispose());
         this.all.clear();
+    }
+
+    private coverBox({ min, max }: Box, rider: Rider): boolean {
+        const { surface, all, place } = this;
+        const [left, bottom, right, top] = [min[0], min[1], max[0] - 1, max[1] - 1];
+        let isCovered = true;
+        for (let row = Math.floor(bottom / patchSize); row * patchSize < top; row++) {
+            for (let column = Math.floor(left / patchSize); column * patchSize < right; column++) {
+                const patch =
+                    all.get(column, row) ?? all.set(column, row, new ColliderPatch(surface, this.havok, column, row));
+                patch.lastWanted = this.updates;
+                if (patch.isStale) {
+                    patch.build(place, this.options);
+                    this.hasChanged ||= !!patch.lastSheet;
+                }
+                const body = patch.sheet?.shape && patch.addBody(rider.region ?? this.havok.regionAt(rider.position));
+                if (body) {
+                    this.onBodyCreated(body);
+                }
+                isCovered &&= !!patch.sheet;
+            }
+        }
+        return isCovered;
     }
 }

@@ -5,23 +5,28 @@ import { PhysicsMotionType, PhysicsPrestepType } from "@babylonjs/core/Physics/v
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import type { Mapping } from "../../core/mapping.js";
 import { focusPosition } from "../../runtime/focus.js";
+import { standUpInPlace } from "../surface/upright.js";
 import type { ColliderTarget } from "./colliderTarget.js";
 import type { Havok } from "./havok/havok.js";
-import type { IBodyData, IRegion } from "./havok/internals.js";
+import type { IBodyData, ICharacterData, IRegion } from "./havok/internals.js";
 import type { IBounds } from "./havok/sweeper.js";
 
 /** Babylon's longest step, in seconds. */
 export const longestStep = 0.1;
 
 /** How far all terrains together have lifted each body and character, so that none takes a lift for a teleport. */
-const lifts = new WeakMap<object, number>();
+const lifts = new WeakMap<object, Vector3>();
+const spot = new Vector3();
 
 /** Something that needs ground under it. */
 export abstract class Rider {
     public readonly position = new Vector3();
     public readonly rotation = Quaternion.Identity();
     public readonly velocity = new Vector3();
+    /** The ground's, at `position`. */
+    public readonly up = Vector3.Up();
     public shape: PhysicsShape | null = null;
     /** How far it reaches from `position`. */
     public size = 0;
@@ -65,14 +70,15 @@ export abstract class Rider {
     }
 
     /** Measures it, and says whether it has been teleported since the last time. */
-    public track(): boolean {
+    public track(mapping: Mapping): boolean {
         const { position, lastSpot } = this;
         this.measure();
-        const y = position.y - (lifts.get(this.key) ?? 0);
+        mapping.upToRef(position, this.up);
+        position.subtractToRef(lifts.get(this.key) ?? Vector3.ZeroReadOnly, spot);
         const speed = this.velocity.length();
-        const way = Math.hypot(position.x - lastSpot.x, y - lastSpot.y, position.z - lastSpot.z);
+        const way = Vector3.Distance(spot, lastSpot);
         const isTeleported = way > 2 * this.size + Math.max(speed, this.lastSpeed) * longestStep;
-        lastSpot.set(position.x, y, position.z);
+        lastSpot.copyFrom(spot);
         this.lastSpeed = speed;
         return isTeleported;
     }
@@ -83,10 +89,13 @@ export abstract class Rider {
     /** Tells it that the ground has changed, and raises it by 0 or more. */
     public lift?(rise: number): void;
 
+    /** Stands it along `up`, if physics does not turn it. */
+    public standUp?(): void;
+
     protected abstract measure(): void;
 
     protected noteLift(rise: number): void {
-        lifts.set(this.key, (lifts.get(this.key) ?? 0) + rise);
+        lifts.set(this.key, this.up.scale(rise).addInPlace(lifts.get(this.key) ?? Vector3.ZeroReadOnly));
     }
 
     protected measureShape(shape: PhysicsShape | null): void {
@@ -157,7 +166,7 @@ class BodyRider extends Rider {
 
     public override lift(rise: number): void {
         this.noteLift(rise);
-        this.havok.raise(this.body, this.instance, rise);
+        this.havok.raise(this.body, this.instance, rise, this.up);
     }
 }
 
@@ -166,6 +175,8 @@ const waits = new WeakMap<PhysicsCharacterController, { position: Vector3; climb
 
 /** A character, which its owner moves between steps, and which is therefore held by putting it back. */
 class CharacterRider extends Rider {
+    private readonly ownUp = new Vector3();
+
     public constructor(private readonly character: PhysicsCharacterController) {
         super();
     }
@@ -187,21 +198,22 @@ class CharacterRider extends Rider {
     }
 
     protected measure(): void {
-        const { character, position, velocity } = this;
+        const { character, position, velocity, up } = this;
         const wait = waits.get(character);
         this.measureShape(character.shape);
         position.copyFrom(character.getPosition());
         velocity.copyFrom(character.getVelocity());
+        this.rotation.copyFrom((character as unknown as ICharacterData)._orientation);
         if (wait) {
             // A longer way is a teleport.
             if (Vector3.Distance(wait.position, position) < 2 * this.size + velocity.length() * longestStep) {
                 character.setPosition(position.copyFrom(wait.position));
                 // Its owner goes on adding gravity.
-                velocity.y = Math.max(velocity.y, wait.climb);
+                up.scaleAndAddToRef(Math.max(wait.climb - velocity.dot(up), 0), velocity);
                 character.setVelocity(velocity);
             }
             wait.position.copyFrom(position);
-            wait.climb = velocity.y;
+            wait.climb = velocity.dot(up);
         }
     }
 
@@ -211,7 +223,8 @@ class CharacterRider extends Rider {
         if (isHeld && wait) {
             wait.holders.add(this);
         } else if (isHeld) {
-            waits.set(character, { position: this.position.clone(), climb: this.velocity.y, holders: new Set([this]) });
+            const climb = this.velocity.dot(this.up);
+            waits.set(character, { position: this.position.clone(), climb, holders: new Set([this]) });
         } else if (wait?.holders.delete(this) && wait.holders.size === 0) {
             waits.delete(character);
         }
@@ -219,8 +232,15 @@ class CharacterRider extends Rider {
 
     public override lift(rise: number): void {
         this.noteLift(rise);
-        this.character.setPosition(this.position.addInPlaceFromFloats(0, rise, 0));
+        this.character.setPosition(this.up.scaleAndAddToRef(rise, this.position));
         waits.get(this.character)?.position.copyFrom(this.position);
+    }
+
+    public override standUp(): void {
+        const { _orientation: orientation, _transformNode: node } = this.character as unknown as ICharacterData;
+        // The vector that it has may be shared.
+        this.character.up = this.ownUp.copyFrom(this.up);
+        node.rotationQuaternion!.copyFrom(orientation.copyFrom(standUpInPlace(this.rotation, this.up)));
     }
 }
 

@@ -5,6 +5,7 @@ import { Box } from "../../core/box.js";
 import type { IGroundBox } from "../../core/edits/frozenEdits.js";
 import type { Mapping } from "../../core/mapping.js";
 import type { Surface } from "../surface/surface.js";
+import type { IPose } from "./havok/havok.js";
 import type { IBounds, ISolid } from "./havok/sweeper.js";
 import { createHeightFields, createMesh, patchSize, type IPatchGrid } from "./patchShapes.js";
 
@@ -16,6 +17,19 @@ export interface ISheetOptions {
 
 /** Havok splits every cell from (−x, +z) to (+x, −z). Where ours are split the other way, the body turns by 90°. */
 const isTurned = ({ scale }: Mapping): boolean => scale[0] * scale[1] > 0;
+
+/** Level, and in the middle of a patch. On round ground it is at that sample's height, so that vertices keep their bits. */
+function poseOf({ min }: Box, heights: Float32Array, place: Mapping): IPose {
+    const middle = [min[0] + patchSize / 2, min[1] + patchSize / 2, place.curvature ? heights[heights.length >> 1] : 0];
+    const rotation = Quaternion.FromEulerAngles(0, isTurned(place) ? Math.PI / 2 : 0, 0);
+    if (place.curvature) {
+        const [x, y] = [Vector3.Right(), Vector3.Up()].map((axis) =>
+            place.tiltInPlace(middle, axis.applyRotationQuaternionInPlace(rotation)),
+        );
+        Quaternion.RotationQuaternionFromAxisToRef(x, y, x.cross(y), rotation).normalize();
+    }
+    return { position: place.toWorld(middle, new Vector3()), rotation };
+}
 
 /** A patch's ground as it was at one time. It never changes, so what stood on it can be told from what lay under it. */
 export class Sheet implements ISolid {
@@ -29,8 +43,7 @@ export class Sheet implements ISolid {
         public readonly shapes: readonly PhysicsShape[],
         private readonly place: Mapping,
     ) {
-        this.position = place.toWorld([box.min[0] + patchSize / 2, box.min[1] + patchSize / 2, 0], new Vector3());
-        this.rotation = Quaternion.FromEulerAngles(0, isTurned(place) ? Math.PI / 2 : 0, 0);
+        ({ position: this.position, rotation: this.rotation } = poseOf(box, heights, place));
     }
 
     /** The sheet of a box of samples, if they are at hand. */
@@ -67,6 +80,18 @@ export class Sheet implements ISolid {
                 return x < box.max[0] - 1 && y < box.max[1] - 1 && !ground.isHole(x, y);
             },
         };
+        if (place.curvature) {
+            const { position, rotation } = poseOf(box, heights, place);
+            const toLocal = rotation.conjugate();
+            grid.vertexAt = (column, row) => {
+                const [x, y] = toSample(column, row);
+                const vertex = place.toWorld(
+                    [box.min[0] + x, box.min[1] + y, grid.heightAt(column, row)],
+                    new Vector3(),
+                );
+                return vertex.subtractInPlace(position).applyRotationQuaternionInPlace(toLocal);
+            };
+        }
         const { shape, friction, restitution } = options;
         const shapes = (shape === "mesh" ? createMesh : createHeightFields)(grid, scene);
         shapes.forEach((each) => (each.material = { friction, restitution }));
@@ -82,19 +107,22 @@ export class Sheet implements ISolid {
         return new Sheet(this.box, this.heights, this.shapes, this.place.clone(place));
     }
 
-    /** The lowest and the highest world y of the cells under some bounds, holes or not. */
-    public rangeUnder(bounds: IBounds): [number, number] {
+    /** How far over a point the lowest and the highest of the cells under some bounds are, holes or not. */
+    public rangeUnder(bounds: IBounds, point: Vector3): [number, number] {
         const { box, heights, place } = this;
-        const { min, max } = place.samplesUnder(bounds).intersectInPlace(box);
         let [low, high] = [Infinity, -Infinity];
-        for (let y = min[1]; y < max[1]; y++) {
-            for (let x = min[0]; x < max[0]; x++) {
-                const height = place.scale[2] * heights[(y - box.min[1]) * box.size(0) + x - box.min[0]];
-                low = Math.min(low, height);
-                high = Math.max(high, height);
+        for (const { min, max } of place.samplesUnder(bounds).map((under) => under.intersectInPlace(box))) {
+            for (let y = min[1]; y < max[1]; y++) {
+                for (let x = min[0]; x < max[0]; x++) {
+                    const height = place.scale[2] * heights[(y - box.min[1]) * box.size(0) + x - box.min[0]];
+                    low = Math.min(low, height);
+                    high = Math.max(high, height);
+                }
             }
         }
-        return [this.position.y + low, this.position.y + high];
+        const zero = (place.curvature ? 0 : this.position.y) - place.altitudeOf(point);
+        // Between the vertices of round ground, a triangle sags.
+        return [zero + low - (place.curvature * place.cellSize ** 2) / 2, zero + high];
     }
 }
 

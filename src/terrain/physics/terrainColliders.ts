@@ -1,3 +1,4 @@
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Observable } from "@babylonjs/core/Misc/observable.js";
 import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
@@ -7,9 +8,11 @@ import type { EditWatcher } from "../../core/edits/callQueue.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import type { Mapping } from "../../core/mapping.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
+import type { ClipmapPlanet } from "../planet/clipmapPlanet.js";
 import { surfaceOf, type Surface } from "../surface/surface.js";
 import { checkRadius } from "../surface/retention.js";
-import { boxUnder } from "./footing.js";
+import { boxesUnder } from "./footing.js";
+import type { IAttractor } from "./havok/gravity.js";
 import { Havok } from "./havok/havok.js";
 import { Lifter } from "./lifter.js";
 import { Newcomers } from "./newcomers.js";
@@ -28,14 +31,21 @@ export interface ITerrainCollidersOptions {
     friction?: number;
     /** 0 by default. */
     restitution?: number;
-    /** Meshes let a ball roll more smoothly than height fields, the default, but are slower to make and less exact. */
+    /**
+     * Meshes let a ball roll more smoothly than height fields, the default, but are slower to make and less exact. A
+     * planet has only meshes.
+     */
     shape?: "heightField" | "mesh";
+    /** A planet's, in metres a second squared. By default as strong as the scene's, whose place it takes. */
+    gravity?: number;
 }
 
 /** How far ahead heights are fetched, in seconds. */
 const lookAhead = 0.5;
+/** At this radius, 32 bits tell positions apart to 8 mm. */
+const largestWithoutRegions = 1e5;
 
-/** Gives a terrain Physics V2 colliders, in patches around all that moves. */
+/** Gives a terrain or a planet Physics V2 colliders, in patches around all that moves. A planet also gets gravity. */
 export class TerrainColliders {
     /** Hears of each patch's static body as it is made, for collision filters and callbacks. */
     public readonly onBodyCreatedObservable = new Observable<PhysicsBody>();
@@ -44,7 +54,8 @@ export class TerrainColliders {
 
     private readonly surface: Surface;
     private readonly engine: PhysicsEngine;
-    private readonly options: Required<ITerrainCollidersOptions>;
+    private readonly options: Required<Omit<ITerrainCollidersOptions, "gravity">>;
+    private readonly attractor: IAttractor | null;
     private readonly havok: Havok;
     private readonly patches: Patches;
     private readonly newcomers: Newcomers;
@@ -57,7 +68,7 @@ export class TerrainColliders {
     /** Whether all targets have been tracked since the last update, and since the last of them was made. */
     private isSurveyed = false;
 
-    public constructor(terrain: ClipmapTerrain, options: ITerrainCollidersOptions = {}) {
+    public constructor(terrain: ClipmapTerrain | ClipmapPlanet, options: ITerrainCollidersOptions = {}) {
         const surface = (this.surface = surfaceOf(terrain));
         checkOptions(options);
         this.engine = surface.scene.getPhysicsEngine?.() as PhysicsEngine;
@@ -65,14 +76,28 @@ export class TerrainColliders {
             throw new Error("TerrainColliders need Physics V2. Call scene.enablePhysics with a HavokPlugin first.");
         }
         const { follow = [], followAllBodies = true, radius = 8 * surface.mapping.cellSize } = options;
-        const { friction = 0.5, restitution = 0, shape = "heightField" } = options;
+        const { curvature } = surface.mapping;
+        const { friction = 0.5, restitution = 0, shape = curvature ? "mesh" : "heightField", gravity } = options;
         this.options = { follow, followAllBodies, radius, friction, restitution, shape };
         checkRadius(surface, radius, mostCells);
         check(friction >= 0, "friction", "0 or more", friction);
         check(restitution >= 0, "restitution", "0 or more", restitution);
         check(shape === "heightField" || shape === "mesh", "shape", '"heightField" or "mesh"', shape);
         check(Array.isArray(follow), "follow", "an array", follow);
+        check(!curvature || shape === "mesh", "shape", '"mesh" on a planet, as height fields are flat', shape);
+        if (gravity !== undefined) {
+            check(curvature > 0, "gravity", "left out for a terrain, which has the scene's", gravity);
+            check(Number.isFinite(gravity) && gravity >= 0, "gravity", "a number of 0 or more", gravity);
+        }
         this.havok = Havok.Of(this.engine);
+        if (curvature && curvature < 1 / largestWithoutRegions && !this.havok.hasRegions) {
+            throw new Error(
+                `A planet with a radius of ${Math.round(1 / curvature / 1000)} km is too large for Havok's 32-bit floats. ` +
+                    "Create the engine with useLargeWorldRendering: true (a NullEngine's scene with useFloatingOrigin: " +
+                    "true), and the HavokPlugin without disableWorldRegions, or keep to a radius of 100 km.",
+            );
+        }
+        this.attractor = curvature ? { surface, strength: () => gravity ?? this.engine.gravity.length() } : null;
         this.patches = new Patches(surface, this.havok, this.options, (body) =>
             this.onBodyCreatedObservable.notifyObservers(body),
         );
@@ -93,6 +118,9 @@ export class TerrainColliders {
         ];
         const watcher: EditWatcher = (box) => (this.survey(), this.newcomers.expect(box));
         const stops = surface.source.pendingEdits.map((edits) => edits.watch(watcher));
+        if (this.attractor) {
+            stops.push(this.havok.gravity.add(this.attractor));
+        }
         this.update();
     }
 
@@ -101,6 +129,12 @@ export class TerrainColliders {
         const bodies: PhysicsBody[] = [];
         this.patches.all.forEach((patch) => bodies.push(...patch.bodies.values()));
         return bodies;
+    }
+
+    /** What a body falls by at a point, for character controllers: the nearest planet's gravity, or else the scene's. */
+    public getGravity(position: Vector3, result = new Vector3()): Vector3 {
+        check(Number.isFinite(position?.x + position?.y + position?.z), "position", "a finite Vector3", position);
+        return this.havok.gravity.pullToRef(position, result) ?? result.copyFrom(this.engine.gravity);
     }
 
     /** Keeps colliders within `radius` of a character controller, a body, a node or a point. */
@@ -194,7 +228,10 @@ export class TerrainColliders {
 
     private track(rider: Rider, target: ColliderTarget): void {
         const { isNew } = rider;
-        const isTeleported = rider.track();
+        const isTeleported = rider.track(this.surface.mapping);
+        if (rider.standUp && this.attractor && this.attractor === this.havok.gravity.nearestTo(rider.position)) {
+            rider.standUp();
+        }
         if (rider.lift && isNew) {
             this.newcomers.add(rider, this.births?.get(target));
         } else if (rider.lift && isTeleported) {
@@ -220,12 +257,13 @@ export class TerrainColliders {
         const { surface, patches } = this;
         const { position, velocity } = rider;
         // It may have been put where an edit that still waits will make room for it.
-        const isEarly = this.newcomers.has(rider) && surface.source.willChange(boxUnder(rider, patches.place));
+        const isEarly =
+            this.newcomers.has(rider) && boxesUnder(rider, patches.place).some((box) => surface.source.willChange(box));
         const isSupported = patches.cover(rider, longestStep, 0) && !isEarly;
         patches.cover(rider, lookAhead, radius);
         this.lifter.watch(rider, isSupported);
-        const ground = surface.find(position.x, position.z);
-        rider.clearance = position.y - (ground ? surface.heightOf(ground) : NaN);
+        const ground = surface.findUnder(position);
+        rider.clearance = patches.place.altitudeOf(position) - (ground ? surface.heightOf(ground) : NaN);
         // What flies high above a coarse level has no need to wait for the finest.
         const doubt = 4 * 2 ** (ground?.cell.level ?? 0) * Math.abs(patches.place.scale[0]);
         const isHigh = rider.clearance > rider.size + velocity.length() * longestStep + doubt;

@@ -1,3 +1,4 @@
+import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkFinite } from "../../core/checks.js";
@@ -7,10 +8,15 @@ import { latitudeOf, longitudeOf } from "../../core/planet/ellipsoid.js";
 import type { PlanetNodeMapping } from "../../runtime/planet/planetNodeMapping.js";
 import type { PlanetRadius } from "../../sources/planet/radius.js";
 import { ClipmapGround, type IClipmapGroundOptions } from "../clipmapGround.js";
+import type { IGroundBounds } from "../framing/survey.js";
 import type { IGround } from "../surface/surface.js";
+import { fitClipPlanes } from "./clipPlanes.js";
+import { framePlanetAsync } from "./framePlanet.js";
+import { GeospatialCameras } from "./geospatialCameras.js";
 import { toPlace } from "./place.js";
 import type { PlanetBrush } from "./planetBrush.js";
 import { planetForm } from "./planetForm.js";
+import type { PlanetSurface } from "./planetSurface.js";
 
 export interface IClipmapPlanetOptions extends IClipmapGroundOptions {
     /** By default that of the heights' own body, or else WGS 84's. */
@@ -28,6 +34,8 @@ const point = createMapPoint();
  */
 export class ClipmapPlanet extends ClipmapGround<PlanetBrush> {
     public readonly radius: { readonly equatorial: number; readonly polar: number };
+    /** Whether each frame keeps the `GeospatialCamera`s that draw it above the ground, and fits their clip planes. */
+    public managesCameras = true;
 
     public constructor(name: string, scene: Scene, options: IClipmapPlanetOptions) {
         super(name, scene, options, (heights, layout) => {
@@ -39,6 +47,7 @@ export class ClipmapPlanet extends ClipmapGround<PlanetBrush> {
         this.radius = { equatorial: radius, polar: radius * Math.sqrt(1 - eccentricitySquared) };
         this.seaLevel = seaLevel;
         this._mesh.rotationQuaternion = Quaternion.Identity();
+        new GeospatialCameras(this._surface as PlanetSurface, this._mesh, () => this.managesCameras);
     }
 
     /** Turns the planet and all its maps about its centre. A change uploads nothing. */
@@ -109,6 +118,23 @@ export class ClipmapPlanet extends ClipmapGround<PlanetBrush> {
     /** The level that queries answer from at a place: 0 once the finest data is there, and `null` if they give `null`. */
     public getLevelAtLonLat(longitude: number, latitude: number): number | null {
         return this.find(longitude, latitude)?.cell.level ?? null;
+    }
+
+    /**
+     * Sets a camera's `minZ` by its height over the ground, and its `maxZ` beyond all that it can see of the scene's
+     * planets. Call it before each frame.
+     */
+    public fitClipPlanes(camera: Camera): void {
+        check(!!camera?.getScene && "minZ" in camera, "camera", "a camera", camera);
+        fitClipPlanes(this._surface as PlanetSurface, camera);
+    }
+
+    /**
+     * Puts a free, arc-rotate or geospatial camera where it sees the whole planet, from the side that it is on and with north
+     * up, and fits its clip planes. Gives the box around the planet. Needs no render loop.
+     */
+    public frameAsync(camera: Camera): Promise<IGroundBounds> {
+        return framePlanetAsync(this._surface as PlanetSurface, camera);
     }
 
     private locate(longitude: number, latitude: number): MapPoint {

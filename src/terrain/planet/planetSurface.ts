@@ -1,5 +1,6 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Scene } from "@babylonjs/core/scene.js";
 import type { Box } from "../../core/box.js";
 import type { IFootprint } from "../../core/edits/brushes.js";
 import type { IVector, MapPoint } from "../../core/mapping.js";
@@ -16,11 +17,15 @@ import { Surface, type IGround, type RayCaster } from "../surface/surface.js";
 import { placeOfBrush } from "./planetBrush.js";
 
 const up = new Float64Array(3);
+const planetsOf = new WeakMap<Scene, PlanetSurface[]>();
 
 /** The ground of a planet, whose heights count from its ellipsoid. */
 export class PlanetSurface extends Surface {
     public override readonly faceCount = faceCount;
     declare public readonly query: PlanetQuery;
+
+    /** All the planets of its scene. */
+    public readonly planets: PlanetSurface[];
 
     declare protected readonly lastMapping: PlanetNodeMapping;
 
@@ -29,6 +34,10 @@ export class PlanetSurface extends Surface {
     public constructor(heights: Source, node: TransformNode, signal: AbortSignal) {
         super(heights, node, 0, signal, PlanetNodeMapping, PlanetEditLayers);
         this.flooded = new FloodedQuery(this.source, this.lastMapping, (error) => this.reportThrown(error));
+        this.planets = planetsOf.get(this.scene) ?? [];
+        planetsOf.set(this.scene, this.planets);
+        this.planets.push(this);
+        this.own(() => this.planets.splice(this.planets.indexOf(this), 1));
     }
 
     public override get mapping(): PlanetNodeMapping {

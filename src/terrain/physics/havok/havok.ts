@@ -4,6 +4,7 @@ import { PhysicsPrestepType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlu
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { PhysicsEngine } from "@babylonjs/core/Physics/v2/physicsEngine.js";
 import type { HavokPhysicsWithBindings } from "@babylonjs/havok";
+import { Gravity } from "./gravity.js";
 import { Holds } from "./holds.js";
 import { reachOf, type IBodyData, type IRegion, type Plugin } from "./internals.js";
 import { askAllRegions } from "./regionQueries.js";
@@ -20,6 +21,7 @@ const adapters = new WeakMap<Plugin, Havok>();
 export class Havok {
     public readonly api: HavokPhysicsWithBindings;
     public readonly holds: Holds;
+    public readonly gravity: Gravity;
     /** Hears of each body from its constructor, before it has a shape. */
     public readonly onNewBodyObservable = new Observable<PhysicsBody>();
 
@@ -31,6 +33,7 @@ export class Havok {
         // The module may serve other scenes too, so the hooks go on an object of this plugin's own.
         plugin._hknp = Object.create(this.api);
         this.holds = new Holds(plugin, this.api);
+        this.gravity = new Gravity(plugin, this.api, this.holds);
         askAllRegions(plugin, this.api);
         const changeRegion = plugin._reRegionBodyPluginData.bind(plugin);
         plugin._reRegionBodyPluginData = (data) => void (this.pinned.has(data) || changeRegion(data));
@@ -56,6 +59,11 @@ export class Havok {
         return adapters.get(plugin)!;
     }
 
+    /** Whether far bodies get origins of their own. */
+    public get hasRegions(): boolean {
+        return this.plugin._areFloatingOriginWorldRegionsEnabled();
+    }
+
     public dataOf(body: PhysicsBody, instance?: number): IBodyData {
         return this.plugin._getPluginReference(body, instance);
     }
@@ -76,11 +84,7 @@ export class Havok {
     }
 
     public isWithin({ floatingOrigin }: IRegion, position: Vector3): boolean {
-        const { plugin } = this;
-        return (
-            !plugin._areFloatingOriginWorldRegionsEnabled() ||
-            position.equalsWithEpsilon(floatingOrigin, reachOf(plugin))
-        );
+        return !this.hasRegions || position.equalsWithEpsilon(floatingOrigin, reachOf(this.plugin));
     }
 
     /** Makes now the teleport and the change of region that the next step would, and reads the outcome. */
@@ -90,7 +94,7 @@ export class Havok {
         if (!instance && body.getPrestepType() === PhysicsPrestepType.TELEPORT) {
             plugin.setPhysicsBodyTransformation(body, body.transformNode);
         }
-        if (plugin._areFloatingOriginWorldRegionsEnabled()) {
+        if (this.hasRegions) {
             plugin._reRegionBodyPluginData(data);
         }
         const pose = this.api.HP_Body_GetQTransform(data.hpBodyId)[1];
@@ -100,12 +104,15 @@ export class Havok {
     }
 
     /** Moves a body up without changing its velocity, and wakes it. */
-    public raise(body: PhysicsBody, instance: number | undefined, rise: number): void {
+    public raise(body: PhysicsBody, instance: number | undefined, rise: number, up: Vector3): void {
         const { api } = this;
         const { hpBodyId } = this.dataOf(body, instance);
         if (rise > 0) {
             const pose = api.HP_Body_GetQTransform(hpBodyId)[1];
-            pose[0][1] += rise;
+            pose[0] = up
+                .scale(rise)
+                .addInPlaceFromFloats(...pose[0])
+                .asArray();
             api.HP_Body_SetQTransform(hpBodyId, pose);
             // The step would take the body back to its node.
             if (!body.disablePreStep) {

@@ -27,6 +27,10 @@ export class Holds {
             this.forEachFree(body, instance, (each) => applyTorque(body, torque, each));
     }
 
+    public has(data: IBodyData): boolean {
+        return this.holders.has(data);
+    }
+
     public add(data: IBodyData, holder: object): void {
         this.holders.set(data, (this.holders.get(data) ?? new Set()).add(holder));
     }

@@ -1,4 +1,5 @@
-import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { CastingResult } from "@babylonjs/core/Physics/castingResult.js";
 import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import type { HavokPlugin } from "@babylonjs/core/Physics/v2/Plugins/havokPlugin.js";
@@ -11,6 +12,7 @@ import type { ContactPoint, HavokPhysicsWithBindings, HP_BodyId, HP_CollectorId,
 export interface IRegion {
     readonly world: HP_WorldId;
     readonly floatingOrigin: Vector3;
+    readonly gravity: [number, number, number];
 }
 
 /** A body, or one of its thin instances. */
@@ -37,6 +39,12 @@ export type Plugin = Pick<
     _reRegionBodyPluginData(data: IBodyData): void;
     _populateHitData(contact: ContactPoint, result: CastingResult): void;
 };
+
+/** A character controller's private members: how its shape is turned in its own queries, and the node of its body. */
+export interface ICharacterData {
+    readonly _orientation: Quaternion;
+    readonly _transformNode: TransformNode;
+}
 
 export const noBody: HP_BodyId = [0n];
 

@@ -1,6 +1,7 @@
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import type { HavokPhysicsWithBindings, HP_BodyId, HP_CollectorId, HP_WorldId } from "@babylonjs/havok";
+import { standUpInPlace } from "../../surface/upright.js";
 import type { IPose } from "./havok.js";
 import { noBody } from "./internals.js";
 
@@ -14,9 +15,17 @@ export interface IBounds {
     readonly max: Vector3;
 }
 
+/** A shape with its bounds in the world, and with the heights of its bottom and its top over its position. */
+export interface IPlaced extends IBounds {
+    readonly rider: ISolid;
+    readonly up: Vector3;
+    readonly bottom: number;
+    readonly top: number;
+}
+
 const mostHits = 16;
 
-/** Moves one shape against another along y, in a Havok world of its own, where nothing else gets in the way. */
+/** Moves one shape against another along its up, in a Havok world of its own, where nothing else gets in the way. */
 export class Sweeper {
     private readonly world: HP_WorldId;
     private readonly obstacle: HP_BodyId;
@@ -30,17 +39,22 @@ export class Sweeper {
         this.several = api.HP_QueryCollector_Create(mostHits)[1];
     }
 
-    public boundsOf({ shape, position, rotation }: ISolid): IBounds {
-        const box = this.api.HP_Shape_GetBoundingBox(shape._pluginData, [[0, 0, 0], rotation.asArray()])[1];
+    public place<T extends ISolid>(rider: T, up: Vector3): IPlaced & { rider: T } {
+        const { shape, position, rotation } = rider;
+        const boxAt = (turn: Quaternion): number[][] =>
+            this.api.HP_Shape_GetBoundingBox(shape._pluginData, [[0, 0, 0], turn.asArray()])[1];
+        const box = boxAt(rotation);
         const [min, max] = box.map((corner) => Vector3.FromArray(corner).addInPlace(position));
-        return { min, max };
+        const level =
+            up.y === 1 ? box : boxAt(standUpInPlace(Quaternion.Identity(), up).conjugate().multiply(rotation));
+        return { rider, up, min, max, bottom: level[0][1], top: level[1][1] };
     }
 
     /**
-     * Where `solid` first meets `obstacle`, on its way between two heights that count from its own. NaN if it does not.
-     * @param leastTilt leaves out contacts whose normals have less y than this
+     * Where a shape first meets `obstacle`, on its way between two heights that count from its own. NaN if it does not.
+     * @param leastTilt leaves out contacts whose normals have less of up than this
      */
-    public sweep(solid: ISolid, from: number, to: number, obstacle: ISolid, leastTilt = 0): number {
+    public sweep({ rider: solid, up }: IPlaced, from: number, to: number, obstacle: ISolid, leastTilt = 0): number {
         const { api, world } = this;
         const collector = leastTilt > 0 ? this.several : this.nearest;
         const offset = obstacle.position.subtract(solid.position).asArray();
@@ -50,15 +64,15 @@ export class Sweeper {
         api.HP_World_ShapeCastWithCollector(world, collector, [
             solid.shape._pluginData,
             solid.rotation.asArray(),
-            [0, from, 0],
-            [0, to, 0],
+            up.scale(from).asArray(),
+            up.scale(to).asArray(),
             false,
             noBody,
         ]);
         let first = Infinity;
         for (let index = api.HP_QueryCollector_GetNumHits(collector)[1] - 1; index >= 0; index--) {
             const [fraction, , contact] = api.HP_QueryCollector_GetShapeCastResult(collector, index)[1];
-            first = Math.abs(contact[4][1]) >= leastTilt ? Math.min(first, fraction) : first;
+            first = Math.abs(up.dot(Vector3.FromArray(contact[4]))) >= leastTilt ? Math.min(first, fraction) : first;
         }
         api.HP_World_RemoveBody(world, this.obstacle);
         return first < Infinity ? from + first * (to - from) : NaN;
