@@ -215,3 +215,12 @@ describe("a terrain with detail", () => {
         );
     });
 });
+
+it("sixteen levels take a flat terrain from 9 km to 14 cm", async () => {
+    const source = CreateDetailedHeights(
+        endless(() => 7, 9000),
+        { levels: 16 },
+    );
+    expect(source.spacing.x).toBeCloseTo(0.137, 3);
+    expect(await terrainOf(source).getHeightAtCoordinatesAsync(1234.5, -99)).toBe(7);
+});

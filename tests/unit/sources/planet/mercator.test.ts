@@ -7,6 +7,7 @@ import {
     atlasOf,
     boxAround,
     compareEdgesAsync,
+    cubeEdges,
     degreesAsync,
     globeHeight,
     largestMissAsync,
@@ -63,6 +64,18 @@ describe("a Web Mercator service on a planet", () => {
         const { cracks, heightCount } = await compareEdgesAsync(atlas, { at: [0, 0.4, 0.5, 1] });
         expect(cracks).toEqual([]);
         expect(heightCount).toBeGreaterThan(1000);
+    });
+
+    it("has the same bits at fine levels too, where most tiles are placed by a mesh", async () => {
+        // A third of the way along a polar face's edge, only its own tiles reach the latitude where zooms change.
+        const { atlas } = await serviceAsync(([x, y, z]) => 3000 * Math.sin(400 * (x + 2 * y + 3 * z)), 7);
+        const { cracks, heightCount } = await compareEdgesAsync(atlas, {
+            levels: [0],
+            edges: cubeEdges.filter(([face]) => face === 0),
+            at: [0.34, 1],
+        });
+        expect(cracks).toEqual([]);
+        expect(heightCount).toBeGreaterThan(100);
     });
 
     it("reads coarser zooms towards the poles, with no step between them", async () => {

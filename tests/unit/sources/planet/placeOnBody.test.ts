@@ -40,7 +40,16 @@ describe.each([
     ["areas from 0°", () => degreesAsync(2, 88, 4, 90, 45)],
     ["points from 180° W to 180° E", () => degreesAsync(-180, 90, 4, 91, 46)],
     ["points from 0° that lack the last column", () => degreesAsync(0, 90, 4, 90, 46)],
-    ["an equirectangular projection", () => projectedAsync("+proj=eqc +lon_0=180", [180, 0], 445277.963, [90, 45])],
+    [
+        "an equirectangular projection",
+        () =>
+            projectedAsync(
+                "+proj=eqc +lon_0=180 +a=6378137 +b=6378137 +nadgrids=@null",
+                [180, 0],
+                445277.963,
+                [90, 45],
+            ),
+    ],
     ["an array of 2 : 1", () => arrayOf(90, 45, (x, y) => globeHeight(upOf(4 * x - 178, 88 - 4 * y)))],
     ["an array of 2 : 1 cells", () => arrayOf(91, 46, (x, y) => globeHeight(upOf(4 * x - 180, 90 - 4 * y)))],
 ])("a whole body in %s", (_, openAsync) => {
