@@ -71,7 +71,7 @@ describe("a Web Mercator service on a planet", () => {
         const { atlas } = await serviceAsync(([x, y, z]) => 3000 * Math.sin(400 * (x + 2 * y + 3 * z)), 7);
         const { cracks, heightCount } = await compareEdgesAsync(atlas, {
             levels: [0],
-            edges: cubeEdges.filter(([face]) => face === 0),
+            edges: cubeEdges.filter(([face]) => face === 1),
             at: [0.34, 1],
         });
         expect(cracks).toEqual([]);
