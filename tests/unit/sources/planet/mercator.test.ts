@@ -68,9 +68,9 @@ describe("a Web Mercator service on a planet", () => {
 
     it("has the same bits at fine levels too, where most tiles are placed by a mesh", async () => {
         // A third of the way along a polar face's edge, only its own tiles reach the latitude where zooms change.
-        const { atlas } = await serviceAsync(([x, y, z]) => 3000 * Math.sin(400 * (x + 2 * y + 3 * z)), 7);
+        const { atlas } = await serviceAsync(([x, y, z]) => 3000 * Math.sin(400 * (x + 2 * y + 3 * z)), 8);
         const { cracks, heightCount } = await compareEdgesAsync(atlas, {
-            levels: [0],
+            levels: [1],
             edges: cubeEdges.filter(([face]) => face === 1),
             at: [0.34, 1],
         });
