@@ -20,6 +20,8 @@ export class Eye {
     public follow(target: IAimTarget, fadeStep: number, ground?: Mapping): void {
         const { camera, sights, aim } = this;
         const { rigCameras } = camera;
+        // Babylon finds that a parent has moved only as it draws.
+        camera.parent?.computeWorldMatrix(true);
         sights.length = rigCameras.length || 1;
         for (let index = 0; index < sights.length; index++) {
             const each = rigCameras[index] ?? camera;

@@ -22,6 +22,7 @@ export function focusPosition(focus: Focus, scene: Scene): Readonly<Vector3> {
         return target;
     }
     if ("globalPosition" in target) {
+        target.parent?.computeWorldMatrix(true);
         // Brings `globalPosition` up to date, which keeps all 64 bits where a matrix may not.
         (target as Camera).getViewMatrix();
         return (target as Camera).globalPosition;

@@ -11,6 +11,7 @@ const isOnDisk = (url: string): boolean => /^file:/i.test(url);
 
 /** Opens a file by its first bytes, and reads the rest by range where the server allows that. */
 export async function openUrlAsync(url: string, fetcher: Fetcher, signal?: AbortSignal): Promise<IBytes> {
+    let isFresh = false;
     const getAsync = async (range: IRange | undefined, signal?: AbortSignal): Promise<IDownload> => {
         const checkSize = (size: number, start: Uint8Array): void => {
             if (range && size > Math.max(range.length, limits.bytesWithoutRange) && readsByRange(start)) {
@@ -21,7 +22,7 @@ export async function openUrlAsync(url: string, fetcher: Fetcher, signal?: Abort
             }
             checkBytes("The file", size);
         };
-        const download = await fetcher.getAsync({ url, range, checkSize }, signal);
+        const download = await fetcher.getAsync({ url, range, isFresh, checkSize }, signal);
         if (!download) {
             throw new Error(isOnDisk(url) ? "There is no such file." : "The server has no such file (HTTP 404).");
         }
@@ -48,7 +49,13 @@ export async function openUrlAsync(url: string, fetcher: Fetcher, signal?: Abort
         }
         const length = Math.min(wanted, (size ?? Infinity) - offset);
         checkBytes("A part of the file", length);
-        const asked = await getAsync({ offset, length }, signal);
+        const wasFresh = isFresh;
+        let asked = await getAsync({ offset, length }, signal);
+        if (size && !asked.bytes.length && !wasFresh) {
+            // Chromium's cache can keep a file's ranges in such a state that it gives some of them empty, ever after.
+            isFresh = true;
+            asked = await getAsync({ offset, length }, signal);
+        }
         const part = asked.isRefused && !size ? await getAsync({ offset, length: Infinity }, signal) : asked;
         if (part.size && size && part.size !== size && !part.isWhole) {
             throw new Error("The file has changed on the server since it was opened. Open it again.");

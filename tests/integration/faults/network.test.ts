@@ -186,6 +186,13 @@ describe("a file on a server", () => {
         expect(await southWest(`${(await serverAsync(handle)).url}/HILL.R16?v=1.png`)).toEqual([0, 8]);
     });
 
+    it("is asked for past the browser's cache once that gives a range empty", async () => {
+        const server = await serverAsync((request, response) => sendRange(request, response, raw));
+        const spoiltCache = (url, init) =>
+            init.cache || init.headers.Range.includes("=0-") ? fetch(url, init) : new Response("", { status: 206 });
+        expect(await southWest(`${server.url}/hill.r16`, { fetch: spoiltCache })).toEqual([0, 8]);
+    });
+
     it("is refused at its first bytes if it is large and the server ignores Range", async () => {
         const server = await serverAsync((_, response) =>
             response.writeHead(200, { "Content-Length": 9e9 }).write("II*\0 and so on"),

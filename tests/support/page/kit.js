@@ -5,6 +5,7 @@ import { grounds, hash } from "./grounds.js";
 import { census, kinds } from "./kinds.js";
 import * as layers from "./layers.js";
 import * as phones from "./phones.js";
+import * as planets from "./planets.js";
 import * as sharpness from "./sharpness.js";
 import * as twins from "./twins.js";
 import * as volumes from "./volumes.js";
@@ -115,6 +116,7 @@ globalThis.kit = {
     ...graphs,
     ...layers,
     ...phones,
+    ...planets,
     ...sharpness,
     ...twins,
     ...volumes,
