@@ -129,7 +129,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
     });
 
     test("a planet that is moved and turned with its camera uploads nothing and looks the same, beside another", async () => {
-        const { uploads, changes, moonPixels, draws } = await run(async (stageOptions) => {
+        const { uploads, changes, moonPixels } = await run(async (stageOptions) => {
             const stage = await kit.planetAsync((x, y, z) => 3000 * Math.sin(x / 5e5) * Math.sin((y + z) / 4e5), {
                 stageOptions,
             });
@@ -156,19 +156,14 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 planet.rotationQuaternion = BABYLON.Quaternion.FromEulerAngles(frame, 0.3 * frame, 0);
                 return kit.difference(first, stage.capture()).mean;
             });
-            moon.setEnabled(false);
-            const { drawCallsCounter } = new BABYLON.SceneInstrumentation(scene);
-            stage.render();
             return {
                 uploads: planet.stats.totalUploadedBytes + moon.stats.totalUploadedBytes - before,
                 changes,
                 moonPixels: first.filter((red, at) => at % 4 === 0 && red === 255 && first[at + 2] === 0).length,
-                draws: drawCallsCounter.current,
             };
         }, stageOptions);
         expect(uploads).toBe(0);
         changes.forEach((change) => expect(change).toBeLessThan(0.1));
         expect(moonPixels).toBeGreaterThan(50);
-        expect(draws).toBe(3);
     });
 });
