@@ -78,11 +78,23 @@ describe.each([
         const misses = crates.map((crate, at) =>
             Vector3.Distance(positionOf(crate), new Vector3(...over(places[at], 50.5))),
         );
-        // A crate skids a little as it lands on a mesh.
+        // A crate skids a little on the triangles' edges as it lands.
         expect(Math.max(...misses)).toBeLessThan(0.15);
         const resting = crates.map((crate) => positionOf(crate).asArray());
         run(120);
         expect(crates.map((crate) => positionOf(crate).asArray())).toEqual(resting);
+    });
+
+    test("a stack comes to rest with no speed left", () => {
+        const { planet, addBody, nodeAt, boxShape, run, over } = planetWorld(() => 50, options);
+        const nodes = [50.52, 51.54, 52.56, 53.58].map((height) => nodeAt(...over([10, 20], height)));
+        const crates = nodes.map((node) =>
+            addBody(node.setDirection(planet.getUp(node.position)), boxShape([1, 1, 1])),
+        );
+        run(300);
+        expect(crates.map(isAsleep)).toEqual([true, true, true, true]);
+        expect(Vector3.Distance(nodes[3].position, new Vector3(...over([10, 20], 53.5)))).toBeLessThan(0.05);
+        expect(crates[3].getLinearVelocity().length()).toBeLessThan(0.01);
     });
 
     test("rising ground lifts a stack and a character over a corner, and a hole drops them", () => {

@@ -1,5 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { HavokPhysicsWithBindings } from "@babylonjs/havok";
+import type { HavokPhysicsWithBindings, HP_BodyId } from "@babylonjs/havok";
 import { listen } from "../../../core/listen.js";
 import type { Surface } from "../../surface/surface.js";
 import type { Holds } from "./holds.js";
@@ -11,7 +11,12 @@ export interface IAttractor {
     strength(): number;
 }
 
-const [position, velocity] = [new Vector3(), new Vector3()];
+/** Of their shared gravity. A body that differs from it by more would creep sideways within each step. */
+const mostSpread = 0.05;
+
+const [position, shared] = [new Vector3(), new Vector3()];
+const falling: HP_BodyId[] = [];
+const pulls: Vector3[] = [];
 
 /** While a scene has planets, each dynamic body falls towards the nearest, and the scene's own gravity does not act. */
 export class Gravity {
@@ -28,8 +33,7 @@ export class Gravity {
             if (!region) {
                 return step(world, seconds);
             }
-            this.accelerate(region, seconds);
-            api.HP_World_SetGravity(world, [0, 0, 0]);
+            api.HP_World_SetGravity(world, this.accelerate(region, seconds).asArray());
             const result = step(world, seconds);
             api.HP_World_SetGravity(world, region.gravity);
             return result;
@@ -60,9 +64,37 @@ export class Gravity {
         return nearest && nearest.surface.mapping.upToRef(point, result).scaleInPlace(-nearest.strength());
     }
 
-    /** Havok has only one gravity for a world, so each body that is awake gets its step's worth of speed. */
-    private accelerate(region: IRegion, seconds: number): void {
+    /**
+     * Havok has one gravity for a world, under which landings are calmest. This returns the bodies' mean where they all fall
+     * much the same way, and otherwise none. Each body gets the rest of its step's worth of speed at once.
+     */
+    private accelerate(region: IRegion, seconds: number): Vector3 {
+        const { api } = this;
+        const count = this.findFalling(region);
+        shared.setAll(0);
+        for (let at = 0; at < count; at++) {
+            pulls[at].scaleAndAddToRef(1 / count, shared);
+        }
+        for (let at = 0; at < count; at++) {
+            if (Vector3.Distance(pulls[at], shared) > mostSpread * shared.length()) {
+                shared.setAll(0);
+            }
+        }
+        for (let at = 0; at < count; at++) {
+            const id = falling[at];
+            const gain = pulls[at].subtractInPlace(shared).scaleInPlace(seconds * api.HP_Body_GetGravityFactor(id)[1]);
+            api.HP_Body_SetLinearVelocity(
+                id,
+                gain.addInPlaceFromFloats(...api.HP_Body_GetLinearVelocity(id)[1]).asArray(),
+            );
+        }
+        return shared;
+    }
+
+    /** Fills `falling` and `pulls`, and returns how many there are. Bodies that sleep or wait are left alone. */
+    private findFalling(region: IRegion): number {
         const { api, plugin } = this;
+        let count = 0;
         for (const { body, index } of plugin._bodies.values()) {
             const data = plugin._getPluginReference(body, index);
             const id = data.hpBodyId;
@@ -73,10 +105,10 @@ export class Gravity {
                 api.HP_Body_GetActivationState(id)[1] === api.ActivationState.ACTIVE;
             if (falls) {
                 position.fromArray(api.HP_Body_GetQTransform(id)[1][0]).addInPlace(region.floatingOrigin);
-                this.pullToRef(position, velocity)!.scaleInPlace(seconds * api.HP_Body_GetGravityFactor(id)[1]);
-                velocity.addInPlaceFromFloats(...api.HP_Body_GetLinearVelocity(id)[1]);
-                api.HP_Body_SetLinearVelocity(id, velocity.asArray());
+                this.pullToRef(position, (pulls[count] ??= new Vector3()));
+                falling[count++] = id;
             }
         }
+        return count;
     }
 }
