@@ -25,7 +25,8 @@ export class SurfaceSource extends EditedHeights {
         const { m } = this.node.computeWorldMatrix(true);
         return {
             position: [m[12], m[13], m[14]],
-            scale: [m[0], m[5], m[10]].map((factor) => factor || smallestScale),
+            // A planet is never scaled, but may be turned.
+            scale: this.body ? [1, 1, 1] : [m[0], m[5], m[10]].map((factor) => factor || smallestScale),
             isRightHanded: this.node.getScene().useRightHandedSystem,
         };
     }

@@ -3,6 +3,7 @@ import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { describe, expect, test } from "@jest/globals";
 import { Box } from "../../../src/core/box.js";
 import { axisAlong, axisOf, signOf } from "../../../src/core/planet/cube.js";
+import { CreateDetailedHeights } from "../../../src/index.js";
 import { largestDifference, roughHeights, terrainOf } from "../../support/ground.js";
 import { cornerLatitude, hills, LateSource, places, planetOf, randomDirection } from "../../support/planetGround.js";
 import { seeded } from "../../support/random.js";
@@ -205,6 +206,27 @@ test("a hole over a corner lets rays through on each face, until it is filled", 
         planet.edits.cutHole({ longitude, latitude, radius: 0 });
         expect(planet.getHeightAtLonLat(longitude, latitude)).toBeNull();
     }
+});
+
+test("edits that were saved before detail was added keep the edges' bits under new ones", async () => {
+    const plain = planetOf(hills(20, 90), { radius: 1000, spacing: 26 });
+    await plain.edits.flattenAsync({ ...corner, radius: 200, hardness: 0.5 }, 7);
+    const wrap = (source) => CreateDetailedHeights(source, { levels: 1 });
+    const planet = planetOf(hills(20, 90), { radius: 1000, spacing: 26, wrap });
+    await planet.edits.loadAsync(await plain.edits.saveAsync());
+    expect(await planet.getHeightAtLonLatAsync(45, cornerLatitude)).toBeCloseTo(7, 4);
+    await planet.edits.smoothAsync({ ...corner, radius: 300 });
+    await planet.retain(planet.lonLatToWorld(0, 0), 4000).whenReadyAsync();
+    expect(countCracks(planet, 0)).toBe(0);
+    expect(levels.map((level) => countCracks(planet, level, "offsets"))).toEqual(levels.map(() => 0));
+});
+
+test("a planet over a turned one's surface has its edits, and is not scaled", () => {
+    const first = planetOf(() => 0, { ...small, isMoved: true });
+    const second = planetOf(() => 0, { ...small, wrap: () => first.surface });
+    first.edits.raise({ ...corner, radius: 50 }, 5);
+    expect(second.getHeightAtLonLat(45, cornerLatitude)).toBeCloseTo(5, 5);
+    expect(second.meshes[0].scaling.asArray()).toEqual([1, 1, 1]);
 });
 
 test("what a planet cannot take is refused with a cure", async () => {
