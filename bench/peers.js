@@ -1,7 +1,8 @@
 // One flight over one tile service, beside MapLibre GL's terrain and three-tile. Pictures go to bench/results.
-import { median, savePicture, wholeFrameRenderers, withBrowser } from "./support/page.js";
+import { savePicture, wholeFrameRenderers, withBrowser } from "./support/page.js";
 import { runAsync, withContender } from "./support/peers/driver.js";
-import { pyramid, serveTile } from "./support/pyramid.js";
+import { compare, inRoundsAsync } from "./support/peers/rounds.js";
+import { serveTile } from "./support/pyramid.js";
 
 const rounds = 3;
 const names = { clipmaps: "clipmaps", maplibre: "MapLibre", threeTile: "three-tile", box: "Babylon with one box" };
@@ -28,36 +29,11 @@ const measures = {
     sharp: ["Sharp after a teleport", "ms", 1],
 };
 
-/** Rows for each contender's values of one measure, and for how ours compare with the best peer's. */
-function compare(title, [name, unit, factor], values) {
-    const { clipmaps, box, ...peers } = values;
-    const shown = { clipmaps, ...peers, ...(box && name.startsWith("Main") && { box }) };
-    const lead = Math.min(...Object.values(peers)) / clipmaps;
-    return [
-        ...Object.entries(shown).map(([file, value]) => ({ name: `${title}${name}: ${names[file]}`, value, unit })),
-        { name: `${title}${name}: the best peer's over ours`, value: lead, unit: "×", target: factor && `≥ ${factor}` },
-    ];
-}
-
-/** Each contender's results of `count` rounds, which are interleaved so that all meet the same load. */
-async function inRoundsAsync(files, count, measureAsync) {
-    const results = Object.fromEntries(files.map((file) => [file, []]));
-    for (let round = 0; round < count; round++) {
-        for (const file of files) {
-            const { tilesMade } = pyramid;
-            const result = await measureAsync(file);
-            // A run in which the server had to make tiles does not count.
-            results[file].push(pyramid.tilesMade > tilesMade ? await measureAsync(file) : result);
-        }
-    }
-    return (pick) => Object.fromEntries(files.map((file) => [file, median(results[file].flatMap(pick))]));
-}
-
 async function raceAsync(context, race) {
     const mediansOf = await inRoundsAsync(race.files, rounds, (file) => runAsync(context, file, race));
     return Object.entries(measures).flatMap(([key, measure]) => {
         const values = mediansOf((run) => run[key]);
-        return values.clipmaps === undefined ? [] : compare(race.title, measure, values);
+        return values.clipmaps === undefined ? [] : compare(names, race.title, measure, values);
     });
 }
 
@@ -69,6 +45,7 @@ async function drawAsync(context, race, label) {
         return times;
     });
     return compare(
+        names,
         race.title,
         [`Whole frame on ${label}`, "ms", 1],
         mediansOf((times) => times),

@@ -50,8 +50,8 @@ function createGround(scene, triangles, hasTexture) {
 }
 
 /** `build(scene)` makes the ground, and returns it if it streams. */
-export async function contenderAsync(build) {
-    const stage = await kit.stageAsync(view);
+export async function contenderAsync(build, engineOptions) {
+    const stage = await kit.stageAsync({ ...view, ...engineOptions });
     const { scene } = stage;
     new BABYLON.HemisphericLight("sky", new BABYLON.Vector3(-1, 1, 0), scene);
     stage.look([0.3, 45, 0.6], [60, 6, 50]);

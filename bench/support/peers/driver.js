@@ -2,12 +2,12 @@
 import { median, percentile } from "../page.js";
 import { traceFramesAsync } from "../trace.js";
 
-/** Calls `use(call, page)` on a page with an empty cache, where `call(name)` runs that step of race.js. */
-export async function withContender({ browser, server }, file, { hasImagery, link }, use) {
+/** Calls `use(call, page)` on a page with an empty cache, where `call(name)` runs that step of `folder`'s race.js. */
+export async function withContender({ browser, server }, file, { folder = "peers", hasImagery, link }, use) {
     const page = await browser.newPage();
     try {
         page.on("pageerror", console.error);
-        await page.goto(`${server.url}/bench/support/peers/index.html`);
+        await page.goto(`${server.url}/bench/support/${folder}/index.html`);
         const enterAsync = async (entry) => (await import("./race.js")).enterAsync(...entry);
         const steps = await page.evaluateHandle(enterAsync, [file, { hasImagery }]);
         if (link) {
@@ -25,20 +25,29 @@ export async function withContender({ browser, server }, file, { hasImagery, lin
     }
 }
 
+/** The path and bytes of each tile that the server has sent since the last call. */
+export function takeTiles({ bytesSent }) {
+    const tiles = [...bytesSent].filter(([path]) => path.startsWith("/tiles/"));
+    bytesSent.clear();
+    return tiles;
+}
+
+export const megabytesOf = (tiles) => tiles.reduce((sum, [, bytes]) => sum + bytes / 1e6, 0);
+
+/** A step's result, with the main thread's milliseconds in its frames. */
+export async function traceStepAsync(page, stepAsync) {
+    const { result, frames } = await traceFramesAsync(page, stepAsync);
+    const mean = frames.reduce((sum, time) => sum + time) / frames.length;
+    return { ...result, median: median(frames), slowest: percentile(frames, 0.99), mean };
+}
+
 /** Gives the measures that bench/peers.js names. */
 export function runAsync(context, file, race) {
-    const { bytesSent } = context.server;
-    const takeMegabytes = () => {
-        const tiles = [...bytesSent].filter(([path]) => path.startsWith("/tiles/"));
-        bytesSent.clear();
-        return tiles.reduce((sum, [, bytes]) => sum + bytes / 1e6, 0);
-    };
-    const flyAsync = async (call, page) => {
-        const { result, frames } = await traceFramesAsync(page, () => call("flyAsync"));
-        const mean = frames.reduce((sum, time) => sum + time) / frames.length;
-        const times = { median: median(frames), slowest: percentile(frames, 0.99), mean };
-        return { ...result, ...times, flightMegabytes: takeMegabytes() };
-    };
+    const takeMegabytes = () => megabytesOf(takeTiles(context.server));
+    const flyAsync = async (call, page) => ({
+        ...(await traceStepAsync(page, () => call("flyAsync"))),
+        flightMegabytes: takeMegabytes(),
+    });
     return withContender(context, file, race, async (call, page) => {
         takeMegabytes();
         const start = { ...(await call("startAsync")), firstMegabytes: takeMegabytes() };

@@ -1,5 +1,5 @@
 // Counts any library's draw calls and GPU memory at the WebGL calls. It drops the calls that fill pixels, with which a
-// software renderer would hold up the page, unless `fills` is "textures" or "all".
+// software renderer would hold up the page, unless `fills` is "mipmaps", "textures" or "all".
 export const gpu = { fills: "none", draws: 0, triangles: 0, mostBytes: 0 };
 
 const gl = WebGL2RenderingContext.prototype;
