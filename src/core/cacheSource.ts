@@ -22,7 +22,12 @@ export interface ICacheShape {
     readonly reach: number;
     /** Leaves out the pyramid of a bounded one, and sets the most levels. */
     readonly mostLevels?: number;
+    /** On a planet, the heights' samples that one face has, with `max` included. */
+    readonly face?: Box;
 }
+
+/** Along the side of a planet's face. */
+const fewestTexels = 64;
 
 const doNothing = (): void => {};
 
@@ -33,17 +38,23 @@ export class CacheSource extends Source {
     /** The heights' samples along a texel of level 0: a power of two, so that the two grids share their lines. */
     public readonly step: number;
 
+    private readonly face?: Box;
+
     public constructor(
         heights: Source,
         heightsSize: number,
         shape: ICacheShape,
         private readonly feed: ICacheFeed,
     ) {
-        const { stackSize: size, reach, mostLevels } = shape;
+        const { stackSize, reach, mostLevels, face } = shape;
         const longest = mostLevels ? Infinity : Math.max(heights.width, heights.height) - 1;
         const wanted = Math.floor(Math.log2(shape.spacing / Math.max(heights.spacing.x, heights.spacing.z)) + 1e-9);
         const span = longest < Infinity ? longest : mostLevels ? 0 : 2 * reach;
-        const step = 2 ** Math.max(wanted, Math.ceil(Math.log2(span / size)) - maxDepth + 2);
+        const cells = face?.size(0) ?? Infinity;
+        const finest = Math.ceil(Math.log2(span / stackSize)) - maxDepth + 2;
+        const step = Math.min(2 ** Math.max(wanted, finest), cells / fewestTexels);
+        // A wider window would reach opposite faces.
+        const size = Math.min(stackSize, cells / step);
         const spacing = { x: heights.spacing.x * step, z: heights.spacing.z * step };
         const { x, z, isMap } = heights.placement;
         const [width, height] = [heights.width, heights.height].map((side) =>
@@ -59,11 +70,24 @@ export class CacheSource extends Source {
             tileSize: 0,
         });
         this.step = step;
+        this.face = face;
         // Its own snap and the heights', the lattice, and the apron.
         const slack = Math.max(1, size / 128) + size / 64 + latticeCell + ((readApron + 1) * size) / heightsSize;
         const inset = Math.ceil(slack / latticeCell) * latticeCell;
         const needed = Math.ceil(Math.log2(reach / step / (0.45 * size - inset))) + 1;
         this.layout = new StackLayout(this, size, Math.max(1, Math.min(needed, mostLevels ?? maxDepth)), inset);
+    }
+
+    /** A face has one cell of the lattice beyond its edges. */
+    public override levelBox(level: number): Box {
+        const { face } = this;
+        const box = super.levelBox(level);
+        for (let axis = 0; face && axis < 2; axis++) {
+            const scale = this.step * 2 ** level;
+            box.min[axis] = Math.max(Math.floor(face.min[axis] / scale) - latticeCell, 0);
+            box.max[axis] = Math.min(Math.ceil(face.max[axis] / scale) + latticeCell, box.max[axis]);
+        }
+        return box;
     }
 
     /** A level's widest lease holds all that its others do. */

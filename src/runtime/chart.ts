@@ -6,6 +6,7 @@ import type { Demand } from "../core/demand.js";
 import type { LevelFade } from "../core/levelFade.js";
 import type { IVector, Mapping, MapPoint } from "../core/mapping.js";
 import type { Source } from "../core/source.js";
+import type { StackLayout } from "../core/stackLayout.js";
 import type { IStackOutput } from "../core/stackWriter.js";
 import { BoundsList, type IBoundsList } from "./boundsList.js";
 import type { IStackTextures } from "./stackTextures.js";
@@ -14,6 +15,13 @@ import { StackUniforms } from "./stackUniforms.js";
 /** Where a chart's faults and its count of uploaded bytes go. */
 export interface IChartOutput extends Pick<IStackOutput, "onError" | "onThrow"> {
     count(bytes: number): void;
+}
+
+/** What a chart is made of, where its levels are drawn and not uploaded. */
+export interface IDrawnChart {
+    readonly source: Source;
+    readonly layout: StackLayout;
+    readonly textures: IStackTextures;
 }
 
 /** One flat sheet of a texture clipmap: all of a flat source, or one face of a planet. */
@@ -26,7 +34,7 @@ export class Chart {
     public readonly extent: Box;
 
     public constructor(
-        source: Source,
+        public readonly source: Source,
         public readonly mapping: Mapping,
         public readonly demand: Demand,
         public readonly textures: IStackTextures,
@@ -37,6 +45,11 @@ export class Chart {
         this.uniforms = new StackUniforms(source, this.stack, mapping);
         const first = source.width < Infinity ? 0 : -Infinity;
         this.extent = new Box().set(first, first, source.width - 1, source.height - 1);
+    }
+
+    /** Lays the chart out on a plane that it shares with the ground's other maps. */
+    public get sheet(): Mapping {
+        return this.mapping;
     }
 
     /** Where the focus would be, for a point of the world. */
@@ -58,6 +71,16 @@ export class Chart {
         return this.uniforms.placeAnchor(offset);
     }
 
+    /** The same, for other uniforms of this chart: those of a draw into a cache, which has its own anchor in the heights. */
+    public placeDraw(
+        uniforms: StackUniforms,
+        offset: Readonly<IVector>,
+        ...onPlanet: [anchor: ArrayLike<number>, seesWindows: boolean]
+    ): Readonly<IVector>;
+    public placeDraw(uniforms: StackUniforms, offset: Readonly<IVector>): Readonly<IVector> {
+        return uniforms.placeAnchor(offset);
+    }
+
     /** For boxes of the chart's samples. */
     public createBounds(capacity: number): IBoundsList {
         return new BoundsList(capacity, this.mapping);
@@ -65,6 +88,9 @@ export class Chart {
 
     /** Sends what shaders need to know of the ground's shape, if it is not a plane. */
     public bindShape?(effect: Effect, offset: Readonly<IVector>, finestRing: number): void;
+
+    /** The same for a draw into a cache. With `isLocal`, positions count from the anchor. */
+    public bindShapeAt?(effect: Effect, anchor: ArrayLike<number>, isLocal: boolean): void;
 }
 
 const hasSettled = ({ stack }: Chart): boolean => stack.isSettled;

@@ -113,7 +113,7 @@ export class LayerTextures {
         const place = this.mesh.getWorldMatrix().m;
         const eye = scene.activeCamera?.globalPosition ?? Vector3.ZeroReadOnly;
         const [pattern, camera, height] = [4 * layerIndex.pattern, 4 * layerIndex.camera, 4 * layerIndex.height];
-        const anchor = this.findAnchor();
+        const anchor = this.findAnchor(draw);
         const east = anchor?.x ?? offset.x - place[12];
         const north = anchor?.z ?? offset.z - place[14];
         values[pattern] = east - period * Math.round(east / period);
@@ -140,11 +140,12 @@ export class LayerTextures {
     }
 
     /** On a planet, where the point that shaders count from lies once its atlas is laid flat. */
-    private findAnchor(): IVector | undefined {
+    private findAnchor(draw?: ICacheDraw): IVector | undefined {
         const { shape, heights } = RingMesh.Of(this.mesh)!;
-        const { corner, uniforms, mapping } = heights._inView()._charts.current;
-        onMap[0] = corner[0] + uniforms.anchor[0];
-        onMap[1] = corner[1] + uniforms.anchor[1];
+        const { corner, uniforms, mapping } = draw?.chart ?? heights._inView()._charts.current;
+        const anchor = draw?.anchor ?? uniforms.anchor;
+        onMap[0] = corner[0] + anchor[0];
+        onMap[1] = corner[1] + anchor[1];
         return shape && flatten(onMap, mapping);
     }
 

@@ -2,7 +2,7 @@ import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import type { Source } from "../core/source.js";
 import type { IShaderFunction, Substitutes } from "../shaders/shaderFunction.js";
-import type { Charts, IChartOutput } from "./chart.js";
+import type { Charts, IChartOutput, IDrawnChart } from "./chart.js";
 import type { INodeMapping } from "./nodeMapping.js";
 
 /** The shaders of ground that is not a plane. */
@@ -20,6 +20,7 @@ export interface IChartOptions {
     readonly output: IChartOutput;
     /** Those of the same view's heights, for a map that lies over them. */
     readonly ground?: Charts;
+    readonly drawn?: readonly IDrawnChart[];
 }
 
 /** What views and shaders need to know of ground that is not a plane. Only a planet's users bundle one. */

@@ -11,7 +11,7 @@ import { asSource, furthestSample, type IClipmapSource, type Preload, type Sourc
 import { checkStackSize, maxDepth, StackLayout } from "../core/stackLayout.js";
 import { mostTaps } from "../shaders/lookup.js";
 import type { IStackNames } from "../shaders/stackState.js";
-import { Chart, Charts, type IChartOutput } from "./chart.js";
+import { Chart, Charts, type IChartOutput, type IDrawnChart } from "./chart.js";
 import { ClipmapManager } from "./clipmapManager.js";
 import { checkWebGL2, hasDevice } from "./gpuTexture.js";
 import { MeshFocus } from "./meshFocus.js";
@@ -30,7 +30,7 @@ export interface ITextureClipmapOptions {
     /** @internal */
     _mapping?: INodeMapping;
     /** @internal For levels that are drawn, not uploaded. */
-    _drawn?: { readonly layout: StackLayout; readonly textures: IStackTextures };
+    _drawn?: readonly IDrawnChart[];
     /** @internal For a map of a planet, with the charts of the heights that it lies over. */
     _shape?: IShape;
     /** @internal */
@@ -97,10 +97,11 @@ export class TextureClipmap extends StreamedObject {
                 stackSize,
                 output,
                 ground: options._ground,
+                drawn,
             });
         } else {
-            const layout = drawn?.layout ?? new StackLayout(source, stackSize, levels);
-            const textures = drawn?.textures ?? new StackTextures(name, scene, layout, source.kind === "heights");
+            const layout = drawn?.[0].layout ?? new StackLayout(source, stackSize, levels);
+            const textures = drawn?.[0].textures ?? new StackTextures(name, scene, layout, source.kind === "heights");
             this._charts = new Charts([new Chart(source, mapping, new Demand(layout, mapping), textures, output)]);
         }
         const { depth, virtualSize, size } = this._stack.layout;

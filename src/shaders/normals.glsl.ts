@@ -4,24 +4,30 @@ import { blendLevels } from "./blendLevels.glsl.js";
 import { toNormal } from "./mapping.glsl.js";
 import { awayFromFocus, firstLevel, opacity } from "./opacity.glsl.js";
 import { scope } from "./scope.js";
-import { texture, type IShaderFunction } from "./shaderFunction.js";
-import { anchorTurn, stackState, withinEdges } from "./stack.glsl.js";
+import { texture } from "./shaderFunction.js";
+import { anchorTurn, packedLayer, stackState, withinEdges } from "./stack.glsl.js";
 import { state } from "./stackState.js";
 
 const slopes = texture("$Slopes", "2d_array", true);
-const glsl = scope(stackState, awayFromFocus, firstLevel, opacity, toNormal);
+const glsl = scope(
+    stackState,
+    slopes,
+    anchorTurn,
+    packedLayer,
+    withinEdges,
+    powerOfTwo,
+    awayFromFocus,
+    firstLevel,
+    opacity,
+    toNormal,
+);
 
-/** Makes the function that gives one filtered read of the `SlopeStack`, from an expression for a level's layer. */
-export const slopeIn = (layer: string, ...imports: IShaderFunction[]): IShaderFunction => scope(
-    ...[stackState, slopes, anchorTurn, withinEdges, powerOfTwo, ...imports],
-)`
+/** One filtered read of the `SlopeStack`. */
+const levelSlope = glsl`
 vec4 $LevelSlope(vec2 q, int level, vec3 footprint) {
     float scale = clipmapPow2(-level) / ${state.size};
-    return textureLod($Slopes, vec3($WithinEdges(q, level) * scale + $Turn(scale), ${layer}), 0.0);
+    return textureLod($Slopes, vec3($WithinEdges(q, level) * scale + $Turn(scale), $Layer(level)), 0.0);
 }`;
-
-/** The sampler clamps a level to the last layer, where that level has its place. */
-const levelSlope = slopeIn("level");
 
 const blendedSlope = blendLevels("$Slope", levelSlope, slopeApron);
 
@@ -64,7 +70,7 @@ const leastShare = 1 / 256;
 export const chosenNormal = glsl`
 vec4 $ChosenNormal(vec2 q, float lod) {
     float level = floor(lod + ${leastShare});
-    vec2 slope = ${levelSlope}(q, int(level), vec3(0.0)).xy;
+    vec2 slope = $LevelSlope(q, int(level), vec3(0.0)).xy;
     if (lod - level > ${leastShare}) {
         slope += (lod - level) * ($LevelSlope(q, int(level) + 1, vec3(0.0)).xy - slope);
     }

@@ -33,6 +33,9 @@ vec4 $ToLevelUV(int level, int mip) {
     return mip < 0 ? vec4(scale, scale, $Turn(scale) - 0.5) : ${state.toPyramid};
 }`;
 
+/** A level's layer in a texture that has them all. The sampler clamps it to the last, where the smallest levels are. */
+export const packedLayer = glsl`int $Layer(int level) { return level; }`;
+
 /** Moves a point to where a filter of one level meets no texel beyond the source's edge. */
 export const withinEdges = glsl`
 vec2 $WithinEdges(vec2 q, int level) {

@@ -7,6 +7,7 @@ const unused = [
     /dist\/terrain\/(physics|layers|scatter|follower)\//,
     /dist\/sources\/(services|detail|noise|bake)\//,
     /dist\/(runtime|shaders)\/cache\/|core\/cache|cache\/(cacheCode|cacheBinding|feed)/,
+    /dist\/\w+\/planet\/(?!body\.js)|dist\/sources\/drape\//,
     /volumeStorage|layerTextures|parseEdits|projections|alignMaps|sideFiles|formats\/(raw|decode)/,
 ];
 

@@ -36,7 +36,7 @@ export class FaceDemand extends Demand {
         point[1] = focus[axisAlong(face, 1)];
         this.moveTo(point).distance = Math.abs(focus[axisOf(face)] - this.planeAt(0));
         // A little short of half a window, so that opposite faces never hold the same level, and can share its layer.
-        const reaching = Math.floor(Math.log2(this.distance / (layout.size / 2 - 1))) + 1;
+        const reaching = Math.floor(Math.log2(this.distance / (layout.size / 2 - layout.inset - 1))) + 1;
         this.firstLevel = Math.min(Math.max(reaching, 0), layout.depth);
     }
 

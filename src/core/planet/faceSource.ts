@@ -1,29 +1,32 @@
 import { Box } from "../box.js";
 import { DerivedSource } from "../derivedSource.js";
 import type { ILease, ILeaseListener, Samples, Source } from "../source.js";
-import { Cube } from "./cube.js";
+import { apron, Cube } from "./cube.js";
 
-/** A clip stack's filters and slopes read this far beyond a face's edge. */
-const margin = 4;
+/** Slopes read this far beyond a face's edge. The taps along a slanted pixel of imagery may take all of the apron. */
+const slopeMargin = 4;
 
 const moved = new Box();
 
 /** One face of an atlas, counted from the corner of its slot. So all faces have their edges at the same indices. */
 export class FaceSource extends DerivedSource {
-    public readonly cube: Cube;
+    private readonly cube: Cube;
     /** The slot's corner in the atlas. */
-    public readonly corner: readonly number[];
+    private readonly corner: readonly number[];
 
     public constructor(atlas: Source, face: number) {
         const cube = Cube.Of(atlas);
         // The apron beyond is left out, so that a pyramid has room for the last sample.
-        super(atlas, { width: 1.75 * cube.cells, height: 1.75 * cube.cells });
+        const side = 1.75 * cube.cells;
+        const first = atlas.format.hasPoints ? 0 : atlas.spacing.x / 2;
+        super(atlas, { width: side, height: side, placement: { x: first, z: first, isMap: true } });
         this.cube = cube;
         this.corner = [0, 1].map((along) => cube.middle(face, along) - cube.cells);
     }
 
     public override levelBox(level: number): Box {
-        return this.cube.boxToRef(0, level, margin, this.format.hasPoints, new Box());
+        const { hasPoints } = this.format;
+        return this.cube.boxToRef(0, level, hasPoints ? slopeMargin : apron, hasPoints, new Box());
     }
 
     public override lease(level: number, listener?: ILeaseListener): ILease {

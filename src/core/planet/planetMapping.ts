@@ -24,6 +24,7 @@ export class PlanetMapping extends Mapping {
     ) {
         super();
         this.setHandedness(isRightHanded);
+        this.axes[4] = isRightHanded ? 1 : -1;
     }
 
     public get isRightHanded(): boolean {

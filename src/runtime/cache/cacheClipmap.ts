@@ -2,24 +2,20 @@ import { NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { Box } from "../../core/box.js";
-import type { CacheInput } from "../../core/cacheInput.js";
-import { CacheSource } from "../../core/cacheSource.js";
+import { DerivedSource } from "../../core/derivedSource.js";
 import type { Preload, Source } from "../../core/source.js";
 import { filterMargin } from "../../core/stackLayout.js";
 import { NodeMapping } from "../nodeMapping.js";
 import { switchToWgsl } from "../passes/language.js";
+import { RingMesh } from "../ringMesh.js";
 import { checkEngine, TextureClipmap } from "../textureClipmap.js";
-import { CacheInputs } from "./cacheInputs.js";
-import { CachePainter } from "./cachePainter.js";
 import type { ICachePlan, ICacheSettings, ICacheView } from "./cachePlan.js";
-import { CacheTextures } from "./cacheTextures.js";
+import { CacheSheet } from "./cacheSheet.js";
 import { FeedWatch } from "./feedWatch.js";
 import { FillShader } from "./fillShader.js";
 
 /** A cache takes its turn after the data of this many levels finer, so that the ground's shape comes first. */
 const turnsBehind = 4;
-/** A change of up to this many texels of a level is drawn at once, so that a brush shows at all levels alike. */
-const urgentTexels = 256 ** 2;
 
 /** A level whose window is crossed in fewer frames than this would cost more to draw than it saves, and is switched off. */
 const fewestFrames = 24;
@@ -37,22 +33,17 @@ export class CacheClipmap extends TextureClipmap {
     /** Whether shaders are to read it. Otherwise they work its value out. */
     public isInUse: boolean;
 
-    private readonly inputs: CacheInputs;
-    private readonly textures: CacheTextures;
-    private readonly painter: CachePainter;
+    private readonly sheets: CacheSheet[];
     private readonly shader: FillShader;
     private readonly watch = new FeedWatch();
-    /** The levels with texels that were drawn, after a fault, from coarser data than their own. */
-    private readonly makeshift = new Set<number>();
-    /** The levels that have to be drawn again whole, once those that already are have been. */
-    private readonly outdated = new Set<number>();
     /** How far from the focus the ground is drawn, in texels of level 0. */
     private readonly reach: number;
     /** Since every point of the ground has had a texel. */
     private framesCovered = 0;
     /** In a row, in which what feeds it has changed. */
     private changes = 0;
-    private hasDrawn = false;
+    /** False while nothing can be drawn, whatever has arrived. */
+    private isOpen = false;
     /** Whether speed has switched off a level that the cameras want. */
     private isHurried = false;
 
@@ -64,7 +55,7 @@ export class CacheClipmap extends TextureClipmap {
         private readonly settings: ICacheSettings,
     ) {
         const { heights } = view;
-        const { stackSize, planes, partial } = settings;
+        const { stackSize, partial } = settings;
         const scene = mesh.getScene();
         const { width, height } = heights.source;
         const reach = Math.min(
@@ -73,17 +64,28 @@ export class CacheClipmap extends TextureClipmap {
             (partial?.reach ?? Infinity) / heights._mapping.cellSize,
         );
         checkEngine(scene, stackSize);
-        const inputs = new CacheInputs(mesh, view);
         const shape = { ...settings, reach, mostLevels: partial?.levels };
-        const source = new CacheSource(heights.source as Source, heights._stack.layout.size, shape, inputs);
-        const textures = new CacheTextures(name, scene, source.layout, planes);
-        const _mapping = new NodeMapping(source, scene, heights._mapping.node);
-        super(name, scene, { source, stackSize, _mapping, _drawn: { layout: source.layout, textures } });
-        this.inputs = Object.assign(inputs, { onChange: this.markStale.bind(this) });
-        this.textures = Object.assign(textures, { draw: this.draw.bind(this) });
-        this.painter = new CachePainter(mesh, source, _mapping, textures, inputs, planes);
-        this.shader = new FillShader(mesh, stackSize);
-        this.reach = view.reach / source.step;
+        const _shape = RingMesh.Of(mesh)!.shape;
+        const sheets: CacheSheet[] = [];
+        heights._charts.all.forEach((_, index) => {
+            const twin = _shape && (index & 1 ? sheets[index - 1] : "first");
+            sheets.push(new CacheSheet(name, mesh, view, index, shape, twin));
+        });
+        const [{ source: first, layout }] = sheets;
+        // On a planet the source is an atlas, of which only the shape counts.
+        const atlas = {
+            width: (width - 1) / first.step,
+            height: (height - 1) / first.step,
+            body: (heights.source as Source).body,
+        };
+        const source = _shape ? new DerivedSource(first, atlas) : first;
+        const node = heights._mapping.node!;
+        const _mapping = _shape?.createMapping(source, scene, node) ?? new NodeMapping(source, scene, node);
+        super(name, scene, { source, stackSize, _mapping, _drawn: sheets, _shape, _ground: heights._charts });
+        this.sheets = sheets;
+        this.shader = new FillShader(mesh, layout.size);
+        sheets.forEach((sheet, index) => sheet.start(this._charts.all[index], this.shader, () => this.plan));
+        this.reach = view.reach / first.step;
         this.isInUse = !!partial;
         this._demand.isMipmapped = true;
         // It may be made in the middle of a frame, which must find it empty.
@@ -91,11 +93,11 @@ export class CacheClipmap extends TextureClipmap {
     }
 
     public override get _nextCellSize(): number {
-        return this.inputs.isOpen ? super._nextCellSize / 2 ** turnsBehind : 0;
+        return this.isOpen ? super._nextCellSize / 2 ** turnsBehind : 0;
     }
 
     public override get _bytesPerCell(): number {
-        return this.textures.bytesPerTexel;
+        return this.sheets[0].textures.bytesPerTexel;
     }
 
     public override _restore(): void {
@@ -113,23 +115,10 @@ export class CacheClipmap extends TextureClipmap {
     }
 
     protected override _follow(position: Vector3): void {
-        const { inputs, outdated, makeshift } = this;
-        const { levels } = this._stack;
         this._mapping.refresh().update();
-        inputs.isOpen = this.prepare();
-        let isRedrawing = false;
-        for (let level = 0; level < levels.length; level++) {
-            const { window, scheduler } = levels[level];
-            const isMended = makeshift.has(level) && inputs.hasExactly(level, window.valid) && makeshift.delete(level);
-            if (inputs.takeMove(level) || isMended) {
-                outdated.add(level);
-            }
-            isRedrawing ||= scheduler.hasStale;
-        }
-        // One pass over the levels ends before the next begins, so a value that keeps changing starves none of them.
-        if (outdated.size > 0 && !isRedrawing) {
-            outdated.forEach((level) => levels[level].scheduler.invalidate(levels[level].window.whole));
-            outdated.clear();
+        this.isOpen = this.prepare();
+        for (let index = 0; index < this.sheets.length; index++) {
+            this.sheets[index].follow(this.isOpen);
         }
         const { _demand: demand, depth } = this;
         const forSpeed = Math.min(Math.log2((fewestFrames * demand.speed) / this.settings.stackSize), depth - 1);
@@ -139,13 +128,14 @@ export class CacheClipmap extends TextureClipmap {
     }
 
     protected override _present(fadeStep: number): boolean {
-        if (this.hasDrawn) {
-            this.hasDrawn = false;
-            this.painter.finish();
+        let isOutdated = false;
+        for (let index = 0; index < this.sheets.length; index++) {
+            this.sheets[index].finish();
+            isOutdated ||= this.sheets[index].outdated.size > 0;
         }
         // A feed that never stops changing has settled each time that a pass ends.
-        const isCurrent = this.outdated.size === 0 || this.changes > 2;
-        const isSettled = super._present(fadeStep) && this.inputs.isOpen && isCurrent && !this.isHurried;
+        const isCurrent = !isOutdated || this.changes > 2;
+        const isSettled = super._present(fadeStep) && this.isOpen && isCurrent && !this.isHurried;
         if (!this.settings.partial) {
             this.framesCovered = this.coversGround() ? this.framesCovered + 1 : 0;
             const isGoodEnough =
@@ -156,7 +146,7 @@ export class CacheClipmap extends TextureClipmap {
     }
 
     protected override _release(): void {
-        this.inputs.dispose();
+        this.sheets.forEach(({ inputs }) => inputs.dispose());
         this.shader.dispose();
         super._release();
     }
@@ -178,15 +168,22 @@ export class CacheClipmap extends TextureClipmap {
 
     /** Looks for changes in all that feeds the cache, and says whether it can be drawn now. */
     private prepare(): boolean {
-        const { plan, mesh, shader, _mapping: mapping } = this;
+        const { plan, mesh, shader, sheets } = this;
+        const { all: charts } = this._charts;
         const { material, feed } = plan;
         if (material.buildIsInProgress || switchToWgsl(material)) {
             return false;
         }
-        const hasOtherInputs = this.inputs.update(plan, this.source as CacheSource, mapping);
-        this.changes = this.watch.takeChange(plan, mapping) ? this.changes + 1 : 0;
+        let hasOtherInputs = false;
+        for (let index = 0; index < sheets.length; index++) {
+            const { inputs, source } = sheets[index];
+            hasOtherInputs = inputs.update(plan, source, charts[index].sheet) || hasOtherInputs;
+        }
+        this.changes = this.watch.takeChange(plan, charts[0].sheet, RingMesh.Of(mesh)!.heights._mapping.seaLevel)
+            ? this.changes + 1
+            : 0;
         if (this.changes > 0 || hasOtherInputs || !shader.effect) {
-            this._stack.levels.forEach(({ level }) => this.outdated.add(level));
+            sheets.forEach((sheet) => sheet.outdate());
             this._clearFailure();
             shader.update(plan);
         }
@@ -200,25 +197,5 @@ export class CacheClipmap extends TextureClipmap {
             isReady &&= "_bindFill" in feed[index] || feed[index].isReady(mesh, material, noDefines);
         }
         return isReady;
-    }
-
-    private markStale(input: CacheInput, changed: Box): void {
-        for (const loader of this._stack.levels) {
-            input.reachToRef(changed, loader.level, box);
-            if (box.cellCount === Infinity) {
-                this.outdated.add(loader.level);
-            } else {
-                const isSmall = box.intersectInPlace(loader.window.whole).cellCount <= urgentTexels;
-                (isSmall ? loader : loader.scheduler).invalidate(box);
-            }
-        }
-    }
-
-    private draw(level: number, chunk: Box): void {
-        this.hasDrawn = true;
-        this.painter.paint(this.plan, this.shader, level, chunk);
-        if (!this.inputs.hasExactly(level, chunk)) {
-            this.makeshift.add(level);
-        }
     }
 }

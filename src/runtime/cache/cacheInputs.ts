@@ -5,6 +5,7 @@ import type { CacheSource, ICacheFeed } from "../../core/cacheSource.js";
 import { callAll } from "../../core/listen.js";
 import type { Mapping } from "../../core/mapping.js";
 import type { Source } from "../../core/source.js";
+import type { Chart } from "../chart.js";
 import { StackUniforms } from "../stackUniforms.js";
 import type { TextureClipmap } from "../textureClipmap.js";
 import type { ICachePlan, ICacheView } from "./cachePlan.js";
@@ -20,10 +21,11 @@ export class ClipmapInput extends CacheInput {
         cache: CacheSource,
         public readonly found: TextureClipmap,
         public readonly clipmap: TextureClipmap,
+        public readonly chart: Chart,
     ) {
-        super(cache.layout, clipmap._stack);
+        super(cache.layout, chart.stack);
         this.source = clipmap.source as Source;
-        this.uniforms = new StackUniforms(this.source, clipmap._stack, clipmap._mapping);
+        this.uniforms = new StackUniforms(chart.source, chart.stack, chart.mapping);
     }
 
     /** A blank source is never read, so nothing waits for it. */
@@ -38,15 +40,19 @@ export class CacheInputs implements ICacheFeed {
     public all: ClipmapInput[] = [];
     /** False while nothing can be drawn, whatever has arrived. */
     public isOpen = false;
-    /** Hears of each box of an input's level 0 whose samples change. */
-    public onChange!: (input: CacheInput, changed: Box) => void;
 
     private plan: ICachePlan | null = null;
     private stopListening = (): void => {};
 
+    /**
+     * @param chart the index of the one that is read of each
+     * @param onChange hears of each box of an input's level 0 whose samples change
+     */
     public constructor(
         private readonly mesh: Mesh,
         private readonly view: ICacheView,
+        private readonly chart: number,
+        private readonly onChange: (input: CacheInput, changed: Box) => void,
     ) {}
 
     /** Finds and places them, and says whether anything differs from the last call. */
@@ -56,14 +62,17 @@ export class CacheInputs implements ICacheFeed {
             const found = new Set(plan.readings.map((reading) => reading.find(this.mesh)!));
             this.dispose();
             this.plan = plan;
-            this.all = [...found].map((each) => new ClipmapInput(cache, each, this.view.standIn(each)));
+            this.all = [...found].map((each) => {
+                const clipmap = this.view.standIn(each);
+                return new ClipmapInput(cache, each, clipmap, clipmap._charts.all[this.chart]);
+            });
             this.stopListening = callAll(
-                this.all.map((input) => input.source.onChange((box) => this.onChange(input, box))),
+                this.all.map((input) => input.chart.source.onChange((box) => this.onChange(input, box))),
             );
         }
         for (let index = 0; index < this.all.length; index++) {
             const input = this.all[index];
-            input.place(mapping, input.clipmap._mapping);
+            input.place(mapping, input.chart.sheet);
             isChanged = input.chooseLevels(index > 0 ? this.mannerOf(input, cache) : manners.exact) || isChanged;
         }
         return isChanged;
@@ -143,8 +152,9 @@ export class CacheInputs implements ICacheFeed {
 
     /** Whether the heights' uv finds a clipmap's samples where they lie, to within one of either. */
     private spansHeights(input: ClipmapInput, { step }: CacheSource): boolean {
+        // All of a planet's maps do.
         let isSame = true;
-        for (let axis = 0; axis < 2; axis++) {
+        for (let axis = 0; axis < 2 && !input.source.body; axis++) {
             const first = input.toSample(0, axis);
             const last = input.toSample((this.all[0].stack.layout.virtualSize[axis] - 1) / step, axis);
             const slack = Math.max(1, Math.abs(input.toSample(1 / step, axis) - first));

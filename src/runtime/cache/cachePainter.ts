@@ -8,6 +8,7 @@ import type { Mapping } from "../../core/mapping.js";
 import { ToroidalWindow, wrap } from "../../core/toroidalWindow.js";
 import { frameIndex, ringFrameLength, type IRingNames } from "../../shaders/rings.js";
 import { stateIndex, type IStackNames } from "../../shaders/stackState.js";
+import type { Chart } from "../chart.js";
 import type { TextureClipmap } from "../textureClipmap.js";
 import type { CacheInputs } from "./cacheInputs.js";
 import type { ICacheDraw, ICachePlan } from "./cachePlan.js";
@@ -30,6 +31,7 @@ export class CachePainter implements ICacheDraw {
     public plane = 0;
 
     private readonly storage: ToroidalWindow[] = [];
+    private isLocal = false;
 
     public constructor(
         private readonly mesh: Mesh,
@@ -45,13 +47,20 @@ export class CachePainter implements ICacheDraw {
         }
     }
 
+    public get chart(): Chart {
+        return this.inputs.all[0].chart;
+    }
+
+    public get anchor(): ArrayLike<number> {
+        return this.inputs.all[0].uniforms.anchor;
+    }
+
     public paint(plan: ICachePlan, shader: FillShader, level: number, chunk: Box): void {
         const engine = this.mesh.getEngine();
         const { target } = this.textures;
-        const { packedLayers } = this.source.layout;
         const storage = this.storage[level];
         for (this.plane = 0; this.plane < this.planes; this.plane++) {
-            const layer = this.plane * packedLayers + Math.min(level, packedLayers - 1);
+            const layer = this.textures.layerOf(level, this.plane);
             engine.bindFramebuffer(target, 0, undefined, undefined, true, 0, layer);
             const effect = shader.begin();
             for (let index = 0; index < storage.partCount; index++) {
@@ -84,13 +93,14 @@ export class CachePainter implements ICacheDraw {
     public bindRings(effect: Effect, names: IRingNames): void {
         effect.setFloatArray4(names.frame, frame);
         effect.setFloatArray4(names.state, lattice);
+        this.chart.bindShapeAt?.(effect, this.anchor, this.isLocal);
     }
 
     /** A clipmap that does not feed the cache is declared all the same. */
     public bindStack(found: TextureClipmap, effect: Effect, names: IStackNames): void {
         const input = this.inputs.find(found);
         effect.setFloatArray4(names.state, (input?.uniforms ?? found._uniforms).values);
-        (input?.clipmap ?? found)._textures.bind(effect, names);
+        (input?.chart.textures ?? found._textures).bind(effect, names);
     }
 
     /** Works out the uniforms for `part`. */
@@ -102,6 +112,7 @@ export class CachePainter implements ICacheDraw {
         for (let axis = 0; axis < 2; axis++) {
             middle[axis] = (Math.floor(part.min[axis] / side) + 0.5) * side * 2 ** level;
         }
+        this.isLocal = plan.isLocal;
         if (plan.isLocal) {
             mapping.toWorld(middle, offset);
         } else {
@@ -111,7 +122,7 @@ export class CachePainter implements ICacheDraw {
 
         for (let index = 0; index < inputs.length; index++) {
             const input = inputs[index];
-            const { uniforms, stack } = input;
+            const { uniforms, stack, chart } = input;
             const isLoose = input.reads[level].manner !== manners.exact;
             const last = stack.layout.levelCount - 1;
             const read = input.levelAtHand(level, chunk);
@@ -119,14 +130,14 @@ export class CachePainter implements ICacheDraw {
             center[1] = input.toSample(middle[1], 1);
             uniforms.update(input.clipmap.anisotropicFilteringLevel, isLoose ? stack.demand.center : center);
             uniforms.pin(read, isLoose ? last : Math.min(read, last), !isLoose);
-            const place = uniforms.placeAnchor(offset);
+            const place = chart.placeDraw(uniforms, offset, this.anchor, isLoose);
             if (index === 0) {
                 frame.set([place.x, place.y, place.z], 4 * frameIndex.anchor);
             }
         }
 
-        const { uniforms, clipmap } = inputs[0];
-        const { scale } = clipmap._mapping;
+        const { uniforms, chart } = inputs[0];
+        const { scale } = chart.mapping;
         frame.set([scale[0], scale[2], scale[1], -1], 4 * frameIndex.scale);
         frame.set(uniforms.values.subarray(4 * stateIndex.uv, 4 * stateIndex.uv + 4), 4 * frameIndex.uv);
         for (let axis = 0; axis < 2; axis++) {

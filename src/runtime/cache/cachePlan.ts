@@ -5,6 +5,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { IVector } from "../../core/mapping.js";
 import type { IRingNames } from "../../shaders/rings.js";
 import type { IStackNames } from "../../shaders/stackState.js";
+import type { Chart } from "../chart.js";
 import type { TextureClipmap } from "../textureClipmap.js";
 
 /** What a cache's memory follows from. */
@@ -41,6 +42,9 @@ export interface ICacheReading {
 export interface ICacheDraw {
     /** What world positions are counted from. */
     readonly offset: Readonly<IVector>;
+    /** That of the heights, and its sample from which shaders count. */
+    readonly chart: Chart;
+    readonly anchor: ArrayLike<number>;
     /** In world units. */
     readonly texelSize: number;
     readonly plane: number;

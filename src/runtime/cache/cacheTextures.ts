@@ -14,26 +14,33 @@ export class CacheTextures implements IStackTextures {
     public readonly bytesPerTexel: number;
     public draw!: (level: number, chunk: Box) => void;
 
+    /** How many layers later than usual the pyramid is. */
+    private readonly shift: number;
     private wrapper: RenderTargetWrapper | null = null;
     private readonly stopWatching: () => void;
 
+    /** @param twin as for `StackTextures` */
     public constructor(
         name: string,
         private readonly scene: Scene,
         private readonly layout: StackLayout,
         planes: number,
+        twin?: CacheTextures | "first",
     ) {
-        const { size, packedLayers, format } = layout;
-        const options = { size, format: format.texel, layers: planes * packedLayers, isFiltered: true };
-        this.stack = new GpuTexture(`${name} stack`, scene, options);
-        this.bytesPerTexel = this.stack.bytes / (size * size * packedLayers);
+        const { size, depth, packedLayers, format } = layout;
+        const first = twin === "first" ? undefined : twin;
+        const layers = twin ? 2 * packedLayers - depth : packedLayers;
+        const options = { size, format: format.texel, layers: planes * layers, isFiltered: true };
+        this.shift = first ? packedLayers - depth : 0;
+        this.stack = first?.stack ?? new GpuTexture(`${name} stack`, scene, options);
+        this.bytesPerTexel = this.stack.bytes / (size * size * layers);
         // Babylon would rebuild the target with a texture of its own making.
         const observer = scene.getEngine().onContextLostObservable.add(() => this.dropTarget());
         this.stopWatching = () => observer.remove(true);
     }
 
     public get bytes(): number {
-        return this.stack.bytes;
+        return this.shift ? 0 : this.stack.bytes;
     }
 
     public get target(): RenderTargetWrapper {
@@ -45,6 +52,11 @@ export class CacheTextures implements IStackTextures {
                 { width, height, layers: colorAttachment.depth },
                 { colorAttachment, generateDepthBuffer: false },
             ));
+    }
+
+    public layerOf(level: number, plane: number): number {
+        const { depth, packedLayers } = this.layout;
+        return plane * packedLayers + Math.min(level, packedLayers - 1) + (level < depth ? 0 : this.shift);
     }
 
     public createOutput(count: (bytes: number) => void): ReturnType<IStackTextures["createOutput"]> {
@@ -63,7 +75,9 @@ export class CacheTextures implements IStackTextures {
     public dispose(): void {
         this.stopWatching();
         this.dropTarget();
-        this.stack.dispose();
+        if (!this.shift) {
+            this.stack.dispose();
+        }
     }
 
     private dropTarget(): void {

@@ -42,10 +42,11 @@ export class FeedWatch {
     private hasChanged = false;
 
     /** Whether the values and textures of the blocks that feed a cache, or the terrain's place, differ from last time. */
-    public takeChange(plan: ICachePlan, mapping: Mapping): boolean {
+    public takeChange(plan: ICachePlan, mapping: Mapping, seaLevel: number): boolean {
         this.count = 0;
         this.hasChanged = false;
         this.noteFeed(plan);
+        this.note(seaLevel);
         this.noteValue(plan.isLocal || mapping.toWorld(origin, spot));
         for (let axis = 0; axis < 3; axis++) {
             this.note(mapping.scale[axis]);

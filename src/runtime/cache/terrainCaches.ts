@@ -54,9 +54,7 @@ export class TerrainCaches {
     public follow(plans: readonly ICachePlan[]): void {
         const { mesh, entries } = this;
         let kept = 0;
-        const { heights } = this.views.all[0];
-        // On a planet, pixels work their values out.
-        const canCache = hasDevice(mesh.getEngine()) && !heights.isDisposed && heights._charts.all.length === 1;
+        const canCache = hasDevice(mesh.getEngine()) && !this.views.all[0].heights.isDisposed;
         for (let index = 0; index < plans.length && canCache; index++) {
             const settings = this.settingsOf(plans[index]);
             if (settings) {
@@ -73,8 +71,9 @@ export class TerrainCaches {
 
     /** None while a block lacks its clipmap, which the block reports. */
     private settingsOf(plan: ICachePlan): ICacheSettings | null {
+        const charts = this.views.all[0].heights._charts.all.length;
         for (let index = 0; index < plan.readings.length; index++) {
-            if (!plan.readings[index].find(this.mesh)) {
+            if (plan.readings[index].find(this.mesh)?._charts.all.length !== charts) {
                 return null;
             }
         }

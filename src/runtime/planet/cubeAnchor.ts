@@ -34,10 +34,14 @@ export class CubeAnchor {
         this.ground = ground ?? this;
     }
 
-    public moveTo(focus: Float64Array, height: number): void {
+    private get step(): number {
+        return this.ground === this ? Math.max(this.mapping.cube.cells / mostPlaces, 1) : 1;
+    }
+
+    /** @param step the samples between the places that it may take */
+    public moveTo(focus: Float64Array, height: number, step = this.step): void {
         const { position, tangents, up } = this;
         const { cube, body } = this.mapping;
-        const step = this.ground === this ? Math.max(cube.cells / mostPlaces, 1) : 1;
         for (let axis = 0; axis < 3; axis++) {
             position[axis] = Math.round(focus[axis] / step) * step;
             tangents[axis] = cube.tangentOf(position[axis] - cube.cells);
@@ -50,14 +54,15 @@ export class CubeAnchor {
         this.height = Math.trunc(clamp(height, -most, most) / heightStep) * heightStep;
     }
 
-    /** Sends the planet's state, for a draw of one face. */
-    public bind(effect: Effect, demand: FaceDemand, offset: Readonly<IVector>, finestRing: number): void {
+    /** Sends the planet's state, for a draw of one face. World positions count from `offset`, or else from the anchor. */
+    public bind(effect: Effect, demand: FaceDemand, offset: Readonly<IVector> | null, finestRing: number): void {
         const { mapping, up, tangents, height } = this;
         const { body, cube, axes, scale } = mapping;
         const { face } = demand;
         const [third, sign] = [axisOf(face), signOf(face)];
         const radius = normalRadius(body, up[2]);
         const { x, y, z } = mapping.pointOver(up, height, place);
+        const origin = offset ?? place;
         const length = Math.sqrt(tangents[0] ** 2 + tangents[1] ** 2 + tangents[2] ** 2);
 
         write(planetIndex.cube, tangents[0], tangents[1], tangents[2], cube.cellAngle);
@@ -68,7 +73,7 @@ export class CubeAnchor {
         write(planetIndex.axes, axes[0], axes[1], axes[2], body.radius);
         write(planetIndex.axes + 1, axes[3], axes[4], axes[5], body.eccentricitySquared);
         write(planetIndex.axes + 2, axes[6], axes[7], axes[8], body.radius / radius);
-        write(planetIndex.anchor, x - offset.x, y - offset.y, z - offset.z, height);
+        write(planetIndex.anchor, x - origin.x, y - origin.y, z - origin.z, height);
         write(planetIndex.radii, radius, 1 - body.eccentricitySquared + height / radius, scale[0], scale[1]);
         write(planetIndex.rest, Math.max(mapping.seaLevel, -1e30), 1 - sign * tangents[third], 2 * (face & 1), 0);
         effect.setFloatArray4(shapeUniform, values);

@@ -24,7 +24,7 @@ export class CubeCharts extends Charts {
 
     public constructor(
         private readonly shape: IShape,
-        { name, scene, source, mapping: anyMapping, stackSize, output, ground }: IChartOptions,
+        { name, scene, source, mapping: anyMapping, stackSize, output, ground, drawn }: IChartOptions,
     ) {
         const mapping = anyMapping as unknown as PlanetMapping;
         const { cube } = mapping;
@@ -33,11 +33,12 @@ export class CubeCharts extends Charts {
         const seen = new SeenBoxes(mapping, demands);
         const charts: FaceChart[] = [];
         for (let face = 0; face < faceCount; face++) {
-            const samples = new FaceSource(source, face);
+            const samples = drawn?.[face].source ?? new FaceSource(source, face);
             // A wider window would reach opposite faces.
-            const layout = new StackLayout(samples, Math.min(stackSize, cube.cells), 0);
+            const layout = drawn?.[face].layout ?? new StackLayout(samples, Math.min(stackSize, cube.cells), 0);
             const twin = face & 1 ? (charts[face - 1].textures as StackTextures) : "first";
-            const textures = new StackTextures(name, scene, layout, source.kind === "heights", twin);
+            const textures =
+                drawn?.[face].textures ?? new StackTextures(name, scene, layout, source.kind === "heights", twin);
             demands.push(new FaceDemand(layout, cube, face, (level) => seen.get(level)));
             charts.push(new FaceChart(samples, mapping, demands[face], textures, output, anchor));
         }

@@ -2,12 +2,12 @@ import { powerOfTwo } from "../arithmetic.glsl.js";
 import { blendLevels } from "../blendLevels.glsl.js";
 import { scope } from "../scope.js";
 import { texture } from "../shaderFunction.js";
-import { anchorTurn, stackState, withinEdges } from "../stack.glsl.js";
+import { anchorTurn, packedLayer, stackState, withinEdges } from "../stack.glsl.js";
 import { state } from "../stackState.js";
 
 export const cacheTexture = texture("$Stack", "2d_array", true);
 
-const glsl = scope(stackState, cacheTexture, anchorTurn, withinEdges, powerOfTwo);
+const glsl = scope(stackState, cacheTexture, anchorTurn, packedLayer, withinEdges, powerOfTwo);
 
 /** As for imagery, but a level that is coarser than the footprint wants takes only the taps that its texels tell apart. */
 const levelAverage = glsl`
@@ -21,7 +21,7 @@ vec4 $LevelAverage(vec2 q, int level, vec3 footprint) {
     vec4 sum = vec4(0.0);
     float left = taps;
     do {
-        sum += textureLod($Stack, vec3(at, level), 0.0);
+        sum += textureLod($Stack, vec3(at, $Layer(level)), 0.0);
         at += stride;
         left--;
     } while (left > 0.0);

@@ -20,7 +20,7 @@ export const planetIndex = {
     anchor: 8,
     /** At the anchor: the way along up to the polar axis (x), and to the equator's plane over that (y). Then a cell's size along the level x and z. */
     radii: 9,
-    /** The sea's height (x), and how far inside the face `cube` is (y). */
+    /** The sea's height (x), how far inside the face `cube` is (y), and the layers before the face's pyramid (z). */
     rest: 10,
 } as const;
 

@@ -1,6 +1,5 @@
 // A planet's versions of the functions that know the ground's shape. Each takes the place of the one that has its name.
 import { morphFactor, powerOfTwo, vertexMorph } from "../arithmetic.glsl.js";
-import { slopeIn } from "../normals.glsl.js";
 import { fadeWithin } from "../opacity.glsl.js";
 import { ringLayoutState, ringPoint } from "../rings.glsl.js";
 import { ringIndex, ringRadius, ringState } from "../rings.js";
@@ -32,10 +31,11 @@ export const planetFade = fadeWithin((room) => {
 });
 
 /** Opposite faces share a stack's layers, and the second has its pyramid after the first's. */
-export const planetSlope = slopeIn(
-    `level < int(${state.depth}) ? level : min(level, int(${state.depth}) + 1) + int(${planet("rest")}.z)`,
-    planetState,
-);
+export const planetLayer = glsl`
+int $Layer(int level) {
+    int depth = int(${state.depth});
+    return level < depth ? level : min(level, depth + 1) + int(${planet("rest")}.z);
+}`;
 
 /** Of the body, in its own axes. */
 glsl`

@@ -44,12 +44,13 @@ export interface ITerrainLayersOptions extends Pick<IOpenOptions, "fetch" | "sig
 
 const mostTexels = 2 ** 26;
 
-export function checkCacheSize(size: number): void {
+export function checkCacheSize(size: number, isPlanet: boolean): void {
+    check(size === 0 || !isPlanet, "cacheSize", "0 on a planet, whose layers are blended in every pixel", size);
     check(size === 0 || cacheSizes.includes(size), "cacheSize", "0, or a power of two from 64 to 4096", size);
 }
 
 /** Refuses bad options before any image is downloaded. */
-export function checkLayersOptions(options: ITerrainLayersOptions): void {
+export function checkLayersOptions(options: ITerrainLayersOptions, isPlanet: boolean): void {
     const { layers, splatMaps = [], textureSize = 512 } = options ?? {};
     const isList = Array.isArray(layers) && layers.length >= 1 && layers.length <= maxLayers;
     check(isList, "layers", `an array of 1 to ${maxLayers} layers`, layers);
@@ -64,7 +65,7 @@ export function checkLayersOptions(options: ITerrainLayersOptions): void {
         check(variation >= 0 && variation <= 1, `${option}.variation`, "from 0 to 1", variation);
         checkImages(layer, option);
     });
-    checkCacheSize(options.cacheSize ?? 0);
+    checkCacheSize(options.cacheSize ?? 0, isPlanet);
     // Refuses bad rules.
     new LayerRules(layers);
     const largest = Math.min(2048, 2 ** Math.floor(Math.log2(mostTexels / layers.length) / 2));

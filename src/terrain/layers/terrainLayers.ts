@@ -67,9 +67,9 @@ export class TerrainLayers {
      * no image is loaded.
      */
     public static async CreateAsync(terrain: ClipmapGround, options: ITerrainLayersOptions): Promise<TerrainLayers> {
-        const { scene, signal: disposal } = surfaceOf(terrain);
+        const { scene, source, signal: disposal } = surfaceOf(terrain);
         checkUncovered(terrain);
-        checkLayersOptions(options);
+        checkLayersOptions(options, !!source.body);
         const { layers, textureSize = 512, fetch } = options;
         const signal = options.signal ? AbortSignal.any([disposal, options.signal]) : disposal;
         const drawn = hasDevice(scene.getEngine()) ? layers : [];
@@ -99,7 +99,7 @@ export class TerrainLayers {
     }
 
     public set cacheSize(size: number) {
-        checkCacheSize(size);
+        checkCacheSize(size, !!this.terrain._surface.source.body);
         this.textures.useCache(size);
     }
 

@@ -88,7 +88,10 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 ({ worldPosition }) => read({ worldPosition: kit.scale(worldPosition, 1) }),
                 ({ uv }) => read({ uv }),
                 ({ worldPosition }) =>
-                    kit.wire(new CLIPMAPS.ClipmapCacheBlock("cache"), { input: read({ worldPosition }) }).rgb,
+                    kit.wire(
+                        Object.assign(new CLIPMAPS.ClipmapCacheBlock("cache"), { stackSize: 256, spacing: 5000 }),
+                        { input: read({ worldPosition }) },
+                    ).rgb,
             ].map((shade) => kit.terrainMaterial(scene, "the terrain block", shade));
             Object.assign(camera, { minZ: 1e5, maxZ: 1e8 });
             kit.hover(stage, [140, 38, 4e6]);
@@ -112,6 +115,48 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         }, options);
         savePicture(`planet imagery ${backEnd}`, picture);
         expect(errors.map((error) => Math.max(error, 5))).toEqual([5, 5, 5, 5, 5]);
+    });
+
+    test("a cache is drawn once on all faces, and stays on the ground of a planet that turns", async () => {
+        const found = await run(async (options) => {
+            const sample = (x, y, z) => 20 * Math.sin(x / 90) * Math.sin((y + z) / 140);
+            const stage = await kit.planetAsync(sample, { ...options, isMoved: false, radius: 5000, spacing: 4 });
+            const { scene, camera, planet } = stage;
+            const paint = ({ up, height }) =>
+                kit.merge({ xyIn: kit.split({ xyzw: up }).xyOut, z: kit.scale(height, 0.02) }).xyzOut;
+            const cache = Object.assign(new CLIPMAPS.ClipmapCacheBlock("cache"), { stackSize: 64, spacing: 2 });
+            const materials = [paint, (terrain) => kit.wire(cache, { input: paint(terrain) }).rgb].map((shade) =>
+                kit.terrainMaterial(scene, "the terrain block", shade),
+            );
+            camera.parent = planet.meshes[0];
+            const differences = [];
+            let picture;
+            for (const place of [
+                [45.2, 35.1, 60],
+                [-134.9, -35.3, 60],
+                [0, 80, 3000],
+            ]) {
+                kit.hover(stage, place);
+                const pictures = [];
+                for (planet.material of materials) {
+                    await stage.settleAsync(planet);
+                    pictures.push((picture = await stage.settleAsync(planet)));
+                }
+                differences.push(kit.difference(...pictures).mean);
+            }
+            const before = planet.stats.totalUploadedBytes;
+            planet.rotationQuaternion = BABYLON.Quaternion.FromEulerAngles(1, 2, 3);
+            const turned = kit.difference(picture, await stage.settleAsync(planet)).mean;
+            return {
+                differences,
+                turned,
+                drawn: planet.stats.totalUploadedBytes - before,
+                isCached: planet.getMap("cache")?.isInUse,
+            };
+        }, options);
+        expect(found).toMatchObject({ isCached: true, drawn: 0 });
+        expect(found.differences.map((mean) => Math.max(mean, 2))).toEqual([2, 2, 2]);
+        expect(found.turned).toBeLessThan(0.1);
     });
 
     test("layers, holes and a scatter are drawn over a corner where the CPU has them", async () => {

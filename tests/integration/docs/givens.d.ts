@@ -16,6 +16,7 @@ declare global {
     const heights: clipmaps.IClipmapSource;
     const imagery: clipmaps.IClipmapSource;
     const terrain: clipmaps.ClipmapTerrain;
+    const planet: clipmaps.ClipmapPlanet;
     const terrainBlock: clipmaps.ClipmapTerrainBlock;
     const field: clipmaps.GlobalDistanceField;
     const texture: clipmaps.GlobalDistanceFieldTexture;

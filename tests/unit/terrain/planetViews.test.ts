@@ -175,6 +175,7 @@ describe("what goes only with flat ground or only with a planet", () => {
             planetOf(() => 0, { scene }),
             { layers: [{ name: "grass", albedo: Color3.Green() }] },
         );
+        expect(() => (layers.cacheSize = 256)).toThrow(/0 on a planet/);
         expect(() => layers.getLayerAtCoordinates(0, 0)).toThrow(/getLayerAtPosition/);
         expect(await layers.getLayerAtPositionAsync(new Vector3(0, 0, 7e6))).toBe("grass");
     });
