@@ -30,6 +30,8 @@ export type { IClipmapBudget } from "./runtime/frameBudget.js";
 export type { Focus } from "./runtime/focus.js";
 export { TextureClipmap, type ITextureClipmapOptions } from "./runtime/textureClipmap.js";
 export type { ClipmapGround, IClipmapGroundOptions } from "./terrain/clipmapGround.js";
+export type { IAtmosphere } from "./terrain/planet/atmosphere/addon.js";
+export { PlanetAtmosphere, type IPlanetAtmosphereOptions } from "./terrain/planet/atmosphere/planetAtmosphere.js";
 export { ClipmapPlanet, type IClipmapPlanetOptions } from "./terrain/planet/clipmapPlanet.js";
 export type { PlanetBrush } from "./terrain/planet/planetBrush.js";
 export { ClipmapTerrain, type IClipmapTerrainOptions } from "./terrain/clipmapTerrain.js";
