@@ -55,6 +55,7 @@ export default defineConfig(
                 stage: "readonly",
                 scene: "readonly",
                 terrain: "readonly",
+                planet: "readonly",
                 manager: "readonly",
                 meter: "readonly",
                 HavokPhysics: "readonly",

@@ -1,4 +1,4 @@
-// Regenerates docs/pictures: `npm run pictures`, or `npm run pictures -- blocks` (or mountains, canyon, editor or inspector) for a part.
+// Regenerates docs/pictures: `npm run pictures`, or `npm run pictures -- blocks` (or mountains, canyon, planet, editor or inspector) for a part.
 import fs from "node:fs";
 import buildBundle from "../tests/support/buildBundle.js";
 import { loadEditor, stubEditorAssets } from "../tests/support/editor.js";
@@ -47,13 +47,15 @@ async function openPlayground(path, viewport, server) {
     return page;
 }
 
-/** The first page's first view at high quality, of which a software renderer takes a minute to draw one frame. */
-async function saveShowcase(name, options) {
+/** A page's first view at high quality, of which a software renderer takes a minute to draw one frame. */
+async function saveShowcase(name, options, { path, prepare } = {}) {
     const server = await startPlayground({ ...options, query: { quality: "high" } });
     const page = await browser.newPage({ viewport: { width: 1280, height: 640 } });
     await page.addInitScript(() => void (window.requestAnimationFrame = () => 0));
-    await page.goto(server.url);
-    await page.waitForFunction(() => globalThis.terrain?.meshes[0].isVisible, null, { polling: 200, timeout: 300_000 });
+    await page.goto(path ? server.origin + path : server.url);
+    const isShown = () => (globalThis.terrain ?? globalThis.planet)?.meshes[0].isVisible;
+    await page.waitForFunction(isShown, null, { polling: 200, timeout: 300_000 });
+    await page.evaluate(prepare ?? "");
     const picture = await page.evaluate(async () => {
         scene.activeCamera.getViewMatrix(true);
         await Promise.all([scene.whenReadyAsync(true), ...manager._objects.map((each) => each.whenSettledAsync())]);
@@ -99,6 +101,20 @@ const parts = {
     canyon() {
         const heights = `${process.env.CLIPMAPS_TEST_DATA ?? "../shared/data"}/dem/grand-canyon-N36W113.cog.tif`;
         return saveShowcase("grand-canyon", { heights });
+    },
+
+    planet() {
+        const prepare = () => {
+            Object.assign(scene.activeCamera, {
+                center: planet.lonLatToWorld(3, 10),
+                radius: 4.9e6,
+                pitch: 0.66,
+                yaw: 0.3,
+            });
+            // Moves the sun and the clip planes.
+            scene.onBeforeRenderObservable.notifyObservers(scene);
+        };
+        return saveShowcase("planet", {}, { path: "/planet/?quality=high", prepare });
     },
 
     async editor() {

@@ -1,4 +1,4 @@
-// Serves the playground on loopback, with the UMD bundles and at most one file of the user's and its side files.
+// Serves the playground on loopback, with the UMD bundles and the files that the user names and their side files.
 import fs from "node:fs";
 import path from "node:path";
 import express from "express";
@@ -31,12 +31,33 @@ function isOrDescribes(name, heightmap) {
     return name === heightmap || (name.startsWith(stem) && isSide && !/\.raw$/i.test(name));
 }
 
-/** @returns the first page's `url`, which shows `heights` (a file or a URL) if given, the `origin`, and `close` */
-export async function startPlayground({ heights, port = "auto", open = false, query = {} } = {}) {
-    const isFile = heights && !/^https?:\/\//.test(heights);
-    const fileUrl = isFile && `/heights/${encodeURIComponent(path.basename(heights))}`;
-    const search = new URLSearchParams({ ...(heights && { heights: fileUrl || heights }), ...query });
-    const firstPage = `/fly/${search.size ? `?${search}` : ""}`;
+const isFile = (input) => !/^https?:\/\//.test(input);
+
+function serveWithSideFiles(given) {
+    return ({ params: { name } }, response, next) => {
+        const file = path.resolve(path.dirname(given), path.basename(name));
+        if (!isOrDescribes(name, path.basename(given))) {
+            return next();
+        }
+        // Most side files are absent, and a browser logs each 404 as an error.
+        return fs.existsSync(file) ? response.sendFile(file, { dotfiles: "allow" }) : response.sendStatus(204);
+    };
+}
+
+/**
+ * `heights` and `imagery` are each a file or a URL.
+ * @returns the first page's `url`, which shows those that are given, the `origin`, and `close`
+ */
+export async function startPlayground({ heights, imagery, port = "auto", open = false, query = {} } = {}) {
+    const inputs = Object.entries({ heights, imagery }).filter(([, input]) => input);
+    const urls = inputs.map(([kind, input]) => [
+        kind,
+        isFile(input) ? `/${kind}/${encodeURIComponent(path.basename(input))}` : input,
+    ]);
+    // The Fly page opens the heights, and hands a whole body on. Only the Planet page shows imagery.
+    const choice = heights && !imagery && { page: "auto" };
+    const search = new URLSearchParams({ ...Object.fromEntries(urls), ...query, ...choice });
+    const firstPage = `/${imagery ? "planet" : "fly"}/${search.size ? `?${search}` : ""}`;
     const lazy = {};
     const server = new DevServer(
         {
@@ -52,17 +73,8 @@ export async function startPlayground({ heights, port = "auto", open = false, qu
                 own.get("/", (_, response) => response.redirect(firstPage));
                 own.use("/babylon", express.static(path.join(root, "node_modules/babylonjs")));
                 own.use("/havok", express.static(path.join(root, "node_modules/@babylonjs/havok/lib/umd")));
-                if (isFile) {
-                    own.get("/heights/:name", ({ params: { name } }, response, next) => {
-                        const file = path.resolve(path.dirname(heights), path.basename(name));
-                        if (!isOrDescribes(name, path.basename(heights))) {
-                            return next();
-                        }
-                        // Most side files are absent, and a browser logs each 404 as an error.
-                        return fs.existsSync(file)
-                            ? response.sendFile(file, { dotfiles: "allow" })
-                            : response.sendStatus(204);
-                    });
+                for (const [kind, file] of inputs.filter(([, input]) => isFile(input))) {
+                    own.get(`/${kind}/:name`, serveWithSideFiles(file));
                 }
                 // The dev server's own routes would open any file in an editor.
                 const kept = middlewares.filter(({ path }) => !path?.startsWith("/webpack-dev-server"));

@@ -1,26 +1,22 @@
 import { Scene } from "@babylonjs/core/scene.js";
-import { ClipmapManager } from "babylon-clipmaps";
+import { ClipmapManager, type ClipmapTerrain } from "babylon-clipmaps";
 import { createEngineAsync } from "../shared/engine.js";
 import { fileOptionsIn } from "../shared/heights.js";
 import { setParameters, showNav } from "../shared/nav.js";
-import { element, showError } from "../shared/page.js";
+import { chosenIn, element, foldPanelsIfCramped, showError } from "../shared/page.js";
+import { showStats } from "../shared/statsPanel.js";
 import { suggestQuality } from "../showcase/quality.js";
 import { connectInspectorButton } from "./inspectorButton.js";
 import { parsePose } from "./pose.js";
-import { showStats } from "./statsPanel.js";
 import { menus, Viewer } from "./viewer.js";
 import type { Look } from "./world.js";
 
 const query = new URLSearchParams(location.search);
+/** Set by `npm start`, which cannot tell what its file is. */
+const mayBePlanet = query.get("page") === "auto";
 const canvas = element<HTMLCanvasElement>("canvas");
-const loading = element<HTMLProgressElement>("#loading");
 
 let hasOwnFile = (): boolean => false;
-
-/** The page's parameter of a menu's name, if it is one of that menu's choices. */
-function chosenIn(menu: HTMLSelectElement): string | undefined {
-    return Array.from(menu.options).find(({ value }) => value === query.get(menu.id))?.value;
-}
 
 function connectMenus(viewer: Viewer): void {
     for (const menu of Object.values(menus)) {
@@ -66,15 +62,13 @@ function connectFiles(viewer: Viewer): void {
     };
 }
 
-function showProgress({ world, isBusy }: Viewer): void {
-    const terrain = isBusy ? null : world!.terrain;
-    loading.hidden = !!terrain?.isSettled;
-    if (terrain) {
-        loading.value = terrain.stats.progress;
-        showStats(element("#stats"), terrain);
-    } else {
-        loading.removeAttribute("value");
-    }
+function placeOver(terrain: ClipmapTerrain): Record<string, string> {
+    const { x, y, z } = terrain.getScene().activeCamera!.position;
+    const ground = terrain.getHeightAtCoordinates(x, z);
+    return {
+        position: `${(x / 1e3).toFixed(1)}, ${(z / 1e3).toFixed(1)} km`,
+        altitude: ground === null ? "off the map" : `${(y - ground).toFixed(0)} m`,
+    };
 }
 
 async function startAsync(): Promise<void> {
@@ -90,7 +84,7 @@ async function startAsync(): Promise<void> {
     connectInspectorButton(element("#inspector"), scene);
 
     engine.runRenderLoop(() => scene.render());
-    setInterval(() => showProgress(viewer), 200);
+    setInterval(() => showStats(viewer.isBusy ? null : viewer.world!.terrain, placeOver), 200);
     // Safari refuses more than three changes of address a second.
     setInterval(() => viewer.updateAddress(), 500);
     // For the browser's console.
@@ -101,11 +95,11 @@ async function startAsync(): Promise<void> {
     });
     canvas.focus();
     const input = query.get("heights") || null;
-    await viewer.openAsync({ input, options: input ? fileOptionsIn(query) : {}, pose: parsePose(query.get("camera")) });
+    const [options, pose] = [input ? fileOptionsIn(query) : {}, parsePose(query.get("camera"))];
+    await viewer.openAsync({ input, options, pose, mayBePlanet });
 }
 
+setParameters({ page: null });
 showNav(() => !hasOwnFile() || confirm("Switch the back end? You will have to open your file again."));
-if (matchMedia("(max-width: 520px), (pointer: coarse) and (max-height: 520px)").matches) {
-    document.querySelectorAll("details").forEach((panel) => (panel.open = false));
-}
+foldPanelsIfCramped();
 startAsync().catch(showError);

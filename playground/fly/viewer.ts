@@ -3,7 +3,7 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import { ClipmapManager, type TerrainDebugView } from "babylon-clipmaps";
 import { addDaylight, type IDaylight } from "../shared/daylight.js";
 import { createFlyCamera } from "../shared/flyCamera.js";
-import { fileOptions, openHeightsAsync, type FileOptions } from "../shared/heights.js";
+import { fileOptions, isWholeBody, nameOfInput, openHeightsAsync, type FileOptions } from "../shared/heights.js";
 import { setParameters } from "../shared/nav.js";
 import { element, isAbort, messageOf, showError } from "../shared/page.js";
 import { qualities } from "../showcase/quality.js";
@@ -18,6 +18,8 @@ export interface IRequest {
     /** The fields that were offered for it before, which stay. */
     offered?: string[];
     pose?: Pose;
+    /** Whether a whole body goes on to the Planet page. */
+    mayBePlanet?: boolean;
 }
 
 export const menus = {
@@ -26,18 +28,7 @@ export const menus = {
     view: element<HTMLSelectElement>("#view"),
 };
 
-function nameOf({ input }: IRequest): string {
-    if (typeof input !== "string") {
-        return input?.map(({ name }) => name).join(", ") ?? "Endless noise";
-    }
-    const path = input.replace(/[?#].*/, "").replace(/\/\{.*|\/+$/, "");
-    const name = path.replace(/.*\//, "");
-    try {
-        return decodeURIComponent(name);
-    } catch {
-        return name;
-    }
-}
+const nameOf = ({ input }: IRequest): string => (input ? nameOfInput(input) : "Endless noise");
 
 /** Shows one world at a time as the menus ask, and keeps the page's panel and address in step with it. */
 export class Viewer {
@@ -141,6 +132,9 @@ export class Viewer {
         if (signal.aborted) {
             heights.dispose();
             throw signal.reason;
+        }
+        if (request.mayBePlanet && isWholeBody(heights)) {
+            return location.replace(`/planet/${location.search}`);
         }
         this.world?.dispose();
         const world = (this.world = new World(heights, request.options, this.camera, this.daylight, request.pose));

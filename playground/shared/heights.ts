@@ -1,5 +1,5 @@
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
-import { CreateNoiseHeights, OpenHeightsAsync, type IClipmapSource } from "babylon-clipmaps";
+import { CreateNoiseHeights, OpenHeightsAsync, type IClipmapSource, type IFileSource } from "babylon-clipmaps";
 
 /** The default material's colours go by the source's own heights. Its settings suit metres on the Earth. */
 export function suitHeights(material: NodeMaterial, snowLine: number, paletteTop: number): void {
@@ -51,4 +51,33 @@ export async function openHeightsAsync(
     }
     const parsed = Object.entries(options).map(([name, text]) => [name, parse(text)]);
     return OpenHeightsAsync(input, { ...Object.fromEntries(parsed), signal });
+}
+
+export function nameOfInput(input: string | File[]): string {
+    if (typeof input !== "string") {
+        return input.map(({ name }) => name).join(", ");
+    }
+    const path = input.replace(/[?#].*/, "").replace(/\/\{.*|\/+$/, "");
+    const name = path.replace(/.*\//, "");
+    try {
+        return decodeURIComponent(name);
+    } catch {
+        return name;
+    }
+}
+
+/** Whether a map is georeferenced from pole to pole, and twice as wide as that. */
+export function isWholeBody({ georeference, width, height, spacing }: IClipmapSource & Partial<IFileSource>): boolean {
+    if (!georeference || Math.abs(width / height - 2) > 0.02) {
+        return false;
+    }
+    try {
+        const [south, north] = [-0.25, 0.25].map(
+            (share) => georeference.worldToLonLat(0, share * height * spacing.z)[1],
+        );
+        return Math.abs(north - south - 90) < 1;
+    } catch {
+        // Its projection is unknown.
+        return false;
+    }
 }

@@ -1,4 +1,4 @@
-const pages = { fly: "Fly", script: "Script", editor: "Editor", bench: "Benchmark" };
+const pages = { fly: "Fly", planet: "Planet", script: "Script", editor: "Editor", bench: "Benchmark" };
 
 /** The back end that the page's `engine` parameter asks for. */
 export const wantsWebGPU = new URLSearchParams(location.search).get("engine") === "webgpu";

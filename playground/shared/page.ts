@@ -15,3 +15,15 @@ export function showError(error: unknown): void {
         banner.hidden = false;
     }
 }
+
+/** The page's parameter of a menu's name, if it is one of that menu's choices. */
+export function chosenIn(menu: HTMLSelectElement): string | undefined {
+    const query = new URLSearchParams(location.search);
+    return Array.from(menu.options).find(({ value }) => value === query.get(menu.id))?.value;
+}
+
+export function foldPanelsIfCramped(): void {
+    if (matchMedia("(max-width: 520px), (pointer: coarse) and (max-height: 520px)").matches) {
+        document.querySelectorAll("details").forEach((panel) => (panel.open = false));
+    }
+}

@@ -1,5 +1,5 @@
 import type { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
-import type { ITerrainLayer, ITerrainScatterOptions } from "babylon-clipmaps";
+import type { ISplatMap, ITerrainLayer, ITerrainScatterOptions } from "babylon-clipmaps";
 import { createGrass, createRock, createSand, createSnow, createWoodland } from "./groundImages.js";
 import { boulder, bush, conifer, tuft } from "./plants.js";
 
@@ -12,6 +12,7 @@ export type Plant = Omit<ITerrainScatterOptions, "mesh"> & {
 
 export interface ILandscape {
     layers: ITerrainLayer[];
+    splatMaps?: ISplatMap[];
     plants: Plant[];
 }
 

@@ -1,12 +1,13 @@
+import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
 import "@babylonjs/core/Lights/Shadows/shadowGeneratorSceneComponent.js";
 import { ImageProcessingConfiguration } from "@babylonjs/core/Materials/imageProcessingConfiguration.js";
 import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { IDisposable } from "@babylonjs/core/scene.js";
-import { TerrainLayers, TerrainScatter, type ClipmapTerrain } from "babylon-clipmaps";
+import { TerrainLayers, TerrainScatter, type ClipmapGround, type ClipmapTerrain } from "babylon-clipmaps";
 import type { IDaylight } from "../shared/daylight.js";
-import { landscapes, type ISite, type Plant } from "./landscapes.js";
+import { landscapes, type ILandscape, type ISite, type Plant } from "./landscapes.js";
 import type { IQuality } from "./quality.js";
 import { createWater } from "./water.js";
 
@@ -32,12 +33,31 @@ export async function addSceneryAsync(
     daylight: IDaylight,
     quality: IQuality,
 ): Promise<void> {
+    const { casters } = await coverAsync(
+        terrain,
+        landscapes[landscape](site, quality.textureSize),
+        daylight.sun,
+        quality,
+    );
+    if (site.water !== undefined && landscape === "alpine") {
+        const water = createWater(site.water, [daylight.sky, ...(quality.hasMirror ? casters : [])]);
+        terrain.meshes[0].onDisposeObservable.add(() => water.dispose());
+    }
+}
+
+/** Gives a terrain or a planet layers, plants and shadows, which last as long as it does. */
+export async function coverAsync(
+    terrain: ClipmapGround,
+    { plants, ...surface }: ILandscape,
+    sun: DirectionalLight,
+    quality: IQuality,
+): Promise<{ layers: TerrainLayers; casters: Mesh[] }> {
     const [ground] = terrain.meshes;
     const { textureSize } = quality;
-    const { layers, plants } = landscapes[landscape](site, textureSize);
-    const laid = await TerrainLayers.CreateAsync(terrain, { layers, textureSize, stackSize: 64 });
-    laid.anisotropicFilteringLevel = quality.anisotropy;
-    laid.cacheSize = Math.min(laid.cacheSize, quality.cacheSize);
+    const stackSize = surface.splatMaps ? 2 * (quality.gridSize + 1) : 64;
+    const layers = await TerrainLayers.CreateAsync(terrain, { ...surface, textureSize, stackSize });
+    layers.anisotropicFilteringLevel = quality.anisotropy;
+    layers.cacheSize = Math.min(layers.cacheSize, quality.cacheSize);
 
     const foliage = new PBRMaterial("foliage", terrain.getScene());
     Object.assign(foliage, { metallic: 0, roughness: 1, metallicF0Factor: 0, backFaceCulling: false });
@@ -49,14 +69,12 @@ export async function addSceneryAsync(
         casters.push(...(plant.castsShadow ? meshes : []));
     }
     if (quality.shadowSize > 0) {
-        owned.push(castShadows(casters, daylight, quality.shadowSize));
+        owned.push(castShadows(casters, sun, quality.shadowSize));
     }
-    if (site.water !== undefined && landscape === "alpine") {
-        owned.push(createWater(site.water, [daylight.sky, ...(quality.hasMirror ? casters : [])]));
-    }
+    return { layers, casters };
 }
 
-function scatter(terrain: ClipmapTerrain, plant: Plant, material: PBRMaterial): TerrainScatter {
+function scatter(terrain: ClipmapGround, plant: Plant, material: PBRMaterial): TerrainScatter {
     const mesh = Object.assign(new Mesh(plant.name, terrain.getScene()), { material, receiveShadows: true });
     plant.shape.applyToMesh(mesh);
     const result = new TerrainScatter(plant.name, terrain, { ...plant, mesh });
@@ -64,7 +82,7 @@ function scatter(terrain: ClipmapTerrain, plant: Plant, material: PBRMaterial): 
     return result;
 }
 
-function castShadows(casters: Mesh[], { sun }: IDaylight, size: number): CascadedShadowGenerator {
+function castShadows(casters: Mesh[], sun: DirectionalLight, size: number): CascadedShadowGenerator {
     const shadows = new CascadedShadowGenerator(size, sun);
     Object.assign(shadows, { lambda: 0.985, stabilizeCascades: true, frustumEdgeFalloff: 0.3 });
     Object.assign(shadows, { bias: 0.002, normalBias: 0.05, filteringQuality: CascadedShadowGenerator.QUALITY_MEDIUM });

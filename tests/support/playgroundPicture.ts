@@ -3,7 +3,7 @@ import { savePicture } from "./browser.js";
 
 /** Runs in the page: stops its loop, lets every clipmap settle, and draws one frame. */
 async function settledFrame() {
-    const { scene, CLIPMAPS, terrain } = globalThis;
+    const { scene, CLIPMAPS, terrain, manager } = globalThis;
     const engine = scene.getEngine();
     const draw = () => (engine.beginFrame(), scene.render(), engine.endFrame());
     const loops = [...engine.activeRenderLoops];
@@ -13,7 +13,7 @@ async function settledFrame() {
     engine.setHardwareScalingLevel(16);
     withoutInstances(draw);
     engine.setHardwareScalingLevel(2.5);
-    const streamed = CLIPMAPS?.ClipmapManager.Get(scene)._objects ?? [terrain];
+    const streamed = CLIPMAPS?.ClipmapManager.Get(scene)._objects ?? (terrain ? [terrain] : manager._objects);
     await Promise.all([scene.whenReadyAsync(true), ...streamed.map((each) => each.whenSettledAsync())]);
     draw();
     const { width, height } = engine.getRenderingCanvas();
