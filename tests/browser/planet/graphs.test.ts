@@ -119,7 +119,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
 
     test("a cache is drawn once on all faces, and stays on the ground of a planet that turns", async () => {
         const found = await run(async (options) => {
-            const sample = (x, y, z) => 20 * Math.sin(x / 90) * Math.sin((y + z) / 140);
+            const sample = (x, y, z) => 25 + 20 * Math.sin(x / 500) * Math.sin((y + z) / 700);
             const stage = await kit.planetAsync(sample, { ...options, isMoved: false, radius: 5000, spacing: 4 });
             const { scene, camera, planet } = stage;
             const paint = ({ up, height }) =>
@@ -281,4 +281,51 @@ test("a large planet without a floating origin is refused with the cure", async 
     const stageOptions = { useLargeWorldRendering: false };
     const attempt = context.page.evaluate((stageOptions) => kit.planetAsync(() => 0, { stageOptions }), stageOptions);
     await expect(attempt).rejects.toThrow(/6378.137 km would jitter.*useLargeWorldRendering: true/);
+});
+
+test("layers, imagery, a hole, a scatter and four cascades on a planet fit what WebGL2 guarantees", async () => {
+    const { used, guaranteed } = await context.page.evaluate(async () => {
+        kit.backEnd = "WebGL2";
+        const shaders = await kit.watchShadersAsync(async () => {
+            const imagery = await CLIPMAPS.OpenImageryAsync(await kit.pngAsync(32, 16, () => [90, 120, 60]));
+            const stage = await kit.planetAsync(() => 1, {
+                radius: 1000,
+                imagery,
+                stageOptions: { uniformBuffers: false },
+            });
+            const { scene, camera, planet } = stage;
+            await CLIPMAPS.TerrainLayers.CreateAsync(planet, {
+                layers: kit.numberedLayers([{}]),
+                textureSize: 4,
+                stackSize: 64,
+            });
+            planet.edits.cutHole({ longitude: 0, latitude: 0, radius: 2 });
+            const scatter = new CLIPMAPS.TerrainScatter("boxes", planet, {
+                mesh: BABYLON.CreateBox("box"),
+                density: 0.01,
+                range: 40,
+            });
+            const sun = new BABYLON.DirectionalLight("sun", new BABYLON.Vector3(-1, 0, -1), scene);
+            const shadows = new BABYLON.CascadedShadowGenerator(32, sun);
+            [...planet.meshes, ...scatter.meshes].forEach((mesh) => shadows.addShadowCaster(mesh));
+            scene.fogMode = BABYLON.Scene.FOGMODE_EXP2;
+            kit.hover(stage, [0, 0, 20]);
+            camera.maxZ = 100;
+            await stage.settleAsync(planet, scatter);
+            await stage.settleAsync();
+        });
+        const ours = shaders.filter(({ code }) => code.includes("clipmapShape") && code.includes("#define SHADOWCSM0"));
+        const most = (stage, kind) =>
+            Math.max(...ours.filter((each) => each.stage === stage).map((each) => each[kind]));
+        const used = {
+            vertex: most("vertex", "vectors"),
+            pixel: most("pixel", "vectors"),
+            textures: most("pixel", "textures"),
+            varyings: most("pixel", "varyings"),
+        };
+        return { used, guaranteed: kit.guaranteed };
+    });
+    for (const [kind, limit] of Object.entries(guaranteed)) {
+        expect([kind, used[kind] > 0, Math.max(used[kind], limit)]).toEqual([kind, true, limit]);
+    }
 });
