@@ -77,7 +77,7 @@ async function startAsync(): Promise<void> {
     const camera = new GeospatialCamera("camera", scene, { planetRadius: 6_378_137 });
     camera.attachControl();
     const sun = addSun(camera, () => element<HTMLInputElement>("#hour").valueAsNumber);
-    const tones = addToneMapping(camera);
+    addToneMapping(camera);
     menus.quality.value = chosenIn(menus.quality) ?? suggestQuality(engine);
     menus.view.value = chosenIn(menus.view) ?? "none";
 
@@ -87,7 +87,6 @@ async function startAsync(): Promise<void> {
     const show = (shown: IWorldData): void => {
         const quality = chosenQuality();
         engine.setHardwareScalingLevel(1 / Math.min(devicePixelRatio, quality.pixelRatio));
-        tones.samples = quality === qualities.low ? 1 : 4;
         world?.planet.dispose();
         world = new World((data = shown), sun, quality);
         world.layers.catch(showError);

@@ -3,6 +3,7 @@ import { Constants } from "@babylonjs/core/Engines/constants.js";
 import { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.js";
 import { ImageProcessingConfiguration } from "@babylonjs/core/Materials/imageProcessingConfiguration.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { FxaaPostProcess } from "@babylonjs/core/PostProcesses/fxaaPostProcess.js";
 import { ImageProcessingPostProcess } from "@babylonjs/core/PostProcesses/imageProcessingPostProcess.js";
 
 /** In radians north of the equator. */
@@ -22,9 +23,11 @@ export function addSun(camera: Camera, hour: () => number): DirectionalLight {
 }
 
 /** Has a camera's picture drawn in linear light, where haze adds up as it should, and tone-mapped afterwards. */
-export function addToneMapping(camera: Camera): ImageProcessingPostProcess {
+export function addToneMapping(camera: Camera): void {
     const type = Constants.TEXTURETYPE_HALF_FLOAT;
     const process = new ImageProcessingPostProcess("tones", 1, camera, undefined, undefined, false, type);
     const toneMappingType = ImageProcessingConfiguration.TONEMAPPING_ACES;
-    return Object.assign(process, { toneMappingEnabled: true, toneMappingType, exposure: 2.2 });
+    Object.assign(process, { toneMappingEnabled: true, toneMappingType, exposure: 2.2 });
+    // With multisampling, colours run past the edges of far trees' triangles, and sparkle in unbounded light.
+    new FxaaPostProcess("edges", 1, camera);
 }

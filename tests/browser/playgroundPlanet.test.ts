@@ -37,11 +37,33 @@ test("the Planet page flies from orbit down to a forest", async () => {
 });
 
 describeWithData("npm start with the Moon", () => {
-    test("opens it on the Planet page, which also takes imagery", async () => {
+    test("opens it on the Planet page, where it can be dragged, zoomed and given imagery", async () => {
         const page = await openPlanetPage("/");
         const { pathname, search } = new URL(page.url());
         expect([pathname, await page.textContent("#name")]).toEqual(["/planet/", "moon-lola.cog.tif"]);
         expect(await page.evaluate(() => planet.radius.equatorial)).toBe(1_737_400);
+        const placeAfter = (frames) =>
+            page.evaluate((frames) => {
+                Array.from({ length: frames }, () => scene.activeCamera.update());
+                return planet.worldToLonLat(scene.activeCamera.position);
+            }, frames);
+        await page.evaluate(() => document.querySelectorAll("details").forEach((panel) => (panel.open = false)));
+        const start = await placeAfter(1);
+        await page.mouse.move(280, 170);
+        await page.mouse.down();
+        await page.mouse.move(320, 170);
+        const dragged = await placeAfter(3);
+        await page.mouse.up();
+        await page.mouse.wheel(0, -500);
+        expect(dragged[0]).toBeLessThan(start[0] - 5);
+        await page.waitForFunction(
+            (height) => {
+                scene.activeCamera.update();
+                return planet.worldToLonLat(scene.activeCamera.position)[2] < 0.99 * height;
+            },
+            dragged[2],
+            { polling: 50, timeout: 10_000 },
+        );
 
         const colored = await openPlanetPage(`/planet/${search}&imagery=/moon.jpg&engine=webgpu`, (page) =>
             page.route(
