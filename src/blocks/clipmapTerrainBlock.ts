@@ -85,7 +85,8 @@ export class ClipmapTerrainBlock extends StackBlock {
             knownPlaces.set(this.worldPosition, stack.make(Type.Vector3, q, drawn));
         }
         if (planet || this.up.hasEndpoints) {
-            stack.output(this.up, stack.make(Type.Vector4, stack.call(upAt, q), 0));
+            const up = planet ? `${stack.call(planet.levelAxes, q)}[1]` : stack.call(upAt, q);
+            stack.output(this.up, stack.make(Type.Vector4, up, 0));
         }
         [this.longitude, this.latitude].forEach((port, index) => {
             if (port.hasEndpoints) {

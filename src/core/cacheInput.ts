@@ -133,7 +133,7 @@ export class CacheInput {
     public ask(level: number, box: Box): void {
         const { stack } = this;
         const { level: own, manner } = this.reads[level];
-        const last = Math.min(manner === manners.exact ? own : Infinity, stack.layout.depth - 1);
+        const last = manner === manners.exact ? own : Math.max(own, stack.layout.depth - 1);
         for (let each = own; each <= last; each++) {
             stack.ask(each, this.needToRef(level, box, each, need));
         }

@@ -16,6 +16,9 @@ import { ToroidalWindow } from "./toroidalWindow.js";
 /** A level that is switched off starts to load this much of a level before it shows. */
 const preload = 0.3;
 
+/** A pyramid that is loaded as it is needed starts without this many of its finest levels. */
+const firstSpared = 2;
+
 const box = new Box();
 
 /** Moves `value` towards `target` by one step of a fade; faster when many levels lie between them. */
@@ -49,6 +52,8 @@ export class ClipStack {
     private readonly writer: StackWriter;
     private hasStarted = false;
     private finestLoading = 0;
+    /** The finest level of the pyramid that has ever been needed. */
+    private finestHeld: number;
     /** By a stack that is drawn from this one, since the last frame and before it. */
     private finestAsked = Infinity;
     private wasAsked = false;
@@ -64,6 +69,7 @@ export class ClipStack {
         const layout = (this.layout = demand.layout);
         this.writer = new StackWriter(layout, output);
         this.finestPyramidLevel = this.finestResident = layout.levelCount;
+        this.finestHeld = Math.min(layout.depth + (demand.wantsWholePyramid ? 0 : firstSpared), layout.levelCount - 1);
         for (let level = 0; level < layout.levelCount; level++) {
             const isInStack = level < layout.depth;
             const size = layout.windowSize(level);
@@ -162,7 +168,11 @@ export class ClipStack {
         this.finestLevel = demand.isJump || !this.hasStarted ? demand.finestLevel : this.finestLevel;
         this.hasStarted ||= !demand.isPaused;
         const finestNeeded = Math.floor(Math.min(this.finestLevel, demand.finestLevel) - preload);
-        this.finestLoading = clamp(Math.min(finestNeeded, this.finestAsked), demand.firstLevel, this.layout.depth);
+        // Until there is some ground to measure from, every level seems to be needed.
+        const isBlind = !demand.wantsWholePyramid && this.finestResident > this.layout.depth + firstSpared;
+        const finest = isBlind ? this.finestHeld : Math.min(finestNeeded, this.finestAsked);
+        this.finestHeld = clamp(finest, this.layout.depth, this.finestHeld);
+        this.finestLoading = clamp(finest, demand.firstLevel, this.finestHeld);
         if (this.wasAsked || this.finestAsked < Infinity) {
             this.claims.forEach((claim) => claim.takeAsked());
         }
@@ -227,12 +237,12 @@ export class ClipStack {
         this.finestLevel = approach(this.finestLevel, wanted, step);
 
         const hasScope = this.isWide || (this.demand.preload === "view" && this.demand.isKnown);
-        let isSettled = hasScope && this.finestPyramidLevel === depth && this.finestLevel === wanted;
+        let isSettled = hasScope && this.finestPyramidLevel <= this.finestHeld && this.finestLevel === wanted;
         let revision = levelCount - this.finestPyramidLevel;
         for (let level = levelCount - 1; level >= 0; level--) {
             const loader = this.levels[level];
             const isInStack = level < depth;
-            const isNeeded = !isInStack || (level + 1 > wanted && level >= firstLevel);
+            const isNeeded = isInStack ? level + 1 > wanted && level >= firstLevel : level >= this.finestHeld;
             const hasFaded = !isInStack || this.fades[level].isDone;
             isSettled &&= !isNeeded || (level >= this.finestLoading && loader.isComplete && hasFaded);
             loader.hasFailed &&= !this.isShown(level);

@@ -26,6 +26,8 @@ export class Demand {
     /** On a planet, how far the focus is from this face, and the finest level whose window reaches that far. */
     public distance = 0;
     public firstLevel = 0;
+    /** Whether the pyramid is loaded whole from the start. Otherwise each of its levels is when it is first needed. */
+    public readonly wantsWholePyramid: boolean = true;
     /** Levels below this one are not needed; a fraction is a level on its way out. */
     public finestLevel = 0;
     /** Set for the frame of a teleport, which has no picture to stay close to. */

@@ -21,6 +21,8 @@ export class LevelClaim {
     private readonly nextAsked = new Box();
     /** Frames since the level began to load from nothing, as at the start or after a teleport. 0 once it has caught up. */
     private framesBehind = 0;
+    /** What the leases have been left at, where another frame would change nothing. */
+    private resting: "released" | "whole" | null = null;
     private readonly extent: Box;
     private readonly geometry: ILease;
     private readonly shading: ILease;
@@ -45,6 +47,8 @@ export class LevelClaim {
         );
         if (!fade) {
             loader.scheduler.moveTo([0, 0]);
+        }
+        if (!fade && demand.wantsWholePyramid) {
             this.follow(true);
         }
     }
@@ -70,8 +74,14 @@ export class LevelClaim {
         const { demand, loader, fade, seen, kept } = this;
         const { level, window, scheduler } = loader;
         if (!fade) {
-            return this.hold(demand.geometryReach ? window.box : nothing, window.box, window.box);
+            const isWhole = window.isComplete && !demand.isPaused;
+            if (!isWhole || this.resting !== "whole") {
+                this.hold(demand.geometryReach ? window.box : nothing, window.box, window.box);
+            }
+            this.resting = isWhole ? "whole" : null;
+            return;
         }
+        this.resting = null;
         for (let axis = 0; axis < 2; axis++) {
             scheduler.focus[axis] = demand.center[axis] / (1 << level);
             corner[axis] = demand.corner(level, axis);
@@ -105,16 +115,23 @@ export class LevelClaim {
 
     /** For a level that is switched off. */
     public release(): void {
-        this.loader.scheduler.clear();
-        this.seen.clear();
-        this.hold(nothing, nothing, nothing);
+        if (this.resting !== "released") {
+            this.resting = "released";
+            this.loader.scheduler.clear();
+            this.seen.clear();
+            this.hold(nothing, nothing, nothing);
+        }
     }
 
     /** Ends a frame: lets readers see what has arrived. `step` is the part of a fade that the frame takes. */
     public present(step: number): void {
         const { loader, fade, seen, lastSeen } = this;
         const { valid, whole } = loader.window;
-        if (fade) {
+        if (fade && this.resting && fade.from.isEmpty && fade.to.isEmpty) {
+            this.framesBehind = 0;
+            fade.update(nothing, step);
+            lastSeen.copyFrom(this.demand.isKnown ? seen : whole);
+        } else if (fade) {
             readablePartToRef(valid, whole, filterMargin, readable);
             readablePartToRef(box.copyFrom(valid).intersectInPlace(this.kept), whole, filterMargin, staying);
             // Nothing fades in where nothing was shown before.

@@ -44,7 +44,7 @@ export interface IGroundForm {
     readonly levels: number;
     readonly mostRings: number;
     readonly shape?: IShape;
-    /** How the default material shows a sea, where it has no imagery to. */
+    /** For a planet that starts with a sea. */
     readonly sea?: Sea;
     /** Puts imagery or data where it belongs on the heights. The result is the caller's to dispose. */
     align(option: string, source: Source): Source;
@@ -126,8 +126,7 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
         if (draped) {
             this.drape("imagery", draped);
         }
-        const sea = imagery ? undefined : this.form.sea;
-        this._materials = new TerrainMaterials(mesh, imagery ? "imagery" : "ground", material, signal, sea);
+        this._materials = new TerrainMaterials(mesh, imagery ? "imagery" : "ground", material, signal, this.form.sea);
         // The mesh is the terrain's node, which Babylon disposes with its parent or its scene.
         mesh.onDisposeObservable.add(() => this.dispose());
     }

@@ -75,7 +75,7 @@ export class TerrainMaterials {
         private readonly defaultLook: Look,
         private assigned: Material | null,
         private readonly ended: AbortSignal,
-        private readonly sea?: Sea,
+        private sea?: Sea,
     ) {
         this.apply();
     }
@@ -106,14 +106,16 @@ export class TerrainMaterials {
 
     /** Makes the default material draw layers, or stop. The shade is handed in, so that only their users bundle it. */
     public useLayers(shade: Shade | null): void {
-        const outdated = this.made.get("layers");
-        this.made.delete("layers");
         this.layers = shade;
-        this.assigned = this.assigned === outdated ? null : this.assigned;
-        if (!this.ended.aborted) {
-            this.apply();
+        this.remake("layers");
+    }
+
+    /** Has the default materials show a planet's sea from now on, unless they have imagery to. */
+    public useSea(sea: Sea): void {
+        if (!this.sea) {
+            this.sea = sea;
+            this.remake("ground", "layers");
         }
-        outdated?.dispose(true);
     }
 
     /** A new copy of the default graph as it was before any edit. Not yet built. */
@@ -124,6 +126,16 @@ export class TerrainMaterials {
     public dispose(): void {
         this.stopWatching?.();
         this.made.forEach((material) => material.dispose(true));
+    }
+
+    private remake(...looks: Look[]): void {
+        const outdated = looks.map((look) => this.made.get(look));
+        looks.forEach((look) => this.made.delete(look));
+        this.assigned = outdated.includes(this.assigned as NodeMaterial) ? null : this.assigned;
+        if (!this.ended.aborted) {
+            this.apply();
+        }
+        outdated.forEach((material) => material?.dispose(true));
     }
 
     private apply(): void {
@@ -144,7 +156,7 @@ export class TerrainMaterials {
             name,
             this.mesh.getScene(),
             shade,
-            isDefault || look === "layers" ? this.sea : undefined,
+            this.defaultLook === "ground" && (isDefault || look === "layers") ? this.sea : undefined,
         );
         material.wireframe = look === "wireframe";
         return material;

@@ -167,6 +167,9 @@ export class TerrainView implements ICacheView {
     private levelSeen(map: TextureClipmap, spare = spareLevels, leastPixel = 0): number {
         const { depth, _mapping: mapping, _stack: stack } = map;
         const pixel = map._hasOwnFocus ? 0 : Math.max(this.viewer.pixelSizeAt(this.detail.clearance), leastPixel);
-        return clamp(Math.log2(pixel / mapping.longerCellSide) - spare, 0, depth - +stack.layout.isEndless) || 0;
+        const { isEndless, levelCount } = stack.layout;
+        // Down to faces that are a few dozen texels wide.
+        const coarsest = stack.demand.wantsWholePyramid ? depth - +isEndless : Math.max(depth, levelCount - 7);
+        return clamp(Math.log2(pixel / mapping.longerCellSide) - spare, 0, coarsest) || 0;
     }
 }

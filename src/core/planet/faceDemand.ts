@@ -11,6 +11,9 @@ export type SeenBox = (level: number) => Box;
  * axes: so a level's window is a cube too, and each face has a slice of it.
  */
 export class FaceDemand extends Demand {
+    /** Six pyramids are much to load for a planet that is far away. */
+    public override readonly wantsWholePyramid = false;
+
     private readonly extents: Box[];
 
     public constructor(

@@ -5,19 +5,24 @@ import { axisAlong, axisOf, signOf } from "./cube.js";
 import type { FaceDemand } from "./faceDemand.js";
 import { Horizon, lowestDrawn } from "./horizon.js";
 import type { PlanetMapping } from "./planetMapping.js";
+import { ViewPose } from "./viewPose.js";
 
 /** A window is tried in this many blocks each way. */
 const blocksPerSide = 8;
+/** While the view moves, a box is kept until it is this many samples out, which the margin around it has room for. */
+const mostDrift = 4;
 
-const [window, found, cell] = [new Box(), new Box(), new Box(3)];
+const [window, found, block, cell] = [new Box(), new Box(), new Box(), new Box(3)];
 const up = new Float64Array(3);
 const tangents = new Float64Array(2 * (blocksPerSide + 1));
 const [foot, top] = [0, 1].map(() => ({ x: 0, y: 0, z: 0 }));
 
 /** For each level of a planet's map, the box around all that the cameras see of it, found when a frame first asks. */
 export class SeenBoxes {
-    private readonly boxes: Box[] = [];
-    private readonly isCurrent: boolean[] = [];
+    private readonly levels: { box: Box; pose: ViewPose; frame: number }[] = [];
+    private readonly pose = new ViewPose();
+    private readonly lastPose = new ViewPose();
+    private frame = 0;
     private readonly horizon: Horizon;
 
     public constructor(
@@ -27,14 +32,20 @@ export class SeenBoxes {
         this.horizon = new Horizon(mapping);
     }
 
-    public forget(): void {
-        this.isCurrent.fill(false);
+    /** Starts a frame. @param focus on the cube */
+    public follow(focus: Float64Array): void {
+        this.frame++;
+        this.lastPose.copyFrom(this.pose);
+        this.pose.read(this.mapping, this.demands[0], focus);
     }
 
     public get(level: number): Box {
-        const box = (this.boxes[level] ??= new Box(3));
-        if (!this.isCurrent[level]) {
-            this.isCurrent[level] = true;
+        const known = (this.levels[level] ??= { box: new Box(3), pose: new ViewPose(), frame: -1 });
+        const { box } = known;
+        const isChecked = known.frame === this.frame;
+        known.frame = this.frame;
+        if (!isChecked && !this.stillHolds(known.pose, level)) {
+            known.pose.copyFrom(this.pose);
             box.clear();
             for (let index = 0; index < this.demands.length; index++) {
                 if (level >= this.demands[index].firstLevel) {
@@ -43,6 +54,14 @@ export class SeenBoxes {
             }
         }
         return box;
+    }
+
+    /** Once the view is at rest the box is exact, so it does not depend on the way there. */
+    private stillHolds(then: ViewPose, level: number): boolean {
+        const { pose, lastPose } = this;
+        const sample = this.mapping.cellSize * 2 ** level;
+        const drift = pose.distanceTo(then, sample * this.demands[0].layout.size);
+        return drift === 0 || (drift < mostDrift * sample && pose.distanceTo(lastPose, 1) > 0);
     }
 
     private enclose(demand: FaceDemand, level: number, result: Box): void {
@@ -116,5 +135,3 @@ export class SeenBoxes {
         }
     }
 }
-
-const block = new Box();

@@ -68,10 +68,10 @@ export class CubeCharts extends Charts {
         const { all, mapping } = this;
         const settings = this.home.demand;
         this.anchor.moveTo(mapping.cube.toCubePoint(point, focus), point[2]);
-        this.seen.forget();
         for (let face = 0; face < faceCount; face++) {
             (all[face].demand.takeSettings(settings) as FaceDemand).moveOnCube(focus);
         }
+        this.seen.follow(focus);
         this.home = all[mapping.cube.faceAt(point[0], point[1])];
     }
 

@@ -26,17 +26,17 @@ float $Pixel() {
     return ${layerState("pattern")}.w * ${layerState("camera")}.w / gl_FragCoord.w;
 }`;
 
-/** The fine noise fades as its repeats shrink from 50 pixels to 20, at which the eye would find their rows. */
-const fineFade = "0.02, 0.05";
+/** Each noise fades as its repeats shrink from 50 pixels to 20, at which the eye would find their rows. */
+const fade = "0.02, 0.05";
 const { broad, fine, shearX, shearZ, warp } = noiseLayout;
 
 /** Three channels of noise, each from about −1 to 1, with features from a 2,000th of the period up to an eighth. */
 export const groundNoise = glsl`
 vec3 $GroundNoise(mat3 frame) {
     vec2 at = frame[0].xz + vec2(${shearX}, ${shearZ}) * frame[0].y;
-    float kept = 1.0 - smoothstep(${fineFade}, ${fine}.0 * $Pixel());
+    vec2 kept = 1.0 - smoothstep(${fade}, vec2(${broad}.0, ${fine}.0) * $Pixel());
     float lod = 0.5 * log2(length(cross(${noiseSize}.0 * frame[1], ${noiseSize}.0 * frame[2])) + 1e-18);
     vec3 first = textureLod($Noise, ${broad}.0 * at, lod + ${Math.log2(broad).toFixed(2)}).rgb;
     vec3 second = textureLod($Noise, ${fine}.0 * at.yx + ${warp} * first.rg, lod + ${Math.log2(fine).toFixed(2)}).gbr;
-    return 2.0 * (first - 0.5 + kept * (second - 0.5));
+    return 2.0 * (kept.x * (first - 0.5) + kept.y * (second - 0.5));
 }`;

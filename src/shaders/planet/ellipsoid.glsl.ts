@@ -33,11 +33,14 @@ float clipmapRadiusGain(float gain) {
 }`;
 
 /** From the anchor's up to that of a place on the map. It treats the three axes alike, so faces agree on their edges. */
-export const upGain = glsl`
+glsl`
 vec3 clipmapUpGain(vec2 at) {
     vec3 way = at.x * ${alongX} + at.y * ${alongY} + ${planet("outward")}.w * ${outward};
     return clipmapUnitGain(${planet("up")}.w * clipmapTangentGain(${cube}, ${planet("cube")}.w * way)).xyz;
 }`;
+
+/** In the body's axes. */
+export const ownUp = glsl`vec3 clipmapOwnUp(vec2 at) { return ${up} + clipmapUpGain(at); }`;
 
 /** The world position of a height over a place on the map, or of the sea if that is higher. */
 export const mapToWorld = glsl`
@@ -81,7 +84,7 @@ vec3 clipmapToMap(vec3 point) {
 /** The level x, up and level z at a place on the map, in the world; the twin of `PlanetMapping.tiltInPlace`. */
 export const levelAxes = glsl`
 mat3 clipmapLevelAxes(vec2 at) {
-    vec3 y = ${up} + clipmapUpGain(at);
+    vec3 y = clipmapOwnUp(at);
     vec3 x = normalize(${alongX} - y * dot(y, ${alongX}));
     return ${toWorldAxes} * mat3(x, y, sign(${planet("radii")}.w) * cross(y, x));
 }`;

@@ -1,15 +1,15 @@
 // What blocks call on a planet alone. On a plane each is a constant, or gives what it is given.
 import { scope } from "../scope.js";
 import { angles } from "./angles.glsl.js";
-import { planetState, upGain } from "./ellipsoid.glsl.js";
+import { ownUp, planetState } from "./ellipsoid.glsl.js";
 import { planet } from "./state.js";
 
-const glsl = scope(planetState, angles, upGain);
+const glsl = scope(planetState, angles, ownUp);
 
 /** In degrees, of a place on the map. */
 export const lonLat = glsl`
 vec2 clipmapLonLat(vec2 at) {
-    vec3 up = ${planet("up")}.xyz + clipmapUpGain(at);
+    vec3 up = clipmapOwnUp(at);
     vec2 angle = degrees(clipmapAngles(up.yz, vec2(abs(up.x), length(up.xy))));
     return vec2(up.x < 0.0 ? (up.y < 0.0 ? -180.0 : 180.0) - angle.x : angle.x, angle.y);
 }`;

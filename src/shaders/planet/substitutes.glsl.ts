@@ -7,13 +7,13 @@ import { given, scope } from "../scope.js";
 import { stackState } from "../stack.glsl.js";
 import { fadeBits, state } from "../stackState.js";
 import { blend, ringVertex } from "../terrain.glsl.js";
-import { levelAxes, mapToWorld, planetState, toWorldAxes, upGain } from "./ellipsoid.glsl.js";
+import { levelAxes, mapToWorld, ownUp, planetState, toWorldAxes } from "./ellipsoid.glsl.js";
 import { mostRoom, planet } from "./state.js";
 
 /** The distance from the focus to the face, along the cube's third axis. */
 const toFace = `${planet("alongX")}.w`;
 
-let glsl = scope(planetState, stackState, upGain);
+let glsl = scope(planetState, stackState);
 
 export const planetAway = glsl`
 float $Away(vec2 q) {
@@ -37,18 +37,15 @@ int $Layer(int level) {
     return level < depth ? level : min(level, depth + 1) + int(${planet("rest")}.z);
 }`;
 
-/** Of the body, in its own axes. */
-glsl`
-vec3 $OwnUp(vec2 q) {
-    return ${planet("up")}.xyz + clipmapUpGain(q / ${state.samplesPerUnit} + ${state.worldAnchor});
+export const planetUp = glsl`
+vec3 $Up(vec2 q) {
+    return ${toWorldAxes} * ${ownUp}(q / ${state.samplesPerUnit} + ${state.worldAnchor});
 }`;
 
-export const planetUp = glsl`vec3 $Up(vec2 q) { return ${toWorldAxes} * $OwnUp(q); }`;
-
-/** The twin of `PlanetMapping.normalToRef`. */
+/** The twin of `PlanetMapping.normalToRef`. The heights' q is the map. */
 export const planetNormal = glsl`
 vec4 $ToNormal(vec2 q, vec2 stored) {
-    vec3 up = $OwnUp(q);
+    vec3 up = ${ownUp}(q);
     mat3 face = mat3(${planet("alongX")}.xyz, ${planet("alongY")}.xyz, ${planet("outward")}.xyz);
     vec3 own = up * face;
     vec2 rise = stored * abs(${state.slopeScale}) / (own.xy * own.xy + own.z * own.z);

@@ -3,7 +3,6 @@ import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkFinite } from "../../core/checks.js";
 import { createMapPoint, type MapPoint } from "../../core/mapping.js";
-import { earth } from "../../core/planet/body.js";
 import { latitudeOf, longitudeOf } from "../../core/planet/ellipsoid.js";
 import type { PlanetNodeMapping } from "../../runtime/planet/planetNodeMapping.js";
 import type { PlanetRadius } from "../../sources/planet/radius.js";
@@ -17,6 +16,7 @@ import { toPlace } from "./place.js";
 import type { PlanetBrush } from "./planetBrush.js";
 import { planetForm } from "./planetForm.js";
 import type { PlanetSurface } from "./planetSurface.js";
+import { sea } from "./sea.js";
 
 export interface IClipmapPlanetOptions extends IClipmapGroundOptions {
     /** By default that of the heights' own body, or else WGS 84's. */
@@ -40,12 +40,10 @@ export class ClipmapPlanet extends ClipmapGround<PlanetBrush> {
     public constructor(name: string, scene: Scene, options: IClipmapPlanetOptions) {
         super(name, scene, options, (heights, layout) => {
             checkSeaLevel(options.seaLevel ?? null);
-            return planetForm(scene, heights, layout, options.radius);
+            return planetForm(scene, heights, layout, options);
         });
         const { radius, eccentricitySquared } = this.mapping.body;
-        const { seaLevel = Math.abs(radius / earth.radius - 1) < 0.005 ? 0 : null } = options;
         this.radius = { equatorial: radius, polar: radius * Math.sqrt(1 - eccentricitySquared) };
-        this.seaLevel = seaLevel;
         this._mesh.rotationQuaternion = Quaternion.Identity();
         new GeospatialCameras(this._surface as PlanetSurface, this._mesh, () => this.managesCameras);
     }
@@ -68,6 +66,9 @@ export class ClipmapPlanet extends ClipmapGround<PlanetBrush> {
     public set seaLevel(level: number | null) {
         checkSeaLevel(level);
         this.mapping.seaLevel = level ?? -Infinity;
+        if (level !== null) {
+            this._materials.useSea(sea);
+        }
     }
 
     public getClassName(): string {

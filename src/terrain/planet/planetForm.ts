@@ -1,4 +1,5 @@
 import type { Scene } from "@babylonjs/core/scene.js";
+import { earth } from "../../core/planet/body.js";
 import { Cube } from "../../core/planet/cube.js";
 import { maxRings, type RingLayout } from "../../core/ringLayout.js";
 import type { Source } from "../../core/source.js";
@@ -13,7 +14,12 @@ import { sea } from "./sea.js";
 /** At this radius, 32 bits tell positions apart to 8 mm. */
 const largestWithoutFloatingOrigin = 1e5;
 
-export function planetForm(scene: Scene, source: Source, layout: RingLayout, radius?: PlanetRadius): IGroundForm {
+export function planetForm(
+    scene: Scene,
+    source: Source,
+    layout: RingLayout,
+    { radius, seaLevel }: { radius?: PlanetRadius; seaLevel?: number | null },
+): IGroundForm {
     const body = toBody(radius, bodyOf(source) ?? undefined);
     if (body.radius > largestWithoutFloatingOrigin && hasDevice(scene.getEngine()) && !scene.floatingOriginMode) {
         throw new Error(
@@ -21,6 +27,7 @@ export function planetForm(scene: Scene, source: Source, layout: RingLayout, rad
                 `Create the engine with the option useLargeWorldRendering: true, or keep to a radius of 100 km.`,
         );
     }
+    const level = seaLevel === undefined && Math.abs(body.radius / earth.radius - 1) < 0.005 ? 0 : (seaLevel ?? null);
     const heights = placeOnBody("heights", source, body);
     const levels = layout.ringsToCover(Cube.Of(heights).cells + 1);
     return {
@@ -28,11 +35,13 @@ export function planetForm(scene: Scene, source: Source, layout: RingLayout, rad
         levels,
         mostRings: Math.min(levels, maxRings),
         shape: createPlanetShape(),
-        sea,
+        sea: level === null ? undefined : sea,
         align: (option, map) => placeOnBody(option, map, body),
         createSurface(mesh, signal) {
             signal.addEventListener("abort", () => heights.dispose());
-            return new PlanetSurface(heights, mesh, signal);
+            const surface = new PlanetSurface(heights, mesh, signal);
+            surface.mapping.seaLevel = level ?? -Infinity;
+            return surface;
         },
     };
 }

@@ -134,7 +134,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             for (const place of [
                 [45.2, 35.1, 60],
                 [-134.9, -35.3, 60],
-                [0, 80, 3000],
+                [-100, -50, 5000],
             ]) {
                 kit.hover(stage, place);
                 const pictures = [];

@@ -53,15 +53,17 @@ describeOnBothBackEnds(context, (run, backEnd) => {
     });
 
     test.each([
-        ["over a corner", [corner[0] - 0.3, corner[1] - 0.4, 60], [0.015, 0.02, 0]],
-        ["along an edge", [45.05, 10, 40], [0, 0.02, 0]],
-        ["down on an edge from orbit", [-135.2, 30, 6000], [0.004, 0.1, -0.12]],
-    ])("no background shows in a flight %s, while tiles are late", async (name, start, step) => {
+        ["over a corner", [corner[0] - 0.3, corner[1] - 0.4, 60], [0.015, 0.02, 0], { gridSize: 15 }],
+        // The rings then reach into the bands in which levels blend.
+        ["away from an edge", [45.05, 10, 25], [0.02, 0.02, 0], { gridSize: 63, normalDetail: 1 }],
+        ["down on an edge from orbit", [-135.2, 30, 6000], [0.004, 0.1, -0.12], { gridSize: 15 }],
+    ])("no background shows in a flight %s, while tiles are late", async (name, start, step, options) => {
         const { pixels, isSettled, picture } = await run(
-            async ({ start, step, stageOptions }) => {
+            async ({ start, step, options, stageOptions }) => {
                 // Each level has its own heights at every sample, so that faces which disagree on anything are far apart.
                 const rough = (x, y, z, spacing) => spacing * (0.8 * kit.hash(7 * x + 11 * z + spacing, 13 * y) - 0.4);
                 const stage = await kit.planetAsync(rough, {
+                    ...options,
                     radius: 5000,
                     stageOptions: { ...stageOptions, width: 160 },
                 });
@@ -71,8 +73,12 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 const pixels = [];
                 for (let frame = 0; frame < 40; frame++) {
                     const height = start[2] * Math.exp(frame * step[2]);
-                    kit.hover(stage, [start[0] + frame * step[0], start[1] + frame * step[1], height]);
-                    Object.assign(camera, { fov: height > 250 ? 0.6 : 1.6, maxZ: 2e4 });
+                    const [longitude, latitude] = [start[0] + frame * step[0], start[1] + frame * step[1]];
+                    // A crack is upright, so it is seen only from its side, and from one side only.
+                    const aside = (frame % 2 ? 1 : -1) * Math.min(height / 90, 6);
+                    planet.focus = planet.lonLatToWorld(longitude, latitude, height);
+                    kit.hover(stage, [longitude + aside, latitude, 1.5 * height], [longitude, latitude, 0]);
+                    Object.assign(camera, { fov: height > 250 ? 0.4 : 1, maxZ: 3e4 });
                     await (frame || stage.scene.whenReadyAsync());
                     pixels.push(kit.backgroundPixels(stage.capture()));
                     advance();
@@ -80,7 +86,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 await planet.whenSettledAsync();
                 return { pixels, isSettled: planet.isSettled, picture: stage.dataUrl() };
             },
-            { start, step, stageOptions },
+            { start, step, options, stageOptions },
         );
         savePicture(`planet ${name} ${backEnd}`, picture);
         // Once in many millions, the rasteriser culls a sliver that it has clipped and sees edge-on. A crack is dozens of pixels.

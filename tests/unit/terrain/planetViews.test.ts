@@ -38,11 +38,17 @@ describe("a planet's view", () => {
         "shows only what has arrived, alike on both sides of each edge, with preload %s",
         (preload) => {
             let frame = 0;
+            const asked = new Map();
+            const isThere = (level, x, y) => {
+                const key = String([level, x, y]);
+                asked.set(key, asked.get(key) ?? frame);
+                return frame - asked.get(key) > 12 * hash(x + 99 * level, y);
+            };
             const late = (source) =>
                 Object.assign(source, {
                     has(level, { min, max }) {
                         const corners = [min[0], max[0] - 1].flatMap((x) => [min[1], max[1] - 1].map((y) => [x, y]));
-                        return level > 5 || corners.every(([x, y]) => 60 * hash((x >> 6) + 99 * level, y >> 6) < frame);
+                        return level > 5 || corners.every(([x, y]) => isThere(level, x >> 6, y >> 6));
                     },
                 });
             const planet = planetOf(hills(5, 30), { radius: 5000, wrap: late });
@@ -54,7 +60,7 @@ describe("a planet's view", () => {
             let partlyShown = 0;
             for (; frame < 400 && (frame < 90 || !planet.isSettled); frame++) {
                 const [way, turn] = [Math.min(frame, 90), Math.min(frame, 90) / 9];
-                const place = [44.6 + 0.008 * way, cornerLatitude - 0.3 + 0.006 * way];
+                const place = [43.5 + 0.03 * way, cornerLatitude - 1.2 + 0.02 * way];
                 look(planet, [...place, 8], [place[0] + Math.cos(turn), place[1] + Math.sin(turn), 0]);
                 scene.render();
                 charts.forEach(({ stack, demand }, face) =>
@@ -87,6 +93,25 @@ describe("a planet's view", () => {
             expect(charts.map(({ stack }) => stack.coarsestLateInView)).toEqual(Array(6).fill(-1));
         },
     );
+
+    it("loads only coarse levels from far away, and the rest of the pyramid on the way down", async () => {
+        const planet = planetOf(hills(100, 3000), { spacing: 3000, gridSize: 63 });
+        const uploadsFrom = async (height) => {
+            look(planet, [10, 10, height], [10, 10.1, 0]);
+            await planet.whenSettledAsync();
+            return planet.stats.totalUploadedBytes;
+        };
+        const pyramids = 6 * 64 * 64 * 8;
+        expect(await uploadsFrom(5e7)).toBeLessThan(pyramids / 2);
+        expect(await uploadsFrom(2e6)).toBeGreaterThan(pyramids);
+    });
+
+    it("has its default material colour a sea once it has one", () => {
+        const planet = planetOf(() => 0);
+        expect(planet.material.getBlockByName("sea")).toBeNull();
+        planet.seaLevel = 5;
+        expect(planet.meshes[0].material.getBlockByName("sea")).not.toBeNull();
+    });
 
     it("loads less for what a camera sees than all round, and draws nothing beyond the horizon", async () => {
         const [ahead, around] = await Promise.all(
