@@ -166,10 +166,10 @@ export class ClipStack {
     public follow(): void {
         const { demand } = this;
         this.finestLevel = demand.isJump || !this.hasStarted ? demand.finestLevel : this.finestLevel;
-        this.hasStarted ||= !demand.isPaused;
-        const finestNeeded = Math.floor(Math.min(this.finestLevel, demand.finestLevel) - preload);
         // Until there is some ground to measure from, every level seems to be needed.
         const isBlind = !demand.wantsWholePyramid && this.finestResident > this.layout.depth + firstSpared;
+        this.hasStarted ||= !demand.isPaused && !isBlind;
+        const finestNeeded = Math.floor(Math.min(this.finestLevel, demand.finestLevel) - preload);
         const finest = isBlind ? this.finestHeld : Math.min(finestNeeded, this.finestAsked);
         this.finestHeld = clamp(finest, this.layout.depth, this.finestHeld);
         this.finestLoading = clamp(finest, demand.firstLevel, this.finestHeld);

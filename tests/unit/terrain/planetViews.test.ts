@@ -102,8 +102,8 @@ describe("a planet's view", () => {
             return planet.stats.totalUploadedBytes;
         };
         const pyramids = 6 * 64 * 64 * 8;
-        expect(await uploadsFrom(5e7)).toBeLessThan(pyramids / 2);
-        expect(await uploadsFrom(2e6)).toBeGreaterThan(pyramids);
+        expect(await uploadsFrom(5e7)).toBeLessThan(pyramids);
+        expect(await uploadsFrom(2e6)).toBeGreaterThan(2 * pyramids);
     });
 
     it("has its default material colour a sea once it has one", () => {
