@@ -69,7 +69,7 @@ export class ClipStack {
         const layout = (this.layout = demand.layout);
         this.writer = new StackWriter(layout, output);
         this.finestPyramidLevel = this.finestResident = layout.levelCount;
-        this.finestHeld = Math.min(layout.depth + (demand.wantsWholePyramid ? 0 : firstSpared), layout.levelCount - 1);
+        this.finestHeld = layout.depth + (demand.wantsWholePyramid ? 0 : firstSpared);
         for (let level = 0; level < layout.levelCount; level++) {
             const isInStack = level < layout.depth;
             const size = layout.windowSize(level);

@@ -102,6 +102,9 @@ export class Mapping {
         return direction;
     }
 
+    /** On a planet, a map point on its cube, in samples along the body's axes. */
+    public toCube?(point: ArrayLike<number>, result: Float64Array): Float64Array;
+
     /** Where cells differ in size: the area of the one at a map point, as a share of what `scale` gives. At most 1. */
     public areaAt?(point: ArrayLike<number>): number;
 

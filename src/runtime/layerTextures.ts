@@ -6,9 +6,9 @@ import type { Texture } from "@babylonjs/core/Materials/Textures/texture.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { CoverSource } from "../core/layers/coverSource.js";
-import { layerNoise, noiseSize } from "../core/layers/layerNoise.js";
+import { layerNoise, noiseLayout, noiseSize } from "../core/layers/layerNoise.js";
 import { ruleBins, type LayerRules } from "../core/layers/rules.js";
-import type { IVector, Mapping } from "../core/mapping.js";
+import type { Mapping } from "../core/mapping.js";
 import { layerFunctions } from "../shaders/layers/forBlocks.js";
 import { broadScale, fadingPixels, layerIndex, layerStateLength, tableRow } from "../shaders/layers/state.js";
 import type { ICacheDraw, ICacheSettings } from "./cache/cachePlan.js";
@@ -43,7 +43,7 @@ const { TEXTUREFORMAT_RGBA: rgba, TEXTURE_TRILINEAR_SAMPLINGMODE: trilinear } = 
 
 const spot = { x: 0, y: 0, z: 0 };
 const onMap = new Float64Array(3);
-const nowhere = new Float64Array(16);
+const onCube = new Float64Array(3);
 const layersOfMesh = new WeakMap<AbstractMesh, LayerTextures>();
 
 /** A terrain's layers on the GPU, and the state that the layer blocks read. */
@@ -96,9 +96,11 @@ export class LayerTextures {
 
     /** Turns a point on the map of the heights into one of the pattern, as shaders do with a world position. */
     public toPattern(point: Float64Array, heights: Mapping): Float64Array {
-        const isRound = !!RingMesh.Of(this.mesh)?.shape;
-        const place = isRound ? nowhere : this.mesh.getWorldMatrix().m;
-        const { x, y, z } = isRound ? flatten(point, heights) : heights.toWorld(point, spot);
+        if (heights.toCube) {
+            return this.toNoise(point, heights);
+        }
+        const place = this.mesh.getWorldMatrix().m;
+        const { x, y, z } = heights.toWorld(point, spot);
         point[0] = (x - place[12]) / this.period;
         point[1] = (y - place[13]) / this.period;
         point[2] = (z - place[14]) / this.period;
@@ -113,18 +115,23 @@ export class LayerTextures {
         const place = this.mesh.getWorldMatrix().m;
         const eye = scene.activeCamera?.globalPosition ?? Vector3.ZeroReadOnly;
         const [pattern, camera, height] = [4 * layerIndex.pattern, 4 * layerIndex.camera, 4 * layerIndex.height];
-        const anchor = this.findAnchor(draw);
-        const east = anchor?.x ?? offset.x - place[12];
-        const north = anchor?.z ?? offset.z - place[14];
+        const planet = this.findAnchor(draw);
+        const east = planet ? planet.scale[0] * onMap[0] : offset.x - place[12];
+        const north = planet ? planet.scale[1] * onMap[1] : offset.z - place[14];
+        if (planet) {
+            this.toNoise(onMap, planet);
+            values[4 * layerIndex.target + 2] = onMap[0] % 1;
+            values[4 * layerIndex.target + 3] = onMap[2] % 1;
+        }
         values[pattern] = east - period * Math.round(east / period);
-        values[pattern + 1] = anchor ? 0 : offset.y - place[13];
+        values[pattern + 1] = planet ? 0 : offset.y - place[13];
         values[pattern + 2] = north - period * Math.round(north / period);
         values[camera] = eye.x - offset.x;
         values[camera + 1] = eye.y - offset.y;
         values[camera + 2] = eye.z - offset.z;
         values[camera + 3] = draw ? cachedFootprint * draw.texelSize : 1 / pixelsPerUnit(scene);
         values[height] = 1 / mapping.scale[2];
-        values[height + 1] = anchor ? 0 : mapping.toMap(offset, onMap)[2];
+        values[height + 1] = planet ? 0 : mapping.toMap(offset, onMap)[2];
         values[4 * layerIndex.cover] = +!(this.cover.source as CoverSource).isBlank();
         values[4 * layerIndex.target] = draw?.plane ?? 0;
         values[4 * layerIndex.target + 1] = draw ? cachedFootprint : 1;
@@ -139,14 +146,24 @@ export class LayerTextures {
         this.textures.forEach(([, texture]) => texture.dispose());
     }
 
-    /** On a planet, where the point that shaders count from lies once its atlas is laid flat. */
-    private findAnchor(draw?: ICacheDraw): IVector | undefined {
+    /** On a planet, leaves the sample that shaders count from in `onMap`, and gives the heights' mapping. */
+    private findAnchor(draw?: ICacheDraw): Mapping | undefined {
         const { shape, heights } = RingMesh.Of(this.mesh)!;
         const { corner, uniforms, mapping } = draw?.chart ?? heights._inView()._charts.current;
         const anchor = draw?.anchor ?? uniforms.anchor;
         onMap[0] = corner[0] + anchor[0];
         onMap[1] = corner[1] + anchor[1];
-        return shape && flatten(onMap, mapping);
+        return shape && mapping;
+    }
+
+    /** The twin of the shaders' `noiseFrame`. */
+    private toNoise(point: Float64Array, heights: Mapping): Float64Array {
+        const perSample = heights.scale[0] / this.period;
+        heights.toCube!(point, onCube);
+        point[0] = (onCube[0] + noiseLayout.shearX * onCube[1]) * perSample;
+        point[1] = point[2] / this.period;
+        point[2] = (onCube[2] + noiseLayout.shearZ * onCube[1]) * perSample;
+        return point;
     }
 
     private createTextures({ size, color, relief }: ILayerPixels, count: number, table: Float32Array): void {
@@ -165,13 +182,6 @@ export class LayerTextures {
             this.textures.push([`clipmapLayers${name}`, texture]);
         }
     }
-}
-
-function flatten(point: Float64Array, { scale }: Mapping): IVector {
-    spot.x = point[0] * scale[0];
-    spot.y = point[2];
-    spot.z = point[1] * scale[1];
-    return spot;
 }
 
 function createTable(

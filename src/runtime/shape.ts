@@ -8,7 +8,9 @@ import type { INodeMapping } from "./nodeMapping.js";
 /** The shaders of ground that is not a plane. */
 export interface IShapeCode {
     readonly substitutes: Substitutes;
-    readonly functions: Readonly<Record<"lonLat" | "seaDepth" | "overSea" | "flatten" | "levelAxes", IShaderFunction>>;
+    readonly functions: Readonly<
+        Record<"lonLat" | "seaDepth" | "overSea" | "flatten" | "alongCube" | "levelAxes", IShaderFunction>
+    >;
 }
 
 export interface IChartOptions {

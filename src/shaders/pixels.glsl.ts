@@ -12,10 +12,11 @@ const glsl = scope(fromWorld, heightNormal, pixelFootprint, sampleColor, given(r
 /** The ground's normal in the pixel at a world position. */
 export const pixelNormal = glsl`vec3 $PixelNormal(vec3 point) { return $Normal($FromWorld(point), ${rings}PixelLevel(), 0.0).xyz; }`;
 
-/** The imagery's colour in the pixel at a world position. */
+/** The imagery's colour in the pixel at a world position. Where it is clear, white leaves the material's own. */
 export const pixelColor = glsl`
 vec3 $PixelColor(vec3 point) {
     vec2 q = $FromWorld(point);
     vec4 area = $Footprint(q);
-    return $Sample(q, area.w, area.xyz).rgb;
+    vec4 color = $Sample(q, area.w, area.xyz);
+    return mix(vec3(1.0), color.rgb, color.a);
 }`;

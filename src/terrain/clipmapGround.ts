@@ -48,6 +48,8 @@ export interface IGroundForm {
     readonly sea?: Sea;
     /** Puts imagery or data where it belongs on the heights. The result is the caller's to dispose. */
     align(option: string, source: Source): Source;
+    /** Absent where any imagery counts as covering all the ground. */
+    isCoveredBy?(imagery: Source): boolean;
     createSurface(mesh: Mesh, signal: AbortSignal): Surface;
 }
 
@@ -126,7 +128,9 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
         if (draped) {
             this.drape("imagery", draped);
         }
-        this._materials = new TerrainMaterials(mesh, imagery ? "imagery" : "ground", material, signal, this.form.sea);
+        const isPartial = imagery && this.form.isCoveredBy?.(imagery as Source) === false;
+        const look = isPartial ? "imageryOverGround" : imagery ? "imagery" : "ground";
+        this._materials = new TerrainMaterials(mesh, look, material, signal, this.form.sea);
         // The mesh is the terrain's node, which Babylon disposes with its parent or its scene.
         mesh.onDisposeObservable.add(() => this.dispose());
     }

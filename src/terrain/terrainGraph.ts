@@ -1,4 +1,5 @@
 import { AddBlock } from "@babylonjs/core/Materials/Node/Blocks/addBlock.js";
+import { ColorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/colorSplitterBlock.js";
 import { DotBlock } from "@babylonjs/core/Materials/Node/Blocks/dotBlock.js";
 import { FogBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/fogBlock.js";
 import { LightBlock } from "@babylonjs/core/Materials/Node/Blocks/Dual/lightBlock.js";
@@ -19,7 +20,7 @@ import { ClipmapTextureBlock } from "../blocks/clipmapTextureBlock.js";
 import { constant, createNodeMaterial, gradient, setting, systemValue, wire } from "./graph.js";
 import { groundColor } from "./groundColor.js";
 
-type Paint = (terrain: ClipmapTerrainBlock) => NodeMaterialConnectionPoint;
+export type Paint = (terrain: ClipmapTerrainBlock, sea?: ReturnType<Sea>) => NodeMaterialConnectionPoint;
 /** A planet's sea: its colour in sRGB, and the share of a pixel that it covers. */
 export type Sea = (terrain: ClipmapTerrainBlock) => Record<"color" | "cover", NodeMaterialConnectionPoint>;
 
@@ -42,8 +43,14 @@ export function flood(
 
 /** Where a terrain's material can take its colour from. */
 export const paints = {
-    ground: groundColor,
+    ground: (terrain, sea) => flood("land or sea", groundColor(terrain), sea),
     imagery: ({ worldPosition }) => wire(new ClipmapTextureBlock("imagery"), { worldPosition }).rgb,
+    imageryOverGround: (terrain, sea) => {
+        const { rgb, rgba } = wire(new ClipmapTextureBlock("imagery"), { worldPosition: terrain.worldPosition });
+        const { a } = wire(new ColorSplitterBlock("opacity"), { rgba });
+        const left = flood("land or sea", groundColor(terrain), sea);
+        return wire(new LerpBlock("ground or imagery"), { left, right: rgb, gradient: a }).output;
+    },
     levels: ({ level }) => {
         const { output } = wire(new ModBlock("repeat"), { left: level, right: setting("colors", levelColors.length) });
         return gradient("level colors", { ...levelColors }, output);
@@ -61,7 +68,7 @@ export const lit =
             worldPosition: terrain.worldPosition,
             worldNormal: terrain.normal,
             cameraPosition: systemValue("cameraPosition", NodeMaterialSystemValues.CameraPosition),
-            diffuseColor: flood("land or sea", paint(terrain), sea),
+            diffuseColor: paint(terrain, sea),
             view,
         }).diffuseOutput;
 

@@ -72,7 +72,7 @@ export class TerrainMaterials {
 
     public constructor(
         private readonly mesh: Mesh,
-        private readonly defaultLook: Look,
+        public readonly defaultLook: Look,
         private assigned: Material | null,
         private readonly ended: AbortSignal,
         private sea?: Sea,
@@ -114,7 +114,7 @@ export class TerrainMaterials {
     public useSea(sea: Sea): void {
         if (!this.sea) {
             this.sea = sea;
-            this.remake("ground", "layers");
+            this.remake("ground", "imageryOverGround", "layers");
         }
     }
 
@@ -156,7 +156,7 @@ export class TerrainMaterials {
             name,
             this.mesh.getScene(),
             shade,
-            this.defaultLook === "ground" && (isDefault || look === "layers") ? this.sea : undefined,
+            this.defaultLook !== "imagery" && (isDefault || look === "layers") ? this.sea : undefined,
         );
         material.wireframe = look === "wireframe";
         return material;

@@ -40,7 +40,7 @@ const emitLayers: ILayerCachePart = (blend, layers, { point, normal, frame, show
     const isCachedAnyway = attachedBlocks.some(
         (block) => block.getClassName() === "ClipmapCacheBlock" && new Feed(block.inputs).blocks.includes(blend),
     );
-    if (!weights || isCachedAnyway) {
+    if (!weights || isCachedAnyway || layers.shape) {
         return null;
     }
     const settings = new WeakMap<object, ReturnType<CacheBinding["settingsFor"]>>();

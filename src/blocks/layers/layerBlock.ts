@@ -54,7 +54,10 @@ export abstract class LayerBlock extends StackBlock {
             const axes = planet && code.keep("clipmapAxes", code.call(planet.levelAxes, `${place}.xy`), "mat3");
             const flat = planet ? code.call(planet.flatten, place) : point;
             const frame = code.keep("clipmapFrame", layers.call(parts.layers.patternFrame, flat), "mat3");
-            const noise = code.keep("clipmapNoise", layers.call(parts.layers.groundNoise, frame), Type.Vector3);
+            const forNoise = planet
+                ? layers.call(parts.layers.noiseFrame, frame, code.call(planet.alongCube, place))
+                : frame;
+            const noise = code.keep("clipmapNoise", layers.call(parts.layers.groundNoise, forNoise), Type.Vector3);
             patterns.set(binding, known.set(point, { place, axes, frame, noise }));
         }
         const pattern = known.get(point)!;

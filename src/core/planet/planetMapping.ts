@@ -118,6 +118,10 @@ export class PlanetMapping extends Mapping {
         return direction;
     }
 
+    public override toCube(point: ArrayLike<number>, result: Float64Array): Float64Array {
+        return this.cube.toCubePoint(point, result);
+    }
+
     public override areaAt(point: ArrayLike<number>): number {
         const { cube } = this;
         const face = cube.faceAt(point[0], point[1]);

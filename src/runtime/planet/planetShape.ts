@@ -1,5 +1,5 @@
 import { levelAxes, worldToMap } from "../../shaders/planet/generated/ellipsoid.js";
-import { flatten, lonLat, overSea, seaDepth } from "../../shaders/planet/generated/forBlocks.js";
+import { alongCube, flatten, lonLat, overSea, seaDepth } from "../../shaders/planet/generated/forBlocks.js";
 import * as substitutes from "../../shaders/planet/generated/substitutes.js";
 import type { IShape, IShapeCode } from "../shape.js";
 import { CubeCharts } from "./cubeCharts.js";
@@ -10,7 +10,7 @@ let code: IShapeCode | undefined;
 export function createPlanetShape(): IShape {
     code ??= {
         substitutes: new Map([worldToMap, ...Object.values(substitutes)].map((each) => [each.name, each])),
-        functions: { flatten, levelAxes, lonLat, overSea, seaDepth },
+        functions: { alongCube, flatten, levelAxes, lonLat, overSea, seaDepth },
     };
     const shape: IShape = {
         code,

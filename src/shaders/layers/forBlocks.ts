@@ -1,6 +1,6 @@
 import { blendLayers } from "./generated/blend.js";
 import { coveringLayers } from "./generated/cover.js";
-import { groundNoise, patternFrame } from "./generated/pattern.js";
+import { groundNoise, noiseFrame, patternFrame } from "./generated/pattern.js";
 import { ruledLayers } from "./generated/weights.js";
 
-export const layerFunctions = { blendLayers, coveringLayers, groundNoise, patternFrame, ruledLayers };
+export const layerFunctions = { blendLayers, coveringLayers, groundNoise, noiseFrame, patternFrame, ruledLayers };

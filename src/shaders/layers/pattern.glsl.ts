@@ -30,6 +30,13 @@ float $Pixel() {
 const fade = "0.02, 0.05";
 const { broad, fine, shearX, shearZ, warp } = noiseLayout;
 
+/** On a planet the noise is laid on the cube as it would be on a cliff, so that it goes on from face to face. */
+export const noiseFrame = glsl`
+mat3 $NoiseFrame(mat3 frame, vec3 alongCube) {
+    vec2 at = (alongCube.xz + vec2(${shearX}, ${shearZ}) * alongCube.y) * ${layerState("pattern")}.w + ${layerState("target")}.zw;
+    return mat3(vec3(at.x, frame[0].y, at.y), frame[1], frame[2]);
+}`;
+
 /** Three channels of noise, each from about −1 to 1, with features from a 2,000th of the period up to an eighth. */
 export const groundNoise = glsl`
 vec3 $GroundNoise(mat3 frame) {

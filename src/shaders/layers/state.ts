@@ -11,7 +11,8 @@ export const layerIndex = {
     height: 2,
     /** Whether there is paint or a splat map (x), the most stretch that taps follow (y), and the images' side (z). */
     cover: 3,
-    /** In a draw into a cache, the plane (x). The share of a pixel's footprint that images are filtered over (y). */
+    /** In a draw into a cache, the plane (x). The share of a pixel's footprint that images are filtered over (y).
+     * On a planet, the anchor's place in the noise (zw). */
     target: 4,
 } as const;
 

@@ -27,3 +27,9 @@ export const flatten = glsl`
 vec3 clipmapFlatten(vec3 onMap) {
     return vec3(onMap.x * ${planet("radii")}.z, onMap.z, onMap.y * ${planet("radii")}.w);
 }`;
+
+/** The way from the anchor to a point of the map, along the cube's face and in metres. Faces agree on it at their edges. */
+export const alongCube = glsl`
+vec3 clipmapAlongCube(vec3 onMap) {
+    return (onMap.x * ${planet("alongX")}.xyz + onMap.y * ${planet("alongY")}.xyz) * ${planet("radii")}.z;
+}`;

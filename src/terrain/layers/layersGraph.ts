@@ -6,18 +6,18 @@ import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/n
 import { TerrainLayerBlendBlock } from "../../blocks/layers/terrainLayerBlendBlock.js";
 import { TerrainLayerWeightsBlock } from "../../blocks/layers/terrainLayerWeightsBlock.js";
 import { constant, setting, systemValue, wire } from "../graph.js";
-import { flood, paints, type Shade } from "../terrainGraph.js";
+import { flood, type Paint, type Shade } from "../terrainGraph.js";
 
 const toLinear = (value: NodeMaterialConnectionPoint): NodeMaterialConnectionPoint =>
     wire(new PowBlock("linear"), { value, power: constant("gamma", new Vector3(2.2, 2.2, 2.2)) }).output;
 
 /** The layers, lit by Babylon's PBR block. */
 export const shadeLayers =
-    (hasImagery: boolean): Shade =>
+    (farPaint?: Paint): Shade =>
     (terrain, view, sea) => {
         const ground = { worldPosition: terrain.worldPosition, worldNormal: terrain.normal };
         const { layers, weights } = wire(new TerrainLayerWeightsBlock("layer weights"), ground);
-        const far: object = hasImagery ? { farColor: paints.imagery(terrain) } : {};
+        const far: object = farPaint ? { farColor: farPaint(terrain) } : {};
         const surface = wire(new TerrainLayerBlendBlock("layer blend"), { ...ground, ...far, layers, weights });
         return wire(new PBRMetallicRoughnessBlock("lights"), {
             ...ground,

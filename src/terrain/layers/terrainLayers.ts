@@ -18,6 +18,7 @@ import type { TextureClipmap } from "../../runtime/textureClipmap.js";
 import { endSpareWorkers } from "../../sources/workers/jobWorker.js";
 import type { ClipmapGround } from "../clipmapGround.js";
 import { surfaceOf } from "../surface/surface.js";
+import { paints } from "../terrainGraph.js";
 import { hasImage, loadLayerPixelsAsync } from "./layerImages.js";
 import { checkCacheSize, checkLayersOptions, type ISplatMap, type ITerrainLayersOptions } from "./layerOptions.js";
 import { shadeLayers } from "./layersGraph.js";
@@ -53,7 +54,8 @@ export class TerrainLayers {
         surface.cover = this.cover = new LayerCover(names, rules, source, (point) =>
             this.textures.toPattern(point, surface.mapping),
         );
-        terrain._materials.useLayers(shadeLayers(!!terrain.getMap("imagery")));
+        const far = paints[terrain._materials.defaultLook === "imageryOverGround" ? "imageryOverGround" : "imagery"];
+        terrain._materials.useLayers(shadeLayers(terrain.getMap("imagery") ? far : undefined));
         this.release = surface.own(() => {
             this.disposed = true;
             surface.cover = null;

@@ -117,6 +117,30 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         expect(errors.map((error) => Math.max(error, 5))).toEqual([5, 5, 5, 5, 5]);
     });
 
+    test("around imagery of a region, the default material and a stock one keep their own colours", async () => {
+        const looks = await run(async (options) => {
+            const red = await kit.pngAsync(32, 32, () => [255, 0, 0]);
+            const imagery = await CLIPMAPS.OpenImageryAsync(red, { bounds: [10, 10, 20, 20] });
+            const stage = await kit.planetAsync(() => 100, { ...options, spacing: 5000, imagery });
+            const { scene, camera, planet } = stage;
+            new BABYLON.HemisphericLight("all round", BABYLON.Vector3.Up(), scene).groundColor = BABYLON.Color3.White();
+            Object.assign(camera, { minZ: 1e5, maxZ: 1e8 });
+            kit.hover(stage, [15, 15, 4e6]);
+            const looks = [];
+            for (planet.material of [null, new BABYLON.StandardMaterial("stock", scene)]) {
+                await stage.settleAsync(planet);
+                const picture = await stage.settleAsync(planet);
+                looks.push([32 * 65, 0].map((pixel) => picture[4 * pixel + 1] > 60));
+            }
+            return looks;
+        }, options);
+        // Whether there is green in the middle of the picture, and in its corner.
+        expect(looks).toEqual([
+            [false, true],
+            [false, true],
+        ]);
+    });
+
     test("a cache is drawn once on all faces, and stays on the ground of a planet that turns", async () => {
         const found = await run(async (options) => {
             const sample = (x, y, z) => 25 + 20 * Math.sin(x / 500) * Math.sin((y + z) / 700);
