@@ -79,7 +79,9 @@ export class TextureClipmap extends StreamedObject {
             levels = Math.min(10 + source.addedLevels, maxDepth),
         } = options;
         const { _shape: shape, _drawn: drawn } = options;
-        check(!source.body || !!shape, "source", "a flat one (planet.addMap takes this)", "a planet's");
+        if (source.body && !shape) {
+            throw new Error("This source is laid out for a planet, so only planet.addMap or a ClipmapPlanet takes it.");
+        }
         const mapping = (this._mapping = options._mapping ?? new NodeMapping(source, scene));
         const output: IChartOutput = {
             count: (bytes) => this._countUpload(bytes),

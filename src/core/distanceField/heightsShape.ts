@@ -28,6 +28,9 @@ export class HeightsShape implements IDistanceShape {
 export function CreateHeightsShape(heights: IClipmapSource, options: IHeightsShapeOptions = {}): IDistanceShape {
     check(heights instanceof Source, "heights", "a height source", heights);
     check(heights.kind === "heights", "The kind of the source", '"heights"', heights.kind);
+    if (heights.body) {
+        throw new Error("A planet's heights cannot be a shape. A distance field takes those of flat ground only.");
+    }
     const { rightHanded = heights.getPose?.()?.isRightHanded ?? false } = checkOptions(options);
     return new HeightsShape(heights, rightHanded && heights.placement.isMap ? -1 : 1);
 }

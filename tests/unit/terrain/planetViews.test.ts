@@ -10,6 +10,7 @@ import {
     ClipmapManager,
     ClipmapTerrain,
     CreateHeightsFromFunction,
+    CreateHeightsShape,
     CreatePlanetHeightsFromFunction,
     TerrainLayers,
     TerrainScatter,
@@ -195,6 +196,7 @@ describe("what goes only with flat ground or only with a planet", () => {
         const scene = nullScene();
         const heights = CreatePlanetHeightsFromFunction(() => 0);
         expect(() => new ClipmapTerrain("flat", scene, { heights })).toThrow(/ClipmapPlanet takes/);
+        expect(() => CreateHeightsShape(heights)).toThrow(/A planet.s heights cannot be a shape/);
         expect(() => new TextureClipmap("map", scene, { source: heights })).toThrow(/planet.addMap/);
         const layers = await TerrainLayers.CreateAsync(
             planetOf(() => 0, { scene }),
