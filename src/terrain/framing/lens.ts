@@ -2,6 +2,7 @@ import type { ArcRotateCamera } from "@babylonjs/core/Cameras/arcRotateCamera.js
 import { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { TargetCamera } from "@babylonjs/core/Cameras/targetCamera.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { halt } from "./halt.js";
 
 /** Where a camera is to stand and look, in world space, and how far it has to see. */
 export interface IShot {
@@ -23,6 +24,7 @@ export function spreadOf(camera: Camera): [x: number, y: number] {
 }
 
 export function aim(camera: TargetCamera, { eye, target, range }: IShot): void {
+    halt(camera);
     const toLocal = camera.parent?.computeWorldMatrix(true).clone().invert();
     const [from, to] = [eye, target].map((point) => (toLocal ? Vector3.TransformCoordinates(point, toLocal) : point));
     if ("rebuildAnglesAndRadius" in camera) {

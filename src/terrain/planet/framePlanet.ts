@@ -1,6 +1,6 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { TargetCamera } from "@babylonjs/core/Cameras/targetCamera.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Box } from "../../core/box.js";
 import { check } from "../../core/checks.js";
 import { clamp } from "../../core/clamp.js";
@@ -8,6 +8,7 @@ import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import { faceCount } from "../../core/planet/cube.js";
 import { latitudeOf, longitudeOf, lonLatToUp } from "../../core/planet/ellipsoid.js";
 import { focusPosition } from "../../runtime/focus.js";
+import { halt } from "../framing/halt.js";
 import { aim, spreadOf } from "../framing/lens.js";
 import type { IGroundBounds } from "../framing/survey.js";
 import { fitClipPlanes } from "./clipPlanes.js";
@@ -32,6 +33,7 @@ export async function framePlanetAsync(surface: PlanetSurface, camera: Camera): 
     mapping.placeUnder(focusPosition(camera, surface.scene), place);
     lonLatToUp(longitudeOf(place), clamp(latitudeOf(place), -highestLatitude, highestLatitude), place);
     if (isGeospatial(camera)) {
+        halt(camera);
         // It looks down towards the world's origin, wherever the planet is.
         const outward = target.equals(Vector3.ZeroReadOnly)
             ? mapping.turnToWorld(place, new Vector3())
@@ -47,13 +49,29 @@ export async function framePlanetAsync(surface: PlanetSurface, camera: Camera): 
     } else {
         const north = mapping.turnToWorld([0, 0, 1], new Vector3());
         const toLocal = camera.parent?.computeWorldMatrix(true).clone().invert();
-        camera.upVector = toLocal ? Vector3.TransformNormal(north, toLocal).normalize() : north;
+        const up = toLocal ? Vector3.TransformNormal(north, toLocal).normalize() : north;
+        camera.upVector = up.clone();
         const eye = mapping.turnToWorld(place, new Vector3()).scaleInPlace(distance).addInPlace(target);
         aim(camera as TargetCamera, { eye, target, range: distance + reach });
+        if (!("rebuildAnglesAndRadius" in camera)) {
+            rollUpTo(camera as TargetCamera, up);
+        }
     }
     fitClipPlanes(surface, camera);
     const half = new Vector3().setAll(reach);
     return { min: target.subtract(half), max: target.add(half) };
+}
+
+/** A free camera overwrites its `upVector` from its rotation: whenever its roll changes, or in every frame. */
+function rollUpTo(camera: TargetCamera, up: Vector3): void {
+    if (camera.rotationQuaternion || camera.updateUpVectorFromRotation) {
+        const lookAt = camera.getScene().useRightHandedSystem ? Matrix.LookAtRH : Matrix.LookAtLH;
+        const turn = Quaternion.FromRotationMatrix(lookAt(camera.position, camera.target, up).invert());
+        camera.rotationQuaternion?.copyFrom(turn);
+        turn.toEulerAnglesToRef(camera.rotation);
+    }
+    camera.upVector.copyFrom(up);
+    camera.getViewMatrix(true);
 }
 
 /** As a coarse level has it. */

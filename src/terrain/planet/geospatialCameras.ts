@@ -31,8 +31,22 @@ export class GeospatialCameras {
                 fitClipPlanes(surface, camera);
             }
         };
-        const update = (): void => void (isWanted() && mesh.isEnabled() && forEachCamera(mesh, manage));
+        // A pick that starts under the ground hits the planet's far side, and a zoom then goes there.
+        const readyForPicks = (camera: Camera): void => {
+            if (isGeospatial(camera)) {
+                this.keepAboveGround(camera);
+                // Its ray starts on the near plane, which is fitted again before the frame is drawn.
+                const room = surface.clearanceOf(camera.position) / 4;
+                camera.minZ = room > 0 ? Math.min(camera.minZ, room) : camera.minZ;
+            }
+        };
+        const forAll = (visit: (camera: Camera) => void) => (): void =>
+            void (isWanted() && mesh.isEnabled() && forEachCamera(mesh, visit));
+        const [prepare, update] = [forAll(readyForPicks), forAll(manage)];
         const observers = [
+            // Ahead of the cameras' inputs: tiles arrive between frames, and a flight moves with the animations.
+            surface.scene.onBeforeAnimationsObservable.add(prepare),
+            surface.scene.onAfterAnimationsObservable.add(prepare),
             surface.scene.onBeforeRenderObservable.add(update),
             // Again after the observers that may have moved a camera, but before the planet follows it.
             surface.scene.onBeforeRenderTargetsRenderObservable.add(update, undefined, true),

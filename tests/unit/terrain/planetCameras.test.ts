@@ -94,6 +94,46 @@ describe.each([false, true])("in a scene that is right-handed: %s", (rightHanded
         const north = screenPointOf(camera, planet.lonLatToWorld(0, 90));
         expect([Math.abs(north.x) < 1e-3, north.y > 0]).toEqual([true, true]);
     });
+
+    test.each([
+        ["angles", () => ({ rotation: new Vector3(0.3, 1, 0.7) })],
+        ["a quaternion", () => ({ rotationQuaternion: Quaternion.FromEulerAngles(0.3, 1, 0.5) })],
+        ["angles that set its up", () => ({ rotation: new Vector3(0.3, 1, 0.7), updateUpVectorFromRotation: true })],
+    ])("framing takes the roll out of a camera with %s", async (_, createPose) => {
+        const planet = planetOf(() => 0, options);
+        const camera = Object.assign(planet.getScene().activeCamera, createPose());
+        planet.getScene().render();
+        await planet.frameAsync(camera);
+        for (let frame = 0; frame < 3; frame++) {
+            const [middle, north] = [planet.position, planet.lonLatToWorld(0, 90)].map((at) =>
+                screenPointOf(camera, at),
+            );
+            expect(Math.hypot(middle.x, middle.y, north.x)).toBeLessThan(1e-3);
+            expect(north.y).toBeGreaterThan(0);
+            camera.cameraRotation.y = 1e-6;
+            planet.getScene().render();
+        }
+    });
+
+    test.each([
+        ["free", (scene) => new FreeCamera("free", new Vector3(1, 2, 3), scene)],
+        ["turntable", (scene) => new ArcRotateCamera("orbit", 0, 1, 1, Vector3.Zero(), scene)],
+        ["geospatial", (scene) => new GeospatialCamera("globe", scene, { planetRadius: 2000 })],
+    ])("framing stops a %s camera that is gliding", async (_, createCamera) => {
+        const planet = planetOf(() => 0, { ...options, isMoved: false });
+        const scene = planet.getScene();
+        const camera = (scene.activeCamera = createCamera(scene));
+        camera.movement.zoomAccumulatedPixels = -3;
+        camera.movement.panAccumulatedPixels.x = camera.movement.rotationAccumulatedPixels.y = 1;
+        if (camera instanceof ArcRotateCamera) {
+            camera.inertialAlphaOffset = camera.inertialRadiusOffset = camera.inertialPanningY = 1;
+        }
+        scene.render();
+        await planet.frameAsync(camera);
+        const framed = [...camera.getViewMatrix().m];
+        scene.render();
+        expect([...camera.getViewMatrix().m]).toEqual(framed.map((value) => expect.closeTo(value, 4)));
+    });
 });
 
 describe("a GeospatialCamera", () => {
@@ -150,6 +190,35 @@ describe("a GeospatialCamera", () => {
             }
             expect([isThere, least < 2.01]).toEqual([true, true]);
         }
+    });
+
+    test.each([
+        ["finer tiles bury it", 400, 10],
+        ["it is nearer than its near plane", 0, 0.1],
+    ])("is not wheeled through the planet when %s", (_, peak, radiusMin) => {
+        let late;
+        const wrap = (source) => (late = new LateSource(source, 10));
+        const { planet, scene, camera } = globe((x, y, z, spacing) => (spacing > 100 ? 0 : peak), { wrap });
+        const center = planet.lonLatToWorld(10, 20);
+        Object.assign(camera, { center, radius: 100 }).limits.radiusMin = radiusMin;
+        Object.assign(scene, { pointerX: 256, pointerY: 128 });
+        camera.inputs.checkInputs = () => camera.movement.handleZoom(60, true);
+        for (let frame = 0; frame < 8; frame++) {
+            scene.render();
+            expect(Vector3.Distance(camera.position, center)).toBeLessThan(500);
+            late.open();
+        }
+        expect(clearanceOf(planet, camera.position)).toBeGreaterThan(0.099);
+    });
+
+    test("ends its flight when it is framed", async () => {
+        const { planet, scene, camera } = globe(() => 0);
+        void camera.flyToAsync(1, 1, 50, planet.lonLatToWorld(10, 20), 200);
+        scene.render();
+        await planet.frameAsync(camera);
+        const framed = camera.position.clone();
+        scene.render();
+        expect(Vector3.Distance(camera.position, framed)).toBeLessThan(1e-3);
     });
 
     test("sinks back into a valley that a coarse level had filled, unless it is left alone", () => {
