@@ -243,4 +243,7 @@ test("what a planet cannot take is refused with a cure", async () => {
     await expect(planet.edits.loadAsync(flat)).rejects.toThrow(/for a ClipmapTerrain, not a ClipmapPlanet/);
     const larger = planetOf(() => 0, { radius: 1050, spacing: 13 });
     await expect(larger.edits.loadAsync(round)).rejects.toThrow(/These edits are for heights of/);
+    await expect(larger.edits.loadAsync(round)).rejects.toThrow(/radius of 1000 m, but this one's is 1050 m/);
+    const coarser = planetOf(() => 0, { ...small, spacing: 30 });
+    await expect(coarser.edits.loadAsync(round)).rejects.toThrow(/spacing of 12.3 m, but this one's is 24.5 m/);
 });

@@ -39,7 +39,7 @@ async function parseSectionsAsync(body: Blob, heights: EditedHeights): Promise<I
     for await (const section of readSections(body)) {
         const { type } = section.head;
         if (type === "grid") {
-            gridLevel = levelOfGrid(parseGrid(section), heights, "radius" in section.head);
+            gridLevel = levelOfGrid(parseGrid(section), heights, parseRadius(section));
         } else if (type !== "blocks") {
             // To pass over it would lose it at the next save.
             throw new Error(`These edits hold a section of the unknown type ${show(type)}. ${update}`);
@@ -62,4 +62,11 @@ function parseGrid({ head: { width, height, spacing } }: ISection): SavedGrid {
         throw damaged();
     }
     return grid;
+}
+
+function parseRadius({ head: { radius } }: ISection): number | undefined {
+    if (radius !== undefined && typeof radius !== "number") {
+        throw damaged();
+    }
+    return radius;
 }
