@@ -13,7 +13,7 @@ type Mapping = (u: number, v: number) => number[];
 const step = 8;
 
 /** From positions on one source to those on another. */
-function between(from: MapSource, to: MapSource, isSame: boolean): Mapping {
+export function between(from: MapSource, to: MapSource, isSame: boolean): Mapping {
     const toWorld = mappingOf(from, to, isSame);
     return (u, v) => {
         const [x, z] = toWorld(from.placement.x + u * from.spacing.x, from.placement.z + v * from.spacing.z);

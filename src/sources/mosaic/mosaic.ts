@@ -18,6 +18,7 @@ import type { IFileSource } from "../openOptions.js";
 import { patchOf } from "../patch.js";
 import { TiledSource } from "../tiles/tiledSource.js";
 import { FinerLayer } from "./finerLayer.js";
+import { checkOrder } from "./order.js";
 import { partsOf, rememberParts } from "./parts.js";
 
 const longestSide = 2 ** 30;
@@ -96,6 +97,7 @@ export function CreateMosaic(sources: readonly IClipmapSource[]): IFileSource {
             onMap(nameAt(at), source);
         }
     });
+    checkOrder(given);
     const parts = given.flatMap(partsOf);
     // Only a planet can take the first kind, and it draws the parts itself.
     return rememberParts(parts[0].body ? new DerivedSource(parts[0]) : new FlatMosaic(parts), parts);

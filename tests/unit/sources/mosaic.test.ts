@@ -144,6 +144,31 @@ describe("a mosaic", () => {
         expect([base.listeners.size, finer.listeners.size]).toEqual([0, 0]);
     });
 
+    it("refuses an order that hides a finer source", async () => {
+        const [world, degrees, utm, apart] = await Promise.all([
+            worldAsync(),
+            finerAsync.degrees([-1, 36]),
+            finerAsync.UTM([-112, 36]),
+            degreesAsync(0, 40, 0.5, 21, 21),
+        ]);
+        const order = /Source 1 of the mosaic is coarser than source 0 .*\[base, \.\.\.finer\]/;
+        expect(() => CreateMosaic([degrees, world])).toThrow(order);
+        expect(() => CreateMosaic([utm, CreateMosaic([world, degrees])])).toThrow(order);
+        expect(() => CreateMosaic([CreatePlanetHeightsFromFunction(() => 0), utm, world])).toThrow(/2 .* source 1/);
+        expect(() => CreateMosaic([world, world, degrees, utm, apart])).not.toThrow();
+
+        const [ground, clouds, town] = await Promise.all([
+            OpenImageryAsync(pngOf(16, 8, () => 0)),
+            OpenImageryAsync(pngOf(8, 4, () => 0)),
+            OpenImageryAsync(
+                pngOf(8, 8, () => 0),
+                { bounds: [10, 20, 11, 21] },
+            ),
+        ]);
+        expect(() => CreateMosaic([town, ground])).toThrow(order);
+        expect(() => CreateMosaic([ground, town, clouds])).not.toThrow();
+    });
+
     it("refuses what it cannot lay out", async () => {
         const base = await worldAsync();
         const square = CreateHeightsFromArray([0, 0, 0, 0], { width: 2, height: 2 });
