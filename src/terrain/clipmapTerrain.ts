@@ -1,7 +1,7 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { check, checkInteger } from "../core/checks.js";
+import { checkInteger } from "../core/checks.js";
 import { maxRings, type RingLayout } from "../core/ringLayout.js";
 import type { Source } from "../core/source.js";
 import { maxDepth } from "../core/stackLayout.js";
@@ -78,7 +78,11 @@ export class ClipmapTerrain extends ClipmapGround<ITerrainBrush> {
 }
 
 function flatForm(heights: Source, layout: RingLayout, asked?: number): IGroundForm {
-    check(!heights.body, "heights", "flat ones for a ClipmapTerrain (a ClipmapPlanet takes these)", "a planet's");
+    if (heights.body) {
+        throw new Error(
+            "These heights are a planet's. A ClipmapPlanet takes them, but a ClipmapTerrain needs flat ones.",
+        );
+    }
     const isEndless = heights.width === Infinity;
     const longest = Math.max(heights.width, heights.height);
     const levels =

@@ -83,13 +83,13 @@ export class ClipmapPlanet extends ClipmapGround<PlanetBrush> {
 
     /** The place under a point of the world, with a longitude from −180 to 180, and the point's height. */
     public worldToLonLat(position: Vector3): [longitude: number, latitude: number, height: number] {
-        const height = this.mapping.placeUnder(position, up);
+        const height = this.mapping.placeUnder(checkPosition(position), up);
         return [longitudeOf(up), latitudeOf(up), height];
     }
 
     /** The ellipsoid's normal under a point of the world. */
     public getUp(position: Vector3, result = new Vector3()): Vector3 {
-        return this.mapping.upToRef(position, result);
+        return this.mapping.upToRef(checkPosition(position), result);
     }
 
     /**
@@ -153,6 +153,12 @@ export class ClipmapPlanet extends ClipmapGround<PlanetBrush> {
     private get mapping(): PlanetNodeMapping {
         return this._surface.mapping as PlanetNodeMapping;
     }
+}
+
+function checkPosition(position: Vector3): Vector3 {
+    const isFinite = Number.isFinite(position?.x) && Number.isFinite(position.y) && Number.isFinite(position.z);
+    check(isFinite, "position", "a finite Vector3", position);
+    return position;
 }
 
 function checkSeaLevel(level: number | null): void {

@@ -247,3 +247,7 @@ test("what a planet cannot take is refused with a cure", async () => {
     const coarser = planetOf(() => 0, { ...small, spacing: 30 });
     await expect(coarser.edits.loadAsync(round)).rejects.toThrow(/spacing of 12.3 m, but this one's is 24.5 m/);
 });
+
+test("a terrain refuses a planet's surface in a plain sentence", () => {
+    expect(() => terrainOf(planetOf(() => 0, small).surface)).toThrow(/^These heights are a planet's/);
+});

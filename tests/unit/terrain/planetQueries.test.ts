@@ -162,3 +162,11 @@ test("a retention holds all within its radius, on each face, and little more", a
     await ready;
     expect(retention.isReady).toBe(true);
 });
+
+test("a position that is no finite vector is refused", () => {
+    const planet = planetOf(() => 0, { radius: 2000 });
+    for (const position of [1, undefined, [1, 2, 3], { x: 1, z: 2 }, { x: 1, y: NaN, z: 2 }, { x: "1", y: 2, z: 3 }]) {
+        expect(() => planet.worldToLonLat(position)).toThrow(/position must be a finite Vector3/);
+        expect(() => planet.getUp(position)).toThrow(/position must be a finite Vector3/);
+    }
+});

@@ -75,7 +75,7 @@ export class PlanetAtmosphere<T extends IAtmosphere = IAtmosphere> {
     private prepare(camera: Camera): void {
         const { atmosphere, planet, skylight } = this;
         this.depth.serve(camera, atmosphere.isEnabled());
-        planet.getUp(camera.globalPosition, skylight.direction);
+        planet._surface.mapping.upToRef(camera.globalPosition, skylight.direction);
         const height = (1000 * atmosphere.cameraAtmosphereVariables.cameraHeight) / planet.radius.equatorial;
         colorSkylight(skylight, atmosphere.isEnabled() ? clamp(1 - height / skylightReach, 0, 1) : 0);
     }
