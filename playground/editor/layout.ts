@@ -9,8 +9,8 @@ const ending: Places = {
     viewProjection: [0, 0],
     "on screen": [320, 0],
     "vertex output": [600, 0],
-    cameraPosition: [0, 340],
-    view: [0, 440],
+    cameraPosition: [0, 420],
+    view: [0, 510],
     lights: [320, 220],
     fogColor: [300, 560],
     fog: [600, 220],
@@ -35,7 +35,7 @@ const byHand: Places = {
     "normal map": [0, 100],
 };
 
-const paintCorner = [0, 580];
+const paintCorner = [0, 600];
 const [columnWidth, rowHeight] = [300, 180];
 
 /** How many links, at most, lie between each block and the outputs. */

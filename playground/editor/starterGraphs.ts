@@ -5,6 +5,7 @@ import { SimplexPerlin3DBlock } from "@babylonjs/core/Materials/Node/Blocks/simp
 import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import {
     ClipmapCacheBlock,
@@ -18,7 +19,7 @@ import {
     ClipmapVertexMorphBlock,
     type ClipmapTerrainBlock,
 } from "babylon-clipmaps";
-import { gradient, setting, wire } from "../../src/terrain/graph.js";
+import { constant, gradient, setting, wire } from "../../src/terrain/graph.js";
 import { createTerrainMaterial, lit, paints } from "../../src/terrain/terrainGraph.js";
 
 type Port = NodeMaterialConnectionPoint;
@@ -42,7 +43,7 @@ function surfaceByHand(): Record<string, Port> {
     }).output;
     const { worldPosition } = wire(new ClipmapRingPositionBlock("raised position"), { position: morphed, height });
     const { normal } = wire(new ClipmapTextureBlock("normal map"), { worldPosition });
-    return { worldPosition, normal, height };
+    return { worldPosition, normal, height, up: constant("up", new Vector4(0, 1, 0, 0)) };
 }
 
 function wiredByHand(name: string, scene: Scene): NodeMaterial {

@@ -12,7 +12,8 @@ const tooltips: Record<string, string> = {
     ClipmapTextureBlock: `Samples a clipmap as one huge texture${byName}`,
     ClipmapRingBlock: "The terrain's vertex and its ring, in cells",
     ClipmapRingPositionBlock: "Turns a ring's cells into uv and a world position",
-    ClipmapTerrainBlock: "The terrain's world position, normal, up, uv, height and level, and a planet's longitude and latitude",
+    ClipmapTerrainBlock:
+        "The terrain's world position, normal, up, uv, height and level, and a planet's longitude and latitude",
     ClipmapCacheBlock: "Works out what feeds it once a texel of the terrain, not once a pixel",
     TerrainLayerWeightsBlock: "Chooses the terrain's layers by paint, splat maps, height and slope",
     TerrainLayerBlendBlock: "The albedo, normal and roughness of up to four of the terrain's layers",
