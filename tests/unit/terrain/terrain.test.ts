@@ -153,9 +153,16 @@ test("fine rings are switched off, and not loaded, high above the ground", async
         return terrain.stats.rings;
     };
     expect([await ringsAtAsync(2), await ringsAtAsync(60), await ringsAtAsync(1e6)]).toEqual([6, 4, 1]);
+    // Settling does not wait for the level that is loaded before it shows.
+    const whenLoadedAsync = async () => {
+        do {
+            await terrain.whenSettledAsync();
+        } while (terrain.heightClipmap.stats.progress < 1);
+    };
+    await whenLoadedAsync();
     const { totalUploadedBytes } = terrain.stats;
     terrain.focus.x = 1e5;
-    await terrain.whenSettledAsync();
+    await whenLoadedAsync();
     expect(terrain.stats.totalUploadedBytes - totalUploadedBytes).toBe(3 * windowBytes);
 });
 
