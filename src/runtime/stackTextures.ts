@@ -5,7 +5,7 @@ import type { IStackOutput } from "../core/stackWriter.js";
 import type { IStackNames } from "../shaders/stackState.js";
 import { GpuTexture } from "./gpuTexture.js";
 
-/** @internal Where a texture clipmap's levels lie on the GPU. */
+/** Where a texture clipmap's levels lie on the GPU. */
 export interface IStackTextures {
     readonly stack: GpuTexture;
     readonly pyramid: GpuTexture | null;
