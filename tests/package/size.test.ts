@@ -8,7 +8,7 @@ const unused = [
     /dist\/sources\/(services|detail|noise|bake)\//,
     /dist\/(runtime|shaders)\/cache\/|core\/cache|cache\/(cacheCode|cacheBinding|feed)/,
     /dist\/\w+\/planet\/(?!body\.js)|dist\/sources\/drape\//,
-    /volumeStorage|layerTextures|parseEdits|projections|alignMaps|sideFiles|formats\/(raw|decode)/,
+    /volumeStorage|layerTextures|parseEdits|readSections|readBlocks|levelOfGrid|projections|alignMaps|sideFiles|formats\/(raw|decode)/,
 ];
 
 // The limits, in kB gzipped, are a little above the figures in docs/performance.md.

@@ -1,7 +1,7 @@
 // The sections of type "blocks", which docs/editing.md describes.
 import { blockLength, blockSize } from "../blocks.js";
-import { isLayer, type IBlock } from "../editLayers.js";
-import { damaged, type ISection } from "./sections.js";
+import type { IBlock } from "../editLayers.js";
+import type { ISection } from "./sections.js";
 
 /** Packing this many takes a few milliseconds, so frames go on between two sections. */
 const blocksPerSection = 64;
@@ -19,7 +19,7 @@ export function transpose(bytes: Uint8Array, columns: number): Uint8Array<ArrayB
 }
 
 /** From a word to the same word of the next value, along x and along y. */
-const stridesOf = (bytes: number): number[] => [bytes >> 2, (blockSize * bytes) >> 2];
+export const stridesOf = (bytes: number): number[] => [bytes >> 2, (blockSize * bytes) >> 2];
 
 /** Neighbours are alike, so their differences along x and then along y leave little. */
 function encode(numbers: ArrayBuffer, bytes: number): Uint8Array<ArrayBuffer> {
@@ -33,19 +33,6 @@ function encode(numbers: ArrayBuffer, bytes: number): Uint8Array<ArrayBuffer> {
         words[at] = (words[at] << 1) ^ (words[at] >> 31);
     }
     return transpose(new Uint8Array(numbers), bytes);
-}
-
-function decode(planes: Uint8Array, bytes: number): ArrayBuffer {
-    const words = new Int32Array(transpose(planes, planes.length / bytes).buffer);
-    for (let at = 0; at < words.length; at++) {
-        words[at] = (words[at] >>> 1) ^ -(words[at] & 1);
-    }
-    for (const stride of stridesOf(bytes)) {
-        for (let at = stride; at < words.length; at++) {
-            words[at] += words[at - stride];
-        }
-    }
-    return words.buffer;
 }
 
 /** 0 for blocks that can share a section. */
@@ -66,17 +53,4 @@ export function* toSections(blocks: IBlock[]): Generator<ISection> {
         yield { head, data: encode(numbers.buffer, bytes) };
         start += some.length;
     }
-}
-
-/** Checks the section's form, but neither the places nor the values. */
-export function fromSection({ head: { layer, level, bytes, places }, data }: Required<ISection>): IBlock[] {
-    const isListed = Array.isArray(places) && places.length > 0 && places.every(Array.isArray);
-    const isWhole = isListed && (bytes === 4 || bytes === 8) && data.length === places.length * blockLength * bytes;
-    if (!isWhole || !isLayer(layer) || typeof level !== "number" || (layer === "holes" && level !== 0)) {
-        throw damaged();
-    }
-    const numbers = new (bytes === 4 ? Float32Array : Float64Array)(decode(data, bytes));
-    return places.map(([column, row], index) => {
-        return { layer, level, column, row, values: numbers.slice(index * blockLength, (index + 1) * blockLength) };
-    });
 }

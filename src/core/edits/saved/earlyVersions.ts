@@ -3,7 +3,7 @@ import { blockLength, narrow } from "../blocks.js";
 import { isPaint, type EditLayer, type IBlock } from "../editLayers.js";
 import { transpose } from "./blockSections.js";
 import type { SavedGrid } from "./savedGrid.js";
-import { damaged, inflateAsync, parseJson } from "./sections.js";
+import { damaged, inflateAsync, parseJson } from "./readSections.js";
 
 const mostListBytes = 1 << 20;
 const mostBlocks = 65536;

@@ -1,12 +1,14 @@
 import { show } from "../../checks.js";
 import type { EditedHeights } from "../editedHeights.js";
 import type { IBlock } from "../editLayers.js";
-import { fromSection } from "./blockSections.js";
 import { readEarlyVersionAsync } from "./earlyVersions.js";
 import { placeBlocks } from "./placeBlocks.js";
 import { signature, version } from "./savedEdits.js";
-import { levelOfGrid, type SavedGrid } from "./savedGrid.js";
-import { damaged, readSections, type ISection } from "./sections.js";
+import { levelOfGrid } from "./levelOfGrid.js";
+import { fromSection } from "./readBlocks.js";
+import { damaged, readSections } from "./readSections.js";
+import type { SavedGrid } from "./savedGrid.js";
+import type { ISection } from "./sections.js";
 
 const headerBytes = 12;
 /** No file of any version is shorter. */

@@ -2,7 +2,7 @@ import { Box } from "../../box.js";
 import { blockAt, blockLength, blockSize, forEachBlockIn, isInRange } from "../blocks.js";
 import type { EditedHeights } from "../editedHeights.js";
 import type { IBlock } from "../editLayers.js";
-import { damaged } from "./sections.js";
+import { damaged } from "./readSections.js";
 
 const coarsestLevel = 30;
 

@@ -6,12 +6,6 @@ export interface ISection {
     readonly data?: Uint8Array<ArrayBuffer>;
 }
 
-const lengthsBytes = 12;
-/** No deflate stream grows more than this. */
-const mostGrowth = 1032;
-
-export const damaged = (): Error => new Error("These edits are damaged or cut short. Load another copy.");
-
 /** Packs a section only when it is asked for the next bytes. */
 export async function* writeSections(sections: Iterable<ISection>): AsyncGenerator<Uint8Array<ArrayBuffer>> {
     let count = 0;
@@ -24,46 +18,4 @@ export async function* writeSections(sections: Iterable<ISection>): AsyncGenerat
         count++;
     }
     yield new Uint8Array(Uint32Array.of(0, count, 0).buffer);
-}
-
-/** Throws where the file is damaged, which can be after its last section. */
-export async function* readSections(file: Blob): AsyncGenerator<Required<ISection>> {
-    for (let at = 0, count = 0; at + lengthsBytes <= file.size; count++) {
-        const lengths = await file.slice(at, (at += lengthsBytes)).arrayBuffer();
-        const [packedBytes, headBytes, dataBytes] = new Uint32Array(lengths);
-        if (packedBytes === 0 && headBytes === count && dataBytes === 0 && at === file.size) {
-            return;
-        }
-        const bytes = await inflateAsync(file.slice(at, (at += packedBytes)), headBytes + dataBytes);
-        const head = parseJson(bytes.subarray(0, headBytes)) as ISection["head"] | null;
-        if (typeof head?.type !== "string") {
-            break;
-        }
-        yield { head, data: bytes.subarray(headBytes) };
-    }
-    throw damaged();
-}
-
-export function parseJson(bytes: Uint8Array): unknown {
-    try {
-        return JSON.parse(new TextDecoder().decode(bytes));
-    } catch {
-        throw damaged();
-    }
-}
-
-/** Throws unless the checksum and the length are right. Stops at once where there is too much. */
-export async function inflateAsync(packed: Blob, length: number): Promise<Uint8Array<ArrayBuffer>> {
-    if (length > mostGrowth * packed.size) {
-        throw damaged();
-    }
-    const bytes = new Uint8Array(length);
-    let at = 0;
-    const write = (chunk: Uint8Array): void => bytes.set(chunk, (at += chunk.length) - chunk.length);
-    const inflated = packed.stream().pipeThrough(new DecompressionStream("gzip"));
-    await inflated.pipeTo(new WritableStream({ write })).catch(() => (at = NaN));
-    if (at !== length) {
-        throw damaged();
-    }
-    return bytes;
 }

@@ -1,5 +1,6 @@
 import { describe, expect, it } from "@jest/globals";
-import { gridOf, levelOfGrid } from "../../../../src/core/edits/saved/savedGrid.js";
+import { levelOfGrid } from "../../../../src/core/edits/saved/levelOfGrid.js";
+import { gridOf } from "../../../../src/core/edits/saved/savedGrid.js";
 import { apron, Cube } from "../../../../src/core/planet/cube.js";
 import { CreateDetailedHeights } from "../../../../src/sources/detail/detailedHeights.js";
 import { CreateMosaic } from "../../../../src/sources/mosaic/mosaic.js";
