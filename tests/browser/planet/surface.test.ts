@@ -113,7 +113,10 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             const readAsync = kit.floatTarget(stage, 32);
             const advance = kit.delayTiles(stage, 25, 4);
             const frames = [];
-            for (let frame = 0; frame < 70; frame++) {
+            // Frames as slow as fades allow for. After a real stall, a timer would go on fading between two of them.
+            let now = performance.now();
+            performance.now = () => now;
+            for (let frame = 0; frame < 70; frame++, now += 40) {
                 planet.focus = planet.lonLatToWorld(
                     longitude + 0.003 * (frame - 45),
                     latitude + 0.002 * (frame - 45),
@@ -122,6 +125,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 frames.push((await readAsync()).map(([height]) => 100 * height));
                 advance();
             }
+            delete performance.now;
             const change = (a, b) => Math.max(...a.map((level, at) => Math.abs(level - b[at])));
             return {
                 steps: frames.slice(1).map((each, at) => change(each, frames[at])),
