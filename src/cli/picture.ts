@@ -1,4 +1,4 @@
-import { copyRows } from "../core/copyBox.js";
+import { copyRows } from "../core/box.js";
 import { arrayTypes, type IImage, type IPixelFormat, type IRaster, type Pixels } from "../sources/formats/raster.js";
 import { withoutAssumedNoData } from "../sources/formats/voids.js";
 

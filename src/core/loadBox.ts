@@ -1,6 +1,6 @@
 import type { Box } from "./box.js";
 import { toError } from "./checks.js";
-import { onAbort } from "./onAbort.js";
+import { onAbort } from "./listen.js";
 import type { Source } from "./source.js";
 import { rankOf } from "./urgency.js";
 

@@ -1,9 +1,5 @@
 import { Box } from "./box.js";
-
-/** The floored modulo, which is never negative. */
-export function wrap(index: number, size: number): number {
-    return index - Math.floor(index / size) * size;
-}
+import { wrap } from "./wrap.js";
 
 /**
  * A square or cube of cells that slides over an endless grid and is stored with wrap-around, so that a move leaves

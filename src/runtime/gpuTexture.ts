@@ -1,13 +1,13 @@
-// The one file of the runtime that touches Babylon's internal members. Its public calls cannot make an sRGB array
-// texture, nor update part of a layer.
+// With nativeHandles.ts, all of the runtime that touches Babylon's internal members. Its public calls cannot make an
+// sRGB array texture, nor update part of a layer.
 import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import { Constants } from "@babylonjs/core/Engines/constants.js";
 import type { ThinEngine } from "@babylonjs/core/Engines/thinEngine.js";
-import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
 import { InternalTexture, InternalTextureSource } from "@babylonjs/core/Materials/Textures/internalTexture.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { deviceOf } from "./nativeHandles.js";
 
 const formats = {
     r32f: { format: Constants.TEXTUREFORMAT_R, type: Constants.TEXTURETYPE_FLOAT, bytes: 4, isSrgb: false },
@@ -47,14 +47,6 @@ export function checkWebGL2(engine: AbstractEngine): void {
     if (hasDevice(engine) && !engine.getCaps().texelFetch) {
         throw new Error("Clipmaps need WebGL2 or WebGPU, but this engine runs WebGL1.");
     }
-}
-
-export const deviceOf = (engine: AbstractEngine): GPUDevice => (engine as WebGPUEngine)._device;
-export const contextOf = (engine: AbstractEngine): WebGL2RenderingContext => (engine as ThinEngine)._gl;
-
-/** The `GPUTexture` or `WebGLTexture` behind a texture. */
-export function nativeOf<T extends GPUTexture | WebGLTexture>(texture: BaseTexture): T {
-    return texture.getInternalTexture()?._hardwareTexture?.underlyingResource as T;
 }
 
 /** The buffer that a mesh's thin instances are drawn from. The public copy misses changes that are made to it in place. */

@@ -2,7 +2,7 @@ import type { Box } from "../core/box.js";
 import type { ClipStack } from "../core/clipStack.js";
 import { createMapPoint, type IVector, type Mapping } from "../core/mapping.js";
 import type { Source } from "../core/source.js";
-import { wrap } from "../core/toroidalWindow.js";
+import { wrap } from "../core/wrap.js";
 import { fadeBits, stateIndex, stateLength } from "../shaders/stackState.js";
 
 /** Stands in for infinity, which shaders need not support, and is safe to scale. */

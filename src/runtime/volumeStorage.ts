@@ -6,9 +6,11 @@ import { Box } from "../core/box.js";
 import { checkInteger } from "../core/checks.js";
 import { clamp } from "../core/clamp.js";
 import { stagingCapacity } from "../core/staging.js";
-import { wrap, type ToroidalWindow } from "../core/toroidalWindow.js";
+import type { ToroidalWindow } from "../core/toroidalWindow.js";
+import { wrap } from "../core/wrap.js";
 import type { IVolumeLayout, IVolumeNames } from "../shaders/volume.js";
-import { checkWebGL2, contextOf, deviceOf, GpuTexture, hasDevice, isContextLost } from "./gpuTexture.js";
+import { checkWebGL2, GpuTexture, hasDevice, isContextLost } from "./gpuTexture.js";
+import { contextOf, deviceOf } from "./nativeHandles.js";
 import { VolumeUniforms } from "./volumeUniforms.js";
 
 export type VolumeFormat = "r32f" | "r16f" | "rgba8";

@@ -1,5 +1,5 @@
 import { toError } from "../core/checks.js";
-import { onAbort } from "../core/onAbort.js";
+import { onAbort } from "../core/listen.js";
 import { startTimer } from "../core/timer.js";
 import { rankedController, rankOf } from "../core/urgency.js";
 import { TransientError } from "./errors.js";

@@ -3,7 +3,8 @@ import { Box } from "../box.js";
 import { check } from "../checks.js";
 import { clamp } from "../clamp.js";
 import { isInRange } from "./blocks.js";
-import { isPaint, type EditLayer, type EditLayers, type IChange } from "./editLayers.js";
+import type { EditLayers, IChange } from "./editLayers.js";
+import { isPaint, type EditLayer } from "./layerNames.js";
 
 /** A brush on the grid: the samples or cells that it may touch, and its strength at each. */
 export interface IStamp {

@@ -2,7 +2,8 @@ import { Box } from "../box.js";
 import { callAll, listen } from "../listen.js";
 import { startTimer } from "../timer.js";
 import { blockSize } from "./blocks.js";
-import type { EditSubject, IOldBlock } from "./editLayers.js";
+import type { IOldBlock } from "./editLayers.js";
+import type { EditSubject } from "./layerNames.js";
 
 /** What a call does to the history. */
 export type HistoryEffect = "edit" | "undo" | "redo" | "begin stroke" | "end stroke" | "forget" | "none";

@@ -1,24 +1,9 @@
 import type { Box } from "../box.js";
 import { forEachBlockIn, type Values } from "./blocks.js";
 import { layEnlarged, supportOf } from "./enlarge.js";
+import type { EditLayer } from "./layerNames.js";
 import type { SparseGrid } from "./sparseGrid.js";
 import { SparsePyramid } from "./sparsePyramid.js";
-
-/**
- * A height is what lies under it × (1 − "replaced") + "offsets". The share of a paint is in the same way the share under
- * it × (1 − "repainted") + its own layer. "holes" is 1 for each cell that is a hole.
- */
-export type EditLayer = "offsets" | "replaced" | "holes" | "repainted" | `paint ${string}`;
-
-/** What a layer is a part of. */
-export type EditSubject = "heights" | "holes" | "paint";
-
-export const paintOf = (name: string): EditLayer => `paint ${name}`;
-export const isPaint = (layer: unknown): layer is EditLayer => typeof layer === "string" && layer.startsWith("paint ");
-export const isLayer = (layer: unknown): layer is EditLayer =>
-    isPaint(layer) || ["offsets", "replaced", "holes", "repainted"].includes(layer as string);
-export const subjectOf = (layer: EditLayer): EditSubject =>
-    layer === "holes" ? "holes" : layer === "offsets" || layer === "replaced" ? "heights" : "paint";
 
 /** New values for a box of one layer. They may be kept as they are, so nobody changes them afterwards. */
 export interface IChange {

@@ -1,12 +1,12 @@
 import { Box } from "../box.js";
 import { BoxList } from "../boxList.js";
 import { DerivedSource } from "../derivedSource.js";
-import { callAll, listen } from "../listen.js";
-import { onAbort } from "../onAbort.js";
+import { callAll, listen, onAbort } from "../listen.js";
 import { furthestSample, type Samples, type Source } from "../source.js";
 import { blockAt, blockSize } from "./blocks.js";
 import { CallQueue, type IPendingEdits } from "./callQueue.js";
-import { EditLayers, subjectOf, type IChange, type IOldBlock } from "./editLayers.js";
+import { EditLayers, type IChange, type IOldBlock } from "./editLayers.js";
+import { subjectOf } from "./layerNames.js";
 import { reachOf } from "./enlarge.js";
 import { HoleTable } from "./holeTable.js";
 import type { SparseGrid } from "./sparseGrid.js";

@@ -1,5 +1,4 @@
-import { Box } from "../box.js";
-import { copyBox } from "../copyBox.js";
+import { Box, copyBox } from "../box.js";
 import { blockAt, blockLength, emptyBlock, narrow } from "./blocks.js";
 import type { HistoryEffect } from "./callQueue.js";
 import type { EditedHeights } from "./editedHeights.js";

@@ -1,7 +1,7 @@
 import type { Box } from "../box.js";
 import { toError } from "../checks.js";
 import { withBoxLoadedAsync } from "../loadBox.js";
-import { onAbort } from "../onAbort.js";
+import { onAbort } from "../listen.js";
 import { startTimer } from "../timer.js";
 import { blockAt, emptyBlock } from "./blocks.js";
 import type { CallQueue, IArea, ICall } from "./callQueue.js";

@@ -1,5 +1,4 @@
-import type { Box } from "../box.js";
-import { copyBox } from "../copyBox.js";
+import { type Box, copyBox } from "../box.js";
 import { GridMap } from "../gridMap.js";
 import {
     blockAt,

@@ -1,5 +1,6 @@
 import { Box } from "../box.js";
-import type { EditLayer, EditLayers } from "../edits/editLayers.js";
+import type { EditLayers } from "../edits/editLayers.js";
+import type { EditLayer } from "../edits/layerNames.js";
 import { levelSize } from "../sampleFormat.js";
 import type { Source } from "../source.js";
 

@@ -1,7 +1,7 @@
 import type { Box } from "../box.js";
 import { DerivedSource } from "../derivedSource.js";
 import type { EditedHeights } from "../edits/editedHeights.js";
-import { paintOf, type EditLayer } from "../edits/editLayers.js";
+import { paintOf, type EditLayer } from "../edits/layerNames.js";
 import { callAll } from "../listen.js";
 import type { ILease, ILeaseListener, Samples } from "../source.js";
 import { PaintInput, type SplatInput } from "./coverInput.js";

@@ -1,6 +1,7 @@
 import { Box } from "../box.js";
 import { clamp } from "../clamp.js";
-import { EditLayers, type EditLayer } from "../edits/editLayers.js";
+import { EditLayers } from "../edits/editLayers.js";
+import type { EditLayer } from "../edits/layerNames.js";
 import { apron, axisAlong, axisOf, Cube, faceBeyond, faceCount, signOf } from "./cube.js";
 
 const [own, part, pair] = [new Box(), new Box(), new Box()];

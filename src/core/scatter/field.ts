@@ -3,7 +3,7 @@ import { toError } from "../checks.js";
 import type { EditedHeights } from "../edits/editedHeights.js";
 import type { Mapping } from "../mapping.js";
 import { priorities, type ILease, type ILeaseListener } from "../source.js";
-import { wrap } from "../toroidalWindow.js";
+import { wrap } from "../wrap.js";
 import { Cell, cellsInRange, slotCount, slotsPerSide } from "./cell.js";
 import { CellGrid } from "./grid.js";
 import { Placer, stepSize, type ILayerChoice } from "./placer.js";

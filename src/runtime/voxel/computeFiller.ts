@@ -1,8 +1,8 @@
 import { Box } from "../../core/box.js";
-import { wrap } from "../../core/toroidalWindow.js";
+import { wrap } from "../../core/wrap.js";
 import type { VoxelShape } from "../../core/voxel/voxelShape.js";
 import { fillWgsl, slabWords, workgroupSize } from "../../shaders/voxel/fill.js";
-import { deviceOf, nativeOf } from "../gpuTexture.js";
+import { deviceOf, nativeOf } from "../nativeHandles.js";
 import { halfWords, rowWords } from "./bufferSizes.js";
 import { ShaderFiller, slabStride } from "./shaderFiller.js";
 

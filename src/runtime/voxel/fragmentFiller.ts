@@ -1,7 +1,7 @@
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
-import { wrap } from "../../core/toroidalWindow.js";
+import { wrap } from "../../core/wrap.js";
 import { fillGlsl, fillVertexGlsl, slabWords } from "../../shaders/voxel/fill.js";
-import { contextOf, nativeOf } from "../gpuTexture.js";
+import { contextOf, nativeOf } from "../nativeHandles.js";
 import { dimensionOf } from "./generator.js";
 import { ShaderFiller, slabStride } from "./shaderFiller.js";
 

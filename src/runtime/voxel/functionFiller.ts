@@ -1,7 +1,7 @@
 import type { Box } from "../../core/box.js";
 import { check } from "../../core/checks.js";
 import { stagingCapacity } from "../../core/staging.js";
-import { wrap } from "../../core/toroidalWindow.js";
+import { wrap } from "../../core/wrap.js";
 import { applyShape, floatsPerShape, type VoxelShape } from "../../core/voxel/voxelShape.js";
 import type { VolumeStorage } from "../volumeStorage.js";
 import type { IFiller } from "./filler.js";

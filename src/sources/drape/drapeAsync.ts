@@ -1,5 +1,4 @@
-import { Box } from "../../core/box.js";
-import { copyBox } from "../../core/copyBox.js";
+import { Box, copyBox } from "../../core/box.js";
 import { callAll } from "../../core/listen.js";
 import { createSamples, type Samples, type Source } from "../../core/source.js";
 import { edgesAround } from "../geo/edges.js";

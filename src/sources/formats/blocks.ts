@@ -1,4 +1,4 @@
-import { copyRows } from "../../core/copyBox.js";
+import { copyRows } from "../../core/box.js";
 import { cached, type Cache } from "../cache.js";
 import { arrayTypes, type IImage, type Pixels, type SampleType } from "./raster.js";
 

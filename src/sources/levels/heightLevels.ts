@@ -1,5 +1,4 @@
-import { Box } from "../../core/box.js";
-import { copyBox } from "../../core/copyBox.js";
+import { Box, copyBox } from "../../core/box.js";
 import { fillReach, positionOf, type IAxis } from "../../core/resampleTaps.js";
 import type { Samples } from "../../core/source.js";
 import { cached, type Cache } from "../cache.js";

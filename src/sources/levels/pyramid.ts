@@ -1,5 +1,4 @@
-import { Box } from "../../core/box.js";
-import { copyBox } from "../../core/copyBox.js";
+import { Box, copyBox } from "../../core/box.js";
 import { areaTaps, pointTaps, type IAxis, type ITaps } from "../../core/resampleTaps.js";
 import { levelSize } from "../../core/sampleFormat.js";
 import { createSamples, formatOf, type Samples, type SourceKind } from "../../core/source.js";

@@ -1,5 +1,4 @@
-import { Box } from "../../core/box.js";
-import { copyBox } from "../../core/copyBox.js";
+import { Box, copyBox } from "../../core/box.js";
 import { areaTaps } from "../../core/resampleTaps.js";
 import { createSamples, type Samples, type SourceKind } from "../../core/source.js";
 import { asWindows, resampleAsync } from "./grid.js";

@@ -1,5 +1,4 @@
-import { Box } from "../../core/box.js";
-import { copyBox } from "../../core/copyBox.js";
+import { Box, copyBox } from "../../core/box.js";
 import { apron, Cube, faceCount } from "../../core/planet/cube.js";
 import { createSamples, type Samples } from "../../core/source.js";
 import { patchOf } from "../patch.js";

@@ -1,6 +1,5 @@
-import { Box } from "../../core/box.js";
+import { Box, copyBox } from "../../core/box.js";
 import { check, checkInteger, checkOptions, checkPositive, reasonOf, show } from "../../core/checks.js";
-import { copyBox } from "../../core/copyBox.js";
 import { resample } from "../../core/resampleGrid.js";
 import { areaTaps, pointTaps } from "../../core/resampleTaps.js";
 import { channelCount, createSamples, type IClipmapSource, type Samples, type SourceKind } from "../../core/source.js";

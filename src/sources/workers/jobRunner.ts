@@ -1,5 +1,5 @@
 import { toError } from "../../core/checks.js";
-import { onAbort } from "../../core/onAbort.js";
+import { onAbort } from "../../core/listen.js";
 import { abortable, importAsync, sleepAsync } from "../async.js";
 import { Limiter } from "../limiter.js";
 import { JobWorker } from "./jobWorker.js";

@@ -1,7 +1,8 @@
 import { check, checkOptions, show, toError } from "../../core/checks.js";
 import { aroundSmoothing, raise, repaint, replaceHeights, setHoles, smooth } from "../../core/edits/brushes.js";
 import type { IStamp } from "../../core/edits/brushes.js";
-import { paintOf, type EditLayers, type EditSubject, type IChange } from "../../core/edits/editLayers.js";
+import type { EditLayers, IChange } from "../../core/edits/editLayers.js";
+import { paintOf, type EditSubject } from "../../core/edits/layerNames.js";
 import { OrderedEdits } from "../../core/edits/orderedEdits.js";
 import { isBytes, readStreamAsync } from "../../core/edits/saved/readStream.js";
 import { saveEdits } from "../../core/edits/saved/savedEdits.js";

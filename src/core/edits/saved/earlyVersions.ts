@@ -1,6 +1,7 @@
 // Reads versions 1 and 2, which docs/editing.md describes.
 import { blockLength, narrow } from "../blocks.js";
-import { isPaint, type EditLayer, type IBlock } from "../editLayers.js";
+import type { IBlock } from "../editLayers.js";
+import { isPaint, type EditLayer } from "../layerNames.js";
 import { transpose } from "./blockSections.js";
 import type { SavedGrid } from "./savedGrid.js";
 import { damaged, inflateAsync, parseJson } from "./readSections.js";

@@ -1,8 +1,12 @@
 import { blockLength } from "../blocks.js";
-import { isLayer, type IBlock } from "../editLayers.js";
+import type { IBlock } from "../editLayers.js";
+import { isPaint, type EditLayer } from "../layerNames.js";
 import { stridesOf, transpose } from "./blockSections.js";
 import { damaged } from "./readSections.js";
 import type { ISection } from "./sections.js";
+
+const isLayer = (layer: unknown): layer is EditLayer =>
+    isPaint(layer) || ["offsets", "replaced", "holes", "repainted"].includes(layer as string);
 
 function decode(planes: Uint8Array, bytes: number): ArrayBuffer {
     const words = new Int32Array(transpose(planes, planes.length / bytes).buffer);
