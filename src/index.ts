@@ -35,6 +35,7 @@ export { PlanetAtmosphere, type IPlanetAtmosphereOptions } from "./terrain/plane
 export { ClipmapPlanet, type IClipmapPlanetOptions } from "./terrain/planet/clipmapPlanet.js";
 export type { PlanetBrush } from "./terrain/planet/planetBrush.js";
 export { ClipmapTerrain, type IClipmapTerrainOptions } from "./terrain/clipmapTerrain.js";
+export type { IOverlayOptions, TerrainOverlay } from "./terrain/overlays/terrainOverlay.js";
 export type { IClipmapTerrainStats } from "./terrain/terrainViews.js";
 export type { TerrainDebugView } from "./terrain/terrainMaterials.js";
 export type { IGroundBounds } from "./terrain/framing/survey.js";

@@ -27,6 +27,8 @@ interface IUse {
     readonly uniforms: UniformOwners;
     /** That of the ground that the build is for, unless it is a plane. */
     readonly shape: IShapeCode | undefined;
+    /** Of the finished code of a pixel. */
+    rewrite?: (source: string) => string;
 }
 
 const uses = new WeakMap<object, IUse>();
@@ -46,6 +48,12 @@ function useOf({ sharedData }: NodeMaterialBuildState): IUse {
             vertex.compilationString = vertex._builtCompilationString = mendTextureMatrices(
                 vertex._builtCompilationString,
             );
+            const fragment = nodeMaterial["_fragmentCompilationState"];
+            if (use.rewrite) {
+                fragment.compilationString = fragment._builtCompilationString = use.rewrite(
+                    fragment._builtCompilationString,
+                );
+            }
             const excess = use.textures.size > 0 && describeExcess(sharedData, use.textures);
             if (excess) {
                 sharedData.raiseBuildError(excess);
@@ -117,6 +125,11 @@ export class BlockCode {
     /** Adds statements that come after those of every block. */
     public atEnd(statements: string): void {
         this.state._injectAtEnd += statements;
+    }
+
+    /** Changes the code of a pixel once every block has written its own. */
+    public rewriteAtEnd(rewrite: (source: string) => string): void {
+        useOf(this.state).rewrite = rewrite;
     }
 
     /** The variable of an output that may not have been built yet. */

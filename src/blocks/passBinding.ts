@@ -12,11 +12,13 @@ import { isHole } from "../shaders/generated/holes.js";
 import { holeNames } from "../shaders/holes.js";
 import { fromWorld } from "../shaders/generated/mapping.js";
 import { isClipped, toView, velocity } from "../shaders/generated/passes.js";
+import { overlayNames } from "../shaders/overlays.js";
 import { passNames, writePrePass } from "../shaders/passes.js";
 import { ringPixelLevel } from "../shaders/generated/rings.js";
 import { morphedVertex } from "../shaders/generated/terrain.js";
 import { Type, type BlockCode, type Operand } from "./blockCode.js";
 import type { IBinding } from "./boundBlock.js";
+import { emitOverlays } from "./overlayCode.js";
 
 const { View, Projection, ViewProjection, WorldView, WorldViewProjection } = NodeMaterialSystemValues;
 const cameraMatrices: unknown[] = [View, Projection, ViewProjection, WorldView, WorldViewProjection];
@@ -24,7 +26,7 @@ const cameraMatrices: unknown[] = [View, Projection, ViewProjection, WorldView, 
 /** The ground's world position (xyz). The terrain block has the use of w, as WebGPU leaves PBR no varying to spare. */
 export const groundVarying = (code: BlockCode): string => code.varying("v_clipmapWorldPos", Type.Vector4);
 
-/** Ends any graph that draws a terrain with what the pass adapter asks of it, and with holes, clip planes and the pre-pass. */
+/** Ends any graph that draws a terrain with what the pass adapter asks of it, and with overlays, holes, clip planes and the pre-pass. */
 export class PassBinding implements IBinding {
     public readonly prefix = passNames.prefix;
 
@@ -53,6 +55,7 @@ export class PassBinding implements IBinding {
         const inHole = fragment.withPrefix(holeNames.prefix).call(isHole, `${point}.xyz`);
         fragment.atEnd(when("CLIPMAP_CLIPPED", `if (${fragment.call(isClipped, point)}) { discard; }`));
         fragment.atEnd(when("CLIPMAP_HOLES", `if (${inHole}) { discard; }`));
+        emitOverlays(fragment, `${point}.xyz`);
         if (!nodeMaterial.attachedBlocks.some((block) => block.getClassName() === "PrePassOutputBlock")) {
             const heights = heightsIn(fragment);
             const level = rings.inFragment().call(ringPixelLevel);
@@ -83,6 +86,7 @@ export class PassBinding implements IBinding {
         defines.setValue("CLIPMAP_MOTION", hasVelocity, true);
         defines.setValue("CLIPMAP_CLIPPED", isClipping(material), true);
         defines.setValue("CLIPMAP_HOLES", !!displacement?.holes.hasHoles, true);
+        defines.setValue(overlayNames.define, !!displacement?.hasOverlays, true);
         defines.setValue("CLIPMAP_GAPS", !!displacement?.hasGap, true);
     }
 
@@ -90,7 +94,7 @@ export class PassBinding implements IBinding {
         if (draw) {
             return;
         }
-        RingMesh.Of(mesh)?.displacement.holes.bind(effect);
+        RingMesh.Of(mesh)?.displacement.bindPixels(effect);
         bindView(effect, material);
         effect.setMatrix("view", material.getScene().getViewMatrix());
         if (this.writesVelocity) {

@@ -25,7 +25,8 @@ function stockTextures(block: NodeMaterialBlock, material: NodeMaterial, declare
 
 interface ITextureList {
     readonly uses: { block: NodeMaterialBlock; textures: string[] }[];
-    readonly hasHoles: boolean;
+    /** What the terrain adds to any graph. */
+    readonly added: string[];
     readonly count: number;
 }
 
@@ -38,20 +39,24 @@ export function listTextures(build: NodeMaterialBuildStateSharedData, ours: Text
     const uses = [...new Set([...ours.keys(), ...blocks])]
         .map((block) => ({ block, textures: ours.get(block) ?? stockTextures(block, material, declared) }))
         .filter(({ textures }) => textures.length > 0);
-    const hasHoles = material.getBindedMeshes().some((mesh) => RingMesh.Of(mesh)?.displacement.holes.hasHoles);
-    return { uses, hasHoles, count: uses.reduce((sum, { textures }) => sum + textures.length, +hasHoles) };
+    const grounds = material.getBindedMeshes().map((mesh) => RingMesh.Of(mesh)?.displacement);
+    const added = [
+        ...(grounds.some((ground) => ground?.holes.hasHoles) ? ["holes"] : []),
+        ...(grounds.some((ground) => ground?.hasOverlays) ? ["overlays' stack", "overlays' pyramid"] : []),
+    ];
+    return { uses, added, count: uses.reduce((sum, { textures }) => sum + textures.length, added.length) };
 }
 
 /** Says what is wrong if a graph's pixels read more textures than the device allows, where a driver would not say. */
 export function describeExcess(build: NodeMaterialBuildStateSharedData, ours: TextureUse): string | null {
     const { nodeMaterial: material, scene } = build;
-    const { uses, hasHoles, count } = listTextures(build, ours);
+    const { uses, added, count } = listTextures(build, ours);
     const limit = scene.getEngine().getCaps().maxTexturesImageUnits;
     const lines = uses.map(
         ({ block, textures }) => `\n  ${block.getClassName()} "${block.name}": ${textures.join(", ")}`,
     );
     return count > limit
         ? `"${material.name}" reads ${count} textures in a pixel, but this device allows ${limit}. ` +
-              `Remove or merge some of these:${lines.join("")}${hasHoles ? "\n  The terrain: holes" : ""}`
+              `Remove or merge some of these:${lines.join("")}${added.length ? `\n  The terrain: ${added.join(", ")}` : ""}`
         : null;
 }

@@ -19,6 +19,9 @@ const preload = 0.3;
 /** A pyramid that is loaded as it is needed starts without this many of its finest levels. */
 const firstSpared = 2;
 
+/** In one frame, outside the budget. */
+const mostTexelsRefreshed = 2 ** 17;
+
 const box = new Box();
 
 /** Moves `value` towards `target` by one step of a fade; faster when many levels lie between them. */
@@ -50,6 +53,7 @@ export class ClipStack {
     /** Whether the windows are filled whole, and not only where they are seen. */
     private isWide = false;
     private readonly writer: StackWriter;
+    private readonly mostRefreshed: number;
     private hasStarted = false;
     private finestLoading = 0;
     /** The finest level of the pyramid that has ever been needed. */
@@ -68,6 +72,7 @@ export class ClipStack {
     ) {
         const layout = (this.layout = demand.layout);
         this.writer = new StackWriter(layout, output);
+        this.mostRefreshed = source.kind === "imagery" && !layout.isDrawn ? mostTexelsRefreshed : Infinity;
         this.finestPyramidLevel = this.finestResident = layout.levelCount;
         this.finestHeld = layout.depth + (demand.wantsWholePyramid ? 0 : firstSpared);
         for (let level = 0; level < layout.levelCount; level++) {
@@ -201,10 +206,14 @@ export class ClipStack {
         }
     }
 
-    /** Uploads edits. No budget applies: levels that disagree would show as a flicker. */
+    /**
+     * Uploads edits. No budget applies: levels that disagree would show as a flicker. Only imagery, which can change all
+     * over at once, leaves what is more than a frame's work to the budget.
+     */
     public refresh(): void {
+        let left = this.mostRefreshed;
         for (let level = 0; level < this.levels.length; level++) {
-            this.levels[level].refresh();
+            left -= this.levels[level].refresh(left);
         }
     }
 

@@ -55,11 +55,16 @@ export class LevelLoader implements IQueuedLevel {
         return this.scheduler.fillStale(samples) || this.scheduler.fillMissing(samples);
     }
 
-    /** Uploads all that is at hand of what has changed since the last call. */
-    public refresh(): void {
-        while (this.hasNewChanges) {
-            this.hasNewChanges = this.scheduler.fillStale(stagingCapacity) > 0;
+    /** Uploads what is at hand of what has changed since the last call, and leaves all beyond about `most` samples to `fill`. */
+    public refresh(most: number): number {
+        let sent = 0;
+        while (this.hasNewChanges && sent < most) {
+            const samples = this.scheduler.fillStale(Math.min(stagingCapacity, most));
+            this.hasNewChanges = samples > 0;
+            sent += samples;
         }
+        this.hasNewChanges = false;
+        return sent;
     }
 
     /** Has the next `refresh` upload a box of this level again. */

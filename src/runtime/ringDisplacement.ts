@@ -16,10 +16,19 @@ interface IRings {
     bind(effect: Effect, names: IRingNames): void;
 }
 
-/** A terrain's rings, holes and imagery, as the pass adapter sees them. */
+/** The clipmap that a terrain's overlays are merged into. */
+export interface IOverlayMap {
+    /** Called before each frame. Says whether there is anything to draw. */
+    update(): boolean;
+    bind(effect: Effect): void;
+}
+
+/** A terrain's rings, holes, imagery and overlays, as the pass adapter sees them. */
 export class RingDisplacement implements IDisplacement {
     /** Whether a tile has failed under finer ones, for which the terrain block has a shader of its own. */
     public hasGap = false;
+    public overlays: IOverlayMap | undefined;
+    public hasOverlays = false;
 
     public readonly forEachPart?: (draw: () => void) => void;
 
@@ -32,13 +41,13 @@ export class RingDisplacement implements IDisplacement {
         public readonly holes: HoleTexture,
     ) {
         mesh._displacement = this;
-        this.keys = keys.map((key) => (rings.shape ? `${key}OnPlanet` : key));
+        this.keys = Array.from({ length: 8 }, (_, parts) => `${rings.shape ? "planet" : "rings"}${parts}`);
         this.forEachPart = rings.shape && ((draw) => rings.forEachFace(draw));
     }
 
     public get key(): string {
         // Asked for in every frame, so not joined.
-        return this.keys[+this.holes.hasHoles + 2 * +this.hasImagery];
+        return this.keys[+this.holes.hasHoles + 2 * +this.hasImagery + 4 * +this.hasOverlays];
     }
 
     /** Called before each frame. */
@@ -46,6 +55,7 @@ export class RingDisplacement implements IDisplacement {
         const { key } = this;
         this.holes.update();
         this.hasImagery = this.rings.maps.get("imagery")?.source.kind === "imagery";
+        this.hasOverlays = !!this.overlays?.update();
         if (this.key !== key || this.hasGap !== hasGap) {
             this.hasGap = hasGap;
             this.mesh.markShadersAsDirty();
@@ -53,7 +63,12 @@ export class RingDisplacement implements IDisplacement {
     }
 
     public code(isWgsl: boolean, isLit: boolean): IDisplacementCode {
-        const has = { normals: isLit, imagery: isLit && this.hasImagery, holes: this.holes.hasHoles };
+        const has = {
+            normals: isLit,
+            imagery: isLit && this.hasImagery,
+            overlays: isLit && this.hasOverlays,
+            holes: this.holes.hasHoles,
+        };
         return ringCode(isWgsl, has, this.rings.shape?.code.substitutes);
     }
 
@@ -62,8 +77,12 @@ export class RingDisplacement implements IDisplacement {
         rings.bind(effect, displacementNames.rings);
         rings.heights._bind(effect, displacementNames.heights);
         rings.maps.get("imagery")?._bind(effect, displacementNames.imagery);
+        this.bindPixels(effect);
+    }
+
+    /** What a graph's pixels read without a block for it. */
+    public bindPixels(effect: Effect): void {
         this.holes.bind(effect);
+        this.overlays?.bind(effect);
     }
 }
-
-const keys = ["rings", "ringsWithHoles", "drapedRings", "drapedRingsWithHoles"];

@@ -49,12 +49,16 @@ vec4 $LevelAverage(vec2 q, int level, vec3 footprint) {
 
 export const sampleData = blendLevels("$Sample", alongFootprint(dataTap));
 
-const sampleLinear = blendLevels("$SampleLinear", alongFootprint(colorTap));
+export const sampleLinear = blendLevels("$SampleLinear", alongFootprint(colorTap));
+
+export const toSrgb = glsl`
+vec3 clipmapToSrgb(vec3 light) {
+    return mix(12.92 * light, 1.055 * pow(max(light, 0.003), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
+}`;
 
 /** Filters in linear light, and gives sRGB as Babylon's texture block does. */
 export const sampleColor = glsl`
 vec4 $Sample(vec2 q, float lod, vec3 footprint) {
     vec4 light = ${sampleLinear}(q, lod, footprint);
-    vec3 curve = 1.055 * pow(max(light.rgb, 0.003), vec3(1.0 / 2.4)) - 0.055;
-    return vec4(mix(12.92 * light.rgb, curve, step(0.0031308, light.rgb)), light.a);
+    return vec4(clipmapToSrgb(light.rgb), light.a);
 }`;

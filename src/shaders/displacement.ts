@@ -12,8 +12,8 @@ export interface IDisplacementCode {
     readonly samplers: readonly string[];
     /** Expressions for either the `matrix` of an instance, or the `position`, `normal` and `uv` of a vertex. */
     readonly vertex: IStageCode & Partial<Record<"matrix" | "position" | "normal" | "uv", string>>;
-    /** Functions of a pixel's position: whether it `isCut` away, its `normal`, and a `tint` in sRGB for its colour. */
-    readonly fragment?: IStageCode & Partial<Record<"isCut" | "normal" | "tint", string | false>>;
+    /** Functions of a pixel's position: whether it `isCut` away, its `normal`, a `tint` in sRGB for its colour, and an `overlay` to cover that. */
+    readonly fragment?: IStageCode & Partial<Record<"isCut" | "normal" | "tint" | "overlay", string | false>>;
 }
 
 interface IStageCode {

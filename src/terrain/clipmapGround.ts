@@ -15,6 +15,8 @@ import type { IShape } from "../runtime/shape.js";
 import { checkScene } from "../runtime/streamedObject.js";
 import type { TextureClipmap } from "../runtime/textureClipmap.js";
 import type { IFileSource } from "../sources/openOptions.js";
+import { OverlayList } from "./overlays/overlayList.js";
+import type { IOverlayOptions, TerrainOverlay } from "./overlays/terrainOverlay.js";
 import { Picker } from "./surface/picker.js";
 import { retain, type ITerrainRetention } from "./surface/retention.js";
 import type { IBrushShape } from "./surface/stamps.js";
@@ -48,8 +50,6 @@ export interface IGroundForm {
     readonly sea?: Sea;
     /** Puts imagery or data where it belongs on the heights. The result is the caller's to dispose. */
     align(option: string, source: Source): Source;
-    /** Absent where any imagery counts as covering all the ground. */
-    isCoveredBy?(imagery: Source): boolean;
     createSurface(mesh: Mesh, signal: AbortSignal): Surface;
 }
 
@@ -80,6 +80,7 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
 
     private readonly form: IGroundForm;
     private readonly picker: Picker;
+    private readonly overlayList = new OverlayList(this);
     private readonly disposal = new AbortController();
 
     /** @internal */
@@ -100,8 +101,7 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
         const { levels, mostRings, shape } = (this.form = createForm(heights, layout));
         this.name = name;
         this.levels = levels;
-        const draped = imagery && this._align("imagery", imagery);
-        check(!imagery || imagery.kind === "imagery", "imagery", "a source of imagery", imagery?.kind);
+        const draped = imagery && this._align("imagery", imagery, "imagery");
 
         const { signal } = this.disposal;
         const mesh = (this._mesh = new DisplacedMesh(name, scene));
@@ -128,9 +128,7 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
         if (draped) {
             this.drape("imagery", draped);
         }
-        const isPartial = imagery && this.form.isCoveredBy?.(imagery as Source) === false;
-        const look = isPartial ? "imageryOverGround" : imagery ? "imagery" : "ground";
-        this._materials = new TerrainMaterials(mesh, look, material, signal, this.form.sea);
+        this._materials = new TerrainMaterials(mesh, !!imagery, material, signal, this.form.sea);
         // The mesh is the terrain's node, which Babylon disposes with its parent or its scene.
         mesh.onDisposeObservable.add(() => this.dispose());
     }
@@ -202,11 +200,16 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
 
     /** Whether, as of the last frame, all that the focus needs is on the GPU and no fade is running. */
     public get isSettled(): boolean {
-        return this._views.isSettled;
+        return this._views.isSettled && !this.overlayList.pending;
     }
 
     public get isDisposed(): boolean {
         return this.disposal.signal.aborted;
+    }
+
+    /** Those that `addOverlay` has added, from the bottom up. */
+    public get overlays(): readonly TerrainOverlay[] {
+        return this.overlayList.all;
     }
 
     /** A snapshot of the terrain's memory, traffic and geometry. */
@@ -235,7 +238,7 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
 
     /** Resolves when `isSettled` is true for the present focus. Needs no render loop. */
     public whenSettledAsync(): Promise<void> {
-        return this._views.whenSettledAsync();
+        return this.overlayList.pending?.then(() => this.whenSettledAsync()) ?? this._views.whenSettledAsync();
     }
 
     /** Loads the finest heights within `radius` of a point or a node, follows it, and keeps them until released. */
@@ -255,7 +258,20 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
     public addMap(name: string, source: IClipmapSource, options: { stackSize?: number } = {}): TextureClipmap {
         this.disposal.signal.throwIfAborted();
         check(!this._views.first.maps.has(name), "name", "one that none of the terrain's maps has yet", name);
-        return this.drape(name, this._align("source", source), checkOptions(options).stackSize);
+        const clipmap = this.drape(name, this._align("source", source), checkOptions(options).stackSize);
+        if (name === "imagery" && source.kind === "imagery") {
+            this._materials.useImagery(true);
+        }
+        return clipmap;
+    }
+
+    /**
+     * Lays imagery over whatever material the terrain has, placed as `addMap` would place it. Where it is clear, and beyond
+     * its edges, the ground shows. A pixel costs the same however many overlays there are.
+     */
+    public addOverlay(name: string, source: IClipmapSource, options: IOverlayOptions = {}): TerrainOverlay {
+        this.disposal.signal.throwIfAborted();
+        return this.overlayList.add(name, source, options);
     }
 
     /** Puts the terrain in a depth renderer's `renderList`. One that has no list draws it with no call. */
@@ -272,12 +288,13 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
     }
 
     /** @internal */
-    public _align(option: string, source: IClipmapSource): Source {
+    public _align(option: string, source: IClipmapSource, wanted?: "imagery"): Source {
+        const { kind } = asSource(option, source, "OpenImageryAsync");
         check(
-            asSource(option, source, "OpenImageryAsync").kind !== "heights",
+            wanted ? kind === wanted : kind !== "heights",
             option,
-            "a source of imagery or data",
-            source.kind,
+            `a source of ${wanted ?? "imagery or data"}`,
+            kind,
         );
         return this.form.align(option, source as Source);
     }
@@ -286,6 +303,7 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
     public dispose(): void {
         if (!this.isDisposed) {
             this.disposal.abort(abortError(`${this.getClassName()} "${this.name}"`));
+            this.overlays.forEach((overlay) => overlay.dispose());
             this._views.dispose();
             this._mesh.dispose();
             this._materials.dispose();
@@ -294,7 +312,12 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
 
     private drape(name: string, aligned: Source, stackSize?: number): TextureClipmap {
         const clipmap = this._views.addMap(name, { source: aligned, stackSize });
-        clipmap._onDisposeObservable.add(() => aligned.dispose());
+        clipmap._onDisposeObservable.add(() => {
+            aligned.dispose();
+            if (name === "imagery") {
+                this._materials.useImagery(false);
+            }
+        });
         return clipmap;
     }
 }

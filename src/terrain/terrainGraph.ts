@@ -41,13 +41,18 @@ export function flood(
     return sea ? wire(new LerpBlock(name), { left: ground, right: value!, gradient: sea.cover }).output : ground;
 }
 
+export function imageryOf({
+    worldPosition,
+}: ClipmapTerrainBlock): Record<"rgba" | "rgb" | "a", NodeMaterialConnectionPoint> {
+    const { rgb, rgba } = wire(new ClipmapTextureBlock("imagery"), { worldPosition });
+    return { rgb, rgba, a: wire(new ColorSplitterBlock("opacity"), { rgba }).a };
+}
+
 /** Where a terrain's material can take its colour from. */
 export const paints = {
     ground: (terrain, sea) => flood("land or sea", groundColor(terrain), sea),
-    imagery: ({ worldPosition }) => wire(new ClipmapTextureBlock("imagery"), { worldPosition }).rgb,
-    imageryOverGround: (terrain, sea) => {
-        const { rgb, rgba } = wire(new ClipmapTextureBlock("imagery"), { worldPosition: terrain.worldPosition });
-        const { a } = wire(new ColorSplitterBlock("opacity"), { rgba });
+    imagery: (terrain, sea) => {
+        const { rgb, a } = imageryOf(terrain);
         const left = flood("land or sea", groundColor(terrain), sea);
         return wire(new LerpBlock("ground or imagery"), { left, right: rgb, gradient: a }).output;
     },

@@ -1,3 +1,4 @@
+import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
@@ -11,7 +12,7 @@ import { createTerrainMaterial, lit, paints, selfLit, type Sea, type Shade } fro
 const debugViews = ["none", "wireframe", "levels", "morph"] as const;
 export type TerrainDebugView = (typeof debugViews)[number];
 
-type Look = keyof typeof paints | "wireframe" | "layers";
+type Look = keyof typeof paints | "wireframe" | "layers" | "layersUnderImagery";
 
 export function checkMaterial(material: Material | null): void {
     const type = material && (material.getClassName?.() ?? material);
@@ -67,12 +68,12 @@ function freeEffectsWith(material: NodeMaterial): void {
 export class TerrainMaterials {
     private readonly made = new Map<Look, NodeMaterial>();
     private view: TerrainDebugView = "none";
-    private layers: Shade | null = null;
+    private layers: ((hasImagery: boolean) => Shade) | null = null;
     private stopWatching: (() => void) | undefined;
 
     public constructor(
         private readonly mesh: Mesh,
-        public readonly defaultLook: Look,
+        private hasImagery: boolean,
         private assigned: Material | null,
         private readonly ended: AbortSignal,
         private sea?: Sea,
@@ -81,7 +82,7 @@ export class TerrainMaterials {
     }
 
     public get defaultMaterial(): NodeMaterial {
-        return this.own(this.layers ? "layers" : this.defaultLook);
+        return this.own(this.defaultLook);
     }
 
     public get material(): Material {
@@ -105,27 +106,50 @@ export class TerrainMaterials {
     }
 
     /** Makes the default material draw layers, or stop. The shade is handed in, so that only their users bundle it. */
-    public useLayers(shade: Shade | null): void {
+    public useLayers(shade: ((hasImagery: boolean) => Shade) | null): void {
         this.layers = shade;
-        this.remake("layers");
+        this.remake("layers", "layersUnderImagery");
     }
 
-    /** Has the default materials show a planet's sea from now on, unless they have imagery to. */
+    /** Makes the default material draw the map named "imagery", or stop. The settings that it has been given stay. */
+    public useImagery(hasImagery: boolean): void {
+        const before = this.made.get(this.defaultLook);
+        this.hasImagery = hasImagery;
+        if (before && !this.ended.aborted) {
+            const after = this.defaultMaterial;
+            for (const { name, value, visibleInInspector } of before.getInputBlocks()) {
+                const block = visibleInInspector && (after.getBlockByName(name) as InputBlock | null);
+                if (block) {
+                    block.value = value;
+                }
+            }
+            this.assigned = this.assigned === before ? null : this.assigned;
+            this.apply();
+        }
+    }
+
+    /** Has the default materials show a planet's sea from now on, where no imagery covers it. */
     public useSea(sea: Sea): void {
         if (!this.sea) {
             this.sea = sea;
-            this.remake("ground", "imageryOverGround", "layers");
+            this.remake("ground", "imagery", "layers", "layersUnderImagery");
         }
     }
 
     /** A new copy of the default graph as it was before any edit. Not yet built. */
     public createDefault(): NodeMaterial {
-        return this.create(this.layers ? "layers" : this.defaultLook);
+        return this.create(this.defaultLook);
     }
 
     public dispose(): void {
         this.stopWatching?.();
         this.made.forEach((material) => material.dispose(true));
+    }
+
+    private get defaultLook(): Look {
+        return (this.layers ? (["layers", "layersUnderImagery"] as const) : (["ground", "imagery"] as const))[
+            +this.hasImagery
+        ];
     }
 
     private remake(...looks: Look[]): void {
@@ -149,15 +173,10 @@ export class TerrainMaterials {
 
     private create(look: Look): NodeMaterial {
         const isDefault = look === this.defaultLook;
-        const light = isDefault ? lit : selfLit;
-        const shade = look === "layers" ? this.layers! : light(paints[look === "wireframe" ? "levels" : look]);
-        const name = `${this.mesh.name} ${isDefault ? "material" : look}`;
-        const material = createTerrainMaterial(
-            name,
-            this.mesh.getScene(),
-            shade,
-            this.defaultLook !== "imagery" && (isDefault || look === "layers") ? this.sea : undefined,
-        );
+        const paint = paints[(look === "wireframe" ? "levels" : look) as keyof typeof paints];
+        const shade = !isDefault ? selfLit(paint) : (this.layers?.(this.hasImagery) ?? lit(paint));
+        const name = `${this.mesh.name} ${!isDefault ? look : this.layers ? "layers" : "material"}`;
+        const material = createTerrainMaterial(name, this.mesh.getScene(), shade, isDefault ? this.sea : undefined);
         material.wireframe = look === "wireframe";
         return material;
     }

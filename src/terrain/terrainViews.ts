@@ -100,17 +100,14 @@ export class TerrainViews implements IView, IViewPool {
         return { ...stats, gpuBytes, totalUploadedBytes, views: this.all.length, rings, ...drawn };
     }
 
-    /** Also waits for the views and caches that are opened meanwhile, and not for those that are closed. */
+    /** Also waits for the views, maps and caches that are opened meanwhile, and not for those that are closed. */
     public async whenSettledAsync(): Promise<void> {
         const awaited = new Set<TextureClipmap>();
         for (let rest = [this.first.heights, ...this.clipmaps]; rest.length > 0;) {
             const waits = rest.map((clipmap) => {
                 awaited.add(clipmap);
                 return clipmap.whenSettledAsync().catch((error: Error) => {
-                    if (
-                        !clipmap.isDisposed ||
-                        (clipmap._viewer === this.first.viewer && !clipmap._stack.layout.isDrawn)
-                    ) {
+                    if (!clipmap.isDisposed || clipmap === this.first.heights) {
                         throw error;
                     }
                 });

@@ -1,8 +1,10 @@
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import { parts } from "../../runtime/parts.js";
+import { RingMesh } from "../../runtime/ringMesh.js";
 import { fromWorld } from "../../shaders/generated/mapping.js";
 import { addSurface, cachedSurface, packSurface } from "../../shaders/layers/generated/cached.js";
 import { layerState } from "../../shaders/layers/state.js";
+import { overlayNames } from "../../shaders/overlays.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { CacheBinding } from "../cache/cacheBinding.js";
 import "../cache/cacheCode.js";
@@ -26,9 +28,11 @@ function plainWeightsOf(blend: NodeMaterialBlock): TerrainLayerWeightsBlock | nu
 }
 
 /** A graph that is near a device's limits draws its layers live. Holes may come later, and take a texture. */
-function hasRoom(code: BlockCode): boolean {
+function hasRoom(code: BlockCode, hasOverlays: boolean): boolean {
     const { scene } = code.state.sharedData;
-    const declared = Object.values(code.state.functions).join("");
+    const declared = Object.values(code.state.functions)
+        .filter((text) => hasOverlays || !text.includes(overlayNames.define))
+        .join("");
     const arrays = [...declared.matchAll(/uniform [^;]*?(\d+)[\]>];/g)];
     const vectors = arrays.reduce((sum, [, length]) => sum + Number(length), 0);
     return vectors <= mostVectors && code.countTextures() + 2 <= scene.getEngine().getCaps().maxTexturesImageUnits;
@@ -43,13 +47,19 @@ const emitLayers: ILayerCachePart = (blend, layers, { point, normal, frame, show
     if (!weights || isCachedAnyway || layers.shape) {
         return null;
     }
-    const settings = new WeakMap<object, ReturnType<CacheBinding["settingsFor"]>>();
+    // Without overlays, and with them.
+    const known = [0, 1].map(() => new WeakMap<object, ReturnType<CacheBinding["settingsFor"]>>());
     const feed = new Feed(blend.inputs.filter(({ name }) => name !== "farColor"));
     const binding = share(
         new CacheBinding(layers, blend, feed, (mesh) => {
             const asked = parts.layers.find(mesh)?.cache;
+            const hasOverlays = !!RingMesh.Of(mesh)?.displacement.hasOverlays;
+            const settings = known[+hasOverlays];
             if (asked && !settings.has(asked)) {
-                settings.set(asked, hasRoom(layers) ? { ...asked, partial: { ...asked.partial!, reach } } : null);
+                settings.set(
+                    asked,
+                    hasRoom(layers, hasOverlays) ? { ...asked, partial: { ...asked.partial!, reach } } : null,
+                );
             }
             return (asked && settings.get(asked)) ?? null;
         }),

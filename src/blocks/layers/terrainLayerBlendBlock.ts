@@ -14,8 +14,8 @@ export class TerrainLayerBlendBlock extends LayerBlock {
     public readonly layers = this._input("layers", [Type.Vector4, Type.Color4]);
     /** Their shares. Only their proportions count. */
     public readonly weights = this._input("weights", [Type.Vector4, Type.Color4]);
-    /** An sRGB colour, such as imagery, that the layers fade into with distance. */
-    public readonly farColor = this._input("farColor", [Type.Color3, Type.Vector3], true);
+    /** An sRGB colour, such as imagery, that the layers fade into with distance, as far as it is opaque. */
+    public readonly farColor = this._input("farColor", [Type.Color3, Type.Vector3, Type.Color4, Type.Vector4], true);
 
     /** In sRGB, for the light block. */
     public readonly albedo = this._output("albedo", Type.Color3);
@@ -54,7 +54,9 @@ export class TerrainLayerBlendBlock extends LayerBlock {
         const { layers, point, normal, axes, frame, noise } = this._useLayers(code);
         const away = `distance(${point}, ${layerState("camera")}.xyz)`;
         const fade = `smoothstep(${code.expression(fadeStart)}, ${code.expression(fadeEnd)}, ${away})`;
-        const shown = layers.keep("clipmapShown", farColor.isConnected ? `1.0 - ${fade}` : 1, Type.Float);
+        const far = code.expression(farColor);
+        const alpha = [Type.Color4, Type.Vector4].includes(farColor.type) ? ` * ${far}.a` : "";
+        const shown = layers.keep("clipmapShown", farColor.isConnected ? `1.0 - ${fade}${alpha}` : 1, Type.Float);
         const pixel = { point, normal, frame, shown, reach: farColor.isConnected ? fadeEnd : Infinity };
         const live = (): string =>
             layers.call(parts.layers.blendLayers, this.layers, this.weights, frame, normal, noise, shown);
@@ -62,7 +64,7 @@ export class TerrainLayerBlendBlock extends LayerBlock {
             cachePart.layers?.(this, layers, pixel, (binding) => this._share(code, binding, () => binding)) ??
             code.keep("clipmapSurface", live(), "ClipmapSurface");
         const near = `${surface}.color.rgb`;
-        code.output(this.albedo, farColor.isConnected ? `mix(${code.expression(farColor)}, ${near}, ${shown})` : near);
+        code.output(this.albedo, farColor.isConnected ? `mix(${far}.rgb, ${near}, ${shown})` : near);
         // Babylon's own conversion, so that the layers match its other textures.
         code.output(this.linearAlbedo, `pow(${code.expression(this.albedo)}, ${code.make(Type.Vector3, 2.2)})`);
         code.output(

@@ -9,7 +9,7 @@ import { graphSource } from "../passes/graphSource.js";
 import type { ICachePlan } from "./cachePlan.js";
 
 /** What a frame needs of a graph, and a cache does not. */
-const unwanted = /PREPASS|CLIPPLANE|CAMERA_|LOGARITHMICDEPTH|CLIPMAP_(CLIPPED|MOTION|HOLES|GAPS|CACHED)/;
+const unwanted = /PREPASS|CLIPPLANE|CAMERA_|LOGARITHMICDEPTH|CLIPMAP_(CLIPPED|MOTION|HOLES|OVERLAYS|GAPS|CACHED)/;
 /** A graph may discard a pixel or set its depth before it comes to the cache. Every texel is drawn, and has no depth. */
 const leaving = /\bdiscard;|\b(gl_FragDepth\w*|fragmentOutputs\.fragDepth)\s*=[^;]*;/g;
 

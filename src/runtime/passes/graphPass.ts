@@ -20,7 +20,7 @@ export const graphNames = {
 
 const endOfGraph = "\n#define CLIPMAP_GRAPH_END\n";
 /** What a pass does itself, or has no use for. */
-const unwanted = /PREPASS|CLIPPLANE|CLIPMAP_(CLIPPED|MOTION)/;
+const unwanted = /PREPASS|CLIPPLANE|CLIPMAP_(CLIPPED|MOTION|OVERLAYS)/;
 
 /** Runs a node material's own code in a pass's shader, so that the pass sees all that its user has done to a vertex. */
 export class GraphPass {

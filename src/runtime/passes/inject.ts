@@ -3,12 +3,17 @@ import type { Scene } from "@babylonjs/core/scene.js";
 import type { IDisplacementCode } from "../../shaders/displacement.js";
 import { ClipmapManager } from "../clipmapManager.js";
 
+/** In a PBR material, and in a graph with its block. */
+export const albedoPlace = /= ?albedoOpacityOut\.surfaceAlbedo;/;
+
 /** Every place in Babylon's shaders that is counted on, in either language. */
 const places = {
     "main function": /void main\([^{]*\{|@(?:vertex|fragment)\s+fn main\([^{]*\{/,
     "world matrix": /finalPreviousWorld=[\w.]*previousWorld;\s*#endif\s*#endif/,
     "pixel's normal": /normalW(?:: vec3f)?=normalize\([\w.]*vNormalW\);/,
-    "surface's colour": /#define CUSTOM_FRAGMENT_UPDATE_DIFFUSE|=albedoOpacityOut\.surfaceAlbedo;/,
+    "surface's albedo": albedoPlace,
+    "surface's colour": /#define CUSTOM_FRAGMENT_UPDATE_DIFFUSE/,
+    "lit colour": /#define CUSTOM_FRAGMENT_BEFORE_FOG/,
     "colour output": /gl_FragColor|fragmentOutputs\.color/g,
 };
 
@@ -73,18 +78,28 @@ export function inject(host: IHost, source: string, { vertex, fragment }: IDispl
                 set(`${isWgsl ? "vertexOutputs." : ""}vClipmapPosition`, passed),
         );
     } else if (fragment) {
-        const { declarations, statements, isCut, normal, tint } = fragment;
+        const { declarations, statements, isCut, normal, tint, overlay } = fragment;
         const position = `${isWgsl ? "fragmentInputs." : ""}${isLit ? "vPositionW" : "vClipmapPosition"}`;
-        const tinted = source.includes("albedoOpacityOut")
-            ? `surfaceAlbedo *= toLinearSpace${isWgsl ? "Vec3" : ""}(${tint}(${position}));`
-            : `diffuseColor *= ${tint}(${position});`;
         add(
             "main function",
             (statements ?? "") + (isCut ? `if (${isCut}(${position})) { discard; }` : ""),
             varying + declarations,
         );
         add("pixel's normal", normal && `normalW = ${normal}(${position});`);
-        add("surface's colour", tint && tinted);
+        const over = `${overlay}(${position})`;
+        if (source.includes("albedoOpacityOut")) {
+            // What is added later goes in front.
+            add("surface's albedo", overlay && `surfaceAlbedo = clipmapOverAlbedo(surfaceAlbedo, ${over});`);
+            add(
+                "surface's albedo",
+                tint && `surfaceAlbedo *= toLinearSpace${isWgsl ? "Vec3" : ""}(${tint}(${position}));`,
+            );
+        } else {
+            // A material that glows in place of being lit shows its overlays as brightly, but in their own colours.
+            const light = "min(diffuseBase + max(emissiveColor.r, max(emissiveColor.g, emissiveColor.b)), vec3(1.0))";
+            add("surface's colour", tint && `diffuseColor *= ${tint}(${position});`);
+            add("lit colour", overlay && `color = clipmapOverLit(color, ${over}, ${light});`);
+        }
     }
     return source;
 }

@@ -38,9 +38,6 @@ export function placeOnBody(option: string, source: Source, body: IBody): Source
     return place(`The ${option}`, source, body).atlas;
 }
 
-/** Whether imagery that can be placed on a body leaves none of it out. */
-export const coversGlobe = (imagery: Source): boolean => new PlacedMap("The imagery", partsOf(imagery)[0]).coversGlobe;
-
 const radiiOf = ({ radius, eccentricitySquared }: IBody): string =>
     eccentricitySquared
         ? `radii of ${radius} and ${Math.round(radius * Math.sqrt(1 - eccentricitySquared))} m`

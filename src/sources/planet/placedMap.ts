@@ -49,10 +49,6 @@ export class PlacedMap {
         this.sampleAngle = this.measure();
     }
 
-    public get coversGlobe(): boolean {
-        return this.chartWithCaps(lowestRim).caps.every(Boolean);
-    }
-
     /** As the lowest of all. Beyond its edges, heights come down to 0 by way of a plateau, which has no streaks. */
     public baseLayersOn(cube: Cube): ILayer<IFacePatch>[] {
         const { source, sampleAngle } = this;

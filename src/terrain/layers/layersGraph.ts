@@ -1,3 +1,5 @@
+import { MultiplyBlock } from "@babylonjs/core/Materials/Node/Blocks/multiplyBlock.js";
+import { OneMinusBlock } from "@babylonjs/core/Materials/Node/Blocks/oneMinusBlock.js";
 import { PowBlock } from "@babylonjs/core/Materials/Node/Blocks/powBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
@@ -6,18 +8,27 @@ import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/n
 import { TerrainLayerBlendBlock } from "../../blocks/layers/terrainLayerBlendBlock.js";
 import { TerrainLayerWeightsBlock } from "../../blocks/layers/terrainLayerWeightsBlock.js";
 import { constant, setting, systemValue, wire } from "../graph.js";
-import { flood, type Paint, type Shade } from "../terrainGraph.js";
+import { flood, imageryOf, type Shade } from "../terrainGraph.js";
 
 const toLinear = (value: NodeMaterialConnectionPoint): NodeMaterialConnectionPoint =>
     wire(new PowBlock("linear"), { value, power: constant("gamma", new Vector3(2.2, 2.2, 2.2)) }).output;
 
+const whereClear = (
+    left: NodeMaterialConnectionPoint,
+    input: NodeMaterialConnectionPoint,
+): NodeMaterialConnectionPoint =>
+    wire(new MultiplyBlock("bare sea"), { left, right: wire(new OneMinusBlock("clearness"), { input }).output }).output;
+
 /** The layers, lit by Babylon's PBR block. */
 export const shadeLayers =
-    (farPaint?: Paint): Shade =>
-    (terrain, view, sea) => {
+    (hasImagery: boolean): Shade =>
+    (terrain, view, wholeSea) => {
+        const imagery = hasImagery ? imageryOf(terrain) : undefined;
+        // Imagery has a sea of its own.
+        const sea = wholeSea && imagery ? { ...wholeSea, cover: whereClear(wholeSea.cover, imagery.a) } : wholeSea;
         const ground = { worldPosition: terrain.worldPosition, worldNormal: terrain.normal };
         const { layers, weights } = wire(new TerrainLayerWeightsBlock("layer weights"), ground);
-        const far: object = farPaint ? { farColor: farPaint(terrain) } : {};
+        const far: object = imagery ? { farColor: imagery.rgba } : {};
         const surface = wire(new TerrainLayerBlendBlock("layer blend"), { ...ground, ...far, layers, weights });
         return wire(new PBRMetallicRoughnessBlock("lights"), {
             ...ground,

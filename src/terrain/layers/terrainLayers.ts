@@ -18,7 +18,6 @@ import type { TextureClipmap } from "../../runtime/textureClipmap.js";
 import { endSpareWorkers } from "../../sources/workers/jobWorker.js";
 import type { ClipmapGround } from "../clipmapGround.js";
 import { surfaceOf } from "../surface/surface.js";
-import { paints } from "../terrainGraph.js";
 import { hasImage, loadLayerPixelsAsync } from "./layerImages.js";
 import { checkCacheSize, checkLayersOptions, type ISplatMap, type ITerrainLayersOptions } from "./layerOptions.js";
 import { shadeLayers } from "./layersGraph.js";
@@ -54,8 +53,7 @@ export class TerrainLayers {
         surface.cover = this.cover = new LayerCover(names, rules, source, (point) =>
             this.textures.toPattern(point, surface.mapping),
         );
-        const far = paints[terrain._materials.defaultLook === "imageryOverGround" ? "imageryOverGround" : "imagery"];
-        terrain._materials.useLayers(shadeLayers(terrain.getMap("imagery") ? far : undefined));
+        terrain._materials.useLayers(shadeLayers);
         this.release = surface.own(() => {
             this.disposed = true;
             surface.cover = null;

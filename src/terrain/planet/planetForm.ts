@@ -5,7 +5,7 @@ import { maxRings, type RingLayout } from "../../core/ringLayout.js";
 import type { Source } from "../../core/source.js";
 import { hasDevice } from "../../runtime/gpuTexture.js";
 import { createPlanetShape } from "../../runtime/planet/planetShape.js";
-import { bodyOf, coversGlobe, placeOnBody } from "../../sources/planet/placeOnBody.js";
+import { bodyOf, placeOnBody } from "../../sources/planet/placeOnBody.js";
 import { toBody, type PlanetRadius } from "../../sources/planet/radius.js";
 import type { IGroundForm } from "../clipmapGround.js";
 import { PlanetSurface } from "./planetSurface.js";
@@ -36,7 +36,6 @@ export function planetForm(
         mostRings: Math.min(levels, maxRings),
         shape: createPlanetShape(),
         sea: level === null ? undefined : sea,
-        isCoveredBy: coversGlobe,
         align: (option, map) => placeOnBody(option, map, body),
         createSurface(mesh, signal) {
             signal.addEventListener("abort", () => heights.dispose());

@@ -1,0 +1,50 @@
+import { clamp } from "../clamp.js";
+import { Mapping } from "../mapping.js";
+import type { Source, SourceShape } from "../source.js";
+
+/** Where a texel's corner of the merged overlays lies among one overlay's own: `offset + scale × index`, along x and y. */
+export interface IGridFit {
+    readonly offset: readonly number[];
+    readonly scale: readonly number[];
+}
+
+/** A source may be this much of a level finer than the grid before the grid takes another level for it. */
+const slack = 0.25;
+/** Windows reach 2^22 times their own width, and an endless grid needs levels to spare for the horizon. */
+const [mostTexels, mostEndlessLevels] = [2 ** 30, 10];
+
+/** The grid that overlays are merged on: that of the heights, halved or doubled until it is as fine as the finest of them. */
+export function gridFor(heights: Source, overlays: readonly Source[]): SourceShape {
+    const finest = overlays.reduce((best, each) => (areaOf(each) < areaOf(best) ? each : best));
+    const shared = { kind: "imagery", tileSize: 128, preload: "view" } as const;
+    if (heights.body) {
+        const { body, width, height, spacing, placement } = finest;
+        return { ...shared, body, width, height, spacing, placement };
+    }
+    const cells = [heights.width - 1, heights.height - 1];
+    const wanted = Math.ceil(Math.log2(areaOf(heights) / areaOf(finest)) / 2 - slack);
+    const most = cells[0] < Infinity ? Math.floor(Math.log2(mostTexels / Math.max(...cells))) : mostEndlessLevels;
+    const scale = 2 ** clamp(wanted, -4, most);
+    const spacing = { x: heights.spacing.x / scale, z: heights.spacing.z / scale };
+    const [width, height] = cells.map((count) => Math.ceil(count * scale));
+    const { x, z, isMap } = heights.placement;
+    return { ...shared, width, height, spacing, placement: { x: x + spacing.x / 2, z: z + spacing.z / 2, isMap } };
+}
+
+export function fitOnGrid(overlay: Source, grid: Source, isRightHanded: boolean): IGridFit {
+    if (grid.body) {
+        // Atlases of all sizes are laid out alike.
+        return { offset: [0, 0], scale: [overlay.width / grid.width, overlay.height / grid.height] };
+    }
+    const [from, to] = [grid, overlay].map((source) => new Mapping().place(source, isRightHanded));
+    const corner = to.toMap(from.toWorld([0, 0, 0], { x: 0, y: 0, z: 0 }));
+    const scale = [0, 1].map((axis) => from.scale[axis] / to.scale[axis]);
+    // Rounding errors must not cost a source that shares the grid its sharpness.
+    const snap = (value: number, to: number, error: number): number => (Math.abs(value - to) < error ? to : value);
+    return {
+        offset: [0, 1].map((axis) => snap(corner[axis], Math.round(corner[axis]), 1e-4)),
+        scale: scale.map((each) => snap(each, 2 ** Math.round(Math.log2(each)), 1e-12 * each)),
+    };
+}
+
+const areaOf = ({ spacing }: Source): number => spacing.x * spacing.z;

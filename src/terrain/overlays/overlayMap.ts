@@ -1,0 +1,77 @@
+import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import { MergedOverlays } from "../../core/overlays/mergedOverlays.js";
+import { gridFor } from "../../core/overlays/overlayGrid.js";
+import type { Source } from "../../core/source.js";
+import { ClipmapManager } from "../../runtime/clipmapManager.js";
+import type { IOverlayMap } from "../../runtime/ringDisplacement.js";
+import { RingMesh } from "../../runtime/ringMesh.js";
+import type { TextureClipmap } from "../../runtime/textureClipmap.js";
+import { overlayNames } from "../../shaders/overlays.js";
+import type { ClipmapGround } from "../clipmapGround.js";
+import type { TerrainOverlay } from "./terrainOverlay.js";
+
+/** The share of its texels at which a clipmap on a new grid takes over. In flight it may never have all. */
+const enoughProgress = 0.95;
+
+/** Keeps the one clipmap that a terrain's overlays are merged into. */
+export class OverlayMap implements IOverlayMap {
+    /** The one that is drawn, and then one on a new grid while it loads. */
+    private clipmaps: TextureClipmap[] = [];
+    private made = 0;
+    private readonly opacity = new Float32Array(4);
+    private readonly reported = new WeakSet<Source>();
+
+    public constructor(private readonly ground: ClipmapGround) {
+        RingMesh.Of(ground.meshes[0])!.displacement.overlays = this;
+    }
+
+    /** @param overlays from the bottom up */
+    public show(overlays: readonly TerrainOverlay[], removed: readonly TerrainOverlay[]): void {
+        try {
+            this.fitGrid(overlays.map(({ _aligned }) => _aligned));
+        } finally {
+            const visible = overlays.filter(({ isVisible }) => isVisible);
+            // The opacity of a lone overlay is the shader's, so that a change shows at once and uploads nothing.
+            const isAlone = visible.length === 1;
+            this.opacity[0] = isAlone ? visible[0].opacity : +(visible.length > 0);
+            const shown = visible.map(({ _aligned: source, opacity }) => ({ source, opacity: isAlone ? 1 : opacity }));
+            this.clipmaps.forEach(({ source }) => (source as MergedOverlays).show(shown));
+            removed.forEach(({ _aligned }) => _aligned.dispose());
+        }
+    }
+
+    public update(): boolean {
+        const [, next] = this.clipmaps;
+        if (next && (next.isSettled || next.stats.progress >= enoughProgress)) {
+            this.clipmaps.shift()!.dispose();
+        }
+        return this.clipmaps[0]?.isDisposed === false;
+    }
+
+    public bind(effect: Effect): void {
+        this.clipmaps[0]?._bind(effect, overlayNames);
+        effect.setFloatArray4(overlayNames.opacity, this.opacity);
+    }
+
+    private fitGrid(sources: readonly Source[]): void {
+        const { _surface: surface, _views: views } = this.ground;
+        const grid = sources.length > 0 ? gridFor(surface.source, sources) : null;
+        const fits = ({ source }: TextureClipmap): boolean => source.spacing.x === grid?.spacing.x;
+        const old = this.clipmaps;
+        this.clipmaps = old.filter((clipmap, index) => grid && (index === 0 || fits(clipmap)));
+        old.filter((clipmap) => !this.clipmaps.includes(clipmap)).forEach((clipmap) => clipmap.dispose());
+        if (grid && !this.clipmaps.some(fits)) {
+            const source = new MergedOverlays(grid, surface.scene.useRightHandedSystem, this.reportOnce);
+            const clipmap = views.addMap(`(overlays ${++this.made})`, { source });
+            clipmap._onDisposeObservable.add(() => source.dispose());
+            this.clipmaps.push(clipmap);
+        }
+    }
+
+    private readonly reportOnce = (source: Source, error: Error): void => {
+        if (!this.reported.has(source)) {
+            this.reported.add(source);
+            ClipmapManager.Get(this.ground.getScene())._report(error);
+        }
+    };
+}
