@@ -8,14 +8,21 @@ export { CreateDetailedHeights, type IDetailOptions } from "./sources/detail/det
 export {
     CreateHeightsFromFunction,
     CreateImageryFromFunction,
+    type IFunctionSource,
     type IFunctionSourceOptions,
 } from "./sources/functionSources.js";
 export { CreateMosaic } from "./sources/mosaic/mosaic.js";
 export { CreateNoiseHeights, type INoiseOptions } from "./sources/noise/noiseHeights.js";
-export { CreatePlanetHeightsFromFunction, type IPlanetHeightsOptions } from "./sources/planet/planetFunction.js";
+export {
+    CreatePlanetHeightsFromFunction,
+    type IPlanetFunctionSource,
+    type IPlanetHeightsOptions,
+    type IPlanetSourceBox,
+} from "./sources/planet/planetFunction.js";
 export { CreatePlanetNoiseHeights, type IPlanetNoiseOptions } from "./sources/planet/planetNoise.js";
 export type { PlanetRadius } from "./sources/planet/radius.js";
 export { OpenDataMapAsync, OpenHeightsAsync, OpenImageryAsync } from "./sources/open.js";
+export type { ISourceRectangle } from "./sources/rectangle.js";
 export type { IFileSource, IOpenHeightsOptions, IOpenImageryOptions } from "./sources/openOptions.js";
 export {
     CreateSourceFromTiles,

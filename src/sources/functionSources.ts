@@ -2,6 +2,7 @@ import type { Box } from "../core/box.js";
 import { check, checkOptions, show } from "../core/checks.js";
 import type { IClipmapSource, ISpacing, Samples, SourceKind } from "../core/source.js";
 import { toSpacing } from "./options.js";
+import { samplesTouching, type ISourceRectangle } from "./rectangle.js";
 import { ResidentSource } from "./residentSource.js";
 
 /** Options of a source that is a function of world coordinates. */
@@ -10,9 +11,15 @@ export interface IFunctionSourceOptions {
     spacing?: number | ISpacing;
 }
 
+/** A source that is a function of world coordinates. */
+export interface IFunctionSource extends IClipmapSource {
+    /** Says that the function now gives other values in a rectangle of its x and z, or everywhere. */
+    invalidate(rectangle?: ISourceRectangle): void;
+}
+
 type Sampler<T> = (x: number, z: number, spacing: number) => T;
 
-abstract class FunctionSource<T> extends ResidentSource {
+abstract class FunctionSource<T> extends ResidentSource implements IFunctionSource {
     public constructor(
         kind: SourceKind,
         protected readonly sample: Sampler<T>,
@@ -28,6 +35,10 @@ abstract class FunctionSource<T> extends ResidentSource {
         const spacing = toSpacing(step);
         const [x, z] = kind === "heights" ? [0, 0] : [spacing.x / 2, spacing.z / 2];
         super({ kind, width: Infinity, height: Infinity, spacing, placement: { x, z, isMap: false } });
+    }
+
+    public invalidate(rectangle?: ISourceRectangle): void {
+        this.announce(samplesTouching(this, rectangle));
     }
 }
 
@@ -86,7 +97,7 @@ function badSample(expected: string, received: string, x: number, z: number): Er
 export function CreateHeightsFromFunction(
     sample: (x: number, z: number, spacing: number) => number,
     options: IFunctionSourceOptions = {},
-): IClipmapSource {
+): IFunctionSource {
     return new HeightFunction("heights", sample, checkOptions(options));
 }
 
@@ -97,6 +108,6 @@ export function CreateHeightsFromFunction(
 export function CreateImageryFromFunction(
     sample: (x: number, z: number, spacing: number) => ArrayLike<number>,
     options: IFunctionSourceOptions = {},
-): IClipmapSource {
+): IFunctionSource {
     return new ImageryFunction("imagery", sample, checkOptions(options));
 }

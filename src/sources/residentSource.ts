@@ -1,3 +1,5 @@
+import type { Box } from "../core/box.js";
+import { listen } from "../core/listen.js";
 import { Source, type ILease, type SourceShape } from "../core/source.js";
 
 const idleLease: ILease = { hold() {}, release() {} };
@@ -5,6 +7,7 @@ const idleLease: ILease = { hold() {}, release() {} };
 /** A source whose every sample can be read at once, so that there is nothing to load or keep. */
 export abstract class ResidentSource extends Source {
     public readonly pendingTiles = 0;
+    private readonly listeners = new Set<(box: Box) => void>();
 
     public constructor(shape: Omit<SourceShape, "tileSize">) {
         super({ ...shape, tileSize: 64 });
@@ -14,8 +17,8 @@ export abstract class ResidentSource extends Source {
         return idleLease;
     }
 
-    public onChange(): () => void {
-        return () => {};
+    public onChange(listener: (box: Box) => void): () => void {
+        return listen(this.listeners, listener);
     }
 
     public has(): boolean {
@@ -23,4 +26,9 @@ export abstract class ResidentSource extends Source {
     }
 
     public dispose(): void {}
+
+    /** Tells readers that a box of level 0 has other samples now. */
+    protected announce(changed: Box): void {
+        this.listeners.forEach((listener) => listener(changed));
+    }
 }

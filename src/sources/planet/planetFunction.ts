@@ -1,11 +1,14 @@
 import type { Box } from "../../core/box.js";
 import { check, checkOptions, checkPositive, show } from "../../core/checks.js";
 import type { IBody } from "../../core/planet/body.js";
+import { angleOver } from "../../core/planet/cap.js";
 import { Cube } from "../../core/planet/cube.js";
-import { upToPoint } from "../../core/planet/ellipsoid.js";
+import { pointToUp, upToPoint } from "../../core/planet/ellipsoid.js";
 import type { IClipmapSource, Samples } from "../../core/source.js";
+import type { ISourceRectangle } from "../rectangle.js";
 import { ResidentSource } from "../residentSource.js";
 import { cubeFor, toBody, type PlanetRadius } from "./radius.js";
+import { boxesAround } from "./region.js";
 
 /** Options of a planet's heights that are made, not read. */
 export interface IPlanetHeightsOptions {
@@ -15,17 +18,43 @@ export interface IPlanetHeightsOptions {
     spacing?: number;
 }
 
+/** A box in the coordinates that a planet's function is given. Its sides can be infinite. */
+export interface IPlanetSourceBox extends ISourceRectangle {
+    minY: number;
+    maxY: number;
+}
+
+/** A planet's heights from a function. */
+export interface IPlanetFunctionSource extends IClipmapSource {
+    /** Says that the function now gives other values in a box of its x, y and z, or everywhere. */
+    invalidate(box?: IPlanetSourceBox): void;
+}
+
 type Sampler = (x: number, y: number, z: number, spacing: number) => number;
 
 const point = new Float64Array(3);
 
-class PlanetFunction extends ResidentSource {
+class PlanetFunction extends ResidentSource implements IPlanetFunctionSource {
     public constructor(
         private readonly sample: Sampler,
         body: IBody,
         private readonly cube: Cube,
     ) {
         super(cube.shapeOn(body, "heights"));
+    }
+
+    public invalidate(box?: IPlanetSourceBox): void {
+        if (box === undefined) {
+            return this.announce(this.levelBox(0));
+        }
+        const { minX, minY, minZ, maxX, maxY, maxZ } = box ?? {};
+        const isOrdered = minX <= maxX && minY <= maxY && minZ <= maxZ;
+        check(isOrdered, "The box", "{ minX, minY, minZ, maxX, maxY, maxZ }, lowest first", box);
+        const radius = Math.hypot(maxX - minX, maxY - minY, maxZ - minZ) / 2;
+        const middle = Float64Array.of(minX / 2 + maxX / 2, minY / 2 + maxY / 2, minZ / 2 + maxZ / 2);
+        const height = pointToUp(this.body!, middle, middle);
+        const angle = angleOver(this.body!, radius, height - radius);
+        boxesAround({ middle, angle }, this.cube).forEach((changed) => this.announce(changed));
     }
 
     public read(level: number, { min, max }: Box, target: Samples): void {
@@ -54,7 +83,7 @@ class PlanetFunction extends ResidentSource {
 export function CreatePlanetHeightsFromFunction(
     sample: (x: number, y: number, z: number, spacing: number) => number,
     options: IPlanetHeightsOptions = {},
-): IClipmapSource {
+): IPlanetFunctionSource {
     check(typeof sample === "function", "The first argument", "a function of (x, y, z, spacing)", sample);
     const body = toBody(checkOptions(options).radius);
     const { spacing = Math.max(1, body.radius / 1e7) } = options;

@@ -7,6 +7,7 @@ import { withTimeoutAsync } from "../async.js";
 import { Cache } from "../cache.js";
 import { TransientError } from "../errors.js";
 import { centred } from "../options.js";
+import { samplesTouching, type ISourceRectangle } from "../rectangle.js";
 import { TiledSource } from "./tiledSource.js";
 
 /** The square of samples that a source asks its function for. Sample (i, j) lies at x + i · spacing, z + j · spacing. */
@@ -51,7 +52,7 @@ export interface ITileSourceOptions {
 /** A source whose tiles come from a function. */
 export interface ITileSource extends IClipmapSource {
     /** Asks again for the tiles that touch a rectangle, in the metres of `ITileRequest`, or for all of them. */
-    invalidate(rectangle?: { minX: number; minZ: number; maxX: number; maxZ: number }): void;
+    invalidate(rectangle?: ISourceRectangle): void;
 }
 
 type TileFunction = (request: ITileRequest) => Promise<ArrayLike<number> | null> | ArrayLike<number> | null;
@@ -103,16 +104,9 @@ class UserTileSource extends TiledSource implements ITileSource {
         this.topLevel = Math.max(0, Math.ceil(Math.log2(Math.max(width, height) / tileSize)));
     }
 
-    public invalidate(rectangle = { minX: -Infinity, minZ: -Infinity, maxX: Infinity, maxZ: Infinity }): void {
-        const { minX, minZ, maxX, maxZ } = rectangle;
-        check(minX <= maxX && minZ <= maxZ, "The rectangle", "{ minX, minZ, maxX, maxZ }, lowest first", rectangle);
-        const { x, z } = this.placement;
-        const [left, bottom, right, top] = [minX - x, minZ - z, maxX - x, maxZ - z].map(
-            (metres) => metres / this.spacing.x,
-        );
-        const changed = new Box().set(Math.floor(left), Math.floor(bottom), Math.ceil(right) + 1, Math.ceil(top) + 1);
+    public invalidate(rectangle?: ISourceRectangle): void {
         // A generator filters coarse levels.
-        this.forget(changed, 2);
+        this.forget(samplesTouching(this, rectangle), 2);
     }
 
     protected loadAsync(level: number, box: Box, signal: AbortSignal): Promise<Samples> {
