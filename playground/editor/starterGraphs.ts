@@ -5,10 +5,12 @@ import { SimplexPerlin3DBlock } from "@babylonjs/core/Materials/Node/Blocks/simp
 import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector4 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import {
     ClipmapCacheBlock,
+    ClipmapContourBlock,
     ClipmapFetchBlock,
     ClipmapInfoBlock,
     ClipmapMorphFactorBlock,
@@ -20,7 +22,7 @@ import {
     type ClipmapTerrainBlock,
 } from "babylon-clipmaps";
 import { constant, gradient, setting, wire } from "../../src/terrain/graph.js";
-import { createTerrainMaterial, lit, paints } from "../../src/terrain/terrainGraph.js";
+import { createTerrainMaterial, lit, paints, selfLit } from "../../src/terrain/terrainGraph.js";
 
 type Port = NodeMaterialConnectionPoint;
 
@@ -75,10 +77,26 @@ function cachedNoise({ worldPosition }: ClipmapTerrainBlock): Port {
     return wire(new ClipmapCacheBlock("cache"), { input: gradient("colors", colors, sum) }).rgb;
 }
 
+/** Tints by height, under brown contours. */
+function topographicMap({ height }: ClipmapTerrainBlock): Port {
+    const tints = { 0: "#b9dca0", 700: "#e6efb8", 1400: "#fbeec0", 2100: "#f0d2a8", 2800: "#ffffff" };
+    const { coverage } = wire(new ClipmapContourBlock("contours"), {
+        value: height,
+        interval: setting("interval", 40),
+        width: setting("line width", 1),
+    });
+    return wire(new LerpBlock("tint or line"), {
+        left: gradient("tints", tints, height),
+        right: setting("line color", Color3.FromHexString("#7a4a22")),
+        gradient: coverage,
+    }).output;
+}
+
 /** Each makes a material that is not yet built. */
 export const starterGraphs: Record<string, (name: string, scene: Scene) => NodeMaterial> = {
     "Default terrain": (name, scene) => createTerrainMaterial(name, scene, lit(paints.ground)),
     "Level colours": (name, scene) => createTerrainMaterial(name, scene, lit(paints.levels)),
     "Wired by hand": wiredByHand,
     "Cached noise": (name, scene) => createTerrainMaterial(name, scene, lit(cachedNoise)),
+    "Topographic map": (name, scene) => createTerrainMaterial(name, scene, selfLit(topographicMap)),
 };

@@ -1,4 +1,5 @@
 export { ClipmapCacheBlock } from "./cache/clipmapCacheBlock.js";
+export { ClipmapContourBlock } from "./clipmapContourBlock.js";
 export { ClipmapFetchBlock } from "./clipmapFetchBlock.js";
 export { ClipmapInfoBlock } from "./clipmapInfoBlock.js";
 export { ClipmapLevelBlock } from "./clipmapLevelBlock.js";

@@ -1,12 +1,14 @@
 import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import { NegateBlock } from "@babylonjs/core/Materials/Node/Blocks/negateBlock.js";
 import { TransformBlock } from "@babylonjs/core/Materials/Node/Blocks/transformBlock.js";
+import { VectorSplitterBlock } from "@babylonjs/core/Materials/Node/Blocks/vectorSplitterBlock.js";
 import { ViewDirectionBlock } from "@babylonjs/core/Materials/Node/Blocks/viewDirectionBlock.js";
 import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { Vector2, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { ClipmapCacheBlock } from "../blocks/cache/clipmapCacheBlock.js";
+import { ClipmapContourBlock } from "../blocks/clipmapContourBlock.js";
 import { ClipmapInfoBlock } from "../blocks/clipmapInfoBlock.js";
 import { ClipmapMorphFactorBlock } from "../blocks/clipmapMorphFactorBlock.js";
 import { ClipmapRingBlock } from "../blocks/clipmapRingBlock.js";
@@ -29,6 +31,7 @@ const values: Record<string, number | number[]> = {
     radius: 0.5,
     spacing: 0.125,
     factor: 0.5,
+    interval: 0.2,
     lightDirection: [0.6, -0.7, 0.4],
 };
 
@@ -86,6 +89,9 @@ export class DropInputs {
                 this.output(ClipmapTerrainBlock, "height"),
             );
         }
+        if (block instanceof ClipmapContourBlock && !input.isOptional) {
+            return name === "value" ? this.surface("height") : valueFor(input, 50);
+        }
         // Morphing is done in the cells of a ring.
         if (block instanceof ClipmapMorphFactorBlock || block instanceof ClipmapVertexMorphBlock) {
             return name === "spacing"
@@ -122,6 +128,8 @@ export class DropInputs {
             case "uv":
             case "position":
                 return this.once("uv", () => new InputBlock("uv").setAsAttribute("uv").output);
+            case "value":
+                return wire(new VectorSplitterBlock("position"), { xyzw: this.worldPosition() }).x;
             case "worldPosition":
                 return this.worldPosition();
             case "worldNormal":

@@ -1,13 +1,15 @@
 // The hosted editor cannot load classes, but it imports GLSL functions as "custom blocks". The build writes these.
 import { GetEditableProperties } from "@babylonjs/core/Decorators/nodeDecorator.js";
 import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
-import { Type } from "../blocks/blockCode.js";
+import { Stage, Type } from "../blocks/blockCode.js";
 import type { ClipmapBlock } from "../blocks/clipmapBlock.js";
+import { ClipmapContourBlock } from "../blocks/clipmapContourBlock.js";
 import { ClipmapLevelBlock } from "../blocks/clipmapLevelBlock.js";
 import { ClipmapMorphFactorBlock } from "../blocks/clipmapMorphFactorBlock.js";
 import { ClipmapStackUVBlock } from "../blocks/clipmapStackUVBlock.js";
 import { ClipmapVertexMorphBlock } from "../blocks/clipmapVertexMorphBlock.js";
 import { level, morphFactor, stackUV, unwrapUV, vertexMorph } from "../shaders/generated/arithmetic.js";
+import { contour } from "../shaders/generated/contour.js";
 import { wideIntegers, type IShaderFunction } from "../shaders/shaderFunction.js";
 import { tooltipOf } from "./tooltips.js";
 
@@ -26,6 +28,10 @@ export function createHostedBlocks(): Record<string, object> {
             factor: [morphFactor, "position, center, radius, blendStart, blendEnd"],
         }),
         describe(new ClipmapVertexMorphBlock(), { morphed: [vertexMorph, "position, vec2(spacing), factor"] }),
+        describe(new ClipmapContourBlock(), {
+            indexCoverage: [contour, "value, interval * round(indexEvery), indexWidth, 0.0"],
+            coverage: [contour, "value, interval, width, indexCoverage"],
+        }),
     ];
     return Object.fromEntries(files.map((file) => [file.name, file]));
 }
@@ -54,7 +60,7 @@ function describe(block: ClipmapBlock, calls: Calls): { name: string; [member: s
         "}",
     ];
     const comments = tooltipOf(block);
-    return { name: block.name, comments, target: "Neutral", inParameters, outParameters, functionName, code };
+    return { name: block.name, comments, target: Stage[block.target], inParameters, outParameters, functionName, code };
 }
 
 function parameter(port: NodeMaterialConnectionPoint): { name: string; type: string } {

@@ -7,6 +7,7 @@ const tooltips: Record<string, string> = {
     ClipmapStackUVBlock: "Where a point lies in one level's layer of the stack",
     ClipmapMorphFactorBlock: "How far a vertex has turned into the next ring's, from 0 to 1",
     ClipmapVertexMorphBlock: "Slides a grid's odd vertices onto their even neighbours",
+    ClipmapContourBlock: "Lines of a value at an interval, of a constant width on screen",
     ClipmapInfoBlock: `A clipmap's live center, ratio, depth, margin and wrap${byName}`,
     ClipmapFetchBlock: `Reads one level of a clipmap${byName}`,
     ClipmapTextureBlock: `Samples a clipmap as one huge texture${byName}`,

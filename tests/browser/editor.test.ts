@@ -179,6 +179,8 @@ test("the files for the hosted editor import, and compute what the blocks do", a
             const values = { uv, position: kit.scale(uv, 9), center: [0.8, 0.3], ratio: size, spacing: size };
             Object.assign(values, { margin: 0.1, wrap: [1, 0], level: 2, radius: 7, factor: 0.3 });
             Object.assign(values, { blendStart: 0.2, blendEnd: 0.9 });
+            Object.assign(values, { value: kit.split({ xyIn: uv }).x, interval: 0.21, width: 1.3 });
+            Object.assign(values, { indexEvery: 2, indexWidth: 2.4 });
             Object.assign(pair[1], { blendStart: 0.2, blendEnd: 0.9 });
             for (const block of pair) {
                 kit.wire(block, Object.fromEntries(block.inputs.map(({ name }) => [name, values[name]])));
@@ -196,6 +198,6 @@ test("the files for the hosted editor import, and compute what the blocks do", a
         }
         return results;
     });
-    expect(results).toHaveLength(10);
+    expect(results).toHaveLength(14);
     expect(results).toEqual(results.map(([name]) => [name, 0, true]));
 });

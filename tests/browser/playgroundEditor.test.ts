@@ -73,6 +73,8 @@ test("the Editor page opens offline on the terrain's own material, readable, and
     await page.selectOption("#graph", "Cached noise");
     expect(changedShare(before, await picture())).toBeGreaterThan(0.2);
     expect(await page.evaluate(() => terrain.getMap("cache").stats.totalUploadedBytes)).toBeGreaterThan(0);
+    await page.selectOption("#graph", "Topographic map");
+    expect(changedShare(before, await picture())).toBeGreaterThan(0.2);
     await page.selectOption("#graph", "Wired by hand");
     expect([await editor.node("ring").count(), await editor.node("terrain").count()]).toEqual([1, 0]);
     expect(changedShare(before, await picture())).toBeLessThan(0.03);

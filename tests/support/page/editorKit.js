@@ -26,6 +26,7 @@ const views = {
         return views.ClipmapLevel(wire(new CLIPMAPS.ClipmapLevelBlock("level"), { uv, center, ratio, margin, wrap }));
     },
     ClipmapVertexMorph: ({ morphed }) => redGreen(scale(morphed, 2)),
+    ClipmapContour: ({ coverage }) => wire(new BABYLON.OneMinusBlock("ink"), { input: coverage }).output,
     ClipmapCache: ({ rgb }) => rgb,
     ClipmapFetch: ({ rgb }) => rgb,
     ClipmapTexture: ({ rgb }) => rgb,

@@ -116,6 +116,19 @@ describe.each(Object.keys(languages))("in %s", (language) => {
         }
     });
 
+    test("the contour block writes its lines over its index lines, with defaults for what is unconnected", async () => {
+        const build = async (block) => (await whenBuiltAsync(materialOf([block], language, "fragment"))).fragment;
+        const plain = await build(fed("ClipmapContourBlock"));
+        expect(plain).toContain(language === "WGSL" ? "dpdx(" : "dFdx(");
+        expect(asGlsl(plain)).toContain(
+            "float indexCoverage = clipmapContour(u_the_value, u_the_interval * round(5.0), 2.0 * 1.0, 0.0);\n" +
+                "float coverage = clipmapContour(u_the_value, u_the_interval, 1.0, indexCoverage);",
+        );
+        const block = fed("ClipmapContourBlock");
+        ["width", "indexEvery", "indexWidth"].forEach((name) => input(name, 1).connectTo(block[name]));
+        expect(asGlsl(await build(block))).toMatch(/round\(u_indexEvery\), u_indexWidth, 0.0\);\n.*, u_width, index/);
+    });
+
     test("only a pixel takes derivatives, and heights are never filtered", async () => {
         const build = (stage) => whenBuiltAsync(materialOf([fed("ClipmapTextureBlock")], language, stage));
         const [{ vertex }, { fragment }] = [await build("vertex"), await build("fragment")];
@@ -158,12 +171,12 @@ test("a texture block with no input, and a blend band that runs backwards, fail 
     );
 });
 
-describe.each(classNames)("%s", (className) => {
+describe.each([...classNames, "ClipmapContourBlock"])("%s", (className) => {
     const createMaterial = () => {
         const block = fed(className);
         const changes = "blendStart" in block ? { blendStart: 0, blendEnd: 0.875 } : {};
         Object.assign(block, changes, "clipmap" in block && { clipmapName: 'a "quoted" name' });
-        return materialOf([block], "GLSL", "vertex");
+        return materialOf([block], "GLSL", "coverage" in block ? "fragment" : "vertex");
     };
     const copies = {
         "saved and loaded": (material) =>
