@@ -51,6 +51,7 @@ export default defineConfig(
                 BABYLON: "readonly",
                 CLIPMAPS: "readonly",
                 kit: "readonly",
+                TREES: "readonly",
                 editorKit: "readonly",
                 stage: "readonly",
                 scene: "readonly",
