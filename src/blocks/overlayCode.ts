@@ -19,8 +19,9 @@ export function emitOverlays(fragment: BlockCode, point: string): void {
         const [fogged, clear] = [fog?.output, fog?.input].map((port) => port?.associatedVariableName);
         const either = (overlaid: string, plain: string): string =>
             `\n#ifdef ${overlayNames.define}\n${overlaid}\n#else\n${plain}\n#endif\n`;
+        const white = code.make(Type.Vector3, 1);
         const lit = (under: string, at: number): string =>
-            code.call(overLit, under, color, /\bdiffuseBase\b/.test(source.slice(0, at)) ? "diffuseBase" : "vec3(1.0)");
+            code.call(overLit, under, color, /\bdiffuseBase\b/.test(source.slice(0, at)) ? "diffuseBase" : white);
         if (albedoPlace.test(source)) {
             return source.replace(albedoPlace, (found) => found + either(albedo, ""));
         }

@@ -56,9 +56,10 @@ vec3 clipmapToSrgb(vec3 light) {
     return mix(12.92 * light, 1.055 * pow(max(light, 0.003), vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
 }`;
 
-/** Filters in linear light, and gives sRGB as Babylon's texture block does. */
+/** Filters in linear light, and gives sRGB as Babylon's texture block does. Two texels beyond its edges, a picture turns clear. */
 export const sampleColor = glsl`
 vec4 $Sample(vec2 q, float lod, vec3 footprint) {
     vec4 light = ${sampleLinear}(q, lod, footprint);
-    return vec4(clipmapToSrgb(light.rgb), light.a);
+    float beyond = distance(q, $WithinEdges(q, 0)) - 2.0;
+    return vec4(clipmapToSrgb(light.rgb), light.a * clamp(1.0 - beyond * exp2(-max(lod, 0.0)), 0.0, 1.0));
 }`;

@@ -10,6 +10,7 @@ async function drawAll({
     hasUniformBuffers = true,
     hasGap = false,
     hasScatter = false,
+    overlays = 0,
 }) {
     let stage, picture;
     const shaders = await kit.watchShadersAsync(async () => {
@@ -20,6 +21,10 @@ async function drawAll({
             await kit.addMapsAsync(stage, maps);
         } else {
             stage.terrain.material = new BABYLON.PBRMaterial("pbr", stage.scene);
+        }
+        for (let index = 0; index < overlays; index++) {
+            const source = CLIPMAPS.CreateImageryFromFunction(() => [0, 0, 255, 9], { spacing: 16 });
+            stage.terrain.addOverlay(`${index}`, source);
         }
         kit.castCascades(stage);
         Object.defineProperty(stage.terrain.heightClipmap._stack, "hasGap", { value: hasGap });
@@ -48,6 +53,10 @@ describe("within what WebGL2 guarantees", () => {
             "the same with one map, which leaves room for the layers' cache",
             { hasUniformBuffers: false, hasGap: true, maps: ["owners"] },
         ],
+        [
+            "the same with eight overlays in place of the map",
+            { hasUniformBuffers: false, hasGap: true, maps: [], overlays: 8 },
+        ],
         ["a PBRMaterial and a scatter without them", { hasUniformBuffers: false, hasLayers: false, hasScatter: true }],
     ])("fit %s", async (_, options) => {
         const used = await context.page.evaluate(drawAll, options);
@@ -55,6 +64,7 @@ describe("within what WebGL2 guarantees", () => {
         for (const part of ["CLIPMAP_HOLES", "SHADOWCSM0", "SM_"]) {
             expect(used.code).toContain(`#define ${part}`);
         }
+        expect(used.code.includes("#define CLIPMAP_OVERLAYS")).toBe(!!options.overlays);
         if (options.hasLayers !== false) {
             expect(used.hasCache).toBe(!!options.maps);
         }
