@@ -46,6 +46,7 @@ export type { IOverlayOptions, TerrainOverlay } from "./terrain/overlays/terrain
 export type { IClipmapTerrainStats } from "./terrain/terrainViews.js";
 export type { TerrainDebugView } from "./terrain/terrainMaterials.js";
 export type { IGroundBounds } from "./terrain/framing/survey.js";
+export type { IMeshSize, ITerrainMeshOptions, PlanetMeshOptions } from "./terrain/mesh/meshOptions.js";
 export type { ITerrainRetention } from "./terrain/surface/retention.js";
 export type { ITerrainBrush, ITerrainRectangle } from "./terrain/surface/stamps.js";
 export type { ILoadEditsOptions, TerrainEdits } from "./terrain/surface/terrainEdits.js";

@@ -1,5 +1,6 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkInteger } from "../core/checks.js";
 import { maxRings, type RingLayout } from "../core/ringLayout.js";
@@ -9,6 +10,7 @@ import { alignSource } from "../sources/geo/align.js";
 import { ClipmapGround, type IClipmapGroundOptions, type IGroundForm } from "./clipmapGround.js";
 import { frameAsync } from "./framing/frame.js";
 import type { IGroundBounds } from "./framing/survey.js";
+import type { ITerrainMeshOptions } from "./mesh/meshOptions.js";
 import type { ITerrainBrush } from "./surface/stamps.js";
 import { Surface } from "./surface/surface.js";
 
@@ -74,6 +76,16 @@ export class ClipmapTerrain extends ClipmapGround<ITerrainBrush> {
     /** The level that queries answer from at a point: 0 once the finest data is there, and `null` if they give `null`. */
     public getLevelAtCoordinates(x: number, z: number): number | null {
         return this._surface.find(x, z)?.cell.level ?? null;
+    }
+
+    /**
+     * The cells that a rectangle reaches, as an ordinary mesh with the edits and holes that they have now: for decals,
+     * export and navigation. It has at most 1,024 cells a side, and is yours to dispose. Needs no render loop.
+     */
+    public async createMeshAsync(options: ITerrainMeshOptions): Promise<Mesh> {
+        const asked = { ...options };
+        const { createMeshAsync } = await import(/* webpackChunkName: "mesh" */ "./mesh/terrainMesh.js");
+        return createMeshAsync(this._surface, asked);
     }
 }
 

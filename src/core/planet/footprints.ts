@@ -43,6 +43,15 @@ function cellUnder(cube: Cube, place: Float64Array, face: number): Box {
 
 /** Gives the way from a brush's centre to a place, which it overwrites. */
 function measureFrom(body: IBody, { place, isSquare }: IRoundBrush): (other: Float64Array) => number {
+    const offsetTo = offsetsFrom(body, place);
+    return (other) => {
+        offsetTo(other);
+        return isSquare ? Math.max(Math.abs(other[0]), Math.abs(other[1])) : other[2];
+    };
+}
+
+/** Gives what overwrites another place with the way to it from this one: its parts east and north, and its length. */
+export function offsetsFrom(body: IBody, place: Float64Array): (other: Float64Array) => void {
     const center = upToPoint(body, place, 0, new Float64Array(3));
     const longitude = Math.atan2(place[1], place[0]);
     const [cos, sin, level] = [Math.cos(longitude), Math.sin(longitude), Math.hypot(place[0], place[1])];
@@ -52,12 +61,12 @@ function measureFrom(body: IBody, { place, isSquare }: IRoundBrush): (other: Flo
         const y = other[1] - center[1];
         const z = other[2] - center[2];
         const way = 2 * body.radius * Math.asin(Math.min(Math.sqrt(x * x + y * y + z * z) / (2 * body.radius), 1));
-        if (!isSquare) {
-            return way;
-        }
-        const east = Math.abs(y * cos - x * sin);
-        const north = Math.abs(z * level - (x * cos + y * sin) * place[2]);
-        return way * (Math.max(east, north) / Math.hypot(east, north) || 1);
+        const east = y * cos - x * sin;
+        const north = z * level - (x * cos + y * sin) * place[2];
+        const aside = Math.sqrt(east * east + north * north);
+        other[0] = aside ? way * (east / aside) : way;
+        other[1] = aside ? way * (north / aside) : 0;
+        other[2] = way;
     };
 }
 

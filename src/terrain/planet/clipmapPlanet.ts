@@ -1,5 +1,6 @@
 import type { Camera } from "@babylonjs/core/Cameras/camera.js";
 import { Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, checkFinite } from "../../core/checks.js";
 import { createMapPoint, type MapPoint } from "../../core/mapping.js";
@@ -8,6 +9,7 @@ import type { PlanetNodeMapping } from "../../runtime/planet/planetNodeMapping.j
 import type { PlanetRadius } from "../../sources/planet/radius.js";
 import { ClipmapGround, type IClipmapGroundOptions } from "../clipmapGround.js";
 import type { IGroundBounds } from "../framing/survey.js";
+import type { PlanetMeshOptions } from "../mesh/meshOptions.js";
 import type { IGround } from "../surface/surface.js";
 import { fitClipPlanes } from "./clipPlanes.js";
 import { framePlanetAsync } from "./framePlanet.js";
@@ -136,6 +138,16 @@ export class ClipmapPlanet extends ClipmapGround<PlanetBrush> {
      */
     public frameAsync(camera: Camera): Promise<IGroundBounds> {
         return framePlanetAsync(this._surface as PlanetSurface, camera);
+    }
+
+    /**
+     * The cells that a rectangle around a place reaches, as an ordinary mesh whose own y is up there, with the edits and
+     * holes that they have now. Under a sea it is the bed. It has at most 1,024 cells a side, and is yours to dispose.
+     */
+    public async createMeshAsync(options: PlanetMeshOptions): Promise<Mesh> {
+        const asked = { ...options };
+        const { createMeshAsync } = await import(/* webpackChunkName: "planetMesh" */ "./planetMesh.js");
+        return createMeshAsync(this._surface as PlanetSurface, asked);
     }
 
     private locate(longitude: number, latitude: number): MapPoint {
