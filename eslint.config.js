@@ -40,6 +40,7 @@ export default defineConfig(
                 engine: "readonly",
                 canvas: "readonly",
                 HavokPhysics: "readonly",
+                NAVIGATION: "readonly",
             },
         },
     },

@@ -58,21 +58,25 @@ export const umd = {
 
 const notOnGlobal = /tslib|shaderImportLoader|ShadersInclude|floatingOrigin|thinMath/;
 
-/** The UMD bundle as the script page and the tests load it: quick to build, with Babylon's materials library beside it. */
+/** A script of playground/script/ that takes Babylon's core from its global. */
+const besideBabylon = (name, output) => ({
+    ...umd,
+    ...quick(name),
+    entry: `./playground/script/${name}.ts`,
+    output: { path: umd.output.path, filename: `${name}.js`, asyncChunks: false, ...output },
+    externalsType: "var",
+    externals: ({ context, request }, done) => {
+        const target = request.startsWith(".") ? path.join(context, request) : request;
+        const isOnGlobal = /@babylonjs.core/.test(target) && !notOnGlobal.test(target);
+        return isOnGlobal ? done(null, "BABYLON") : done();
+    },
+});
+
+/** The UMD bundle as the script page and the tests load it: quick to build, with Babylon's other libraries beside it. */
 export const pageScripts = [
     { ...umd, ...quick("library") },
-    {
-        ...umd,
-        ...quick("materials"),
-        entry: "./playground/script/materials.ts",
-        output: { path: umd.output.path, filename: "materials.js", asyncChunks: false },
-        externalsType: "var",
-        externals: ({ context, request }, done) => {
-            const target = request.startsWith(".") ? path.join(context, request) : request;
-            const isOnGlobal = /@babylonjs.core/.test(target) && !notOnGlobal.test(target);
-            return isOnGlobal ? done(null, "BABYLON") : done();
-        },
-    },
+    besideBabylon("materials"),
+    besideBabylon("navigation", { library: { name: "NAVIGATION", type: "window" } }),
 ].map((config) => ({ ...config, optimization: { minimize: false } }));
 
 /** Each folder of playground/ that has a main.ts is a page. */

@@ -84,6 +84,55 @@ const trials = {
         }
     },
 
+    async navigation(page, frame) {
+        /** Runs frames of 0.1 s that draw nothing, until all have stopped. */
+        const walk = () =>
+            frame.evaluate(async () => {
+                const engine = scene.getEngine();
+                engine.getDeltaTime = () => 100;
+                scene.meshes.forEach((mesh) => (mesh.layerMask = 0));
+                const walkers = scene.meshes.filter(({ name }) => name === "walker");
+                const [outlines, path] = [new Set(), []];
+                let lowest = Infinity;
+                for (let still = 0; still < 30 && path.length < 600; ) {
+                    scene.onBeforeAnimationsObservable.notifyObservers(scene);
+                    scene.onBeforeRenderObservable.notifyObservers(scene);
+                    await new Promise((resolve) => setTimeout(resolve));
+                    const before = path.at(-1);
+                    path.push(walkers[0].position.clone());
+                    still = before?.equalsWithEpsilon(path.at(-1), 0.1) ? still + 1 : 0;
+                    lowest = Math.min(lowest, ...walkers.map(({ position }) => position.y));
+                    outlines.add(scene.meshes.find(({ material }) => material?.wireframe));
+                }
+                const [{ x, z }, meshes] = [path.at(-1), scene.meshes.length];
+                const spread = Math.max(...walkers.map(({ position }) => position.subtract(path.at(-1)).length()));
+                return { x, z, lowest, spread, meshes, builds: outlines.size };
+            });
+        const across = await walk();
+        expect([across.x, across.z]).toEqual([expect.closeTo(34, -0.7), expect.closeTo(0, -0.7)]);
+        expect(across.lowest).toBeGreaterThan(0);
+        expect(across.spread).toBeLessThan(6);
+        expect(across.builds).toBeGreaterThan(2);
+        // The terrain, the lake, six walkers and one outline.
+        expect(across.meshes).toBe(9);
+
+        // A click on the water leads to its shore.
+        const [x, y] = await frame.evaluate(() => {
+            const engine = scene.getEngine();
+            engine.setHardwareScalingLevel(1);
+            Object.assign(scene.activeCamera, { alpha: 0, beta: 0.8 });
+            scene.updateTransformMatrix(true);
+            const viewport = new BABYLON.Viewport(0, 0, engine.getRenderWidth(), engine.getRenderHeight());
+            const [bed, same] = [new BABYLON.Vector3(8, -2, 0), BABYLON.Matrix.Identity()];
+            return BABYLON.Vector3.Project(bed, same, scene.getTransformMatrix(), viewport).asArray();
+        });
+        const box = await page.locator("iframe").boundingBox();
+        await page.mouse.click(box.x + x, box.y + y);
+        const ashore = await walk();
+        expect(Math.hypot(ashore.x, ashore.z)).toBeLessThan(25);
+        expect(ashore.lowest).toBeGreaterThan(0);
+    },
+
     async sculpt(page, frame) {
         const press = (name) => frame.getByRole("button", { name }).dispatchEvent("click");
         await frame.evaluate(() => scene.getEngine().setHardwareScalingLevel(1));
