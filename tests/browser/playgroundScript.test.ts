@@ -94,7 +94,7 @@ const trials = {
                 const walkers = scene.meshes.filter(({ name }) => name === "walker");
                 const [outlines, path] = [new Set(), []];
                 let lowest = Infinity;
-                for (let still = 0; still < 30 && path.length < 600; ) {
+                for (let still = 0; still < 30 && path.length < 600;) {
                     scene.onBeforeAnimationsObservable.notifyObservers(scene);
                     scene.onBeforeRenderObservable.notifyObservers(scene);
                     await new Promise((resolve) => setTimeout(resolve));

@@ -1,6 +1,5 @@
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Box } from "../../core/box.js";
-import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import type { Surface } from "../surface/surface.js";
 
 /** The lowest and the highest corner of a box, in world space. */
@@ -14,7 +13,7 @@ const mostCells = 128;
 
 /** The box around the ground over an area of level 0's samples, as a coarse level has it. */
 export function surveyAsync(surface: Surface, area: Box): Promise<IGroundBounds> {
-    const { source, signal, report } = surface;
+    const { source } = surface;
     const cells = Math.max(area.size(0), area.size(1)) - 1;
     const level = Math.max(Math.ceil(Math.log2(cells / mostCells)), 0);
     // Rounded down, since a level's last sample can lie beyond the source's edge.
@@ -32,5 +31,5 @@ export function surveyAsync(surface: Surface, area: Box): Promise<IGroundBounds>
         ].map((corner) => surface.mapping.toWorld(corner, new Vector3()));
         return { min: Vector3.Minimize(first, last), max: Vector3.Maximize(first, last) };
     };
-    return withBoxLoadedAsync(source, level, box, signal, measure, report);
+    return surface.withBoxAsync(level, box, measure);
 }

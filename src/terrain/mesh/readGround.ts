@@ -1,5 +1,4 @@
 import { Box, copyBox } from "../../core/box.js";
-import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import type { Surface } from "../surface/surface.js";
 import type { IPiece } from "./piece.js";
 
@@ -18,10 +17,11 @@ const samplesPerRead = 2048;
 
 /** Reads a piece's heights and holes as they are at one moment, though it takes many tasks. */
 export async function readGroundAsync(
-    { source, signal, report }: Surface,
+    surface: Surface,
     { level, boxes }: IPiece,
     pauseAsync: () => Promise<void>,
 ): Promise<IGroundGrid[]> {
+    const { source, signal } = surface;
     const grids = boxes.map((cells) => {
         const samples = scaled(cells, 1, 1, 2).intersectInPlace(source.extent(level));
         const { cellCount } = samples;
@@ -37,7 +37,7 @@ export async function readGroundAsync(
             source.read(level, part, values);
             return copyBox(values, part, heights, samples);
         };
-        return withBoxLoadedAsync(source, level, part, signal, read, report);
+        return surface.withBoxAsync(level, part, read);
     };
     const changes: Box[] = [];
     const stopListening = source.onChange((box) => changes.push(scaled(box, 2 ** -level, 2, 2)));

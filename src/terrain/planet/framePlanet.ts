@@ -4,7 +4,6 @@ import { Matrix, Quaternion, Vector3 } from "@babylonjs/core/Maths/math.vector.j
 import { Box } from "../../core/box.js";
 import { check } from "../../core/checks.js";
 import { clamp } from "../../core/clamp.js";
-import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import { faceCount } from "../../core/planet/cube.js";
 import { latitudeOf, longitudeOf, lonLatToUp } from "../../core/planet/ellipsoid.js";
 import { focusPosition } from "../../runtime/focus.js";
@@ -75,7 +74,11 @@ function rollUpTo(camera: TargetCamera, up: Vector3): void {
 }
 
 /** As a coarse level has it. */
-async function findHighestAsync({ source, signal, report, mapping: { cube } }: PlanetSurface): Promise<number> {
+async function findHighestAsync(surface: PlanetSurface): Promise<number> {
+    const {
+        source,
+        mapping: { cube },
+    } = surface;
     const level = Math.log2(cube.cells / surveyCells);
     const highests = Array.from({ length: faceCount }, (_, face) => {
         const box = cube.boxToRef(face, level, 0, true, new Box());
@@ -84,7 +87,7 @@ async function findHighestAsync({ source, signal, report, mapping: { cube } }: P
             source.read(level, box, heights);
             return Math.max(...heights);
         };
-        return withBoxLoadedAsync(source, level, box, signal, measure, report);
+        return surface.withBoxAsync(level, box, measure);
     });
     return Math.max(...(await Promise.all(highests)));
 }

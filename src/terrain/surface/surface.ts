@@ -172,7 +172,12 @@ export class Surface {
             source.read(0, cell, this.found.cell.corners);
             return use();
         };
-        return withBoxLoadedAsync(source, 0, cell, signal, readAndUse, this.report);
+        return this.withBoxAsync(0, cell, readAndUse);
+    }
+
+    /** Loads a box of one level, and calls `use` while it is there. */
+    public withBoxAsync<T>(level: number, box: Box, use: () => T): Promise<T> {
+        return withBoxLoadedAsync(this.source, level, box, this.signal, use, this.report);
     }
 
     /**
