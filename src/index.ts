@@ -30,6 +30,16 @@ export {
     type ITileSource,
     type ITileSourceOptions,
 } from "./sources/tiles/userTiles.js";
+export type {
+    IOpenVectorsOptions,
+    IVectorFeature,
+    IVectorStyle,
+    VectorColor,
+    VectorStyling,
+    VectorWidth,
+} from "./sources/vectors/vectorOptions.js";
+export { OpenVectorsAsync } from "./terrain/vectors/openVectors.js";
+export type { IPickVectorsOptions, IVectorSource } from "./terrain/vectors/vectorTypes.js";
 export * from "./blocks/index.js";
 export { LoadGraphAsync } from "./terrain/loadGraph.js";
 export { ClipmapManager, type IClipmapManagerStats, type IClipmapStats } from "./runtime/clipmapManager.js";

@@ -1,7 +1,7 @@
 import { Box } from "./box.js";
 import type { IPendingEdits } from "./edits/callQueue.js";
 import { Source } from "./source.js";
-import type { ILease, ILeaseListener, ISourcePose, Samples, SourceShape } from "./source.js";
+import type { ChangeListener, ILease, ILeaseListener, ISourcePose, Samples, SourceShape } from "./source.js";
 
 /** How a source of points can be finer than the one that it lies over. */
 interface IRefinement {
@@ -51,8 +51,8 @@ export class DerivedSource extends Source {
         this.base.read(level - this.refinement.levels, box, target);
     }
 
-    public onChange(listener: (box: Box) => void): () => void {
-        return this.base.onChange((box) => listener(this.fromBase(box)));
+    public onChange(listener: ChangeListener): () => void {
+        return this.base.onChange((box, level) => listener(this.fromBase(box), level));
     }
 
     public override getPose(): ISourcePose | undefined {

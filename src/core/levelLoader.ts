@@ -39,7 +39,7 @@ export class LevelLoader implements IQueuedLevel {
             canStart: (slab) => this.isAtHand(slab),
             fill: (chunk) => this.isAtHand(chunk) && this.send(chunk),
         });
-        this.stopListening = source.onChange((box) => this.markStale(box));
+        this.stopListening = source.onChange((box, only = level) => only === level && this.markStale(box));
     }
 
     public get isComplete(): boolean {

@@ -75,6 +75,9 @@ export interface ILease {
     release(): void;
 }
 
+/** Hears of a box of level 0. With a `level`, only that level's samples have changed there. */
+export type ChangeListener = (box: Box, level?: number) => void;
+
 /** What a source is, apart from its samples. `Source` says what each member is, and has the defaults. */
 export type SourceShape = Pick<Source, "kind" | "width" | "height" | "spacing" | "placement" | "tileSize"> &
     Partial<Pick<Source, "format" | "wraps" | "georeference" | "body" | "addedLevels" | "spacingAliases" | "preload">>;
@@ -167,10 +170,13 @@ export abstract class Source implements IClipmapSource {
      * Tells `listener` of each box of level 0 whose samples change, and with them those that they feed at coarser levels.
      * Returns what stops that.
      */
-    public abstract onChange(listener: (box: Box) => void): () => void;
+    public abstract onChange(listener: ChangeListener): () => void;
 
     /** For imagery or data from a file: the same where its map puts it in the world of `heights`, if they share one. */
     public alignByMap?(heights: Source): Source | null;
+
+    /** For a source that has no grid of its own: the same on that of a ground's heights. The caller disposes it. */
+    public layOn?(heights: Source, isRightHanded: boolean): Source;
 
     /** Whether shaders know every sample to be 0, and read none. */
     public isBlank?(): boolean;

@@ -1,8 +1,7 @@
 import { check } from "../core/checks.js";
 import type { SourceKind } from "../core/source.js";
-import { abortable, backOff, importAsync, sleepAsync } from "./async.js";
+import { importAsync } from "./async.js";
 import { Cache } from "./cache.js";
-import { rephrase, TransientError } from "./errors.js";
 import { readAs, withChannel } from "./formats/bands.js";
 import { withColorCheck } from "./formats/colors.js";
 import { checkFractions, checkValueOptions, conversionOf, stretchesFloats } from "./formats/conversion.js";
@@ -21,6 +20,7 @@ import { Pyramid } from "./levels/pyramid.js";
 import { RasterSource } from "./levels/rasterSource.js";
 import type { IOpenHeightsOptions, IOpenImageryOptions } from "./openOptions.js";
 import type { ServiceInput } from "./services/openService.js";
+import { tryToOpenAsync } from "./tryToOpen.js";
 
 type Options = IOpenHeightsOptions & IOpenImageryOptions;
 
@@ -28,9 +28,6 @@ interface IOpened {
     readonly raster: IRaster;
     readonly conversion: IConversion;
 }
-
-/** Opening gives up after this many passing faults, so that a wrong address is soon reported. */
-const mostTries = 4;
 
 export async function openSourceAsync(
     kind: SourceKind,
@@ -79,17 +76,7 @@ export async function openSourceAsync(
                 : null;
         return new RasterSource(shape, pyramid, name, cache, maps?.alignMaps);
     };
-    for (let tries = 1; ; tries++) {
-        try {
-            return await abortable(openAsync(), signal);
-        } catch (error) {
-            signal?.throwIfAborted();
-            if (!(error instanceof TransientError) || tries === mostTries) {
-                throw rephrase(error, (message) => `Cannot open ${name}. ${message}`);
-            }
-            await sleepAsync(backOff(tries, Infinity), signal);
-        }
-    }
+    return tryToOpenAsync(name, openAsync, signal);
 }
 
 function rasterOfSnapshot(snapshot: Snapshot, { channel }: Options): IRaster {

@@ -296,7 +296,8 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
             `a source of ${wanted ?? "imagery or data"}`,
             kind,
         );
-        return this.form.align(option, source as Source);
+        const laid = (source as Source).layOn?.(this.form.heights, this.scene.useRightHandedSystem);
+        return laid ?? this.form.align(option, source as Source);
     }
 
     /** Frees the meshes, the clipmaps and the default material. Sources and your own materials are left alone. */

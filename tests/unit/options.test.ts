@@ -13,6 +13,7 @@ const calls = {
     OpenHeightsAsync: [new Blob()],
     OpenImageryAsync: [new Blob()],
     OpenDataMapAsync: [new Blob()],
+    OpenVectorsAsync: [new Blob()],
     BakeDistanceField: triangle,
     BakeDistanceFieldAsync: triangle,
     CreateHeightsShape: [roughHeights(9)],

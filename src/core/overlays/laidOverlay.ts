@@ -49,6 +49,11 @@ export class LaidOverlay {
         return Math.max(0, level + this.levelShift);
     }
 
+    /** The grid's level that is drawn from one of the source's, unless there are several. */
+    public onlyLevelFrom(own?: number): number | undefined {
+        return own || (own === 0 && this.levelShift === 0) ? own - this.levelShift : undefined;
+    }
+
     /** Where a position in the texels of a level of the grid lies in those of the source's level `own`. */
     public place(axis: number, position: number, level: number, own: number): number {
         return (this.fit.offset[axis] + this.fit.scale[axis] * position * 2 ** level) / 2 ** own;

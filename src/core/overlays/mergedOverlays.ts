@@ -1,7 +1,14 @@
 import { Box } from "../box.js";
 import { toError } from "../checks.js";
 import { listen } from "../listen.js";
-import { Source, type ILease, type ILeaseListener, type Samples, type SourceShape } from "../source.js";
+import {
+    Source,
+    type ChangeListener,
+    type ILease,
+    type ILeaseListener,
+    type Samples,
+    type SourceShape,
+} from "../source.js";
 import { linearToSrgb, srgbToLinear } from "../srgb.js";
 import { LaidOverlay } from "./laidOverlay.js";
 import { fitOnGrid } from "./overlayGrid.js";
@@ -29,7 +36,7 @@ const dimmed = Uint8Array.from({ length: 65536 }, (_, at) => linearToSrgb((srgbT
 export class MergedOverlays extends Source {
     private overlays: LaidOverlay[] = [];
     private readonly leases = new Set<OverlayLease>();
-    private readonly listeners = new Set<(box: Box) => void>();
+    private readonly listeners = new Set<ChangeListener>();
     private readonly stopListening = new Map<LaidOverlay, () => void>();
     /** For each overlay and level, around what was drawn without a tile that had failed. */
     private readonly owed = new WeakMap<LaidOverlay, Box[]>();
@@ -105,7 +112,7 @@ export class MergedOverlays extends Source {
         }
     }
 
-    public onChange(listener: (box: Box) => void): () => void {
+    public onChange(listener: ChangeListener): () => void {
         return listen(this.listeners, listener);
     }
 
@@ -118,7 +125,9 @@ export class MergedOverlays extends Source {
         const overlay = new LaidOverlay(source, fitOnGrid(source, this, this.isRightHanded), [this.width, this.height]);
         this.stopListening.set(
             overlay,
-            source.onChange((box) => this.tell(overlay.fromSource(box, 1))),
+            source.onChange((box, own) =>
+                this.tell(overlay.fromSource(box, 2 ** (own ?? 0)), overlay.onlyLevelFrom(own)),
+            ),
         );
         this.owed.set(overlay, []);
         return overlay;
@@ -162,8 +171,8 @@ export class MergedOverlays extends Source {
         }
     }
 
-    private tell(box: Box): void {
-        this.listeners.forEach((listener) => listener(box));
+    private tell(box: Box, level?: number): void {
+        this.listeners.forEach((listener) => listener(box, level));
     }
 }
 

@@ -21,14 +21,24 @@ export function gridFor(heights: Source, overlays: readonly Source[]): SourceSha
         const { body, width, height, spacing, placement } = finest;
         return { ...shared, body, width, height, spacing, placement };
     }
+    return { ...shared, ...halvedGrid(heights, Math.ceil(Math.log2(areaOf(heights) / areaOf(finest)) / 2 - slack)) };
+}
+
+/** Texels whose corners lie on a flat terrain's samples, with their spacing halved so many times, as far as it can be. */
+export function halvedGrid(heights: Source, wanted: number): Omit<SourceShape, "tileSize"> {
     const cells = [heights.width - 1, heights.height - 1];
-    const wanted = Math.ceil(Math.log2(areaOf(heights) / areaOf(finest)) / 2 - slack);
     const most = cells[0] < Infinity ? Math.floor(Math.log2(mostTexels / Math.max(...cells))) : mostEndlessLevels;
     const scale = 2 ** clamp(wanted, -4, most);
     const spacing = { x: heights.spacing.x / scale, z: heights.spacing.z / scale };
     const [width, height] = cells.map((count) => Math.ceil(count * scale));
     const { x, z, isMap } = heights.placement;
-    return { ...shared, width, height, spacing, placement: { x: x + spacing.x / 2, z: z + spacing.z / 2, isMap } };
+    return {
+        kind: "imagery",
+        width,
+        height,
+        spacing,
+        placement: { x: x + spacing.x / 2, z: z + spacing.z / 2, isMap },
+    };
 }
 
 export function fitOnGrid(overlay: Source, grid: Source, isRightHanded: boolean): IGridFit {

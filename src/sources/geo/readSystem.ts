@@ -60,7 +60,7 @@ export async function systemOfKeysAsync(keys: GeoKeys): Promise<IReadSystem> {
 }
 
 /** @param unit Metres or degrees in a unit of the map, where the file overrides the code's own. */
-async function systemOfCodeAsync(epsg: number, isDegrees: boolean, unit?: number): Promise<IMapSystem> {
+export async function systemOfCodeAsync(epsg: number, isDegrees: boolean, unit?: number): Promise<IMapSystem> {
     const plain = { epsg, metresPerUnit: isDegrees ? null : (unit ?? 1) };
     if (plainDegreeCodes.includes(epsg) || mercatorCodes.includes(epsg)) {
         return plain;

@@ -1,0 +1,106 @@
+import { check, toError } from "../../core/checks.js";
+import { featureName } from "./features/featureName.js";
+import type { FeatureSet } from "./features/featureSet.js";
+import { checkIsStyle, furthest, noLength, reachWith, toPaint, type ILength, type IPaint } from "./paint.js";
+import { forEachInSlicesAsync } from "./slices.js";
+import type { IFeatureSupply } from "./supply.js";
+import type { IVectorFeature, IVectorStyle, VectorStyling } from "./vectorOptions.js";
+
+/** How the features of one set look. */
+export interface IStyledSet {
+    readonly set: FeatureSet;
+    /** The furthest that any is drawn beyond its geometry. */
+    readonly reach: ILength;
+    paintOf(feature: number): IPaint | null;
+}
+
+interface IOverride {
+    readonly feature: IVectorFeature;
+    readonly style: IVectorStyle;
+    readonly paint: IPaint | null;
+}
+
+/** One styling of a supply's features, and the styles that single features have over it. */
+export class Styler {
+    private readonly styled = new WeakMap<FeatureSet, Promise<Omit<IStyledSet, "set">>>();
+    private readonly overrides = new Map<unknown, IOverride>();
+    private overridesReach = noLength;
+
+    public constructor(
+        private readonly supply: IFeatureSupply,
+        private readonly styling: VectorStyling,
+    ) {}
+
+    /** Refuses a bad styling before there are any features to try it on. */
+    public static Check(styling: VectorStyling): void {
+        if (typeof styling !== "function") {
+            toPaint(styling);
+        }
+    }
+
+    /** The function is called once for each feature of a set. */
+    public async styleAsync(set: FeatureSet, signal?: AbortSignal): Promise<IStyledSet> {
+        if (!this.styled.has(set)) {
+            this.styled.set(set, this.paintAllAsync(set, signal));
+        }
+        const { reach, paintOf } = await this.styled.get(set)!;
+        const { overrides, supply } = this;
+        return {
+            set,
+            reach: furthest([reach, this.overridesReach]),
+            paintOf(index) {
+                const override = overrides.size > 0 && overrides.get(supply.keyOf(set.features[index]));
+                return override ? override.paint : paintOf(index);
+            },
+        };
+    }
+
+    /** Lays a style over a feature's own, or takes that off. Gives how far the feature reached before, or does now. */
+    public override(feature: IVectorFeature, style: IVectorStyle | null): ILength {
+        const key = feature ? this.supply.keyOf(feature) : undefined;
+        check(key !== undefined, "feature", "one from this source's pickAsync or features", feature);
+        if (style !== null) {
+            checkIsStyle(style);
+        }
+        const own = this.paintOf(feature);
+        const before = this.overrides.get(key)?.paint ?? own;
+        const paint = style ? this.paintOf(feature, style) : own;
+        if (style) {
+            this.overrides.set(key, { feature, style: { ...style }, paint });
+            this.overridesReach = reachWith(this.overridesReach, paint);
+        } else {
+            this.overrides.delete(key);
+        }
+        return reachWith(reachWith(noLength, before), paint);
+    }
+
+    public takeOverrides(other: Styler): void {
+        other.overrides.forEach(({ feature, style }) => this.override(feature, style));
+    }
+
+    private async paintAllAsync({ features }: FeatureSet, signal?: AbortSignal): Promise<Omit<IStyledSet, "set">> {
+        if (typeof this.styling !== "function") {
+            const paint = toPaint(this.styling);
+            return { reach: reachWith(noLength, paint), paintOf: () => paint };
+        }
+        const paints: (IPaint | null)[] = [];
+        let reach = noLength;
+        const paint = (at: number): unknown => (reach = reachWith(reach, (paints[at] = this.paintOf(features[at]))));
+        await forEachInSlicesAsync(features.length, paint, signal);
+        return { reach, paintOf: (index) => paints[index] };
+    }
+
+    private paintOf(feature: IVectorFeature, over?: IVectorStyle): IPaint | null {
+        const { styling } = this;
+        try {
+            // There is nothing to draw, and a function would trip over the missing geometry.
+            const style = !feature.geometry ? null : typeof styling === "function" ? styling(feature) : styling;
+            if (style !== null) {
+                checkIsStyle(style, "The function's result, if not null,");
+            }
+            return over ? toPaint({ ...style, ...over }) : style && toPaint(style);
+        } catch (thrown) {
+            throw new Error(`Cannot style ${featureName(feature)}. ${toError(thrown).message}`, { cause: thrown });
+        }
+    }
+}

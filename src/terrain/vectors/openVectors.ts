@@ -1,0 +1,13 @@
+import { checkOptions } from "../../core/checks.js";
+import type { IOpenVectorsOptions } from "../../sources/vectors/vectorOptions.js";
+import type { IVectorSource } from "./vectorTypes.js";
+
+/** Opens GeoJSON: an object, its text, a URL, a file or its bytes. */
+export async function OpenVectorsAsync(
+    input: object | string,
+    options: IOpenVectorsOptions = {},
+): Promise<IVectorSource> {
+    checkOptions(options);
+    const { openVectorsAsync } = await import(/* webpackChunkName: "vectors" */ "./groundVectors.js");
+    return openVectorsAsync(input, options);
+}
