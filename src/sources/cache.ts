@@ -68,7 +68,7 @@ const entryOverhead = 1024;
  * Makes `load` run once for each key, however many ask. A load is as urgent as any who asked, and is aborted when
  * all have given up. A failure is forgotten, and a result stays while the cache has room.
  */
-export function cached<T extends ArrayBufferView | null, Key = number>(
+export function cached<T extends { readonly byteLength: number } | null, Key = number>(
     cache: Cache,
     load: (key: Key, signal: AbortSignal) => Promise<T>,
 ): (key: Key, signal?: AbortSignal) => Promise<T> {

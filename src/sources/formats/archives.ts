@@ -1,4 +1,4 @@
-import { unzipSync, ZipPassThrough } from "fflate";
+import { gunzipSync, unzipSync, ZipPassThrough } from "fflate";
 import { checkBytes } from "./limits.js";
 
 export function zipNames(archive: Uint8Array): string[] {
@@ -17,6 +17,10 @@ export function unzipOne(archive: Uint8Array, name: string, maxBytes: number): U
     return checked(unzipSync(archive, { filter })[name], zipChecksums(archive));
 }
 
+export function gunzip(bytes: Uint8Array): Uint8Array {
+    return checked(gunzipSync(bytes), [new DataView(bytes.buffer, bytes.byteOffset).getUint32(bytes.length - 8, true)]);
+}
+
 /** The checksums in an archive's directory, from the last. */
 function* zipChecksums(archive: Uint8Array): Iterable<number> {
     const view = new DataView(archive.buffer, archive.byteOffset);
@@ -28,7 +32,7 @@ function* zipChecksums(archive: Uint8Array): Iterable<number> {
 }
 
 /** fflate does not look at checksums, so damage would pass for data. */
-export function checked(unpacked: Uint8Array, checksums: Iterable<number>): Uint8Array {
+function checked(unpacked: Uint8Array, checksums: Iterable<number>): Uint8Array {
     const summer = Object.assign(new ZipPassThrough(""), { ondata() {} });
     summer.push(unpacked, true);
     for (const checksum of checksums) {

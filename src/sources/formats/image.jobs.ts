@@ -1,6 +1,5 @@
-import { gunzipSync } from "fflate";
 import { isSideFile, onlyRaster, stemOf } from "../io/names.js";
-import { checked, unzipOne, zipNames } from "./archives.js";
+import { gunzip, unzipOne, zipNames } from "./archives.js";
 import { decodeAsc } from "./asc.js";
 import { withColorCheck } from "./colors.js";
 import { inflatesNatively } from "./inflate.js";
@@ -38,7 +37,7 @@ export function gzip({ bytes, maxBytes }: { bytes: Bytes; maxBytes: number }): I
     }
     const view = new DataView(bytes.buffer);
     checkBytes("The unpacked file", view.getUint32(bytes.length - 4, true), maxBytes);
-    return { name: "", bytes: checked(gunzipSync(bytes), [view.getUint32(bytes.length - 8, true)]) };
+    return { name: "", bytes: gunzip(bytes) };
 }
 
 /** The one raster in an archive. */

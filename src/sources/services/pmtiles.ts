@@ -4,14 +4,14 @@ import { orDamagedAsync } from "../errors.js";
 import { encodingOfMetadata } from "../formats/samples.js";
 import { mercator, mercatorSide } from "../geo/mercator.js";
 import type { IBytes } from "../io/bytes.js";
-import type { ITileSet } from "./tiles.js";
+import { layersOfMetadata, type ITileSet } from "./tiles.js";
 
 /** Up to this zoom, the whole world has few enough tiles to look through. */
 const lastSmallZoom = 4;
 /** The format's own limit. */
 const deepestDirectory = 3;
 
-export async function openPmTilesAsync(bytes: IBytes): Promise<ITileSet> {
+export async function openPmTilesAsync(bytes: IBytes, wantsVectors = false): Promise<ITileSet> {
     // Tiles that are wanted together would each fetch the directory that lists them.
     const readOnceAsync = cached(new Cache(0), (range: string, signal) => {
         const [offset, length] = range.split(" ").map(Number);
@@ -26,11 +26,7 @@ export async function openPmTilesAsync(bytes: IBytes): Promise<ITileSet> {
     // The default cache would keep a failed request for ever.
     const archive = new PMTiles(source, new ResolvedValueCache());
     const header = await orDamagedAsync("The PMTiles header", archive.getHeader());
-    if (![TileType.Png, TileType.Jpeg, TileType.Webp, TileType.Unknown].includes(header.tileType)) {
-        throw new Error(
-            `Its tiles are ${TileType[header.tileType]?.toUpperCase() ?? "of an unknown type"}, and they must be PNG, JPEG or WebP.`,
-        );
-    }
+    checkType(header.tileType, wantsVectors);
     const metadata = header.jsonMetadataLength
         ? await orDamagedAsync("The PMTiles metadata", archive.getMetadata())
         : null;
@@ -44,11 +40,23 @@ export async function openPmTilesAsync(bytes: IBytes): Promise<ITileSet> {
         ...{ minZoom, maxZoom, bounds },
         center: isStated || centerLon || centerLat ? [centerLon, centerLat] : undefined,
         encoding: encodingOfMetadata(metadata),
+        layers: layersOfMetadata(metadata),
         async getAsync(zoom, x, y, signal) {
             const tile = await archive.getZxy(zoom, x, y, signal);
             return tile ? new Uint8Array(tile.data) : null;
         },
     };
+}
+
+function checkType(type: TileType, wantsVectors: boolean): void {
+    const [isImage, isVector] = [[TileType.Png, TileType.Jpeg, TileType.Webp].includes(type), type === TileType.Mvt];
+    if (type !== TileType.Unknown && !(wantsVectors ? isVector : isImage)) {
+        const name = TileType[type]?.toUpperCase() ?? "of an unknown type";
+        const cure = isImage ? " Use OpenImageryAsync." : isVector ? " Use OpenVectorsAsync." : "";
+        throw new Error(
+            `Its tiles are ${name}, and they must be ${wantsVectors ? "MVT" : "PNG, JPEG or WebP"}.${cure}`,
+        );
+    }
 }
 
 /** The bounds of the tiles of the coarsest zoom, which come first in the directories. */

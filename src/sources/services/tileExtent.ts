@@ -48,8 +48,8 @@ export function cellsUnder({ min, max }: Box, count: number): Box {
     return new Box().set(left, top, Math.max(right, left + 1), Math.max(bottom, top + 1));
 }
 
-/** The part of the world to use, and the point of most interest, as fractions of Web Mercator's square. */
-export function extentOf(tiles: ITileSet, minZoom: number, options: IOpenOptions): { extent: Box; middle: number[] } {
+/** Where there are tiles within bounds, as fractions of Web Mercator's square. */
+export function extentWithin(tiles: ITileSet, bounds?: readonly number[]): Box {
     let extent = new Box().set(0, 0, 1, 1);
     if (tiles.bounds) {
         // An archive's bounds are those that it was cut with, but it holds whole tiles.
@@ -57,12 +57,18 @@ export function extentOf(tiles: ITileSet, minZoom: number, options: IOpenOptions
         const { min, max } = cellsUnder(extentOfBounds(tiles.bounds), count);
         extent = shared(extent, new Box().set(min[0] / count, min[1] / count, max[0] / count, max[1] / count));
     }
-    if (options.bounds) {
-        extent = shared(extent, extentOfBounds(options.bounds));
+    if (bounds) {
+        extent = shared(extent, extentOfBounds(bounds));
     }
     if (extent.isEmpty) {
         throw new RangeError("There are no tiles within bounds.");
     }
+    return extent;
+}
+
+/** The part of the world to use, and the point of most interest, as fractions of Web Mercator's square. */
+export function extentOf(tiles: ITileSet, minZoom: number, options: IOpenOptions): { extent: Box; middle: number[] } {
+    const extent = extentWithin(tiles, options.bounds);
     const point = options.origin ?? tiles.center;
     const middle = point
         ? toFractions(originOnMap(point, { kind: "mercator", projection: mercator, crs: null }))

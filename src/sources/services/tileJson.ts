@@ -6,7 +6,7 @@ import type { IBytes } from "../io/bytes.js";
 import type { Fetcher } from "../io/fetcher.js";
 import { resolveUrl, templateOf } from "../io/urls.js";
 import { tileService } from "./tileService.js";
-import type { ITileSet } from "./tiles.js";
+import { layersOfMetadata, type ITileSet } from "./tiles.js";
 
 /** MBTiles, and the TileJSON that is made of it, gives lists as text. */
 function numbersOf(value: unknown): number[] {
@@ -41,6 +41,7 @@ export async function openTileJsonAsync(
         bounds: hasBounds ? bounds : undefined,
         center: center.length >= 2 && center.every(Number.isFinite) ? [center[0], center[1]] : undefined,
         encoding: encodingOfMetadata(json),
+        layers: layersOfMetadata(json),
     };
 }
 

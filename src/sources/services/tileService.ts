@@ -42,7 +42,9 @@ export function tileService(template: string, fetcher: Fetcher): ITileSet {
         try {
             const { bytes = null } = (await fetcher.getAsync({ url, checkSize, isFresh }, signal)) ?? {};
             const isPage = bytes && sniff(bytes) === "markup";
-            return isPage ? new Error(`Tile ${z}/${x}/${y} is HTML, XML or JSON, not an image.`) : bytes;
+            return isPage
+                ? new Error(`Tile ${z}/${x}/${y} is HTML, XML or JSON, not an image or a vector tile.`)
+                : bytes;
         } catch (error) {
             return error instanceof StatusError && error.status !== 401 ? error : Promise.reject(error);
         }

@@ -1,10 +1,14 @@
 import { check, checkPositive } from "../../core/checks.js";
+import { importAsync } from "../async.js";
 import { Fetcher } from "../io/fetcher.js";
 import { isUrl, nameOf, openBytesAsync } from "../io/input.js";
+import { templateOf } from "../io/urls.js";
+import type { ServiceInput } from "../services/openService.js";
 import { tryToOpenAsync } from "../tryToOpen.js";
 import { openGeoJsonFileAsync, openGeoJsonObjectAsync } from "./geojson/openGeoJson.js";
 import { vectorJobs } from "./runner.js";
 import type { IFeatureSupply } from "./supply.js";
+import { isTileFile, isTileJson } from "./tiles/isTiles.js";
 import type { IOpenVectorsOptions } from "./vectorOptions.js";
 
 type VectorFile = string | URL | Blob | ArrayBuffer | ArrayBufferView;
@@ -20,13 +24,25 @@ export async function openSupplyAsync(given: unknown, options: IOpenVectorsOptio
     checkPositive("spacing", spacing);
     const isObject = typeof given === "object" && given !== null && !(given instanceof Promise);
     check(isObject || (isUrl(given) && given !== ""), "The input", "GeoJSON, a URL, a Blob or a buffer", given);
-    const input = typeof given === "string" && /^\s*[[{]/.test(given) ? new Blob([given]) : given;
+    const text = isTileJson(given) ? JSON.stringify(given) : given;
+    const input = typeof text === "string" && /^\s*[[{]/.test(text) ? new Blob([text]) : text;
     const fetcher = new Fetcher(options);
     vectorJobs.preload();
     if (!isFile(input)) {
         return tryToOpenAsync("the GeoJSON", () => openGeoJsonObjectAsync(input, options), signal);
     }
-    const openFileAsync = async (): Promise<IFeatureSupply> =>
-        openGeoJsonFileAsync(await openBytesAsync(input, fetcher, signal), options);
+    const openTilesAsync = async (service: ServiceInput): Promise<IFeatureSupply> => {
+        const tiles = await importAsync(() => import(/* webpackChunkName: "vector-tiles" */ "./tiles/openTiles.js"));
+        return tiles.openTilesAsync(service, options, fetcher);
+    };
+    const url = isUrl(input) ? String(input) : null;
+    const template = url && !/^data:/i.test(url) && templateOf(url);
+    if (template) {
+        return tryToOpenAsync("the tile service", () => openTilesAsync(template), signal);
+    }
+    const openFileAsync = async (): Promise<IFeatureSupply> => {
+        const bytes = await openBytesAsync(input, fetcher, signal);
+        return isTileFile(bytes.head) ? openTilesAsync({ bytes, url }) : openGeoJsonFileAsync(bytes, options);
+    };
     return tryToOpenAsync(nameOf(input) || "the file", openFileAsync, signal);
 }

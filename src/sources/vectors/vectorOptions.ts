@@ -53,6 +53,16 @@ export interface IOpenVectorsOptions extends INetworkOptions {
     coordinates?: "world" | `EPSG:${number}`;
     /** The most metres across one of the finest texels. The default is an eighth of the heights' spacing, and at most 1. */
     spacing?: number;
+    /** The layers of vector tiles to use, from the bottom up. By default all, in the tiles' own order. */
+    layers?: readonly string[];
+    /** The property that is a feature's `id`, for vector tiles that have none. Restyling a feature of tiles needs one. */
+    idProperty?: string;
+    /** [west, south, east, north] in degrees. No vector tile outside them is asked for. */
+    bounds?: readonly [number, number, number, number];
+    /** The coarsest zoom of vector tiles to use. The default is what TileJSON or PMTiles says, or else 0. */
+    minZoom?: number;
+    /** The finest zoom of vector tiles to use, which finer levels are drawn from. The default is theirs, or else 14. */
+    maxZoom?: number;
     /** The most bytes of tiles to keep, besides those in use. The default is 64 MiB. */
     cacheBytes?: number;
     /** Cancels the opening. It has no effect on a source that is open. */

@@ -87,8 +87,9 @@ export class VectorSource extends Source {
     }
 
     public setFeatureStyle(feature: IVectorFeature, style: IVectorStyle | null): void {
+        // First, as a supply may refuse it.
+        const footprint = feature && this.supply.keyOf(feature) !== undefined ? this.supply.footprintOf(feature) : null;
         const reach = this.styler.override(feature, style);
-        const footprint = this.supply.footprintOf(feature);
         this.drawn.forEach((each) => each.redraw(footprint, reach));
     }
 

@@ -2,7 +2,10 @@ import { checkOptions } from "../../core/checks.js";
 import type { IOpenVectorsOptions } from "../../sources/vectors/vectorOptions.js";
 import type { IVectorSource } from "./vectorTypes.js";
 
-/** Opens GeoJSON: an object, its text, a URL, a file or its bytes. */
+/**
+ * Opens GeoJSON, or Mapbox vector tiles by their TileJSON or PMTiles archive: an object, its text, a URL, a file or its
+ * bytes. A URL with `{z}/{x}/{y}` in it is a service of vector tiles.
+ */
 export async function OpenVectorsAsync(
     input: object | string,
     options: IOpenVectorsOptions = {},

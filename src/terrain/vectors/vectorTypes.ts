@@ -15,7 +15,7 @@ export interface IPickVectorsOptions {
 
 /** Lines, polygons and points, for `addOverlay` or as a ground's `imagery`. They are drawn on each ground's own grid. */
 export interface IVectorSource extends IClipmapSource {
-    /** All features of GeoJSON, in its order. */
+    /** All features of GeoJSON, in its order. Empty for vector tiles. */
     readonly features: readonly IVectorFeature[];
     /** The features at a point of the world, topmost first, and then those beside it, nearest first. A miss finds none. */
     pickAsync(

@@ -34,22 +34,31 @@ export const pngs = [
     pngChunks(2, 3, true, 34, ["PLTE", [0, 0, 0, 9, 9, 9, 80, 80, 80, 99, 99, 99]], ["tRNS", [255, 0]]),
 ];
 
-/** An archive of `tile` alone, with nothing compressed. */
+/** An archive, by default of `tile` alone. `addresses` are in the order of their ids. */
 export function pmtiles({
     address = [0, 0, 0],
     addresses = [address],
     image = tile,
+    images = addresses.map(() => image),
+    metadata = { encoding: "terrarium" },
+    type = 2,
+    compression = 1,
     bounds = [-180, -85, 180, 85],
 } = {}) {
     const varint = (value) => (value < 128 ? [value] : [(value & 127) | 128, ...varint(value >> 7)]);
     const header = Buffer.alloc(127);
     const ids = addresses.map((each) => zxyToTileId(...each));
-    const columns = [(id, at) => id - (ids[at - 1] ?? 0), () => 1, () => image.length, (_, at) => (at ? 0 : 1)];
+    const columns = [
+        (id, at) => id - (ids[at - 1] ?? 0),
+        () => 1,
+        (_, at) => images[at].length,
+        (_, at) => (at ? 0 : 1),
+    ];
     const parts = [
         Buffer.from([ids.length, ...columns.flatMap((column) => ids.map(column))].flatMap(varint)),
-        Buffer.from('{"encoding":"terrarium"}'),
+        Buffer.from(JSON.stringify(metadata)),
         Buffer.of(),
-        Buffer.concat(ids.map(() => image)),
+        Buffer.concat(images),
     ];
     header.write("PMTiles\x03");
     parts.reduce((offset, { length }, index) => {
@@ -57,7 +66,7 @@ export function pmtiles({
         header.writeUInt32LE(length, 16 + 16 * index);
         return offset + length;
     }, header.length);
-    header.set([1, 1, 1, 2, addresses[0][0], addresses[0][0]], 96);
+    header.set([1, 1, compression, type, addresses[0][0], addresses.at(-1)[0]], 96);
     bounds.forEach((degrees, index) => header.writeInt32LE(degrees * 1e7, 102 + 4 * index));
     return Buffer.concat([header, ...parts]);
 }

@@ -1,0 +1,1 @@
+export { decodeTile } from "./decodeTile.js";
