@@ -1,5 +1,5 @@
 // A map viewer, over the Grand Canyon's public tiles
-// Drag to orbit, pan with the right button or two fingers, and scroll to zoom to the pointer. This needs a network.
+// Drag to orbit, pan with the right button, and scroll to zoom. Drop GeoJSON, and click a feature. Needs a network.
 export const createScene = async function () {
     await BABYLON.Tools.LoadScriptAsync("http://127.0.0.1:8080/dist/babylon-clipmaps.umd.js");
     const scene = new BABYLON.Scene(engine);
@@ -65,16 +65,90 @@ export const createScene = async function () {
         dot.position.set(camera.target.x, 4000, camera.target.z);
     });
 
-    const [panel, label, toggle, credit] = ["div", "label", "input", "small"].map((tag) => document.createElement(tag));
-    panel.style.cssText = "position: absolute; bottom: 0; padding: 6px; background: #000a; color: white";
-    toggle.type = "checkbox";
+    const create = (tag, properties) => Object.assign(document.createElement(tag), properties);
+    const status = create("div", { role: "status" });
+    status.style.cssText = "white-space: pre-wrap; overflow-wrap: anywhere; max-height: 40vh; overflow: auto";
+    let [overlay, chosen] = [];
+    let turn = 0;
+
+    const style = ({ geometry: { type } }) =>
+        type.endsWith("Polygon")
+            ? { color: "#ffd00050", outlineColor: "#ffd000", outlineWidth: "2px" }
+            : { color: "#ffd000", outlineColor: "#000", width: type.endsWith("Point") ? "10px" : "3px" };
+
+    async function openAsync(file) {
+        const mine = ++turn;
+        let vectors;
+        try {
+            status.textContent = `Opening ${file.name}`;
+            vectors = await CLIPMAPS.OpenVectorsAsync(file, { style });
+            if (mine !== turn) {
+                return vectors.dispose();
+            }
+            // The last file stays if this one lies elsewhere.
+            const added = terrain.addOverlay(`file ${mine}`, vectors);
+            overlay?.dispose();
+            overlay?.source.dispose();
+            [overlay, chosen] = [added, null];
+            status.textContent = `${file.name}: click a feature to see its properties.`;
+        } catch (error) {
+            vectors?.dispose();
+            status.textContent = mine === turn ? error.message : status.textContent;
+        }
+    }
+    canvas.ondragover = () => false;
+    canvas.ondrop = (event) => {
+        event.preventDefault();
+        [...event.dataTransfer.files].slice(0, 1).forEach(openAsync);
+    };
+
+    scene.onPointerObservable.add(async () => {
+        const vectors = overlay?.source;
+        const ray = scene.createPickingRay(scene.pointerX, scene.pointerY, null, camera);
+        const found = await vectors?.pickAsync(terrain, terrain.pickWithRay(ray)).catch((error) => error);
+        if (!vectors || vectors !== overlay.source) {
+            return;
+        }
+        if (found instanceof Error) {
+            status.textContent = found.message;
+            return;
+        }
+        if (chosen) {
+            vectors.setFeatureStyle(chosen, null);
+        }
+        [chosen] = found;
+        status.textContent = "";
+        if (chosen) {
+            const lines = Object.entries(chosen.properties).map(
+                ([name, value]) => `${name}: ${typeof value === "string" ? value : JSON.stringify(value)}`,
+            );
+            status.textContent = lines.join("\n") || "It has no properties.";
+            vectors.setFeatureStyle(chosen, { outlineColor: "#00e0ff", outlineWidth: "3px", order: 1 });
+        }
+    }, BABYLON.PointerEventTypes.POINTERTAP);
+
+    const toggle = create("input", { type: "checkbox" });
     toggle.onchange = () =>
         (camera.mode = BABYLON.Camera[toggle.checked ? "ORTHOGRAPHIC_CAMERA" : "PERSPECTIVE_CAMERA"]);
-    credit.textContent =
-        "Heights: Mapzen Terrain Tiles, from USGS 3DEP and SRTM. Imagery: USDA, USGS The National Map.";
+    const chooser = create("input", { type: "file" });
+    chooser.onchange = () => {
+        [...chooser.files].forEach(openAsync);
+        chooser.value = "";
+    };
+    const button = create("button", { textContent: "Open GeoJSON…", onclick: () => chooser.click() });
+    const credit = create("small", {
+        textContent: " Heights: Mapzen Terrain Tiles, from USGS 3DEP and SRTM. Imagery: USDA, USGS The National Map.",
+    });
+    const label = create("label");
     label.append(toggle, " Orthographic ");
-    panel.append(label, credit);
+    const panel = create("div", { ondragover: canvas.ondragover, ondrop: canvas.ondrop });
+    panel.style.cssText = "position: absolute; bottom: 0; padding: 6px; background: #000a; color: white";
+    panel.append(status, label, button, credit);
     canvas.after(panel);
-    scene.onDisposeObservable.add(() => panel.remove());
+    scene.onDisposeObservable.add(() => {
+        panel.remove();
+        canvas.ondragover = canvas.ondrop = null;
+        overlay?.source.dispose();
+    });
     return scene;
 };

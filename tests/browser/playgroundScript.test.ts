@@ -61,9 +61,41 @@ const trials = {
         expect(await clipmaps()).toBe(1);
     },
 
-    async "map-viewer"(page, frame) {
+    async "map-viewer"(page, frame, backEnd) {
+        const drop = async (text, message) => {
+            await frame.evaluate((text) => {
+                const dataTransfer = new DataTransfer();
+                dataTransfer.items.add(new File([text], "park.geojson"));
+                canvas.dispatchEvent(new DragEvent("drop", { dataTransfer, cancelable: true }));
+            }, text);
+            await frame.waitForFunction(
+                (message) => document.querySelector("[role=status]").textContent.includes(message),
+                message,
+                { polling: 20 },
+            );
+        };
+        const ring = [
+            [-112.13, 36.07],
+            [-112.07, 36.08],
+            [-112.09, 36.14],
+            [-112.13, 36.07],
+        ];
+        const properties = { name: "<img src=x> ü", uses: ["walking"] };
+        const geometry = { type: "Polygon", coordinates: [ring] };
+        await drop(JSON.stringify({ type: "Feature", properties, geometry }), "click a feature");
+        await drop('{ "type": "Point", "coordinates": [8, 47] }', "none is on the terrain");
+        await drop("{ broken", "Cannot open park.geojson");
         await frame.evaluate(() => scene.getEngine().setHardwareScalingLevel(1));
         const { x, y, width, height } = await page.locator("iframe").boundingBox();
+        await frame.getByRole("status").evaluate(({ parentNode }) => (parentNode.style.pointerEvents = "none"));
+        await page.mouse.click(x + width / 2, y + height / 2);
+        await frame.waitForFunction(() => /^name/.test(document.querySelector("[role=status]").textContent), null, {
+            polling: 20,
+        });
+        expect(await frame.getByRole("status").textContent()).toBe('name: <img src=x> ü\nuses: ["walking"]');
+        await expectPicture(frame, "example-map-viewer-overlay", backEnd);
+
+        await frame.evaluate(() => scene.getEngine().setHardwareScalingLevel(1));
         await page.mouse.move(x + 0.3 * width, y + 0.4 * height);
         const underPointer = () =>
             frame.evaluate(() => {
@@ -177,7 +209,7 @@ describe.each(["webgl2", "webgpu"])("the script page on %s", (backEnd) => {
         const frame = await resultFrame(page);
         await expectPicture(frame, `example-${name}`, backEnd);
         expect(await page.innerText("#keys")).toMatch(/^Drag/);
-        await trials[name]?.(page, frame);
+        await trials[name]?.(page, frame, backEnd);
     });
 
     test("imports packages, and shows errors with their lines while typing goes on", async () => {
