@@ -51,6 +51,7 @@ export type { IAtmosphere } from "./terrain/planet/atmosphere/addon.js";
 export { PlanetAtmosphere, type IPlanetAtmosphereOptions } from "./terrain/planet/atmosphere/planetAtmosphere.js";
 export { ClipmapPlanet, type IClipmapPlanetOptions } from "./terrain/planet/clipmapPlanet.js";
 export type { PlanetBrush } from "./terrain/planet/planetBrush.js";
+export type { PlanetSplinePoint } from "./terrain/planet/planetSplinePoint.js";
 export { ClipmapTerrain, type IClipmapTerrainOptions } from "./terrain/clipmapTerrain.js";
 export type { IOverlayOptions, TerrainOverlay } from "./terrain/overlays/terrainOverlay.js";
 export type { IClipmapTerrainStats } from "./terrain/terrainViews.js";
@@ -60,6 +61,7 @@ export type { IMeshSize, ITerrainMeshOptions, PlanetMeshOptions } from "./terrai
 export type { ITerrainRetention } from "./terrain/surface/retention.js";
 export type { ITerrainBrush, ITerrainRectangle } from "./terrain/surface/stamps.js";
 export type { ILoadEditsOptions, TerrainEdits } from "./terrain/surface/terrainEdits.js";
+export type { ISplineOptions, ISplinePoint, TerrainSpline } from "./terrain/surface/terrainSpline.js";
 export type { ILayerRule } from "./core/layers/rules.js";
 export type { ILayerBitmap, ILayerImages, LayerImage } from "./terrain/layers/layerImages.js";
 export type { ISplatMap, ITerrainLayer, ITerrainLayersOptions } from "./terrain/layers/layerOptions.js";

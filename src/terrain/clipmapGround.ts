@@ -54,7 +54,7 @@ export interface IGroundForm {
 }
 
 /** What a `ClipmapTerrain` and a `ClipmapPlanet` share: nested rings that follow the focus and morph into each other. */
-export abstract class ClipmapGround<Brush extends IBrushShape = never> {
+export abstract class ClipmapGround<Brush extends IBrushShape = never, Point = unknown> {
     public readonly name: string;
     /** What draws the terrain, for render lists and the like. */
     public readonly meshes: readonly Mesh[];
@@ -62,8 +62,8 @@ export abstract class ClipmapGround<Brush extends IBrushShape = never> {
     /** The number of rings. */
     public readonly levels: number;
     public readonly heightClipmap: TextureClipmap;
-    /** Brushes, holes, undo and saving. */
-    public readonly edits: TerrainEdits<Brush>;
+    /** Brushes, holes, splines, undo and saving. */
+    public readonly edits: TerrainEdits<Brush, Point>;
     /** The heights with their edits and holes, for `CreateHeightsShape`, another terrain and all that takes a source. */
     public readonly surface: IFileSource;
     /** @internal */

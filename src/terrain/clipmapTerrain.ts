@@ -12,6 +12,7 @@ import { frameAsync } from "./framing/frame.js";
 import type { IGroundBounds } from "./framing/survey.js";
 import type { ITerrainMeshOptions } from "./mesh/meshOptions.js";
 import type { ITerrainBrush } from "./surface/stamps.js";
+import type { ISplinePoint } from "./surface/terrainSpline.js";
 import { Surface } from "./surface/surface.js";
 
 export interface IClipmapTerrainOptions extends IClipmapGroundOptions {
@@ -23,7 +24,7 @@ export interface IClipmapTerrainOptions extends IClipmapGroundOptions {
 }
 
 /** Flat ground of any size, drawn as nested rings that follow the focus and morph into each other. */
-export class ClipmapTerrain extends ClipmapGround<ITerrainBrush> {
+export class ClipmapTerrain extends ClipmapGround<ITerrainBrush, ISplinePoint> {
     public constructor(name: string, scene: Scene, options: IClipmapTerrainOptions) {
         super(name, scene, options, (heights, layout) => flatForm(heights, layout, options.levels));
     }

@@ -2,8 +2,9 @@ import { Box } from "../box.js";
 import { callAll, listen } from "../listen.js";
 import { startTimer } from "../timer.js";
 import { blockSize } from "./blocks.js";
-import type { IOldBlock } from "./editLayers.js";
+import type { Replaced } from "./editLayers.js";
 import type { EditSubject } from "./layerNames.js";
+import type { IRecord } from "./records.js";
 
 /** What a call does to the history. */
 export type HistoryEffect = "edit" | "undo" | "redo" | "begin stroke" | "end stroke" | "forget" | "none";
@@ -22,12 +23,16 @@ export interface ICall {
     area?: IArea | "everywhere";
     /** What it does in its turn. Absent until it has all that it needs. */
     act?: () => void;
-    /** For an edit that was made ahead of its turn, the blocks that it replaced. */
-    readonly replaced?: IOldBlock[];
+    /** For an edit that was made ahead of its turn, what it replaced. */
+    readonly replaced?: Replaced[];
+    /** For an edit of a record, what that is expected to become. */
+    expected?: IRecord;
+    /** For one that cannot tell what it needs until its turn has come: what asks for that. */
+    start?: () => void;
     readonly isSave?: boolean;
     readonly isLoad?: boolean;
     /** For one that needs tiles: since when, and what ends the wait. */
-    readonly wait?: { readonly since: number; giveUp(): void };
+    wait?: { readonly since: number; giveUp(): void };
 }
 
 /** Hears of an edit of the ground as it is called, and returns what to call just before it is made. */
@@ -117,6 +122,7 @@ export class CallQueue implements IPendingEdits {
         while (this.calls[0]?.act) {
             this.calls.shift()!.act!();
         }
+        this.calls[0]?.start?.();
         clearTimeout(this.timer);
         const wait = this.calls[0]?.wait;
         if (wait) {

@@ -2,6 +2,7 @@ import type { Box } from "../box.js";
 import { forEachBlockIn, type Values } from "./blocks.js";
 import { layEnlarged, supportOf } from "./enlarge.js";
 import type { EditLayer } from "./layerNames.js";
+import { isRecord, keyOfRecord, type IRecord } from "./records.js";
 import type { SparseGrid } from "./sparseGrid.js";
 import { SparsePyramid } from "./sparsePyramid.js";
 
@@ -28,7 +29,13 @@ export interface IOldBlock extends IBlock {
     readonly part: Box;
 }
 
-export const keyOf = ({ layer, level, column, row }: IBlock): string => `${level} ${column} ${row} ${layer}`;
+/** What an edit does, what it has replaced, and what a file holds: each either samples or a record. */
+export type Change = IChange | IRecord;
+export type Replaced = IOldBlock | IRecord;
+export type Saved = IBlock | IRecord;
+
+export const keyOf = (edit: Saved): string =>
+    isRecord(edit) ? keyOfRecord(edit) : `${edit.level} ${edit.column} ${edit.row} ${edit.layer}`;
 
 /**
  * All the edits of a terrain. Each stays at the level that it was made at, and finer ones lie over coarser ones, so edits

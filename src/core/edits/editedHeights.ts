@@ -2,25 +2,32 @@ import { Box } from "../box.js";
 import { BoxList } from "../boxList.js";
 import { DerivedSource } from "../derivedSource.js";
 import { callAll, listen, onAbort } from "../listen.js";
+import type { MapPoint } from "../mapping.js";
 import { furthestSample, type Samples, type Source } from "../source.js";
+import type { ISplineRecord } from "../splines/splineRecord.js";
+import { SplineSet } from "../splines/splineSet.js";
 import { blockAt, blockSize } from "./blocks.js";
 import { CallQueue, type IPendingEdits } from "./callQueue.js";
-import { EditLayers, type IChange, type IOldBlock } from "./editLayers.js";
+import { EditLayers, type Change, type IChange, type Replaced } from "./editLayers.js";
 import { subjectOf } from "./layerNames.js";
 import { reachOf } from "./enlarge.js";
 import { HoleTable } from "./holeTable.js";
+import { isRecord, keyOfRecord, type IRecord } from "./records.js";
 import type { SparseGrid } from "./sparseGrid.js";
 
 const reachable = new Box().set(-furthestSample, -furthestSample, furthestSample, furthestSample);
 
 /**
  * A source of heights with edits laid over it. Edits are filtered into each level on their own, so every level shows
- * them whichever of the source's tiles are at hand.
+ * them whichever of the source's tiles are at hand. Splines lie over all other edits.
  */
 export class EditedHeights extends DerivedSource {
     public readonly layers: EditLayers;
     public readonly holes: SparseGrid;
     public readonly holeTable = new HoleTable();
+    /** By `keyOfRecord`. */
+    public readonly records = new Map<string, IRecord>();
+    public readonly splines = new SplineSet();
     /** The calls that have yet to act on these edits. */
     public readonly queue = new CallQueue();
     public override readonly pendingEdits: readonly IPendingEdits[] = [...this.base.pendingEdits, this.queue];
@@ -50,6 +57,7 @@ export class EditedHeights extends DerivedSource {
         this.base.read(level, box, target);
         if (this.hasHeightEdits) {
             this.layers.layOver("offsets", level, box, target as Float32Array);
+            this.splines.layOver(level, box, target as Float32Array);
         }
     }
 
@@ -57,8 +65,14 @@ export class EditedHeights extends DerivedSource {
         const isAtHand = this.base.readCell(level, cell, target);
         if (isAtHand && this.hasHeightEdits) {
             this.layers.layOver("offsets", level, cell, target);
+            this.splines.layOver(level, cell, target);
         }
         return isAtHand;
+    }
+
+    /** Whether scatters keep off a point of level 0. Needs no tiles, and allocates nothing. `onChange` tells of changes. */
+    public isKeptClear(point: MapPoint): boolean {
+        return this.splines.covers(point);
     }
 
     public override isHole(x: number, y: number): boolean {
@@ -116,9 +130,10 @@ export class EditedHeights extends DerivedSource {
         });
     }
 
-    /** Makes changes, tells the readers once all are made, and returns the blocks that they replaced. */
-    public apply(changes: IChange[]): IOldBlock[] {
-        const old = this.layers.write(changes);
+    /** Makes changes, tells the readers once all are made, and returns what they replaced. */
+    public apply(all: Change[]): Replaced[] {
+        const changes = all.filter((change): change is IChange => !isRecord(change));
+        const old: Replaced[] = this.layers.write(changes);
         // A load or a long stroke has thousands of boxes, and each reader has work to do for each that it hears of.
         const [ground, paint] = [new BoxList(2), new BoxList(2)];
         for (const { layer, level, box } of changes) {
@@ -131,9 +146,30 @@ export class EditedHeights extends DerivedSource {
                 this.updateHoles(box);
             }
         }
+        for (const record of all.filter(isRecord)) {
+            const key = keyOfRecord(record);
+            const before = this.records.get(key)?.value;
+            if (before !== record.value) {
+                old.push({ ...record, value: before });
+                void (record.value ? this.records.set(key, record) : this.records.delete(key));
+                this.followRecord(record, ground, paint);
+            }
+        }
         this.tell(this.editListeners, ground);
         this.tell(this.paintListeners, paint);
         return old;
+    }
+
+    /** Brings what is made from a record up to date, and lists the samples that this changes. */
+    private followRecord({ id, value }: IRecord, ground: BoxList, paint: BoxList): void {
+        this.hasHeightEdits = true;
+        for (const { box, span } of this.splines.set(+id, value as ISplineRecord | undefined)) {
+            ground.add(box);
+            if (span.style.paint !== undefined) {
+                this.hasPaint = true;
+                paint.add(box);
+            }
+        }
     }
 
     private tell(listeners: Set<(box: Box) => void>, changed: BoxList): void {

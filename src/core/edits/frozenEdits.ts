@@ -2,6 +2,8 @@ import { Box } from "../box.js";
 import { DerivedSource } from "../derivedSource.js";
 import type { HeightQuery } from "../heightQuery.js";
 import type { Source } from "../source.js";
+import { grader } from "../splines/grader.js";
+import { areaOf } from "../splines/passes.js";
 import { EditedHeights } from "./editedHeights.js";
 
 /** A box of the finest level, with its edits. */
@@ -10,7 +12,7 @@ export interface IGroundBox {
     isHole(x: number, y: number): boolean;
 }
 
-/** Edits scale a height and add to it. What they make of 0 and of this height tells by how much. */
+/** Brushes scale a height and add to it. What they make of 0 and of this height tells by how much. */
 const probe = 2 ** 16;
 
 /** Copies the edits in a box, which needs no tiles. The result gives the ground of that time, if its tiles are at hand. */
@@ -32,7 +34,15 @@ function freezeHeights(query: HeightQuery, source: Source, box: Box): () => Floa
         const [low, high] = [0, probe].map((height) =>
             source.layers.layOver("offsets", 0, box, new Float32Array(box.cellCount).fill(height)),
         );
-        return () => readUnder()?.map((height, at) => low[at] + (height * (high[at] - low[at])) / probe) ?? null;
+        const { index, space } = source.splines;
+        const pieces = index.found.slice(0, index.collect(areaOf(0, box)));
+        return () => {
+            const heights = readUnder()?.map((height, at) => low[at] + (height * (high[at] - low[at])) / probe);
+            if (heights) {
+                grader.layOver(pieces, pieces.length, space, 0, box, heights);
+            }
+            return heights ?? null;
+        };
     }
     return source instanceof DerivedSource && source.pendingEdits.length > 0
         ? freezeDetail(query, source, box)

@@ -2,24 +2,25 @@ import { Box, copyBox } from "../box.js";
 import { blockAt, blockLength, emptyBlock, narrow } from "./blocks.js";
 import type { HistoryEffect } from "./callQueue.js";
 import type { EditedHeights } from "./editedHeights.js";
-import { keyOf, type IChange, type IOldBlock } from "./editLayers.js";
+import { keyOf, type Change, type IChange, type IOldBlock, type Replaced } from "./editLayers.js";
+import { isRecord } from "./records.js";
 
 /** The oldest steps are forgotten beyond this many bytes. */
 const mostBytes = 64 << 20;
 /** About what the objects around a change's values take. */
 const bytesPerChange = 512;
 
-/** What takes an edit or a stroke back: one change for each block that it touched, however often it did. */
+/** What takes an edit or a stroke back: one change for each block or record that it touched, however often it did. */
 class Step {
-    public readonly changes = new Map<string, IChange>();
+    public readonly changes = new Map<string, Change>();
     public bytes = 0;
 
-    public add(blocks: IOldBlock[]): this {
-        for (const block of blocks) {
-            const key = keyOf(block);
-            const known = this.changes.get(key);
-            if (!known?.box.contains(block.part)) {
-                const change = takeBack(block, known);
+    public add(replaced: Replaced[]): this {
+        for (const old of replaced) {
+            const key = keyOf(old);
+            const known = this.changes.get(key) as IChange | undefined;
+            if (isRecord(old) ? !known : !known?.box.contains(old.part)) {
+                const change = isRecord(old) ? old : takeBack(old, known);
                 this.bytes += bytesOf(change) - (known ? bytesOf(known) : 0);
                 this.changes.set(key, change);
             }
@@ -28,7 +29,12 @@ class Step {
     }
 }
 
-const bytesOf = ({ values }: IChange): number => bytesPerChange + (values === emptyBlock ? 0 : values.byteLength);
+function bytesOf(change: Change): number {
+    if (isRecord(change)) {
+        return bytesPerChange + 2 * JSON.stringify(change).length;
+    }
+    return bytesPerChange + (change.values === emptyBlock ? 0 : change.values.byteLength);
+}
 
 /** Restores a part of a block. `known` restores what the same step touched earlier, and has the older values. */
 function takeBack({ layer, level, column, row, part, values }: IOldBlock, known?: IChange): IChange {
@@ -64,9 +70,9 @@ export class History {
         this.stroke = null;
     }
 
-    /** Notes the blocks that an edit has replaced. */
-    public record(blocks: IOldBlock[]): void {
-        if (blocks.length === 0) {
+    /** Notes what an edit has replaced. */
+    public record(replaced: Replaced[]): void {
+        if (replaced.length === 0) {
             return;
         }
         const step = this.stroke ?? new Step();
@@ -75,7 +81,7 @@ export class History {
             this.undone.length = 0;
         }
         this.bytes -= step.bytes;
-        this.bytes += step.add(blocks).bytes;
+        this.bytes += step.add(replaced).bytes;
         while (this.bytes > mostBytes && this.done.length > 1) {
             this.bytes -= this.done.shift()!.bytes;
         }

@@ -6,9 +6,16 @@ import { callAll } from "../listen.js";
 import type { ILease, ILeaseListener, Samples } from "../source.js";
 import { PaintInput, type SplatInput } from "./coverInput.js";
 import { maxLayers } from "./rules.js";
+import { SplinePaint } from "./splinePaint.js";
 
-/** A sample is two entries of 12 bits, the stronger lowest. An entry is a layer, and above it a share of 7 bits. */
+/**
+ * A sample is two entries of 12 bits, the stronger lowest. An entry is a layer, and above it a share of 7 bits. At the edge
+ * of a spline's paint a sample is negative, and has that layer lowest.
+ */
 export const coverBits = { entry: 12, layer: 5, wholeShare: 127 } as const;
+
+/** The most that the edge of a spline's paint is steepened by. More would show the steps of its shares. */
+export const mostSharpening = 16;
 
 const mostRefinement = 6;
 
@@ -19,13 +26,15 @@ const paintShares = new Float64Array(maxLayers);
 const present = new Int32Array(maxLayers);
 
 /**
- * Paint laid over splat maps, reduced to the two strongest layers at each point. However many layers and maps there
+ * Splines laid over paint, over splat maps, reduced to the two strongest layers at each point. However many layers and maps there
  * are, the GPU then reads one number. It is a float, which keeps all its 24 bits. A splat map that is finer than
  * the heights gives it levels below theirs.
  */
 export class CoverSource extends DerivedSource {
     private readonly paints: { layer: EditLayer; input: PaintInput }[];
     private readonly loadedPaints: PaintInput[] = [];
+    private readonly splinePaint: SplinePaint;
+    private hasSplines = false;
     private count = 0;
 
     public constructor(
@@ -37,6 +46,7 @@ export class CoverSource extends DerivedSource {
         // A sample has a part in the points up to its neighbours, but not in those.
         super(surface, { kind: "data", tileSize: 64 }, { levels, reach: 1 - 2 ** -levels });
         this.paints = names.map((name, layer) => ({ layer: paintOf(name), input: new PaintInput(layer) }));
+        this.splinePaint = new SplinePaint(names);
     }
 
     /** Whether nothing lies over the rules, or ever has. */
@@ -88,7 +98,8 @@ export class CoverSource extends DerivedSource {
         for (let y = points.min[1], at = 0; y < points.max[1]; y++) {
             for (let x = points.min[0]; x < points.max[0]; x++) {
                 this.gather(x, y);
-                target[at++] = this.pack();
+                target[at] = this.pack(this.hasSplines ? this.laySplines(at) : -1);
+                at++;
             }
         }
     }
@@ -118,7 +129,8 @@ export class CoverSource extends DerivedSource {
                 this.splats[index].load();
             }
         }
-        return this.loadedPaints.length + this.splats.length > 0;
+        this.hasSplines = this.splinePaint.load(this.surface.splines, heightsLevel, points);
+        return this.hasSplines || this.loadedPaints.length + this.splats.length > 0;
     }
 
     /** Fills `shares` for one point. The maps share what the paint leaves, and together give at most all of that. */
@@ -149,6 +161,24 @@ export class CoverSource extends DerivedSource {
         }
     }
 
+    /** Lays the splines' paint over `shares`, and returns the layer whose edge is to be sharpened there, or −1. */
+    private laySplines(point: number): number {
+        const { values } = this.splinePaint;
+        let crisp = -1;
+        for (let at = 6 * point + 3; at >= 6 * point; at -= 3) {
+            const share = values[at + 1];
+            if (share > 0) {
+                for (let index = 0; index < this.count; index++) {
+                    shares[present[index]] *= 1 - share;
+                }
+                this.count = share < 1 ? this.count : 0;
+                this.add(values[at], share);
+                crisp = share < 1 && values[at + 2] > 0 ? values[at] : -1;
+            }
+        }
+        return crisp;
+    }
+
     private add(layer: number, share: number): number {
         if (layer < 0 || !(share > 0)) {
             return 0;
@@ -160,11 +190,11 @@ export class CoverSource extends DerivedSource {
         return share;
     }
 
-    /** Packs and clears `shares`. The two strongest layers take over the shares of the rest. */
-    private pack(): number {
-        let first = 0;
+    /** Packs and clears `shares`. The two strongest layers take over the shares of the rest, but `crisp` keeps its own. */
+    private pack(crisp: number): number {
+        let first = Math.max(crisp, 0);
         let second = 0;
-        let firstShare = 0;
+        let firstShare = crisp < 0 ? 0 : shares[crisp];
         let secondShare = 0;
         let total = 0;
         while (this.count > 0) {
@@ -172,20 +202,21 @@ export class CoverSource extends DerivedSource {
             const share = shares[layer];
             shares[layer] = 0;
             total += share;
-            if (share > firstShare) {
+            if (crisp < 0 && share > firstShare) {
                 second = first;
                 secondShare = firstShare;
                 first = layer;
                 firstShare = share;
-            } else if (share > secondShare) {
+            } else if (layer !== crisp && share > secondShare) {
                 second = layer;
                 secondShare = share;
             }
         }
         const both = Math.round(Math.min(total, 1) * coverBits.wholeShare);
-        const weaker = both && Math.round((both * secondShare) / (firstShare + secondShare));
+        const rest = crisp < 0 ? secondShare / (firstShare + secondShare) : 1 - firstShare / total;
+        const weaker = both && Math.round(both * rest);
         const entries =
             first | ((both - weaker) << coverBits.layer) | ((second | (weaker << coverBits.layer)) << coverBits.entry);
-        return both && entries;
+        return both && (crisp < 0 ? entries : -entries);
     }
 }

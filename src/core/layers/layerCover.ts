@@ -1,7 +1,8 @@
 import { Box } from "../box.js";
+import { clamp } from "../clamp.js";
 import { levelSize } from "../sampleFormat.js";
 import type { ILease, ILeaseListener } from "../source.js";
-import { coverBits, type CoverSource } from "./coverSource.js";
+import { coverBits, mostSharpening, type CoverSource } from "./coverSource.js";
 import { groundNoiseToRef } from "./layerNoise.js";
 import { maxLayers, type LayerRules } from "./rules.js";
 
@@ -66,14 +67,24 @@ export class LayerCover {
             this.source.read(level + this.source.refinement.levels, points, corners);
             const right = x / 2 ** level - min[0];
             const above = y / 2 ** level - min[1];
+            let crisp = -1;
             for (let corner = 0; corner < 4; corner++) {
                 const weight = (corner & 1 ? right : 1 - right) * (corner & 2 ? above : 1 - above);
-                for (let entries = corners[corner]; entries > 0; entries >>= coverBits.entry) {
+                crisp = corners[corner] < 0 ? -corners[corner] & (maxLayers - 1) : crisp;
+                for (let entries = Math.abs(corners[corner]); entries > 0; entries >>= coverBits.entry) {
                     const share =
                         (weight * ((entries >> coverBits.layer) & coverBits.wholeShare)) / coverBits.wholeShare;
                     shares[entries & (maxLayers - 1)] += share;
                     uncovered -= share;
                 }
+            }
+            if (crisp >= 0) {
+                const sharp = clamp(0.5 + (shares[crisp] - 0.5) * mostSharpening, 0, 1);
+                const rest = (1 - sharp) / Math.max(1 - shares[crisp], 1e-4);
+                for (let layer = 0; layer < this.names.length; layer++) {
+                    shares[layer] = layer === crisp ? sharp : shares[layer] * rest;
+                }
+                uncovered *= rest;
             }
         }
         spot[0] = x;

@@ -125,7 +125,11 @@ export class Placer {
     /** Reads the ground under the candidate, and says how well it suits, from 0 to 1. */
     private shareOfGround(box: Box, { level, mapping, face }: CellGrid, layers: ILayerChoice | null): number {
         const { query, samples, rules, point, ground } = this;
-        if (!(face ? isOn(face, point) : query.contains(point)) || query.isInHole(point)) {
+        if (
+            !(face ? isOn(face, point) : query.contains(point)) ||
+            query.isInHole(point) ||
+            this.surface.isKeptClear(point)
+        ) {
             return 0;
         }
         const first = query.cellToRef(point, level, ground.box).min;

@@ -1,4 +1,4 @@
-import { coverBits } from "../../core/layers/coverSource.js";
+import { coverBits, mostSharpening } from "../../core/layers/coverSource.js";
 import { maxLayers } from "../../core/layers/rules.js";
 import { powerOfTwo } from "../arithmetic.glsl.js";
 import { cellAt } from "../heights.glsl.js";
@@ -12,7 +12,17 @@ const glsl = scope(stackState, layersType, addLayer, awayFromFocus, firstLevel, 
 
 const { entry, layer, wholeShare } = coverBits;
 
-/** The layers that paint and splat maps lay at a point. Here `$` is the clipmap of the cover. */
+/** Steepens one layer's share about a half. The others, and what is uncovered, divide the rest as before. */
+glsl`
+ClipmapLayers clipmapSharpenLayer(ClipmapLayers found, float layer, float gain) {
+    vec4 slot = vec4(equal(found.ids, vec4(layer)));
+    float soft = dot(slot, found.weights);
+    float sharp = clamp(0.5 + (soft - 0.5) * gain, 0.0, 1.0);
+    float rest = (1.0 - sharp) / max(1.0 - soft, 1e-4);
+    return ClipmapLayers(found.ids, slot * sharp + (1.0 - slot) * rest * found.weights, found.uncovered * rest);
+}`;
+
+/** The layers that splines, paint and splat maps lay at a point. Here `$` is the clipmap of the cover. */
 export const coveringLayers = glsl`
 ClipmapLayers $Covering(vec2 point, float wanted, float isInUse) {
     ClipmapLayers found = ClipmapLayers(vec4(-1.0), vec4(0.0), 1.0);
@@ -20,6 +30,8 @@ ClipmapLayers $Covering(vec2 point, float wanted, float isInUse) {
     float away = $Away(q);
     float lod = min(wanted, ${state.coarsest});
     float unread = isInUse;
+    float crisp = -1.0;
+    float meanLevel = 0.0;
     for (float level = $FirstLevel(away, lod); level <= ${state.coarsest} && unread > 0.0; level++) {
         float share = unread * $Opacity(q, away, 0.0, 0.0, level) * min(level + 1.0 - lod, 1.0);
         int mip = int(level - ${state.depth});
@@ -30,11 +42,17 @@ ClipmapLayers $Covering(vec2 point, float wanted, float isInUse) {
             vec2 near = 1.0 - abs(clamp(cell.zw, 0.0, 1.0) - vec2(offset));
             float weight = share * near.x * near.y / ${wholeShare}.0;
             float stored = $Load(ivec2(cell.xy) + offset, int(side) - 1, int(level), mip).r;
-            for (int entries = int(stored); entries > 0; entries >>= ${entry}) {
+            crisp = stored < 0.0 && crisp < 0.0 ? float(int(-stored) & ${maxLayers - 1}) : crisp;
+            for (int entries = int(abs(stored)); entries > 0; entries >>= ${entry}) {
                 found = clipmapAddLayer(found, entries & ${maxLayers - 1}, weight * float((entries >> ${layer}) & ${wholeShare}));
             }
         }
+        meanLevel += share * level;
         unread -= share;
+    }
+    if (crisp >= 0.0) {
+        // A share falls over two cells, which this narrows to a few pixels.
+        return clipmapSharpenLayer(found, crisp, clamp(0.5 * exp2(meanLevel - wanted), 1.0, ${mostSharpening}.0));
     }
     return found;
 }`;

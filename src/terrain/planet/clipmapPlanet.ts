@@ -16,6 +16,7 @@ import { framePlanetAsync } from "./framePlanet.js";
 import { GeospatialCameras } from "./geospatialCameras.js";
 import { toPlace } from "./place.js";
 import type { PlanetBrush } from "./planetBrush.js";
+import type { PlanetSplinePoint } from "./planetSplinePoint.js";
 import { planetForm } from "./planetForm.js";
 import type { PlanetSurface } from "./planetSurface.js";
 import { sea } from "./sea.js";
@@ -34,7 +35,7 @@ const point = createMapPoint();
  * A whole body, from orbit to a footstep. Its axes are `GeospatialCamera`'s: z north, x at longitude 0, and 90° E at +y
  * in a right-handed scene and at −y in a left-handed one. Angles are geodetic degrees, and heights are over the ellipsoid.
  */
-export class ClipmapPlanet extends ClipmapGround<PlanetBrush> {
+export class ClipmapPlanet extends ClipmapGround<PlanetBrush, PlanetSplinePoint> {
     public readonly radius: { readonly equatorial: number; readonly polar: number };
     /** Whether each frame keeps the `GeospatialCamera`s that draw it above the ground, and fits their clip planes. */
     public managesCameras = true;

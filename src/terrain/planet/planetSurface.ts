@@ -11,10 +11,12 @@ import { layFootprints } from "../../core/planet/footprints.js";
 import { PlanetEditLayers } from "../../core/planet/planetEditLayers.js";
 import { FloodedQuery, PlanetQuery } from "../../core/planet/planetQuery.js";
 import { PlanetRay } from "../../core/planet/planetRay.js";
+import { PlanetSplineSpace } from "../../core/planet/planetSplineSpace.js";
 import type { Source } from "../../core/source.js";
 import { PlanetNodeMapping } from "../../runtime/planet/planetNodeMapping.js";
 import { Surface, type IGround, type RayCaster } from "../surface/surface.js";
 import { placeOfBrush } from "./planetBrush.js";
+import { readSplinePoint, writeSplinePoint } from "./planetSplinePoint.js";
 
 const up = new Float64Array(3);
 const planetsOf = new WeakMap<Scene, PlanetSurface[]>();
@@ -23,6 +25,11 @@ const planetsOf = new WeakMap<Scene, PlanetSurface[]>();
 export class PlanetSurface extends Surface {
     public override readonly faceCount = faceCount;
     declare public readonly query: PlanetQuery;
+
+    public override readonly splinePoints = {
+        read: (point: object, name: string) => readSplinePoint(point, name, this.mapping),
+        write: writeSplinePoint,
+    };
 
     /** All the planets of its scene. */
     public readonly planets: PlanetSurface[];
@@ -33,6 +40,7 @@ export class PlanetSurface extends Surface {
 
     public constructor(heights: Source, node: TransformNode, signal: AbortSignal) {
         super(heights, node, 0, signal, PlanetNodeMapping, PlanetEditLayers);
+        this.source.splines.space = new PlanetSplineSpace(this.lastMapping.body, this.lastMapping.cube);
         this.flooded = new FloodedQuery(this.source, this.lastMapping, (error) => this.reportThrown(error));
         this.planets = planetsOf.get(this.scene) ?? [];
         planetsOf.set(this.scene, this.planets);

@@ -1,6 +1,6 @@
 // From what a caller gives in world units to the source's samples, as the terrain lies at the time of the call.
 import { Box } from "../../core/box.js";
-import { check, checkFinite, checkInteger } from "../../core/checks.js";
+import { check, checkFinite, checkInteger, show } from "../../core/checks.js";
 import type { IFootprint, IStamp } from "../../core/edits/brushes.js";
 import { createMapPoint, smallestScale } from "../../core/mapping.js";
 import type { Surface } from "./surface.js";
@@ -48,6 +48,12 @@ export function toHeight(surface: Surface, option: string, y: number, isDifferen
         check(false, option, `between ${zero - most} and ${zero + most}, since heights are 32-bit floats`, y);
     }
     return height;
+}
+
+export function checkLayer(surface: Surface, option: string, layer: string): void {
+    const names = surface.cover?.names ?? [];
+    const expected = names.length ? `one of ${names.map(show).join(", ")}` : "a layer of a TerrainLayers";
+    check(names.includes(layer), option, expected, layer);
 }
 
 /** The samples under a brush, on each face that it reaches. */

@@ -11,8 +11,10 @@ import type { LayerCover } from "../../core/layers/layerCover.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import { createMapPoint, type IVector, type MapPoint } from "../../core/mapping.js";
 import type { Source } from "../../core/source.js";
+import type { IControlPoint } from "../../core/splines/splineRecord.js";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import { NodeMapping, type INodeMapping } from "../../runtime/nodeMapping.js";
+import type { IReadPoint } from "./splineEdits.js";
 import { SurfaceSource } from "./surfaceSource.js";
 
 /** The ground at one place: its point on the map, and the cell that it lies on. */
@@ -35,6 +37,12 @@ export class Surface {
 
     /** The separate grids that the source holds. */
     public readonly faceCount: number = 1;
+
+    /** On ground that has faces: from a caller's points of a spline, and back. */
+    declare public readonly splinePoints?: {
+        read(point: object, name: string): IReadPoint;
+        write(point: IControlPoint): object;
+    };
 
     protected readonly lastMapping: INodeMapping;
     protected readonly found: IGround = { point: createMapPoint(), cell: new HeightCell() };

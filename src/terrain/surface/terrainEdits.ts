@@ -1,4 +1,4 @@
-import { check, checkOptions, show, toError } from "../../core/checks.js";
+import { check, checkOptions, toError } from "../../core/checks.js";
 import { aroundSmoothing, raise, repaint, replaceHeights, setHoles, smooth } from "../../core/edits/brushes.js";
 import type { IStamp } from "../../core/edits/brushes.js";
 import type { EditLayers, IChange } from "../../core/edits/editLayers.js";
@@ -7,8 +7,10 @@ import { OrderedEdits } from "../../core/edits/orderedEdits.js";
 import { isBytes, readStreamAsync } from "../../core/edits/saved/readStream.js";
 import { saveEdits } from "../../core/edits/saved/savedEdits.js";
 import type { Surface } from "./surface.js";
-import { stampBrush, stampCells, stampRectangle, toHeight } from "./stamps.js";
+import { SplineEdits } from "./splineEdits.js";
+import { checkLayer, stampBrush, stampCells, stampRectangle, toHeight } from "./stamps.js";
 import type { IBrushShape, ITerrainBrush, ITerrainRectangle } from "./stamps.js";
+import type { ISplineOptions, ISplinePoint, TerrainSpline } from "./terrainSpline.js";
 
 /** Options of `TerrainEdits.loadAsync`. */
 export interface ILoadEditsOptions {
@@ -18,14 +20,22 @@ export interface ILoadEditsOptions {
 
 /**
  * Changes to a terrain's ground, which lie over its source and never change it. Calls act in their order, awaited or
- * not. An edit is made before the call returns, unless it has to wait for a load, or for a smoothing that lacks heights.
+ * not. An edit is made before the call returns, unless it has to wait for a load, for a smoothing that lacks heights,
+ * or for a spline whose heights are being fitted.
  */
-export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush> {
+export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush, Point = ISplinePoint> {
     private readonly ordered: OrderedEdits;
+    private readonly splineEdits: SplineEdits<Point>;
 
     /** @internal */
     public constructor(private readonly surface: Surface) {
         this.ordered = new OrderedEdits(surface.source, surface.signal, surface.report);
+        this.splineEdits = new SplineEdits(surface, this.ordered);
+    }
+
+    /** The splines, oldest first, counting the calls that wait to add or remove one. */
+    public get splines(): TerrainSpline<Point>[] {
+        return this.splineEdits.all;
     }
 
     /** Whether there is a step to take back, counting the calls that still wait. */
@@ -37,7 +47,7 @@ export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush> {
         return this.ordered.canTravel("redo");
     }
 
-    /** Milliseconds with nothing arriving after which a smoothing, or the load of a stream, fails. 30,000 by default. */
+    /** Milliseconds with nothing arriving after which a smoothing, a fit or the load of a stream fails. 30,000 by default. */
     public get timeout(): number {
         return this.ordered.queue.timeout;
     }
@@ -105,15 +115,21 @@ export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush> {
 
     /** Covers the ground with one of its `TerrainLayers`, by `strength` (0 to 1) of the way at the brush's centre. */
     public paint(brush: Brush, layer: string, strength = 1): void {
-        const names = this.surface.cover?.names ?? [];
-        const expected = names.length ? `one of ${names.map(show).join(", ")}` : "a layer of a TerrainLayers";
-        check(names.includes(layer), "layer", expected, layer);
+        checkLayer(this.surface, "layer", layer);
         void this.edit("paint", stampBrush(this.surface, brush, strength), repaint, paintOf(layer));
     }
 
     /** Takes paint off, so that the splat maps and the rules show again. */
     public erasePaint(brush: Brush, strength = 1): void {
         void this.edit("paint", stampBrush(this.surface, brush, strength), repaint, null);
+    }
+
+    /**
+     * Grades the ground along a smooth curve, over whatever brushes do before or after. With every height given it acts
+     * at once. Otherwise the rest are fitted to the ground first, which `whenAppliedAsync` waits for.
+     */
+    public addSpline(options: ISplineOptions<Point>): TerrainSpline<Point> {
+        return this.splineEdits.add(options);
     }
 
     /** Makes all the edits until `endStroke` one step of undo. */

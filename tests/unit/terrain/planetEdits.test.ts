@@ -251,3 +251,62 @@ test("what a planet cannot take is refused with a cure", async () => {
 test("a terrain refuses a planet's surface in a plain sentence", () => {
     expect(() => terrainOf(planetOf(() => 0, small).surface)).toThrow(/^These heights are a planet's/);
 });
+
+describe("a spline", () => {
+    const around = (longitude, latitude, reach) =>
+        [0, 2, 4].map((turn) => ({
+            longitude: longitude + reach * Math.cos(turn),
+            latitude: latitude + reach * Math.sin(turn),
+        }));
+
+    test("over a corner of the cube leaves no crack at any level, and loads to the same bits", async () => {
+        const [planet, copy] = [0, 1].map(() => planetOf(hills(30, 90), small));
+        const before = readAll(planet);
+        const [first, , last] = around(45, cornerLatitude, 25);
+        planet.edits.addSpline({ points: [first, { ...corner, height: 50 }, last], width: 60, maxGrade: 0.2 });
+        planet.edits.addSpline({ points: around(45, cornerLatitude, 12), width: 30, closed: true });
+        planet.edits.addSpline({ points: around(-135, -cornerLatitude, 9), width: 9, closed: true, filled: true });
+        await copy.edits.loadAsync(await planet.edits.saveAsync());
+        expect(planet.getHeightAtLonLat(45, cornerLatitude)).toBeCloseTo(50, 0);
+        const site = [-2, 0, 2].map((step) => planet.getHeightAtLonLat(step - 135, step - cornerLatitude));
+        expect(Math.max(...site) - Math.min(...site)).toBeLessThan(0.1);
+        expect(levels.map((level) => countCracks(planet, level))).toEqual(levels.map(() => 0));
+        expect(largestDifference(readAll(copy), readAll(planet))).toBe(0);
+        planet.edits.clear();
+        expect(largestDifference(readAll(planet), before)).toBe(0);
+    });
+
+    test("tells of every sample that it changes, in the aprons too", () => {
+        const planet = planetOf(() => 0, small);
+        const boxes = [];
+        planet._surface.source.onChange((box) => boxes.push(box));
+        planet.edits.addSpline({ points: around(42, 30, 9).map((each) => ({ ...each, height: 9 })), width: 40 });
+        let [changed, untold] = [0, 0];
+        forEachSample(planet, 0, 12, (value, x, y) => {
+            changed += value > 0;
+            untold += value > 0 && !boxes.some((box) => box.contains(new Box().set(x, y, x + 1, y + 1)));
+        });
+        expect([changed > 500, untold]).toEqual([true, 0]);
+    });
+
+    test("is as wide in metres anywhere on a turned Earth", () => {
+        const planet = planetOf(() => 100, { isMoved: true });
+        for (const [longitude, latitude] of places) {
+            const center = planet.lonLatToWorld(longitude, latitude);
+            const ahead = planet
+                .getUp(center)
+                .cross(new Vector3(1, 2, 3))
+                .normalize();
+            const aside = planet.getUp(center).cross(ahead);
+            const points = [-5000, 5000].map((way) => Object.assign(center.add(ahead.scale(way)), { height: 120 }));
+            planet.edits.addSpline({ points, width: 40, falloff: 20 });
+            const heights = [0, -17, 17, 30, 43].map((way) =>
+                planet.getHeightAtLonLat(...planet.worldToLonLat(center.add(aside.scale(way))).slice(0, 2)),
+            );
+            expect(heights).toEqual([120, 120, 120, 110, 100].map((height) => expect.closeTo(height, 0)));
+        }
+        expect(() => planet.edits.addSpline({ points: [corner, { x: 1, z: 2 }], width: 4 })).toThrow(
+            /points\[1\] .* a longitude and a latitude/,
+        );
+    });
+});

@@ -136,7 +136,7 @@ describe.each(["v1", "v3"])("a file like the stored %s", (name) => {
     const refusals = [
         ["another signature", (bytes) => bytes.fill(65, 0, 4), /not a file of terrain edits/],
         ["no bytes", (bytes) => bytes.slice(0, 0), /not a file of terrain edits/],
-        ["a newer version", (bytes) => bytes.fill(4, 8, 9), /version 4, but the newest known is 3/],
+        ["a newer version", (bytes) => bytes.fill(5, 8, 9), /version 5, but the newest known is 4/],
         ["a wrong count", (bytes) => bytes.fill(1, 12, 13), /damaged/],
         ["a huge count", (bytes) => bytes.fill(255, 12, 20), /damaged/],
         ["a changed byte", (bytes) => ((bytes[bytes.length - 30] ^= 4), bytes), /damaged/],

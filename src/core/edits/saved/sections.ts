@@ -1,4 +1,4 @@
-// The container of version 3, which docs/editing.md describes. It knows nothing of what its sections hold.
+// The container of versions 3 and 4, which docs/editing.md describes. It knows nothing of what its sections hold.
 
 /** One part of a file. A feature saves its own under a `type` of its own, each small enough to be held in memory. */
 export interface ISection {
