@@ -8,7 +8,7 @@ import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
 import { LayerBlock } from "./layerBlock.js";
 
-/** Chooses a pixel's layers: paint over splat maps over the rules on height and slope. */
+/** Chooses a pixel's layers: splines over paint over splat maps over the rules on height and slope. */
 export class TerrainLayerWeightsBlock extends LayerBlock {
     /** The indices of the four strongest layers, in no order. */
     public readonly layers = this._output("layers", Type.Vector4);
@@ -38,7 +38,8 @@ export class TerrainLayerWeightsBlock extends LayerBlock {
         const q = code.keep("clipmapPoint", stack.call(fromMap, place), Type.Vector2);
         const isInUse = layers.expression(`${layerState("cover")}.x`);
         const level = code.keep("clipmapCoverLevel", `${stack.call(pixelFootprint, q)}.w`, Type.Float);
-        const covering = stack.call(parts.layers.coveringLayers, q, level, isInUse);
+        const pixel = code.keep("clipmapCoverSide", stack.call(parts.layers.coverPixel, q), Type.Float);
+        const covering = stack.call(parts.layers.coveringLayers, q, level, pixel, isInUse);
         this._choose = (given) => layers.call(parts.layers.ruledLayers, covering, `${place}.z`, normal, given);
         const found = code.keep("clipmapFound", this._choose(noise), "ClipmapLayers");
         code.output(this.layers, `${found}.ids`);

@@ -42,12 +42,13 @@ class Grader extends PassReader {
             pass.weight = strength * ease(1 - pass.distance / Math.max(falloff, blur, 1e-9));
             covered = Math.max(covered, pass.weight);
         }
-        let [sum, total] = [0, 0];
+        let sum = 0;
+        let total = 0;
         for (let index = 0; index < count; index++) {
             const { span, distance, height, weight, firmness } = passes[index];
             // A bank gives way to a nearer bed, over about a width, so beds that cross meet and those side by side are level.
             let hidden = 0;
-            for (let each = 0; each < count; each++) {
+            for (let each = 0; weight > 0 && each < count; each++) {
                 const other = passes[each];
                 const lead = (distance - other.distance) / (span.style.width + 2 * other.distance);
                 hidden = Math.max(hidden, other.weight * ease(lead));

@@ -138,6 +138,11 @@ function passAlong(span: ISpan, first: number, last: number): void {
         } else if (past < 0 ? span.isFirst && at === 0 : span.isLast && at === vertices.length - vertexLength) {
             addPass(span, at, at);
         }
+        // Towards the centre of a bend the nearest point swings round at once, so there all of the bend has a say.
+        const slack = at > first ? (vertices[at + 6] - vertices[at - 1]) / 2 - position[3] + past : 0;
+        if (slack > 0) {
+            addPass(span, at, at).firmness = Math.min((4 * slack) / span.style.width, 1);
+        }
         position[3] = past;
     }
 }

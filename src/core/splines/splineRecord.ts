@@ -12,6 +12,13 @@ export interface IControlPoint {
     readonly grades?: readonly number[];
 }
 
+/** A caller's point: where it is, and any height that it has in world units, with that member's name for messages. */
+export interface IReadPoint {
+    readonly at: number[];
+    readonly height?: number;
+    readonly heightName: string;
+}
+
 /** Lengths are in world units, as the terrain was scaled when the spline was last set. */
 export interface ISplineStyle {
     /** World units in a step along x, along y and up, at that time. All 1 on a planet. */

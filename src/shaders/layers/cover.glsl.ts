@@ -12,6 +12,12 @@ const glsl = scope(stackState, layersType, addLayer, awayFromFocus, firstLevel, 
 
 const { entry, layer, wholeShare } = coverBits;
 
+/** A pixel's mean side, in samples. Unlike the level that is read, it goes on shrinking as the ground comes near. */
+export const coverPixel = glsl`
+float clipmapCoverPixel(vec2 point) {
+    return max(sqrt(length(dFdx(point)) * length(dFdy(point))), 1e-9);
+}`;
+
 /** Steepens one layer's share about a half. The others, and what is uncovered, divide the rest as before. */
 glsl`
 ClipmapLayers clipmapSharpenLayer(ClipmapLayers found, float layer, float gain) {
@@ -24,7 +30,7 @@ ClipmapLayers clipmapSharpenLayer(ClipmapLayers found, float layer, float gain) 
 
 /** The layers that splines, paint and splat maps lay at a point. Here `$` is the clipmap of the cover. */
 export const coveringLayers = glsl`
-ClipmapLayers $Covering(vec2 point, float wanted, float isInUse) {
+ClipmapLayers $Covering(vec2 point, float wanted, float pixel, float isInUse) {
     ClipmapLayers found = ClipmapLayers(vec4(-1.0), vec4(0.0), 1.0);
     vec2 q = clamp(point, ${state.lowest}, ${state.highest});
     float away = $Away(q);
@@ -52,7 +58,7 @@ ClipmapLayers $Covering(vec2 point, float wanted, float isInUse) {
     }
     if (crisp >= 0.0) {
         // A share falls over two cells, which this narrows to a few pixels.
-        return clipmapSharpenLayer(found, crisp, clamp(0.5 * exp2(meanLevel - wanted), 1.0, ${mostSharpening}.0));
+        return clipmapSharpenLayer(found, crisp, clamp(0.5 * exp2(meanLevel) / pixel, 1.0, ${mostSharpening}.0));
     }
     return found;
 }`;

@@ -1,7 +1,6 @@
 import { latitudeOf, longitudeOf } from "../../core/planet/ellipsoid.js";
 import type { PlanetMapping } from "../../core/planet/planetMapping.js";
-import type { IControlPoint } from "../../core/splines/splineRecord.js";
-import type { IReadPoint } from "../surface/splineEdits.js";
+import type { IControlPoint, IReadPoint } from "../../core/splines/splineRecord.js";
 import { placeOfBrush } from "./planetBrush.js";
 
 /**

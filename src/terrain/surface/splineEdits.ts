@@ -1,14 +1,12 @@
-import { Box } from "../../core/box.js";
-import { BoxList } from "../../core/boxList.js";
 import { check, checkOptions } from "../../core/checks.js";
 import type { IArea } from "../../core/edits/callQueue.js";
 import type { OrderedEdits } from "../../core/edits/orderedEdits.js";
 import { keyOfRecord, type IRecord } from "../../core/edits/records.js";
 import { checkPointCount, checkSpline, isFitted, keyOfPoint, stretchesOf } from "../../core/splines/splineRecord.js";
-import type { IControlPoint, ISplineRecord, ISplineStyle } from "../../core/splines/splineRecord.js";
+import type { IControlPoint, IReadPoint, ISplineRecord, ISplineStyle } from "../../core/splines/splineRecord.js";
 import { checkLayer, toHeight } from "./stamps.js";
 import type { Surface } from "./surface.js";
-import { TerrainSpline, type ISplineOptions, type ISplinePoint } from "./terrainSpline.js";
+import { TerrainSpline, type ISplineOptions, type ISplineOwner, type ISplinePoint } from "./terrainSpline.js";
 
 const kind = "splines";
 /** A fit reads the ground this many widths or cells from the curve, counting the filters of the level that it reads. */
@@ -21,7 +19,7 @@ type Recipe = (old?: ISplineRecord) => ISplineRecord | undefined;
 const tidy = (value: number): number => +value.toFixed(9) || 0;
 
 /** Turns the calls on a terrain's splines into edits. */
-export class SplineEdits<Point> {
+export class SplineEdits<Point> implements ISplineOwner<Point> {
     private readonly handles = new Map<number, TerrainSpline<Point>>();
     private lastId = 0;
 
@@ -142,30 +140,19 @@ export class SplineEdits<Point> {
     /** All that a call may read or change. */
     private areaOf(records: (ISplineRecord | undefined)[]): IArea {
         const { space } = this.surface.source.splines;
-        const list = new BoxList(2);
-        for (const record of records.filter((each) => !!each)) {
-            const { width, falloff, unit, filled } = record;
-            const stretches = stretchesOf(record, space);
-            const reach = falloff + fitReach * Math.max(width, space.cellSize(unit));
-            for (const { from, to, chord } of stretches) {
-                // No curve strays from its chord by a third of that.
-                const line = filled ? [from, to, stretches[0].from] : [from, to];
-                space.boxesAround(line, reach + chord / 3, unit).forEach((box) => list.add(box));
+        const boxes = records.flatMap((record) => {
+            if (!record) {
+                return [];
             }
-        }
-        const boxes: Box[] = [];
-        for (let box = new Box(); list.takeToRef(box); box = new Box()) {
-            boxes.push(box);
-        }
-        return { subject: "heights", boxes };
+            const { width, falloff, unit } = record;
+            const stretches = stretchesOf(record, space);
+            // No curve strays from its chord by a third of that.
+            const stray = Math.max(...stretches.map(({ chord }) => chord)) / 3;
+            const reach = stray + falloff + fitReach * Math.max(width, space.cellSize(unit));
+            return space.boxesAround([stretches[0].from, ...stretches.map(({ to }) => to)], reach, unit);
+        });
+        return { subject: "heights", boxes: boxes.filter((box) => !box.isEmpty) };
     }
-}
-
-/** A caller's point: where it is, and any height that it has, with that member's name for messages. */
-export interface IReadPoint {
-    readonly at: number[];
-    readonly height?: number;
-    readonly heightName: string;
 }
 
 function locate(surface: Surface, point: object, name: string): IReadPoint {

@@ -11,10 +11,9 @@ import type { LayerCover } from "../../core/layers/layerCover.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import { createMapPoint, type IVector, type MapPoint } from "../../core/mapping.js";
 import type { Source } from "../../core/source.js";
-import type { IControlPoint } from "../../core/splines/splineRecord.js";
+import type { IControlPoint, IReadPoint } from "../../core/splines/splineRecord.js";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import { NodeMapping, type INodeMapping } from "../../runtime/nodeMapping.js";
-import type { IReadPoint } from "./splineEdits.js";
 import { SurfaceSource } from "./surfaceSource.js";
 
 /** The ground at one place: its point on the map, and the cell that it lies on. */

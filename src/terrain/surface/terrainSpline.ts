@@ -1,5 +1,3 @@
-import type { SplineEdits } from "./splineEdits.js";
-
 /** A point that a spline passes through, in world units. With no `y`, its height is fitted to the ground. */
 export interface ISplinePoint {
     x: number;
@@ -27,11 +25,18 @@ export interface ISplineOptions<Point = ISplinePoint> {
     depth?: number;
 }
 
+/** @internal */
+export interface ISplineOwner<Point> {
+    optionsOf(id: number): TerrainSpline<Point>["options"];
+    update(id: number, options: Partial<ISplineOptions<Point>>): void;
+    remove(id: number): void;
+}
+
 /** A smooth curve that grades the ground, as `TerrainEdits.addSpline` makes it. */
 export class TerrainSpline<Point = ISplinePoint> {
     /** @internal */
     public constructor(
-        private readonly edits: SplineEdits<Point>,
+        private readonly edits: ISplineOwner<Point>,
         private readonly id: number,
     ) {}
 
