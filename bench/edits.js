@@ -1,4 +1,4 @@
-// What undo, holes and saving cost as edits grow, each beside a small case.
+// What undo, holes, splines and saving cost as edits grow, each beside a small case.
 import { FreeCamera } from "@babylonjs/core/Cameras/freeCamera.js";
 import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
@@ -29,6 +29,20 @@ function timeHole(terrain, holes) {
         cut(hole);
     }
     return medianTime((round) => (cut(holes + round), terrain.getScene().render()));
+}
+
+function timeRoad(terrain, roads) {
+    const pointsOf = (row, bend = 0) =>
+        Array.from({ length: 12 }, (_, at) => ({
+            x: 60 * at - 360,
+            y: at % 3,
+            z: 100 * row + 20 * Math.sin(1.7 * at) + (at === 6 ? bend : 0),
+        }));
+    const [road] = Array.from({ length: roads }, (_, row) =>
+        terrain.edits.addSpline({ points: pointsOf(row), width: 8 }),
+    );
+    terrain.getScene().render();
+    return medianTime((round) => (road.update({ points: pointsOf(0, round % 9) }), terrain.getScene().render()));
 }
 
 async function measureSaveAsync({ edits }) {
@@ -65,6 +79,13 @@ export default async function () {
         const value = time(await createAsync(), 10_000) / time(await createAsync(), 100);
         rows.push({ name, value, unit: "×", target: "≤ 2" });
     }
+    const [few, many] = [timeRoad(await createAsync(), 10), timeRoad(await createAsync(), 1000)];
+    rows.push({
+        name: "Moving a road's point and a frame among 1,000 roads, against 10",
+        value: many / few,
+        unit: "×",
+        target: "≤ 2",
+    });
     rows.push(...(await measureSaveAsync(await createAsync())));
     engine.dispose();
     return rows;

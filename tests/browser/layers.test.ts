@@ -67,6 +67,29 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         expect(result.undone).toEqual(both(29, 2, 29));
     });
 
+    test("a spline's paint ends within a tenth of a cell of its edge, which is slanted to the grid", async () => {
+        const wrong = await run(async () => {
+            const stage = await kit.stageAsync({ width: 4 });
+            const heights = CLIPMAPS.CreateHeightsFromFunction(() => 0, { spacing: 16 });
+            const material = kit.layerMaterial(stage.scene, kit.layerShades.albedo);
+            const options = { heights, gridSize: 15, levels: 2, material };
+            const terrain = new CLIPMAPS.ClipmapTerrain("terrain", stage.scene, options);
+            const layers = kit.numberedLayers([{}, {}]);
+            await CLIPMAPS.TerrainLayers.CreateAsync(terrain, { layers, textureSize: 4, stackSize: 64 });
+            const points = [-100, 100].map((way) => ({ x: 0.8 * way, y: 0, z: 0.6 * way }));
+            terrain.edits.addSpline({ points, width: 50, paint: "layer 1" });
+            terrain.focus = new BABYLON.Vector3(0, 20, 0);
+            const readAsync = kit.floatTarget(stage, 128);
+            kit.lookDown(stage, [0.5, 0.5], 64);
+            await terrain.whenSettledAsync();
+            return (await readAsync()).filter(([red], at) => {
+                const inside = 25 - Math.abs(0.8 * (Math.floor(at / 128) - 63) - 0.6 * ((at % 128) - 63));
+                return Math.abs(inside) > 1.6 && !(Math.abs(32 * red - +(inside > 0)) < 0.02);
+            }).length;
+        });
+        expect(wrong).toBe(0);
+    });
+
     test("a frayed border lies where the CPU says, on a moved and scaled terrain", async () => {
         const result = await run(async () => {
             const stage = await kit.stageAsync({ width: 4 });

@@ -175,6 +175,21 @@ describe("streaming", () => {
         expect(placed(scatter)).toEqual(before);
     });
 
+    test.each([40, 4000])("keeps off a spline's very width at a range of %d, until that is removed", (range) => {
+        const terrain = flatTerrain();
+        const scatter = scatterOn(terrain, { range, density: 3000 / range ** 2 });
+        const before = onMap(placed(scatter));
+        const points = [-range, range].map((way) => ({ x: 0.8 * way, y: 0, z: 0.6 * way }));
+        const road = terrain.edits.addSpline({ points, width: 9 });
+        const clear = before.filter(
+            ([x, z]) => Math.hypot(Math.max(Math.abs(0.8 * x + 0.6 * z) - range, 0), 0.8 * z - 0.6 * x) > 4.5,
+        );
+        expect(clear.length).toBeLessThan(before.length - 3);
+        expect(onMap(placed(scatter))).toEqual(clear);
+        road.remove();
+        expect(onMap(placed(scatter))).toEqual(before);
+    });
+
     test("keeps instances by their layers' share, waits for the layers, and follows painting", () => {
         const terrain = flatTerrain();
         const state = { isThere: false, grass: 0.25, listener: null, leases: 0 };
