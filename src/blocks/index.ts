@@ -18,3 +18,4 @@ export { DistanceFieldShadowBlock } from "./distanceField/distanceFieldShadowBlo
 export { DistanceFieldTraceBlock } from "./distanceField/distanceFieldTraceBlock.js";
 export { TerrainLayerBlendBlock } from "./layers/terrainLayerBlendBlock.js";
 export { TerrainLayerWeightsBlock } from "./layers/terrainLayerWeightsBlock.js";
+export { ScatterInstanceBlock } from "./scatterInstanceBlock.js";

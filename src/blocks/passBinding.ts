@@ -1,10 +1,8 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 import type { NodeMaterial, NodeMaterialDefines } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
-import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import type { ICacheDraw } from "../runtime/cache/cachePlan.js";
-import { graphNames } from "../runtime/passes/graphPass.js";
+import { findWorldPosition, graphNames } from "../runtime/passes/graphPass.js";
 import { bindView, isClipping, ViewHistory } from "../runtime/passes/viewState.js";
 import { RingMesh } from "../runtime/ringMesh.js";
 import { heightNormal } from "../shaders/generated/normals.js";
@@ -19,9 +17,6 @@ import { morphedVertex } from "../shaders/generated/terrain.js";
 import { Type, type BlockCode, type Operand } from "./blockCode.js";
 import type { IBinding } from "./boundBlock.js";
 import { emitOverlays } from "./overlayCode.js";
-
-const { View, Projection, ViewProjection, WorldView, WorldViewProjection } = NodeMaterialSystemValues;
-const cameraMatrices: unknown[] = [View, Projection, ViewProjection, WorldView, WorldViewProjection];
 
 /** The ground's world position (xyz). The terrain block has the use of w, as WebGPU leaves PBR no varying to spare. */
 export const groundVarying = (code: BlockCode): string => code.varying("v_clipmapWorldPos", Type.Vector4);
@@ -101,20 +96,4 @@ export class PassBinding implements IBinding {
             this.history.bind(effect, material.getScene());
         }
     }
-}
-
-/** The port whose value the graph puts through the camera's matrices: the ground, with all that the user has done to it. */
-function findWorldPosition(material: NodeMaterial): NodeMaterialConnectionPoint | null {
-    const output = material.attachedBlocks.find((block) => block.getClassName() === "VertexOutputBlock");
-    let port = output?.inputs[0].connectedPoint ?? null;
-    let isThroughCamera = false;
-    while (
-        port &&
-        cameraMatrices.includes(port.ownerBlock.getInputByName("transform")?.connectInputBlock?.systemValue)
-    ) {
-        port = port.ownerBlock.inputs[0].connectedPoint;
-        isThroughCamera = true;
-    }
-    const ours = material.attachedBlocks.findLast((block) => block.getOutputByName("worldPosition")?.hasEndpoints);
-    return isThroughCamera ? port : (ours?.getOutputByName("worldPosition") ?? null);
 }

@@ -18,6 +18,7 @@ const tooltips: Record<string, string> = {
     ClipmapCacheBlock: "Works out what feeds it once a texel of the terrain, not once a pixel",
     TerrainLayerWeightsBlock: "Chooses the terrain's layers by paint, splat maps, height and slope",
     TerrainLayerBlendBlock: "The albedo, normal and roughness of up to four of the terrain's layers",
+    ScatterInstanceBlock: "The world matrix, random value and fade of a scatter's instance",
     VoxelSampleBlock: `A voxel clipmap's value and gradient at a point${byName}`,
     VoxelRayMarchBlock: `The first surface along a ray through a voxel clipmap${byName}`,
     DistanceFieldSampleBlock: "The distance to the nearest surface, and its gradient",

@@ -1,4 +1,5 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { IDisplacementCode } from "../../shaders/displacement.js";
 
 /** What moves a mesh's vertices in its shader, described once for all of Babylon's shaders. */
@@ -11,6 +12,8 @@ export interface IDisplacement {
     bind(effect: Effect): void;
     /** For a mesh that takes several draws a pass, each bound anew. */
     readonly forEachPart?: (draw: () => void) => void;
+    /** For a mesh whose graphs do not bring their own code: puts it into one, as its shader is made. */
+    readonly graft?: (material: NodeMaterial) => void;
 }
 
 export const displacedDefine = "CLIPMAP_DISPLACED";

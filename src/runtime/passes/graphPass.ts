@@ -1,7 +1,9 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
+import { NodeMaterialSystemValues } from "@babylonjs/core/Materials/Node/Enums/nodeMaterialSystemValues.js";
 import { NodeMaterialDefines, type NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { NodeMaterialBlock } from "@babylonjs/core/Materials/Node/nodeMaterialBlock.js";
+import type { NodeMaterialConnectionPoint } from "@babylonjs/core/Materials/Node/nodeMaterialBlockConnectionPoint.js";
 import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
@@ -133,4 +135,23 @@ const attribute = /attribute (?:vec\d |float )?(\w+)[^;]*;/g;
 /** Whether a block can discard a pixel, or give it another depth. */
 function mayChangeDepth(block: NodeMaterialBlock): boolean {
     return /^(Discard|FragDepth|Custom)Block$/.test(block.getClassName()) || !!Reflect.get(block, "useAlphaTest");
+}
+
+const { View, Projection, ViewProjection, WorldView, WorldViewProjection } = NodeMaterialSystemValues;
+const cameraMatrices: unknown[] = [View, Projection, ViewProjection, WorldView, WorldViewProjection];
+
+/** The port whose value the graph puts through the camera's matrices: the vertex, with all that the user has done to it. */
+export function findWorldPosition(material: NodeMaterial): NodeMaterialConnectionPoint | null {
+    const output = material.attachedBlocks.find((block) => block.getClassName() === "VertexOutputBlock");
+    let port = output?.inputs[0].connectedPoint ?? null;
+    let isThroughCamera = false;
+    while (
+        port &&
+        cameraMatrices.includes(port.ownerBlock.getInputByName("transform")?.connectInputBlock?.systemValue)
+    ) {
+        port = port.ownerBlock.inputs[0].connectedPoint;
+        isThroughCamera = true;
+    }
+    const ours = material.attachedBlocks.findLast((block) => block.getOutputByName("worldPosition")?.hasEndpoints);
+    return isThroughCamera ? port : (ours?.getOutputByName("worldPosition") ?? null);
 }

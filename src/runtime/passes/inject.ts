@@ -1,6 +1,6 @@
 import { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import type { IDisplacementCode } from "../../shaders/displacement.js";
+import type { IDisplacementCode, IShaderStage } from "../../shaders/displacement.js";
 import { ClipmapManager } from "../clipmapManager.js";
 
 /** In a PBR material, and in a graph with its block. */
@@ -17,14 +17,8 @@ const places = {
     "colour output": /gl_FragColor|fragmentOutputs\.color/g,
 };
 
-/** One stage of one of Babylon's shaders. */
-export interface IHost {
-    readonly name: string;
-    readonly stage: string;
+export interface IHost extends IShaderStage {
     readonly scene: Scene;
-    readonly isWgsl: boolean;
-    /** Whether it is a material's own, rather than a pass's. */
-    readonly isLit: boolean;
 }
 
 /** Replaces a place in a shader. Throws, and reports, if it is not there. */
@@ -47,7 +41,7 @@ export function rewrite(
 }
 
 /** Puts a displacement into a shader whose includes are resolved. */
-export function inject(host: IHost, source: string, { vertex, fragment }: IDisplacementCode): string {
+export function inject(host: IHost, source: string, { vertex, fragment, finish }: IDisplacementCode): string {
     const { stage, isWgsl, isLit } = host;
     const add = (place: keyof typeof places, code: string | false | undefined, before = ""): void => {
         source =
@@ -101,7 +95,7 @@ export function inject(host: IHost, source: string, { vertex, fragment }: IDispl
             add("lit colour", overlay && `color = clipmapOverLit(color, ${over}, ${light});`);
         }
     }
-    return source;
+    return finish?.(source, host) ?? source;
 }
 
 const velocities = ["VELOCITY", "VELOCITY_LINEAR"].flatMap((define) => [define, `PREPASS_${define}`]);

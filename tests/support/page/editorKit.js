@@ -30,6 +30,10 @@ const views = {
     ClipmapCache: ({ rgb }) => rgb,
     ClipmapFetch: ({ rgb }) => rgb,
     ClipmapTexture: ({ rgb }) => rgb,
+    ScatterInstance({ world }) {
+        const vector = kit.attribute("position");
+        return facing({ normal: wire(new BABYLON.TransformBlock("placed"), { vector, transform: world }).output });
+    },
     VoxelSample: ({ value }) => ramp(value),
     VoxelRayMarch: facing,
     DistanceFieldTrace: facing,

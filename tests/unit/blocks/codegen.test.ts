@@ -32,7 +32,8 @@ function materialOf(blocks, language, stage, scene = nullScene()) {
     const material = new NodeMaterial("material", scene);
     material.shaderLanguage = languages[language];
     const merger = new VectorMergerBlock("merger");
-    blocks.forEach(({ outputs: [output] }, index) => {
+    blocks.forEach(({ outputs }, index) => {
+        const output = outputs.find(({ type }) => type !== Types.Matrix);
         const ports = { [Types.Float]: ["x", "z"], [Types.Vector2]: ["xyIn", "zwIn"], [Types.Vector4]: ["xyzwIn"] };
         output.connectTo(merger[ports[output.type][index]]);
     });
@@ -129,6 +130,18 @@ describe.each(Object.keys(languages))("in %s", (language) => {
         expect(asGlsl(await build(block))).toMatch(/round\(u_indexEvery\), u_indexWidth, 0.0\);\n.*, u_width, index/);
     });
 
+    test("scatter instance blocks read what a scatter grafts on, or else their own mesh, and bring no code", async () => {
+        const blocks = ["a", "b"].map((name) => fed("ScatterInstanceBlock", name));
+        const { vertex, fragment } = await whenBuiltAsync(materialOf(blocks, language, "fragment"));
+        expect(asGlsl(vertex)).toMatch(
+            /#ifdef CLIPMAP_DISPLACED\n.* world = clipmapMatrix;\nfloat random = clipmapTraits.x;/,
+        );
+        expect(asGlsl(vertex)).toMatch(/#else\n.* world = u_worldOfMesh;\nfloat random = 0.5;\nfloat fade = 1.0;/);
+        expect(count(vertex, /uniform .*u_worldOfMesh/)).toBe(1);
+        expect(vertex).not.toMatch(/clipmap\w+\(/);
+        expect(fragment).toContain("v_random");
+    });
+
     test("only a pixel takes derivatives, and heights are never filtered", async () => {
         const build = (stage) => whenBuiltAsync(materialOf([fed("ClipmapTextureBlock")], language, stage));
         const [{ vertex }, { fragment }] = [await build("vertex"), await build("fragment")];
@@ -171,7 +184,7 @@ test("a texture block with no input, and a blend band that runs backwards, fail 
     );
 });
 
-describe.each([...classNames, "ClipmapContourBlock"])("%s", (className) => {
+describe.each([...classNames, "ClipmapContourBlock", "ScatterInstanceBlock"])("%s", (className) => {
     const createMaterial = () => {
         const block = fed(className);
         const changes = "blendStart" in block ? { blendStart: 0, blendEnd: 0.875 } : {};

@@ -1,0 +1,15 @@
+/** The index of each vector in an impostor's `$State`. */
+export const impostorIndex = {
+    /** The hull's centre (xyz), and 1 in a left-handed scene or else −1. */
+    center: 0,
+    /** Its radius, half height and reach, and the height of a view in texels. */
+    hull: 1,
+    /** In a draw: the eye (w is 1), or the way to one that is infinitely far (w is 0). In a bake: see bake.glsl.ts. */
+    pass: 2,
+} as const;
+export const impostorStateLength = 3;
+
+export const impostorState = (name: keyof typeof impostorIndex): string => `$State[${impostorIndex[name]}]`;
+
+/** Depths run from −1 to 1 over this many times the hull's reach, each way from a view's plane. */
+export const depthRange = 2;

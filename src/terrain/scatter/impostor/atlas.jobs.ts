@@ -1,0 +1,1 @@
+export { buildAtlas } from "../../../core/impostor/atlas.js";

@@ -1,0 +1,104 @@
+import { Camera } from "@babylonjs/core/Cameras/camera.js";
+import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
+import { Color4 } from "@babylonjs/core/Maths/math.color.js";
+import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import "@babylonjs/core/Meshes/thinInstanceMesh.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { columnCount, viewsPerSide } from "../../../core/impostor/layout.js";
+import { DisplacedMesh } from "../../../runtime/passes/displacedMesh.js";
+import { impostorIndex } from "../../../shaders/impostor/state.js";
+import { graftOn } from "../looks/graft.js";
+import type { IPart } from "../parts.js";
+import { bakeCode } from "./bakeCode.js";
+import { impostorNames } from "./cardCode.js";
+import { isPbr } from "./cardMaterial.js";
+
+/** Copies of a model's parts, outside the scene, and the target that they are drawn into from every view. */
+export class BakeStage {
+    private readonly target: RenderTargetTexture;
+    private readonly camera: Camera;
+    private readonly meshes: DisplacedMesh[];
+
+    /**
+     * @param state the impostor's uniforms
+     * @param isLinear whether colours are wanted as a PBR material has them
+     */
+    public constructor(
+        name: string,
+        scene: Scene,
+        parts: readonly IPart[],
+        size: number,
+        state: Float32Array,
+        isLinear: boolean,
+    ) {
+        // The shaders do not use it, but materials bind one.
+        this.camera = new Camera(name, Vector3.Zero(), scene, false);
+        scene.removeCamera(this.camera);
+        this.meshes = parts.map((part) => {
+            const power = 0.5 * 2.2 ** (+isLinear - +isPbr(part.material));
+            return copyPart(name, scene, part, passState(scene, state, power));
+        });
+        const extent = { width: (columnCount * size) / 2, height: viewsPerSide * size };
+        this.target = Object.assign(new RenderTargetTexture(name, extent, scene), {
+            activeCamera: this.camera,
+            renderList: this.meshes,
+            clearColor: new Color4(0, 0, 0, 0),
+            noPrePassRenderer: true,
+            renderParticles: false,
+            customRenderFunction: () => this.meshes.forEach((mesh) => mesh.render(mesh.subMeshes[0], false)),
+        });
+    }
+
+    /** Whether the shaders and the textures are there. */
+    public get isReady(): boolean {
+        return this.target.isReadyForRendering();
+    }
+
+    /** Why a shader cannot be had, if so. */
+    public get fault(): string | undefined {
+        const effects = this.meshes.map((mesh) => mesh.subMeshes[0]._getDrawWrapper(this.target.renderPassId)?.effect);
+        return effects
+            .find((effect) => effect?.allFallbacksProcessed() && effect.getCompilationError())
+            ?.getCompilationError();
+    }
+
+    public shows(parts: readonly IPart[]): boolean {
+        return parts.every(({ material }, index) => material === this.meshes[index].material);
+    }
+
+    public async drawAsync(): Promise<Uint8Array> {
+        this.target.render();
+        return (await this.target.readPixels()) as Uint8Array;
+    }
+
+    public dispose(): void {
+        [this.target, this.camera, ...this.meshes].forEach((each) => each.dispose());
+    }
+}
+
+function passState(scene: Scene, state: Float32Array, power: number): Float32Array {
+    const { isNDCHalfZRange, useReverseDepthBuffer } = scene.getEngine();
+    const scale = (useReverseDepthBuffer ? 1 : -1) * (isNDCHalfZRange ? 0.5 : 1);
+    const values = state.slice();
+    values.set([scale, isNDCHalfZRange ? 0.5 : 0, +useReverseDepthBuffer, power], 4 * impostorIndex.pass);
+    return values;
+}
+
+function copyPart(name: string, scene: Scene, part: IPart, state: Float32Array): DisplacedMesh {
+    const mesh = new DisplacedMesh(name, scene);
+    scene.removeMesh(mesh);
+    mesh.lightSources.length = 0;
+    mesh._displacement = {
+        key: "impostorBake",
+        code: bakeCode,
+        bind: (effect) => effect.setFloatArray4(impostorNames.state, state),
+        graft: (material) => graftOn(material, mesh._displacement),
+    };
+    part.vertexData.applyToMesh(mesh);
+    const { sideOrientation, hasVertexAlpha, useVertexColors } = part.mesh;
+    Object.assign(mesh, { sideOrientation, hasVertexAlpha, useVertexColors, applyFog: false, material: part.material });
+    const views = Array.from({ length: columnCount * viewsPerSide }, () => [...Matrix.IdentityReadOnly.m]);
+    mesh.doNotSyncBoundingInfo = true;
+    mesh.thinInstanceSetBuffer("matrix", Float32Array.from(views.flat()));
+    return mesh;
+}
