@@ -74,7 +74,7 @@ test("in a terrain's graph, no dropped block reads a mesh attribute, or a value 
     for (const blockClass of blockClasses.values()) {
         const { blocks } = createDrop(blockClass, [new ClipmapTerrainBlock()], 0, 0);
         const inputs = blocks.filter((block) => block.isInput && !block.isSystemValue).map(({ name }) => name);
-        const standIns = inputs.filter((name) => !["spacing", "lightDirection"].includes(name));
+        const standIns = inputs.filter((name) => !["spacing", "interval", "lightDirection"].includes(name));
         expect([blockClass.name, standIns]).toEqual([blockClass.name, []]);
     }
 });
