@@ -91,7 +91,7 @@ export abstract class BoundBlock extends ClipmapBlock {
     }
 
     /** @internal The binding that this build has under `key`, made now if there is none. */
-    protected _share<T extends IBinding>(code: BlockCode, key: unknown, create: () => T): T {
+    public _share<T extends IBinding>(code: BlockCode, key: unknown, create: () => T): T {
         const build = code.state.sharedData;
         const shared = builds.get(build) ?? new Map<unknown, IBinding>();
         builds.set(build, shared);

@@ -1,10 +1,10 @@
-import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
 import { defaultBlendEnd, defaultBlendStart } from "../core/arithmetic.js";
 import { morphFactor } from "../shaders/generated/arithmetic.js";
 import { Type, type BlockCode } from "./blockCode.js";
 import { ClipmapBlock, registerBlock } from "./clipmapBlock.js";
+import { editable, Editor } from "./editable.js";
 
-const fraction = { min: 0, max: 1, notifiers: { rebuild: true } };
+const fraction = { min: 0, max: 1 };
 
 /** How far a vertex has turned into the next coarser ring's: 0 near the centre, 1 at the border. */
 export class ClipmapMorphFactorBlock extends ClipmapBlock {
@@ -15,11 +15,9 @@ export class ClipmapMorphFactorBlock extends ClipmapBlock {
     public readonly factor = this._output("factor", Type.Float);
 
     /** The fraction of the radius at which the factor leaves 0. */
-    @editableInPropertyPage("Blend start", PropertyTypeForEdition.Float, "PROPERTIES", fraction)
     public blendStart = defaultBlendStart;
 
     /** The fraction of the radius at which the factor reaches 1. */
-    @editableInPropertyPage("Blend end", PropertyTypeForEdition.Float, "PROPERTIES", fraction)
     public blendEnd = defaultBlendEnd;
 
     public constructor(name = "ClipmapMorphFactor") {
@@ -41,4 +39,6 @@ export class ClipmapMorphFactorBlock extends ClipmapBlock {
     }
 }
 
+editable(ClipmapMorphFactorBlock, "blendStart", "Blend start", Editor.Float, fraction);
+editable(ClipmapMorphFactorBlock, "blendEnd", "Blend end", Editor.Float, fraction);
 registerBlock("ClipmapMorphFactorBlock", ClipmapMorphFactorBlock);

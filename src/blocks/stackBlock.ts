@@ -31,7 +31,7 @@ export abstract class StackBlock extends BoundBlock {
     }
 
     /** @internal Gives the writer in which `$` is this block's clipmap, and what that clipmap holds. */
-    protected _useStack(code: BlockCode): { stack: BlockCode; kind: SourceKind } {
+    public _useStack(code: BlockCode): { stack: BlockCode; kind: SourceKind } {
         const { nodeMaterial, scene } = code.state.sharedData;
         const mesh = this._lastMesh ?? nodeMaterial.getBindedMeshes()[0];
         const clipmap = this._findClipmap(mesh, scene);

@@ -21,7 +21,7 @@ export type Volume = StreamedObject & {
 export type VolumeShape = Pick<VolumeStorage, "levels" | "isFiltered" | "channels">;
 
 /** @internal How the editor offers `maxSteps`. */
-export const stepRange = { min: 1, max: 4096, notifiers: { rebuild: true } };
+export const stepRange = { min: 1, max: 4096 };
 
 const classNames = { voxels: "VoxelClipmap", field: "GlobalDistanceFieldTexture" };
 

@@ -28,16 +28,8 @@ export interface ICachePart {
     emitCache(block: ICacheBlock, code: BlockCode, share: Share): void;
 }
 
-/** Keeps a blend block's surface in a variable, from a cache as far as that is sharp. `null` if its wiring rules that out. */
-export type ILayerCachePart = (
-    blend: NodeMaterialBlock,
-    layers: BlockCode,
-    pixel: { point: string; normal: string; frame: string; shown: string; reach: number },
-    share: Share,
-) => string | null;
-
 /** All that caches need besides their blocks, which only their users load. It comes with layers, or with a first build. */
-export const cachePart: { loaded?: ICachePart; layers?: ILayerCachePart } = {};
+export const cachePart: { loaded?: ICachePart } = {};
 
 /** Whether a graph has a block that may want a cache. */
 export function mayCache(material: Material | null): boolean {

@@ -1,15 +1,14 @@
-import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
 import type { NodeMaterialBuildState } from "@babylonjs/core/Materials/Node/nodeMaterialBuildState.js";
 import { toError } from "../../core/checks.js";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import { Stage, Type, type BlockCode } from "../blockCode.js";
 import { BoundBlock } from "../boundBlock.js";
 import { registerBlock } from "../clipmapBlock.js";
+import { editable, Editor } from "../editable.js";
 import { cacheContents, cachePart, cacheSizes } from "./cachePart.js";
 
-const rebuilds = { notifiers: { rebuild: true } };
-const sizeList = { ...rebuilds, options: cacheSizes.map((value) => ({ label: `${value}`, value })) };
-const contentList = { ...rebuilds, options: ["Automatic", "Color", "Data"].map((label, value) => ({ label, value })) };
+const sizeList = { options: cacheSizes.map((value) => ({ label: `${value}`, value })) };
+const contentList = { options: ["Automatic", "Color", "Data"].map((label, value) => ({ label, value })) };
 const { Float, Vector2, Vector3, Vector4, Color3, Color4 } = Type;
 
 /** Works out what feeds it once a texel, into a clipmap on the terrain, and gives the filtered result. */
@@ -40,15 +39,12 @@ export class ClipmapCacheBlock extends BoundBlock {
      * The finest texel's side, in the units of the heights' spacing, of which it is rounded down to a half, a quarter and
      * so on. 0 stands for an eighth of that spacing, or of a metre if that is less.
      */
-    @editableInPropertyPage("Finest spacing", PropertyTypeForEdition.Float, "PROPERTIES", rebuilds)
     public spacing = 0;
 
     /** The side of each level: a power of two from 64 to 4096. */
-    @editableInPropertyPage("Stack size", PropertyTypeForEdition.List, "PROPERTIES", sizeList)
     public stackSize = 1024;
 
     /** How texels are stored: `AUTOMATIC`, `COLOR` or `DATA`. */
-    @editableInPropertyPage("Content", PropertyTypeForEdition.List, "PROPERTIES", contentList)
     public content: number = ClipmapCacheBlock.AUTOMATIC;
 
     /** @internal */
@@ -91,4 +87,7 @@ export class ClipmapCacheBlock extends BoundBlock {
     }
 }
 
+editable(ClipmapCacheBlock, "spacing", "Finest spacing", Editor.Float);
+editable(ClipmapCacheBlock, "stackSize", "Stack size", Editor.List, sizeList);
+editable(ClipmapCacheBlock, "content", "Content", Editor.List, contentList);
 registerBlock("ClipmapCacheBlock", ClipmapCacheBlock);

@@ -1,7 +1,7 @@
-import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
 import { parts } from "../../runtime/parts.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
+import { editable, Editor } from "../editable.js";
 import { noLimit } from "../rayPorts.js";
 import { orElse, stepRange, xyz } from "../volumeBlock.js";
 import { FieldShadingBlock } from "./fieldBlock.js";
@@ -19,7 +19,6 @@ export class DistanceFieldShadowBlock extends FieldShadingBlock {
     public readonly shadow = this._output("shadow", Type.Float);
 
     /** What lies beyond this many steps casts no shadow. */
-    @editableInPropertyPage("Max steps", PropertyTypeForEdition.Int, "PROPERTIES", stepRange)
     public maxSteps = 96;
 
     public constructor(name = "DistanceFieldShadow") {
@@ -41,4 +40,5 @@ export class DistanceFieldShadowBlock extends FieldShadingBlock {
     }
 }
 
+editable(DistanceFieldShadowBlock, "maxSteps", "Max steps", Editor.Int, stepRange);
 registerBlock("DistanceFieldShadowBlock", DistanceFieldShadowBlock);

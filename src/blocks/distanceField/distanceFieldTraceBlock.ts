@@ -1,7 +1,7 @@
-import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
 import { parts } from "../../runtime/parts.js";
 import type { BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
+import { editable, Editor } from "../editable.js";
 import { emitRay, withRayPorts } from "../rayPorts.js";
 import { stepRange } from "../volumeBlock.js";
 import { FieldBlock } from "./fieldBlock.js";
@@ -9,7 +9,6 @@ import { FieldBlock } from "./fieldBlock.js";
 /** Finds the first surface along a ray, as the field's own `trace` does. A ray that starts on or in a shape hits at once. */
 export class DistanceFieldTraceBlock extends withRayPorts(FieldBlock) {
     /** A ray that takes more steps misses. */
-    @editableInPropertyPage("Max steps", PropertyTypeForEdition.Int, "PROPERTIES", stepRange)
     public maxSteps = 256;
 
     public constructor(name = "DistanceFieldTrace") {
@@ -33,4 +32,5 @@ export class DistanceFieldTraceBlock extends withRayPorts(FieldBlock) {
     }
 }
 
+editable(DistanceFieldTraceBlock, "maxSteps", "Max steps", Editor.Int, stepRange);
 registerBlock("DistanceFieldTraceBlock", DistanceFieldTraceBlock);

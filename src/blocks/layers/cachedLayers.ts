@@ -8,7 +8,7 @@ import { overlayNames } from "../../shaders/overlays.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { CacheBinding } from "../cache/cacheBinding.js";
 import "../cache/cacheCode.js";
-import { cachePart, type ILayerCachePart } from "../cache/cachePart.js";
+import type { Share } from "../cache/cachePart.js";
 import { Feed, isFromTerrain, originOf } from "../cache/feed.js";
 import { TerrainLayerWeightsBlock } from "./terrainLayerWeightsBlock.js";
 
@@ -38,7 +38,19 @@ function hasRoom(code: BlockCode, hasOverlays: boolean): boolean {
     return vectors <= mostVectors && code.countTextures() + 2 <= scene.getEngine().getCaps().maxTexturesImageUnits;
 }
 
-const emitLayers: ILayerCachePart = (blend, layers, { point, normal, frame, shown, reach }, share) => {
+/** Keeps a blend block's surface in a variable, from a cache as far as that is sharp. `null` if its wiring rules that out. */
+export function emitCachedLayers(
+    blend: NodeMaterialBlock,
+    layers: BlockCode,
+    {
+        point,
+        normal,
+        frame,
+        shown,
+        reach,
+    }: { point: string; normal: string; frame: string; shown: string; reach: number },
+    share: Share,
+): string | null {
     const { attachedBlocks } = layers.state.sharedData.nodeMaterial;
     const weights = plainWeightsOf(blend);
     const isCachedAnyway = attachedBlocks.some(
@@ -80,6 +92,4 @@ const emitLayers: ILayerCachePart = (blend, layers, { point, normal, frame, show
     binding.emitStore(layers, layers.call(packSurface, blendAt(1), normal, `${layerState("target")}.x`));
     layers.add(`${surface} = ${layers.call(addSurface, surface, blendAt(shown))};\n}\n`);
     return surface;
-};
-
-cachePart.layers = emitLayers;
+}

@@ -1,12 +1,9 @@
 import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
 import { parts } from "../../runtime/parts.js";
 import type { TextureClipmap } from "../../runtime/textureClipmap.js";
-import { layerState } from "../../shaders/layers/state.js";
-import { pixelFootprint } from "../../shaders/generated/lookup.js";
-import { fromMap } from "../../shaders/generated/mapping.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
-import { LayerBlock } from "./layerBlock.js";
+import { LayerBlock, layerCode } from "./layerBlock.js";
 
 /** Chooses a pixel's layers: splines over paint over splat maps over the rules on height and slope. */
 export class TerrainLayerWeightsBlock extends LayerBlock {
@@ -33,17 +30,7 @@ export class TerrainLayerWeightsBlock extends LayerBlock {
 
     /** @internal */
     protected _emit(code: BlockCode): void {
-        const { layers, place, normal, noise } = this._useLayers(code);
-        const { stack } = this._useStack(code);
-        const q = code.keep("clipmapPoint", stack.call(fromMap, place), Type.Vector2);
-        const isInUse = layers.expression(`${layerState("cover")}.x`);
-        const level = code.keep("clipmapCoverLevel", `${stack.call(pixelFootprint, q)}.w`, Type.Float);
-        const pixel = code.keep("clipmapCoverSide", stack.call(parts.layers.coverPixel, q), Type.Float);
-        const covering = stack.call(parts.layers.coveringLayers, q, level, pixel, isInUse);
-        this._choose = (given) => layers.call(parts.layers.ruledLayers, covering, `${place}.z`, normal, given);
-        const found = code.keep("clipmapFound", this._choose(noise), "ClipmapLayers");
-        code.output(this.layers, `${found}.ids`);
-        code.output(this.weights, `${found}.weights`);
+        layerCode.weights(this, code);
     }
 }
 

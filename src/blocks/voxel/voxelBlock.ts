@@ -1,7 +1,7 @@
-import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
 import { parts } from "../../runtime/parts.js";
 import type { VoxelClipmap } from "../../runtime/voxel/voxelClipmap.js";
 import { Type, type BlockCode } from "../blockCode.js";
+import { editable, Editor } from "../editable.js";
 import { VolumeBlock } from "../volumeBlock.js";
 
 const channels = ["Red", "Green", "Blue", "Alpha"].map((label, value) => ({ label, value }));
@@ -16,10 +16,6 @@ export abstract class VoxelBlock extends VolumeBlock<VoxelClipmap> {
     public readonly level = this._output("level", Type.Float);
 
     /** The channel of an RGBA8 volume that has the value, the gradient and the surface: from 0, red, to 3, alpha. */
-    @editableInPropertyPage("Channel", PropertyTypeForEdition.List, "PROPERTIES", {
-        options: channels,
-        notifiers: { rebuild: true },
-    })
     public channel = 0;
 
     /** @internal */
@@ -45,3 +41,5 @@ export abstract class VoxelBlock extends VolumeBlock<VoxelClipmap> {
         return code.expression(this.level);
     }
 }
+
+editable(VoxelBlock, "channel", "Channel", Editor.List, { options: channels });

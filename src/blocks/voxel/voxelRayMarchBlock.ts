@@ -1,7 +1,7 @@
-import { editableInPropertyPage, PropertyTypeForEdition } from "@babylonjs/core/Decorators/nodeDecorator.js";
 import { parts } from "../../runtime/parts.js";
 import { Type, type BlockCode } from "../blockCode.js";
 import { registerBlock } from "../clipmapBlock.js";
+import { editable, Editor } from "../editable.js";
 import { emitRay, withRayPorts } from "../rayPorts.js";
 import { orElse, stepRange } from "../volumeBlock.js";
 import { VoxelBlock } from "./voxelBlock.js";
@@ -12,11 +12,9 @@ export class VoxelRayMarchBlock extends withRayPorts(VoxelBlock) {
     public readonly threshold = this._input("threshold", [Type.Float], true);
 
     /** Whether the solid is where a float volume is above the threshold, rather than a signed distance. RGBA8 always is. */
-    @editableInPropertyPage("Density", PropertyTypeForEdition.Boolean, "PROPERTIES", { notifiers: { rebuild: true } })
     public isDensity = false;
 
     /** A ray that takes more steps misses. */
-    @editableInPropertyPage("Max steps", PropertyTypeForEdition.Int, "PROPERTIES", stepRange)
     public maxSteps = 512;
 
     public constructor(name = "VoxelRayMarch") {
@@ -43,4 +41,6 @@ export class VoxelRayMarchBlock extends withRayPorts(VoxelBlock) {
     }
 }
 
+editable(VoxelRayMarchBlock, "isDensity", "Density", Editor.Boolean);
+editable(VoxelRayMarchBlock, "maxSteps", "Max steps", Editor.Int, stepRange);
 registerBlock("VoxelRayMarchBlock", VoxelRayMarchBlock);

@@ -1,7 +1,7 @@
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import "../../blocks/layers/cachedLayers.js";
+import "../../blocks/layers/layerCode.js";
 import { Box } from "../../core/box.js";
 import { checkInteger } from "../../core/checks.js";
 import { clamp } from "../../core/clamp.js";
