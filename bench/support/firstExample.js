@@ -81,6 +81,12 @@ async function writeHeightsAsync(file) {
     fs.writeFileSync(file, Buffer.from(await writeArrayBuffer(heights, { ...size, ...place })));
 }
 
+/** The modules that the build has joined into a file, or the file itself. */
+function partsOf(file) {
+    const { sources } = file.endsWith("/joined.js") ? JSON.parse(fs.readFileSync(`${file}.map`, "utf8")) : {};
+    return sources?.map((source) => path.posix.join(file, "..", source).replace(/^src(.*)ts$/, "dist$1js")) ?? file;
+}
+
 /** The kB, gzipped a chunk at a time, and the modules: of the entry, of the file's decoder, and of the rest that is loaded. */
 export async function measureFirstExampleAsync(bundler) {
     const outdir = path.join(folder, bundler);
@@ -107,7 +113,7 @@ export async function measureFirstExampleAsync(bundler) {
     for (const { file, isInitial, modules } of chunks.filter(({ file }) => server.bytesSent.has(`/${file}`))) {
         const group = groups[isInitial ? "entry" : modules.some((name) => /tiff/.test(name)) ? "decoder" : "rest"];
         group.kB += gzipSync(fs.readFileSync(path.join(outdir, file))).length / 1000;
-        group.modules.push(...modules);
+        group.modules.push(...modules.flatMap(partsOf));
     }
     return groups;
 }
