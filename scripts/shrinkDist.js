@@ -59,7 +59,8 @@ async function joinCommonCodeAsync() {
     const modules = filesIn("dist", ".js");
     const graph = await graphOf(modules, "dist");
     const blocks = loadedWith(graph, ["dist/blocks/index.js"]);
-    const ground = loadedWith(graph, ["dist/terrain/clipmapGround.js"]);
+    const planet = loadedWith(graph, ["dist/terrain/planet/clipmapPlanet.js"]);
+    const ground = [...loadedWith(graph, ["dist/terrain/clipmapTerrain.js"])].filter((file) => planet.has(file));
     const engineFree = loadedWith(graph, [
         "dist/core/index.js",
         ...modules.filter((file) => isIn("sources", file) || isIn("cli", file)),
