@@ -71,9 +71,18 @@ export function toPaint(style: IVectorStyle): IPaint | null {
     return isVisible ? paint : null;
 }
 
+/** The same for paints that look the same. */
+export function keyOfPaint(paint: IPaint): string {
+    const { color, fillColor, outlineColor, order } = paint;
+    const widths = [paint.lineWidth, paint.pointWidth, paint.outlineWidth, paint.edgeWidth];
+    return `${[color, fillColor, outlineColor, order]} ${widths.map(({ metres, pixels }) => metres || -pixels)}`;
+}
+
+export const metresReached = (paint: IPaint): number => paint.pointWidth.metres / 2 + paint.edgeWidth.metres;
+
 /** The further of a reach and that of a paint beyond its feature's geometry. */
 export function reachWith(reach: ILength, paint: IPaint | null): ILength {
-    const metres = paint ? paint.pointWidth.metres / 2 + paint.edgeWidth.metres : 0;
+    const metres = paint ? metresReached(paint) : 0;
     const pixels = paint ? paint.pointWidth.pixels / 2 + paint.edgeWidth.pixels : 0;
     return metres > reach.metres || pixels > reach.pixels ? furthest([reach, { metres, pixels }]) : reach;
 }

@@ -1,7 +1,16 @@
 import { check, toError } from "../../core/checks.js";
 import { featureName } from "./features/featureName.js";
 import type { FeatureSet } from "./features/featureSet.js";
-import { checkIsStyle, furthest, noLength, reachWith, toPaint, type ILength, type IPaint } from "./paint.js";
+import {
+    checkIsStyle,
+    furthest,
+    keyOfPaint,
+    noLength,
+    reachWith,
+    toPaint,
+    type ILength,
+    type IPaint,
+} from "./paint.js";
 import { forEachInSlicesAsync } from "./slices.js";
 import type { IFeatureSupply } from "./supply.js";
 import type { IVectorFeature, IVectorStyle, VectorStyling } from "./vectorOptions.js";
@@ -84,9 +93,19 @@ export class Styler {
             return { reach: reachWith(noLength, paint), paintOf: () => paint };
         }
         const paints: (IPaint | null)[] = [];
+        // Features that look alike share one paint, which keeps a tile's pass over them within the processor's cache.
+        const distinct = new Map<string, IPaint>();
         let reach = noLength;
-        const paint = (at: number): unknown => (reach = reachWith(reach, (paints[at] = this.paintOf(features[at]))));
-        await forEachInSlicesAsync(features.length, paint, signal);
+        const add = (index: number): void => {
+            const paint = this.paintOf(features[index]);
+            const key = paint && keyOfPaint(paint);
+            if (key && !distinct.has(key)) {
+                distinct.set(key, paint);
+                reach = reachWith(reach, paint);
+            }
+            paints.push(key ? distinct.get(key)! : null);
+        };
+        await forEachInSlicesAsync(features.length, add, signal);
         return { reach, paintOf: (index) => paints[index] };
     }
 

@@ -10,6 +10,7 @@ import type { VectorGrid } from "./grids/vectorGrid.js";
 import { furthest, noLength } from "./paint.js";
 import { texelSize, type IDrawing, type IGridPatch } from "./raster/drawing.js";
 import { vectorJobs } from "./runner.js";
+import { wideReach } from "./shapeWriter.js";
 import { Styler } from "./styler.js";
 import type { IFeatureSupply } from "./supply.js";
 import type { IOpenVectorsOptions, IVectorFeature, IVectorStyle, VectorStyling } from "./vectorOptions.js";
@@ -64,7 +65,7 @@ export class VectorSource extends Source {
         }
         const drawn: DrawnVectors = new DrawnVectors(
             grid,
-            async (patch, signal) => (await this.composeAsync(grid, patch, 0, signal))?.drawing ?? null,
+            async (patch, signal) => (await this.composeAsync(grid, patch, null, signal))?.drawing ?? null,
             this.options.cacheBytes,
             () => this.drawn.delete(drawn),
         );
@@ -149,11 +150,11 @@ export class VectorSource extends Source {
             : new FlatGrid(system, heights, isRightHanded, spacing);
     }
 
-    /** @param margin texels around the patch to take in as well */
+    /** @param tolerance for a pick, in texels */
     private async composeAsync(
         grid: VectorGrid,
         patch: IGridPatch,
-        margin: number,
+        tolerance: number | null,
         signal: AbortSignal,
     ): Promise<{ drawing: IDrawing; sets: FeatureSet[] } | null> {
         const { supply, styler } = this;
@@ -165,15 +166,29 @@ export class VectorSource extends Source {
         const found = supply.whole ? [supply.whole] : query ? await supply.findAsync(query, signal) : [];
         const styled = await Promise.all(found.map((set) => styler.styleAsync(set, this.disposal.signal)));
         const { metres, pixels } = furthest([noLength, ...styled.map(({ reach }) => reach)]);
-        const edges = grid.edgesOf(patch, { metres, pixels: pixels + margin }, supply.whole?.bounds);
-        if (!edges) {
+        const metresPerTexel = texelSize(metric, patch.level);
+        const reaches = metres > wideReach * metresPerTexel ? [wideReach * metresPerTexel, metres] : [metres];
+        const areas = reaches
+            .map((reach) =>
+                grid.edgesOf(patch, { metres: reach, pixels: pixels + (tolerance ?? 0) }, supply.whole?.bounds),
+            )
+            .filter((edges) => edges !== null);
+        if (!areas.length) {
             return null;
         }
-        const { period } = supply.system;
-        const gathering = { edges, period, unitsPerTexel, metresPerTexel: texelSize(metric, patch.level) };
+        const gathering = {
+            areas,
+            period: supply.system.period,
+            unitsPerTexel,
+            metresPerTexel,
+            keepsAll: tolerance !== null,
+        };
         const all = await Promise.all(styled.map((each) => gatherAsync(each, gathering, signal)));
         const sheets = all.filter(({ shapes }) => shapes.length > 0);
         const sets = found.filter((_, index) => all[index].shapes.length > 0);
-        return sets.length ? { drawing: { patch, metric, mesh: grid.meshOf(patch, edges), sheets }, sets } : null;
+        if (!sets.length) {
+            return null;
+        }
+        return { drawing: { patch, metric, meshes: areas.map((edges) => grid.meshOf(patch, edges)), sheets }, sets };
     }
 }

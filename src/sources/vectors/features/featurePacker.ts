@@ -63,8 +63,8 @@ export class FeaturePacker {
     }
 
     private add(owner: number, kind: number, path: number[]): void {
-        for (let at = 0; at < path.length; at += 2) {
-            this.coordinates.push(path[at], path[at + 1]);
+        for (const value of path) {
+            this.coordinates.push(value);
         }
         this.starts.push(this.coordinates.length / 2);
         this.kinds.push(kind);

@@ -5,7 +5,7 @@ import { partKinds } from "./featurePacker.js";
 import type { IIndexedFeatures } from "./indexFeatures.js";
 
 /** A footprint has at most one rectangle for each cell of a grid this wide over its feature. */
-const footprintCells = 8;
+const footprintCells = 16;
 
 /** Features with their geometry: all of a file's, or those of one vector tile. */
 export class FeatureSet {

@@ -3,13 +3,13 @@ export class NumberList {
     public values = new Float64Array(256);
     public length = 0;
 
-    public push(first: number, second: number): void {
+    public push(value: number): this {
         if (this.length === this.values.length) {
             const { values } = this;
             (this.values = new Float64Array(2 * values.length)).set(values);
         }
-        this.values[this.length++] = first;
-        this.values[this.length++] = second;
+        this.values[this.length++] = value;
+        return this;
     }
 
     public get filled(): Float64Array {

@@ -1,4 +1,5 @@
 import { show } from "../../../core/checks.js";
+import { clamp } from "../../../core/clamp.js";
 import { plainDegreeCodes } from "../../geo/mapSystem.js";
 import { featureName } from "../features/featureName.js";
 import { FeaturePacker } from "../features/featurePacker.js";
@@ -60,7 +61,7 @@ export class GeoJsonReader {
         }: Json = types.includes(item?.type) ? { geometry: item } : (item ?? {});
         this.owner = index;
         try {
-            if (geometry !== item && item?.type !== "Feature" && (item?.type !== undefined || !geometry)) {
+            if (item?.type === undefined ? !geometry : item.type !== "Feature" && geometry !== item) {
                 throw new Error(`its type must be "Feature" or a geometry's, but it is ${show(item?.type ?? item)}.`);
             }
             if (properties && typeof properties !== "object") {
@@ -158,7 +159,7 @@ export class GeoJsonReader {
                         : `Say what it is with the option coordinates: "world", or a system such as "EPSG:32612".`;
                 throw new Error(`${show([x, y])} is not a longitude and a latitude. ${cure}`);
             }
-            path.push(x, y);
+            path.push(x, this.isLonLat ? clamp(y, -90, 90) : y);
         }
         return path;
     }

@@ -5,12 +5,12 @@ import { angleOver, capToRef } from "../../../core/planet/cap.js";
 import { apron, axisOf, Cube, faceCount, fewestCells, signOf } from "../../../core/planet/cube.js";
 import { latitudeOf, longitudeOf, lonLatToUp } from "../../../core/planet/ellipsoid.js";
 import type { Source, SourceShape } from "../../../core/source.js";
-import { mapMesh, type Edges } from "../../geo/edges.js";
+import type { Edges } from "../../geo/edges.js";
 import type { ILength } from "../paint.js";
 import { spreadBeyond } from "../raster/distances.js";
 import { texelSize, type IGridMetric, type IGridPatch } from "../raster/drawing.js";
 import { widened, type IVectorSystem } from "../supply.js";
-import { fringe, levelsBelow, orNowhere, probes, VectorGrid } from "./vectorGrid.js";
+import { fringe, levelsBelow, VectorGrid } from "./vectorGrid.js";
 
 const mostTexels = 2 ** 28;
 /** A face's grid is followed this far from its middle, as a share of its side: 78°, short of where its lines meet. */
@@ -58,7 +58,7 @@ export class CubeGrid extends VectorGrid {
 
     public boxesOf(footprint: Edges[], reach: ILength): (level: number) => Box[] {
         const caps = footprint.map((edges) => {
-            const ups = mapMesh(edges, probes, (x, y) => orNowhere(() => [...this.upAt(x, y)]));
+            const ups = this.probe(edges, (x, y) => [...this.upAt(x, y)]);
             const middle = ups[ups.length >> 1];
             const chord = Math.max(
                 ...ups.map((each) => Math.hypot(...each.map((value, axis) => value - middle[axis]))),

@@ -3,12 +3,12 @@ import { clamp } from "../../../core/clamp.js";
 import { requireProjection, type Georeference } from "../../../core/georeference.js";
 import { halvedGrid } from "../../../core/overlays/overlayGrid.js";
 import type { Source, SourceShape } from "../../../core/source.js";
-import { edgesAround, mapMesh, overlap, type Edges } from "../../geo/edges.js";
+import { edgesAround, overlap, type Edges } from "../../geo/edges.js";
 import { near } from "../../geo/warpedSource.js";
 import { noLength, type ILength } from "../paint.js";
 import { texelSize, type IGridMetric, type IGridPatch } from "../raster/drawing.js";
 import { shifted, shiftsInto, widened, type IVectorSystem } from "../supply.js";
-import { fringe, levelsBelow, orNowhere, probes, VectorGrid, withSlack } from "./vectorGrid.js";
+import { fringe, levelsBelow, orNowhere, VectorGrid, withSlack } from "./vectorGrid.js";
 
 /** The grid of a flat terrain's heights, halved a few times. */
 export class FlatGrid extends VectorGrid {
@@ -65,7 +65,7 @@ export class FlatGrid extends VectorGrid {
 
     public boxesOf(footprint: Edges[], reach: ILength): (level: number) => Box[] {
         const placed = this.partsOnGround(footprint, reach).map((edges) =>
-            withSlack(edgesAround(mapMesh(edges, probes, (x, y) => this.tryToGrid(x, y, 0)))),
+            withSlack(edgesAround(this.probe(edges, (x, y) => this.toGrid(x, y)))),
         );
         return (level) =>
             placed.map((edges) => {

@@ -9,7 +9,9 @@ import { fitMesh, type IWarpMesh } from "../raster/warpMesh.js";
 import { widened, type IVectorSystem } from "../supply.js";
 
 /** A rectangle is projected by this many points along a side, and then widened by a share for the curves between them. */
-export const [probes, probeSlack] = [7, 0.03];
+const [probes, probeSlack] = [7, 0.03];
+/** Over this much ground, a projection hardly bends. */
+const evenMetres = 1e5;
 
 /** Texels beyond a shape's edge that it has a part in, by its smoothing and the colour that it lends to clear ones. */
 export const fringe = 2;
@@ -58,6 +60,14 @@ export abstract class VectorGrid {
 
     /** Widens a rectangle of level 0 by a reach. */
     protected abstract surround(texels: Edges, reach: ILength, level: number, face: number): Edges;
+
+    /** The images of points all over a rectangle of the features' coordinates. A small one needs few. */
+    protected probe(edges: Edges, map: (x: number, y: number) => number[]): number[][] {
+        const texels = Math.max(edges[2] - edges[0], edges[3] - edges[1]) / this.unitsPerTexel;
+        return mapMesh(edges, texels * this.metric.spacing.x < evenMetres ? 3 : probes, (x, y) =>
+            orNowhere(() => map(x, y)),
+        );
+    }
 
     protected tryToGrid(x: number, y: number, face: number): number[] {
         return orNowhere(() => this.toGrid(x, y, face));

@@ -14,10 +14,12 @@ export const [spreadOnFace, spreadBeyond] = [1.5, 3];
 export class Distances implements IPen {
     /** Texels that are further away are left out. */
     public reach = 0;
+    /** Of the texels in reach. */
+    public count = 0;
 
     private readonly squares: Float32Array;
     private readonly touched: Int32Array;
-    private count = 0;
+
     /** x, y and z of each texel's centre. */
     private centres: Float64Array | undefined;
     private readonly ends = new Float64Array(6);
@@ -68,14 +70,17 @@ export class Distances implements IPen {
         }
     }
 
-    /** Tells of each texel in reach, and forgets the lines. */
-    public drain(visit: (texel: number, distance: number) => void): void {
-        const { squares, touched } = this;
-        for (let at = 0; at < this.count; at++) {
-            visit(touched[at], Math.sqrt(squares[touched[at]]));
-            squares[touched[at]] = Infinity;
-        }
-        this.count = 0;
+    /** The texel that `take` is about to measure. */
+    public get nextTexel(): number {
+        return this.touched[this.count - 1];
+    }
+
+    /** Gives the distance of one texel in reach, and forgets it. */
+    public take(): number {
+        const texel = this.touched[--this.count];
+        const square = this.squares[texel];
+        this.squares[texel] = Infinity;
+        return Math.sqrt(square);
     }
 
     /** From a run of texels to the line between `ends`. */
@@ -92,7 +97,10 @@ export class Distances implements IPen {
             const y = centres[3 * texel + 1] - ends[1];
             const z = centres[3 * texel + 2] - ends[2];
             const share = toShare((x * alongX + y * alongY + z * alongZ) * inverse);
-            const square = (x - share * alongX) ** 2 + (y - share * alongY) ** 2 + (z - share * alongZ) ** 2;
+            const offX = x - share * alongX;
+            const offY = y - share * alongY;
+            const offZ = z - share * alongZ;
+            const square = offX * offX + offY * offY + offZ * offZ;
             if (square <= furthest && square < squares[texel]) {
                 if (squares[texel] === Infinity) {
                     this.touched[this.count++] = texel;

@@ -34,8 +34,9 @@ export const header = {
     radius: 4,
     outline: 5,
     order: 6,
-    end: 7,
-    size: 8,
+    mesh: 7,
+    end: 8,
+    size: 9,
 };
 
 /** What one set of features has in a patch. */
@@ -48,7 +49,8 @@ export interface ISheet {
 export interface IDrawing {
     readonly patch: IGridPatch;
     readonly metric: IGridMetric;
-    readonly mesh: IWarpMesh;
+    /** A shape's header says which is its own. Clips go through the first. */
+    readonly meshes: IWarpMesh[];
     readonly sheets: ISheet[];
 }
 

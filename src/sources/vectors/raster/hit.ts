@@ -13,16 +13,17 @@ export interface IHit {
  * The shapes at the one texel of a patch, topmost first, and then those that miss it, nearest first.
  * @param tolerance in texels
  */
-export function hit({ patch, metric, mesh, sheets, tolerance }: IDrawing & { tolerance: number }): IHit[] {
-    const [tracer, areas, distances] = [new Tracer(mesh), new Areas(1, 1), new Distances(patch, metric)];
+export function hit({ patch, metric, meshes, sheets, tolerance }: IDrawing & { tolerance: number }): IHit[] {
+    const tracers = meshes.map((mesh) => new Tracer(mesh));
+    const [areas, distances] = [new Areas(1, 1), new Distances(patch, metric)];
     const hits: (IHit & { gap: number; order: number })[] = [];
     sheets.forEach(({ shapes }, sheet) => {
         for (const start of shapesInOrder(shapes)) {
             const radius = shapes[start + header.radius] + shapes[start + header.outline];
-            let gap = Infinity;
+
             distances.reach = radius + tolerance;
-            tracer.traceShape(shapes, start, areas, distances);
-            distances.drain((_, distance) => (gap = Math.max(0, distance - radius)));
+            tracers[shapes[start + header.mesh]].traceShape(shapes, start, areas, distances);
+            let gap = distances.count ? Math.max(0, distances.take() - radius) : Infinity;
             areas.drain((_, cover) => (gap = cover >= 0.5 ? 0 : gap));
             if (gap < Infinity) {
                 hits.push({ sheet, owner: shapes[start + header.owner], gap, order: shapes[start + header.order] });

@@ -23,9 +23,11 @@ export class Picture {
             this.settle(texel);
         }
         const through = 1 - color[3] * share - other[3] * otherShare;
-        for (let channel = 0, at = 4 * texel; channel < 4; channel++, at++) {
-            colors[at] = colors[at] * through + color[channel] * share + other[channel] * otherShare;
-        }
+        const at = 4 * texel;
+        colors[at] = colors[at] * through + color[0] * share + other[0] * otherShare;
+        colors[at + 1] = colors[at + 1] * through + color[1] * share + other[1] * otherShare;
+        colors[at + 2] = colors[at + 2] * through + color[2] * share + other[2] * otherShare;
+        colors[at + 3] = colors[at + 3] * through + color[3] * share + other[3] * otherShare;
     }
 
     public fill(texel: number, color: Float32Array, cover: number): void {

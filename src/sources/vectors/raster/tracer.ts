@@ -11,6 +11,8 @@ export interface IPen {
 /** How far a straight piece may lie from the curve that it stands for, in texels. */
 const flatness = 0.02;
 const mostPieces = 1024;
+/** In cells. A point on a pole lies on the very edge of a mesh. */
+const rounding = 1e-9;
 
 /** Cuts paths at a mesh's edges, and follows them through it in straight pieces. */
 export class Tracer {
@@ -80,7 +82,7 @@ export class Tracer {
     }
 
     private holds(u: number, v: number): boolean {
-        return u >= 0 && u <= this.cells && v >= 0 && v <= this.cells;
+        return u >= -rounding && u <= this.cells + rounding && v >= -rounding && v <= this.cells + rounding;
     }
 
     /** What lies outside is pressed on to the mesh's edge, where it winds round each texel as often as before. */
@@ -104,7 +106,8 @@ export class Tracer {
         const toV = clamp(v, 0, this.cells);
         const alongU = toU - this.u;
         const alongV = toV - this.v;
-        const sag = (bends[0] * alongU ** 2 + 2 * bends[1] * Math.abs(alongU * alongV) + bends[2] * alongV ** 2) / 8;
+        const sag =
+            (bends[0] * alongU * alongU + 2 * bends[1] * Math.abs(alongU * alongV) + bends[2] * alongV * alongV) / 8;
         const pieces =
             sag > flatness && (fill || stroke) ? Math.min(Math.ceil(Math.sqrt(sag / flatness)), mostPieces) : 1;
         for (let left = pieces - 1; left >= 0; left--) {
