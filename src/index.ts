@@ -73,9 +73,13 @@ export type { IScatterRules } from "./core/scatter/rules.js";
 export type { IScatterInstance } from "./terrain/scatter/instances.js";
 export {
     TerrainScatter,
+    type IScatterAvoidance,
     type ITerrainScatterOptions,
     type ITerrainScatterStats,
 } from "./terrain/scatter/terrainScatter.js";
+export type { IScatterModelOptions } from "./terrain/scatter/levels.js";
+export type { IImpostorOptions } from "./terrain/scatter/impostor/impostor.js";
+export type { IScatterLod } from "./terrain/scatter/model.js";
 export type { DistanceFieldTarget } from "./runtime/distanceField/fieldTargets.js";
 export {
     GlobalDistanceFieldTexture,

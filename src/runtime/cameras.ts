@@ -64,9 +64,9 @@ export function drawingCamera(scene: Scene): Camera | null {
     return found?.rigParent ?? found;
 }
 
-/** The pixels across one unit of the world, at a clip-space w of 1, in the present pass. */
+/** The pixels across one unit of the world, at a clip-space w of 1, in the present pass. NaN before the first. */
 export function pixelsPerUnit(scene: Scene): number {
     const engine = scene.getEngine();
     const rows = engine.getRenderHeight() * (engine.currentViewport?.height || 1);
-    return 0.5 * rows * Math.abs(scene.getProjectionMatrix().m[5]);
+    return 0.5 * rows * Math.abs(scene.getProjectionMatrix()?.m[5]);
 }

@@ -1,22 +1,36 @@
-import { slotCount } from "../core/scatter/cell.js";
 import { prefixes } from "./displacement.js";
 import { ringNames } from "./rings.js";
 import { stackNames } from "./stackState.js";
 
-/** The index of each vector in a scatter's `$State` array. Positions are in q, as in stackState.ts. */
+/** The index of each vector in a scatter's `$State` array. Steps are those of an instance's place, as in pool.ts. */
 export const scatterIndex = {
-    /** The focus's q (xz) and height (y). */
+    /** The focus in steps (xz), its height (y), and the world units in a unit of height (w). */
     focus: 0,
-    /** Shares of the range in a sample along x, in a unit of height, and in a sample along y. */
-    scale: 1,
-    /** The matrix from one part of the user's mesh to an instance. */
-    part: 2,
-    /** For each slot: its cell's corner (xy), and how far its instances have grown (z). */
-    slots: 6,
+    /** The q of those steps (xy), and the samples in a step (zw). */
+    steps: 1,
+    /** The world units in a step (x), `range` (y), `thinFrom` (z), and the side of the pool's textures (w). */
+    reach: 2,
+    /** Where this level of detail starts to come (x) and how fast (y), and the same for the next (zw). */
+    band: 3,
+    /** The instances in this draw's whole pages (x) and in all (y), the copies in the mesh (z), and the vertices of one (w). */
+    batch: 4,
+    /** What to draw, four to a vector: the addresses of whole pages, and then those of single instances. */
+    list: 5,
 } as const;
 
-export const scatterStateLength = scatterIndex.slots + slotCount;
+export const mostListed = 384;
+export const scatterStateLength = scatterIndex.list + mostListed / 4;
+
+/** Each instance changes its level of detail this share nearer or farther than the next, and takes `fadingShare` to do it. */
+export const [staggerShare, fadingShare] = [0.1, 0.06];
 
 const { rings, heights, scatter } = prefixes;
 
-export const scatterNames = { state: `${scatter}State`, rings: ringNames(rings), heights: stackNames(heights) };
+export const scatterNames = {
+    state: `${scatter}State`,
+    places: `${scatter}Places`,
+    turns: `${scatter}Turns`,
+    feet: `${scatter}Feet`,
+    rings: ringNames(rings),
+    heights: stackNames(heights),
+};

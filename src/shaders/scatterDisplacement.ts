@@ -1,27 +1,36 @@
 import { prefixes, type IDisplacementCode } from "./displacement.js";
-import { drawnTriangle } from "./generated/drawnTriangle.js";
-import { sampleHeight } from "./generated/heights.js";
 import { levelAxesAt, toWorld } from "./generated/mapping.js";
-import { ringLayoutState } from "./generated/rings.js";
-import { finestRing, instanceMatrix, isDrawn } from "./generated/scatter.js";
+import { instanceMatrix, instanceRandom, instanceWindow, isFadedOut, readInstance } from "./generated/scatter.js";
 import { scatterNames } from "./scatter.js";
 import { declarer, shapeUniform, type Substitutes } from "./shaderFunction.js";
 
-const { rings, heights, scatter } = prefixes;
+const { rings, scatter } = prefixes;
 
-export function scatterCode(isWgsl: boolean, substitutes?: Substitutes): IDisplacementCode {
+/** Places a vertex by its instance, and cuts away the pixels that a fade leaves to another level. */
+export function instanceCode(isWgsl: boolean, substitutes?: Substitutes): IDisplacementCode {
     const declare = declarer(isWgsl, substitutes);
-    const { state, fades, stack, pyramid } = scatterNames.heights;
-    const columns = [0, 1, 2, 3].map((column) => `${isWgsl ? "vertexInputs." : ""}world${column}`);
+    const [matrix, vec3] = isWgsl ? ["var", "vec3f"] : ["mat4", "vec3"];
+    const varying = `varying ${isWgsl ? "vClipmapInstance: vec3f" : "vec3 vClipmapInstance"};\n`;
+    const [output, input] = isWgsl ? ["vertexOutputs.", "fragmentInputs."] : ["", ""];
+    const passed = `${vec3}(clipmapInstanceWindow(clipmapInstance), clipmapInstanceRandom(clipmapInstance))`;
     return {
-        uniforms: [scatterNames.state, ...Object.values(scatterNames.rings), state, fades, shapeUniform],
-        samplers: [stack, pyramid],
+        uniforms: [scatterNames.state, scatterNames.rings.frame, shapeUniform],
+        samplers: [scatterNames.places, scatterNames.turns, scatterNames.feet],
         vertex: {
             declarations:
-                declare(heights, [sampleHeight, finestRing]) +
-                declare(rings, [ringLayoutState, drawnTriangle, toWorld, levelAxesAt, isDrawn]) +
-                declare(scatter, [instanceMatrix]),
-            matrix: `${scatter}Matrix(${columns.join(", ")})`,
+                varying +
+                declare(rings, [toWorld, levelAxesAt]) +
+                declare(scatter, [readInstance, instanceMatrix, instanceRandom, instanceWindow]),
+            statements: `
+                ${matrix} clipmapInstance = ${scatter}Instance();
+                ${matrix} clipmapWorld = clipmapInstanceMatrix(clipmapInstance);
+                ${output}vClipmapInstance = ${passed};\n`,
+            matrix: "clipmapWorld",
+            traits: `${isWgsl ? "vec2f" : "vec2"}(${output}vClipmapInstance.z, ${output}vClipmapInstance.y - ${output}vClipmapInstance.x)`,
+        },
+        fragment: {
+            declarations: varying + declarer(isWgsl)(scatter, [isFadedOut]),
+            statements: `if (clipmapIsFadedOut(${input}vClipmapInstance.xy)) { discard; }\n`,
         },
     };
 }

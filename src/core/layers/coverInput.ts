@@ -101,10 +101,10 @@ export class SplatInput extends CoverInput {
         return Math.max(0, Math.round(Math.log2(step * Math.max(Math.abs(scale[0]), Math.abs(scale[1])))));
     }
 
-    /** Finds the texels that some points need, which may be none. */
-    public aim(step: number, points: Box): Box {
+    /** Finds the texels that some points need, which may be none. @param mapStep chooses a coarser level than theirs */
+    public aim(step: number, points: Box, mapStep = step): Box {
         const { box, covered, placement, source } = this;
-        this.level = this.levelFor(step);
+        this.level = this.levelFor(mapStep);
         for (let axis = 0; axis < 2; axis++) {
             this.scale[axis] = (placement.scale[axis] * step) / 2 ** this.level;
             this.offset[axis] = placement.offset[axis] / 2 ** this.level - 0.5;

@@ -40,7 +40,7 @@ export class CoverSource extends DerivedSource {
     public constructor(
         private readonly surface: EditedHeights,
         names: readonly string[],
-        private readonly splats: readonly SplatInput[],
+        public readonly splats: readonly SplatInput[],
     ) {
         const levels = Math.min(Math.max(0, ...splats.map((splat) => splat.levelFor(1))), mostRefinement);
         // A sample has a part in the points up to its neighbours, but not in those.
@@ -90,8 +90,10 @@ export class CoverSource extends DerivedSource {
         return true;
     }
 
-    public override read(level: number, points: Box, target: Samples): void {
-        if (this.isBlank() || !this.load(level - this.refinement.levels, points)) {
+    /** @param mapLevel the level that splat maps are read for, if not that of the points and the paint */
+    public override read(level: number, points: Box, target: Samples, mapLevel = level): void {
+        const { levels } = this.refinement;
+        if (this.isBlank() || !this.load(level - levels, points, mapLevel - levels)) {
             target.fill(0, 0, points.cellCount);
             return;
         }
@@ -116,7 +118,7 @@ export class CoverSource extends DerivedSource {
     }
 
     /** Reads all that has a part in some points, and says whether there is any. */
-    private load(heightsLevel: number, points: Box): boolean {
+    private load(heightsLevel: number, points: Box, mapLevel: number): boolean {
         this.loadedPaints.length = 0;
         for (let index = 0; index < this.paints.length; index++) {
             const { layer, input } = this.paints[index];
@@ -125,7 +127,7 @@ export class CoverSource extends DerivedSource {
             }
         }
         for (let index = 0; index < this.splats.length; index++) {
-            if (!this.splats[index].aim(2 ** heightsLevel, points).isEmpty) {
+            if (!this.splats[index].aim(2 ** heightsLevel, points, 2 ** mapLevel).isEmpty) {
                 this.splats[index].load();
             }
         }

@@ -1,7 +1,7 @@
 import { Box } from "../box.js";
 import { clamp } from "../clamp.js";
 import { levelSize } from "../sampleFormat.js";
-import type { ILease, ILeaseListener } from "../source.js";
+import type { ILease, ILeaseListener, Source } from "../source.js";
 import { coverBits, mostSharpening, type CoverSource } from "./coverSource.js";
 import { groundNoiseToRef } from "./layerNoise.js";
 import { maxLayers, type LayerRules } from "./rules.js";
@@ -28,6 +28,16 @@ export class LayerCover {
         return 0 - this.source.refinement.levels;
     }
 
+    /** Whether any layer goes by height or slope. */
+    public get hasRules(): boolean {
+        return this.rules.hasAny;
+    }
+
+    /** The sources of the splat maps. */
+    public get maps(): Source[] {
+        return this.source.splats.map(({ source }) => source);
+    }
+
     /** Tells `listener` of each box that is painted, or whose splat maps change. Returns what stops that. */
     public onChange(listener: (box: Box) => void): () => void {
         return this.source.onChange((box) => listener(this.source.toBase(box)));
@@ -44,8 +54,8 @@ export class LayerCover {
     }
 
     /** The share of the layers whose bits are set in `mask`. `height` is the source's own; `slope` is in degrees, in the world. */
-    public shareAt(level: number, x: number, y: number, height: number, slope: number, mask: number): number {
-        const all = this.sharesAt(level, x, y, height, slope);
+    public shareAt(level: number, x: number, y: number, height: number, slope: number, mask: number, mapLevel = level): number {
+        const all = this.sharesAt(level, x, y, height, slope, mapLevel);
         let sum = 0;
         for (let layer = 0; layer < this.names.length; layer++) {
             sum += (mask >>> layer) & 1 ? all[layer] : 0;
@@ -58,13 +68,14 @@ export class LayerCover {
         return this.has(level, point.set(x, y, x + 1, y + 1));
     }
 
-    /** Each layer's share. The result is reused by the next call. */
-    public sharesAt(level: number, x: number, y: number, height: number, slope: number): Float64Array {
+    /** Each layer's share. The result is reused by the next call. @param mapLevel a coarser level for splat maps alone */
+    public sharesAt(level: number, x: number, y: number, height: number, slope: number, mapLevel = level): Float64Array {
         let uncovered = 1;
         shares.fill(0);
         if (!this.source.isBlank()) {
             const { min } = this.around(level, point.set(x, y, x + 1, y + 1));
-            this.source.read(level + this.source.refinement.levels, points, corners);
+            const { levels } = this.source.refinement;
+            this.source.read(level + levels, points, corners, mapLevel + levels);
             const right = x / 2 ** level - min[0];
             const above = y / 2 ** level - min[1];
             let crisp = -1;

@@ -61,12 +61,14 @@ const support = ([a, b, c, d]: Ramp): number[] => [a ? -b / a : b ? -Infinity : 
 export class LayerRules {
     public readonly heights: Ramp[];
     public readonly slopes: Ramp[];
+    public readonly hasAny: boolean;
     /** A height's bin is ⌊height × scale + offset⌋, clamped. */
     public readonly heightBin: { readonly scale: number; readonly offset: number };
 
     public constructor(rules: readonly ILayerRule[]) {
         const hasRule = (rule: ILayerRule): boolean => rule.height !== undefined || rule.slope !== undefined;
         check(!hasRule(rules[0]), "layers[0]", "free of height and slope, as it lies under all", rules[0]);
+        this.hasAny = rules.some(hasRule);
         this.heights = rules.map((rule, index) => (hasRule(rule) ? toRamp(rule, index, "height") : never));
         this.slopes = rules.map((rule, index) => toRamp(rule, index, "slope"));
         const ends = this.heights.flatMap(support).filter(Number.isFinite);

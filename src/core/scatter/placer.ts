@@ -1,193 +1,204 @@
 import { Box } from "../box.js";
-import type { EditedHeights } from "../edits/editedHeights.js";
-import { HeightRange } from "../heightBounds.js";
-import { HeightCell, HeightQuery } from "../heightQuery.js";
-import type { LayerCover } from "../layers/layerCover.js";
-import { createMapPoint } from "../mapping.js";
-import { cellsInRange, matrixIndex, matrixLength, thinningShare, type Cell } from "./cell.js";
-import { largestBox, type CellGrid } from "./grid.js";
-import { Clumps, random, stir } from "./random.js";
-import type { IScatterRules } from "./rules.js";
+import { isIn, type Ground } from "./ground.js";
+import { purposes, type Lattice } from "./lattice.js";
+import { finest, Needs } from "./needs.js";
+import { addedIndex, Placement } from "./placement.js";
+import { random, stir } from "./random.js";
+import type { CompleteRules } from "./rules.js";
 
-/** The layers that a scatter stands on. */
-export interface ILayerChoice {
-    readonly cover: LayerCover;
-    readonly mask: number;
+const { abs, ceil, floor, max, min, PI } = Math;
+
+export type PlacementVisitor = (found: Placement) => void;
+
+/** Instances that were removed or added by hand. */
+export interface IScatterChanges {
+    isRemoved(column: number, row: number, index: number): boolean;
+    /** Visits at least those in an area. Their heights do not matter. */
+    forEachAdded(area: Box, visit: PlacementVisitor): void;
+    onChange(listener: (area: Box) => void): () => void;
 }
 
-const { atan, ceil, cos, floor, max, min, PI, sin, sqrt } = Math;
-
-/** Samples read, or candidates tried, between two looks at the clock. */
-export const stepSize = 1024;
-/** How much of its square a candidate may stand in. The rest keeps neighbours apart. */
-const jitter = 0.85;
-/** Which of a candidate's random numbers decides what. */
-const [forOrder, forX, forY, forChance, forTurn, forScale] = [0, 1, 2, 3, 4, 5];
+/** Another kind, whose instances keep this one's away. */
+export interface IAvoided {
+    readonly placer: Placer;
+    /** In world units. */
+    readonly distance: number;
+}
 
 /**
- * Places the instances of one cell at a time, in steps. A cell is cut into squares with one candidate each. They are
- * tried in a shuffled order, so that the first few of a cell's instances are spread over all of it.
+ * Says which candidates are instances, as a function of the rules and the ground alone. Areas are in samples of level 0.
+ * A placer is for one scale of the terrain, and one set of layers.
  */
 export class Placer {
-    /** The most instances in a cell. */
-    public readonly capacity: number;
+    /** A cell's side, in samples of level 0, along x and y. */
+    public readonly side: Float64Array;
+    public readonly needs: Needs;
 
-    private readonly squaresPerSide: number;
-    /** The chance that a candidate is kept, halfway between a clump and a clearing. */
-    private readonly chance: number;
-    private readonly order: Uint32Array;
-    private readonly matrices: Float32Array;
-    private readonly samples = new Float32Array(largestBox ** 2);
-    private readonly rows = new Box();
-    private readonly heights = new HeightRange();
-    private readonly query: HeightQuery;
-    /** The candidate in hand, the cell of the ground under it, and the normal there. */
-    private readonly point = createMapPoint();
-    private readonly ground = new HeightCell();
-    private readonly normal = { x: 0, y: 1, z: 0 };
-    private readonly clumps: Clumps;
-    private rowsRead = 0;
-    private tried = 0;
-    private count = 0;
+    private readonly found = new Placement();
+    private readonly spot = new Box();
+    /** Whether the finest data may be missing under some candidates, which are then left out. */
+    private isPatchy = false;
 
     public constructor(
-        private readonly surface: EditedHeights,
-        private readonly rules: Required<IScatterRules>,
+        public readonly rules: CompleteRules,
+        public readonly lattice: Lattice,
+        public readonly ground: Ground,
+        private readonly avoided: readonly IAvoided[],
+        public readonly changes: IScatterChanges | null,
     ) {
-        const mean = rules.density * (rules.range / cellsInRange) ** 2;
-        this.squaresPerSide = max(1, ceil(sqrt(mean * (1 + rules.clumping))));
-        this.capacity = this.squaresPerSide ** 2;
-        this.chance = mean / this.capacity;
-        this.order = new Uint32Array(this.capacity);
-        this.matrices = new Float32Array(this.capacity * matrixLength);
-        this.clumps = new Clumps(rules.seed);
-        this.query = new HeightQuery(surface, 0);
+        const { scale, cellSize } = ground.options.mapping;
+        this.side = scale.slice(0, 2).map((each) => lattice.cellSize / abs(each));
+        const theirs = avoided.flatMap(({ placer, distance }) =>
+            placer.needs.all.map((need) => ({ ...need, margin: need.margin + distance / cellSize })),
+        );
+        this.needs = new Needs([...ground.needs, ...theirs]);
     }
 
-    public begin(): void {
-        this.rowsRead = this.tried = this.count = 0;
-        this.heights.clear();
-        for (let index = 0; index < this.capacity; index++) {
-            this.order[index] = index;
+    /** The cells that reach into an area. */
+    public cellsToRef(area: Box, result: Box): Box {
+        for (let axis = 0; axis < 2; axis++) {
+            // No candidate stands near its square's edge, so this leaves out only cells that rounding lets in.
+            const slack = 0.01 / this.lattice.squaresPerSide;
+            result.min[axis] = floor(area.min[axis] / this.side[axis] + slack);
+            result.max[axis] = ceil(area.max[axis] / this.side[axis] - slack);
+        }
+        return area.isEmpty ? result.clear() : result;
+    }
+
+    /** Visits all the instances in an area that the finest data at hand is sure of. */
+    public visit(area: Box, visit: PlacementVisitor): void {
+        const { min, max } = this.cellsToRef(area, new Box());
+        this.isPatchy = !this.needs.has(finest, area, true);
+        try {
+            this.visitAdded(area, finest, visit);
+            for (let row = min[1]; row < max[1]; row++) {
+                for (let column = min[0]; column < max[0]; column++) {
+                    this.visitCell(column, row, 0, this.lattice.capacity, area, finest, visit);
+                }
+            }
+        } finally {
+            this.isPatchy = false;
         }
     }
 
-    /** Does some of the work, and says whether that was the last. Until then the cell keeps the instances that it had. */
-    public step(cell: Cell, grid: CellGrid, layers: ILayerChoice | null): boolean {
-        if (this.rowsRead < cell.box.size(1)) {
-            this.readRows(cell.box, grid.level);
+    /** One candidate, if the finest data is at hand and makes it an instance. */
+    public find(column: number, row: number, index: number): Placement | null {
+        let result: Placement | null = null;
+        const [x, y] = this.side;
+        const area = new Box().set(column * x, row * y, (column + 1) * x, (row + 1) * y);
+        this.isPatchy = true;
+        try {
+            if (index >= 0 && index < this.lattice.capacity) {
+                this.visitCell(column, row, index, index + 1, area, finest, (found) => (result = found));
+            }
+        } finally {
+            this.isPatchy = false;
+        }
+        return result;
+    }
+
+    public visitAdded(area: Box, level: number, visit: PlacementVisitor): void {
+        this.changes?.forEachAdded(area, (added) => {
+            if (isIn(area, added.point) && this.ground.dropInPlace(added.point, level)) {
+                added.index = addedIndex;
+                visit(added);
+            }
+        });
+    }
+
+    /** Visits the instances in an area among a cell's candidates `from` to before `to`. `level` must be at hand there. */
+    public visitCell(
+        column: number,
+        row: number,
+        from: number,
+        to: number,
+        area: Box,
+        level: number,
+        visit: PlacementVisitor,
+    ): void {
+        const { lattice, side, changes } = this;
+        const { squaresPerSide } = lattice;
+        const { squares, bits: cellBits } = lattice.shuffleOf(column, row, to);
+        const left = this.squareAt(area.min[0] / side[0] - column);
+        const right = this.squareAt(area.max[0] / side[0] - column);
+        const first = this.squareAt(area.min[1] / side[1] - row) * squaresPerSide;
+        const end = (this.squareAt(area.max[1] / side[1] - row) + 1) * squaresPerSide;
+        for (let index = from; index < to; index++) {
+            const square = squares[index];
+            const across = square >= first && square < end ? square % squaresPerSide : -1;
+            if (across >= left && across <= right) {
+                const bits = stir(cellBits, index);
+                if (this.admits(column, row, square, bits, area, level) && !changes?.isRemoved(column, row, index)) {
+                    visit(this.complete(column, row, index, bits));
+                }
+            }
+        }
+    }
+
+    /** Whether a generated instance stands within a distance of a point. One that was removed by hand still counts. */
+    private standsNear(point: Float64Array, distance: number, level: number): boolean {
+        const { lattice, side, spot: area } = this;
+        const { squaresPerSide, cellSize } = lattice;
+        const [reachX, reachY] = [(side[0] * distance) / cellSize, (side[1] * distance) / cellSize];
+        area.set(point[0] - reachX, point[1] - reachY, point[0] + reachX, point[1] + reachY);
+        const right = floor((area.max[0] / side[0]) * squaresPerSide);
+        const top = floor((area.max[1] / side[1]) * squaresPerSide);
+        for (let y = floor((area.min[1] / side[1]) * squaresPerSide); y <= top; y++) {
+            for (let x = floor((area.min[0] / side[0]) * squaresPerSide); x <= right; x++) {
+                const column = floor(x / squaresPerSide);
+                const row = floor(y / squaresPerSide);
+                const square = (y - row * squaresPerSide) * squaresPerSide + x - column * squaresPerSide;
+                const shuffle = lattice.shuffleOf(column, row, 0);
+                if (this.admits(column, row, square, stir(shuffle.bits, shuffle.indexOf(square)), area, level)) {
+                    const other = this.found.point;
+                    if (((other[0] - point[0]) / reachX) ** 2 + ((other[1] - point[1]) / reachY) ** 2 < 1) {
+                        return true;
+                    }
+                }
+            }
+        }
+        return false;
+    }
+
+    /** Finds a candidate's point, and says whether it is in an area and meets the rules. */
+    private admits(column: number, row: number, square: number, bits: number, area: Box, level: number): boolean {
+        const { lattice, side, avoided } = this;
+        const { point } = this.found;
+        const x = column + lattice.offsetOf(bits, square % lattice.squaresPerSide, purposes.x);
+        const y = row + lattice.offsetOf(bits, floor(square / lattice.squaresPerSide), purposes.y);
+        point[0] = x * side[0];
+        point[1] = y * side[1];
+        const chance = isIn(area, point) ? lattice.chanceAt(x, y) : 0;
+        const draw = random(bits, purposes.chance);
+        if (!(draw < chance && (!this.isPatchy || this.hasFinest()) && draw < chance * this.ground.shareAt(point, level))) {
             return false;
         }
-        this.tryCandidates(cell, grid, layers);
-        if (this.tried < this.capacity) {
-            return false;
+        for (let index = 0; index < avoided.length; index++) {
+            if (avoided[index].placer.standsNear(point, avoided[index].distance, level)) {
+                return false;
+            }
         }
-        cell.count = this.count;
-        cell.matrices.set(this.matrices.subarray(0, this.count * matrixLength));
-        cell.heights.min = this.heights.min;
-        cell.heights.max = this.heights.max;
         return true;
     }
 
-    private readRows(box: Box, level: number): void {
-        const first = box.min[1] + this.rowsRead;
-        const end = min(first + ceil(stepSize / box.size(0)), box.max[1]);
-        const target = this.samples.subarray(this.rowsRead * box.size(0));
-        this.surface.read(level, this.rows.set(box.min[0], first, box.max[0], end), target);
-        this.rowsRead += end - first;
+    private hasFinest(): boolean {
+        const { point } = this.found;
+        return this.needs.has(finest, this.spot.set(point[0], point[1], floor(point[0]) + 1, floor(point[1]) + 1), true);
     }
 
-    private tryCandidates(cell: Cell, grid: CellGrid, layers: ILayerChoice | null): void {
-        const { order, rules, point, capacity, squaresPerSide } = this;
-        const cellBits = stir(stir(rules.seed, cell.column), cell.row);
-        const clumpsInCell = rules.range / cellsInRange / rules.clumpSize;
-        const end = min(this.tried + stepSize, capacity);
-        this.ground.level = grid.level;
-        for (let index = this.tried; index < end; index++) {
-            const bits = stir(cellBits, index);
-            const swap = index + floor(random(bits, forOrder) * (capacity - index));
-            const square = order[swap];
-            order[swap] = order[index];
-            const x = ((square % squaresPerSide) + 0.5 + jitter * (random(bits, forX) - 0.5)) / squaresPerSide;
-            const y = (floor(square / squaresPerSide) + 0.5 + jitter * (random(bits, forY) - 0.5)) / squaresPerSide;
-            const clump = this.clumps.at((cell.column + x) * clumpsInCell, (cell.row + y) * clumpsInCell);
-            const chance = this.chance * (1 + rules.clumping * clump);
-            const draw = random(bits, forChance);
-            point[0] = (cell.column + x) * grid.side[0];
-            point[1] = (cell.row + y) * grid.side[1];
-            if (draw < chance && draw < chance * this.shareOfGround(cell.box, grid, layers)) {
-                this.add(cell, grid, bits, index);
-            }
-        }
-        this.tried = end;
+    private complete(column: number, row: number, index: number, bits: number): Placement {
+        const { found, rules } = this;
+        found.column = column;
+        found.row = row;
+        found.index = index;
+        found.size = rules.scale[0] + (rules.scale[1] - rules.scale[0]) * random(bits, purposes.scale);
+        found.random = random(bits, purposes.look);
+        found.orient(rules.turn ? 2 * PI * random(bits, purposes.turn) : 0, this.ground.normal, rules.lean);
+        return found;
     }
 
-    /** Reads the ground under the candidate, and says how well it suits, from 0 to 1. */
-    private shareOfGround(box: Box, { level, mapping, face }: CellGrid, layers: ILayerChoice | null): number {
-        const { query, samples, rules, point, ground } = this;
-        if (
-            !(face ? isOn(face, point) : query.contains(point)) ||
-            query.isInHole(point) ||
-            this.surface.isKeptClear(point)
-        ) {
-            return 0;
-        }
-        const first = query.cellToRef(point, level, ground.box).min;
-        const width = box.size(0) | 0;
-        const at = ((first[1] - box.min[1]) * width + first[0] - box.min[0]) | 0;
-        for (let corner = 0; corner < 4; corner++) {
-            ground.corners[corner] = samples[at + (corner & 1) + (corner >> 1) * width];
-        }
-        const height = ground.dropInPlace(point)[2];
-        const { x, z } = mapping.normalToRef(ground, point, this.normal);
-        const slope = atan(sqrt(x * x + z * z)) * (180 / PI);
-        if (
-            height < max(rules.height[0], mapping.seaLevel) ||
-            height > rules.height[1] ||
-            slope < rules.slope[0] ||
-            slope > rules.slope[1]
-        ) {
-            return 0;
-        }
-        const area = mapping.areaAt?.(point) ?? 1;
-        return layers ? area * layers.cover.shareAt(level, point[0], point[1], height, slope, layers.mask) : area;
+    private squareAt(offset: number): number {
+        const { squaresPerSide } = this.lattice;
+        return min(max(floor(offset * squaresPerSide), 0), squaresPerSide - 1);
     }
-
-    /** Makes the candidate an instance. */
-    private add(cell: Cell, { side }: CellGrid, bits: number, index: number): void {
-        const { matrices, point, normal, rules, heights } = this;
-        const at = this.count++ * matrixLength;
-        const size = rules.scale[0] + (rules.scale[1] - rules.scale[0]) * random(bits, forScale);
-        const angle = rules.turn ? 2 * PI * random(bits, forTurn) : 0;
-        const cosine = size * cos(angle);
-        const sine = size * sin(angle);
-        const towardsX = rules.lean * normal.x;
-        const towardsZ = rules.lean * normal.z;
-        const upY = 1 / sqrt(1 + towardsX * towardsX + towardsZ * towardsZ);
-        const upX = towardsX * upY;
-        const upZ = towardsZ * upY;
-        // The turned x and z axes, then tilted by the shortest arc from y to `up`.
-        for (let axis = 0; axis <= 8; axis += 8) {
-            const x = axis ? sine : cosine;
-            const z = axis ? cosine : -sine;
-            const along = x * upX + z * upZ;
-            matrices[at + axis] = x - (along * upX) / (1 + upY);
-            matrices[at + axis + 1] = -along;
-            matrices[at + axis + 2] = z - (along * upZ) / (1 + upY);
-        }
-        matrices[at + 4] = size * upX;
-        matrices[at + 5] = size * upY;
-        matrices[at + 6] = size * upZ;
-        matrices[at + matrixIndex.slot] = cell.slot;
-        matrices[at + matrixIndex.reach] = 1 - (thinningShare * index) / this.capacity;
-        matrices[at + matrixIndex.x] = point[0] - cell.column * side[0];
-        matrices[at + matrixIndex.height] = point[2];
-        matrices[at + matrixIndex.y] = point[1] - cell.row * side[1];
-        heights.min = min(heights.min, point[2]);
-        heights.max = max(heights.max, point[2]);
-    }
-}
-
-function isOn({ min, max }: Box, point: Float64Array): boolean {
-    return point[0] >= min[0] && point[0] < max[0] && point[1] >= min[1] && point[1] < max[1];
 }

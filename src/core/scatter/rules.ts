@@ -7,6 +7,11 @@ export interface IScatterRules {
     density: number;
     /** The distance from the focus, in world units, by which the last instance has faded out. 200 by default. */
     range?: number;
+    /**
+     * The distance beyond which instances thin out, so that there are only as many again however far `range` is. Memory
+     * follows its square. By default, the distance within which there are 150,000.
+     */
+    thinFrom?: number;
     /** The lowest and the highest ground, in the source's own heights, before the terrain is moved or scaled. */
     height?: readonly [number, number];
     /** The gentlest and the steepest ground, in degrees, in the world. */
@@ -25,8 +30,9 @@ export interface IScatterRules {
     seed?: number;
 }
 
-/** The most instances that `density` and `range` may ask for. */
-export const maxInstances = 500_000;
+export type CompleteRules = Required<IScatterRules>;
+
+const instancesBeforeThinning = 150_000;
 
 function checkPair(option: string, pair: readonly [number, number], lowest: number, highest: number): void {
     const isPair = Array.isArray(pair) && pair.length === 2 && pair.every((value) => typeof value === "number");
@@ -36,26 +42,19 @@ function checkPair(option: string, pair: readonly [number, number], lowest: numb
 }
 
 /** Checks the rules, and fills in the defaults. The seed becomes 32 bits. */
-export function completeRules(name: string, rules: IScatterRules): Required<IScatterRules> {
+export function completeRules(name: string, rules: IScatterRules): CompleteRules {
     const { density, range = 200, height = [-Infinity, Infinity], slope = [0, 90], scale = [0.8, 1.2] } = rules;
     const {
         turn = true,
         lean = 0,
         clumping = 1,
         clumpSize = Math.min(15 / Math.sqrt(density), range / 2),
+        thinFrom = Math.sqrt(instancesBeforeThinning / (Math.PI * density)),
         seed,
     } = rules;
     checkPositive("density", density);
     checkPositive("range", range);
-    const most = maxInstances / (Math.PI * range * range);
-    const limit = `for a range of ${range}, as a scatter holds at most ${maxInstances.toLocaleString("en")} instances`;
-    const digit = 10 ** Math.floor(Math.log10(most) - 2);
-    check(
-        density <= most,
-        "density",
-        `at most ${+(Math.floor(most / digit) * digit).toPrecision(3)} ${limit}`,
-        density,
-    );
+    checkPositive("thinFrom", thinFrom);
     checkPair("height", height, -Infinity, Infinity);
     checkPair("slope", slope, 0, 90);
     checkPair("scale", scale, 0, 1e6);
@@ -66,7 +65,7 @@ export function completeRules(name: string, rules: IScatterRules): Required<ISca
     checkPositive("clumpSize", clumpSize);
     checkFinite("seed", seed ?? 0);
     return {
-        ...{ density, range, turn, lean, clumping, clumpSize },
+        ...{ density, range, thinFrom, turn, lean, clumping, clumpSize },
         height: [...height],
         slope: [...slope],
         scale: [...scale],

@@ -5,12 +5,12 @@ import "../../blocks/layers/layerCode.js";
 import { Box } from "../../core/box.js";
 import { checkInteger } from "../../core/checks.js";
 import { clamp } from "../../core/clamp.js";
-import { SplatInput } from "../../core/layers/coverInput.js";
+import type { SplatInput } from "../../core/layers/coverInput.js";
 import { CoverSource } from "../../core/layers/coverSource.js";
 import { LayerCover } from "../../core/layers/layerCover.js";
 import { LayerRules } from "../../core/layers/rules.js";
 import { withBoxLoadedAsync } from "../../core/loadBox.js";
-import { Mapping, type MapPoint } from "../../core/mapping.js";
+import type { MapPoint } from "../../core/mapping.js";
 import { maxDepth } from "../../core/stackLayout.js";
 import { hasDevice } from "../../runtime/gpuTexture.js";
 import { LayerTextures, type ILayerPixels } from "../../runtime/layerTextures.js";
@@ -21,6 +21,7 @@ import { surfaceOf } from "../surface/surface.js";
 import { hasImage, loadLayerPixelsAsync } from "./layerImages.js";
 import { checkCacheSize, checkLayersOptions, type ISplatMap, type ITerrainLayersOptions } from "./layerOptions.js";
 import { shadeLayers } from "./layersGraph.js";
+import { placeWeights } from "./placeWeights.js";
 
 /** The materials that cover a terrain, chosen by rules, splat maps and paint, for the layer blocks to draw. */
 export class TerrainLayers {
@@ -193,18 +194,8 @@ function checkUncovered(terrain: ClipmapGround): void {
 }
 
 function placeSplat({ source, layers }: ISplatMap, names: readonly string[], terrain: ClipmapGround): SplatInput {
-    const { scene, source: heights } = terrain._surface;
-    const aligned = terrain._align("A splat map's source", source);
     const indices = layers.map((name) => names.indexOf(name!));
-    if (heights.body) {
-        // Two atlases of a planet have the same corner.
-        const texels = heights.spacing.x / aligned.spacing.x;
-        return new SplatInput(aligned, indices, { scale: [texels, texels], offset: [0, 0] });
-    }
-    const [from, to] = [heights, aligned].map((each) => new Mapping().place(each, scene.useRightHandedSystem));
-    const scale = [0, 1].map((axis) => from.scale[axis] / to.scale[axis]);
-    const offset = [...to.toMap(from.toWorld([0, 0, 0], { x: 0, y: 0, z: 0 }))];
-    return new SplatInput(aligned, indices, { scale, offset });
+    return placeWeights(terrain._align("A splat map's source", source), indices, terrain._surface);
 }
 
 function createCoverClipmap(terrain: ClipmapGround, source: CoverSource, stackSize: number): TextureClipmap {

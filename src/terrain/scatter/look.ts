@@ -12,3 +12,19 @@ export interface IScatterLook {
     /** How far it may move a vertex, in the mesh's units. */
     readonly reach?: number;
 }
+
+/** Runs several pieces of code in turn. Where they give the same expression, the last counts. */
+export function joinCode(codes: readonly IDisplacementCode[]): IDisplacementCode {
+    const join = <T extends IDisplacementCode["vertex" | "fragment"]>(stages: T[]): T =>
+        Object.assign({}, ...stages, {
+            declarations: stages.map((stage) => stage?.declarations ?? "").join(""),
+            statements: stages.map((stage) => stage?.statements ?? "").join("\n"),
+        });
+    return {
+        uniforms: codes.flatMap(({ uniforms }) => uniforms),
+        samplers: codes.flatMap(({ samplers }) => samplers),
+        vertex: join(codes.map(({ vertex }) => vertex)),
+        fragment: join(codes.map(({ fragment }) => fragment)),
+        finish: (source, host) => codes.reduce((text, code) => code.finish?.(text, host) ?? text, source),
+    };
+}

@@ -1,67 +1,99 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import type { AbstractMesh } from "@babylonjs/core/Meshes/abstractMesh.js";
-import type { InstancedMesh } from "@babylonjs/core/Meshes/instancedMesh.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
-import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import type { Scene } from "@babylonjs/core/scene.js";
 import { check } from "../../core/checks.js";
 import { takesPlugin } from "../../runtime/passes/materialPlugin.js";
 
 /** A copy of the triangles that one material draws in the user's mesh or in one of its children. */
 export interface IPart {
     readonly mesh: Mesh;
-    readonly material: Material;
+    /** The index of its sub-mesh. */
+    readonly index: number;
+    /** Follows the mesh's. */
+    material: Material;
+    /** One that the mesh has been given since, and that no scatter can draw with. */
+    refused?: Material;
+    /** In an instance's space. */
     readonly vertexData: VertexData;
-    /** From the part's own space to an instance's. */
-    readonly matrix: Matrix;
-    /** How far the part reaches from an instance's foot. */
+    /** How far the part reaches from an instance's foot, and from its upright axis. */
     readonly radius: number;
+    readonly width: number;
 }
 
-/** Takes a node apart as it is turned and scaled now, with its origin `lift` above the instance's foot. */
-export function partsOf(root: TransformNode, scene: Scene, lift: number): IPart[] {
-    check(!!root?.getAbsolutePosition, "mesh", "a mesh, or a transform node with meshes under it", root);
-    check(root.getScene() === scene, "mesh", "in the terrain's scene", root.name);
-    const origin = root.computeWorldMatrix(true).getTranslation();
-    const toFoot = Matrix.Translation(-origin.x, lift - origin.y, -origin.z);
-    const meshes = [root as AbstractMesh, ...root.getChildMeshes()].filter((node) => node.getTotalVertices?.() > 0);
-    // A hidden part is a collider or the like, unless the user has hidden the whole.
-    const isShown = (node: AbstractMesh): boolean => node.isVisible && (node === root || node.isEnabled(false));
-    const parts = (meshes.some(isShown) ? meshes.filter(isShown) : meshes).flatMap((node) => {
-        const mesh = (node as InstancedMesh).sourceMesh ?? (node as Mesh);
-        const matrix = node.computeWorldMatrix(true).multiply(toFoot);
-        return mesh.subMeshes.map((subMesh) => copyPart(mesh, subMesh, matrix));
+const kinds = ["positions", "normals", "tangents", "colors", "uvs", "uvs2", "uvs3", "uvs4", "uvs5", "uvs6"] as const;
+
+/** @param matrix from the mesh's own space to an instance's */
+export function partsOf(mesh: Mesh, matrix: Matrix): IPart[] {
+    const whole = VertexData.ExtractFromMesh(mesh, true, true);
+    return mesh.subMeshes.map((subMesh, index) => {
+        const material = checkMaterial(mesh, materialOf(subMesh));
+        const vertexData = copyTriangles(whole, subMesh);
+        transform(vertexData, matrix);
+        const positions = vertexData.positions!;
+        let [radius, width] = [0, 0];
+        for (let at = 0; at < positions.length; at += 3) {
+            width = Math.max(width, Math.hypot(positions[at], positions[at + 2]));
+            radius = Math.max(radius, Math.hypot(positions[at], positions[at + 1], positions[at + 2]));
+        }
+        return { mesh, index, material, vertexData, radius, width };
     });
-    check(parts.length > 0, "mesh", "one that has triangles, or children that do", root.name);
-    return parts;
 }
 
-function copyPart(mesh: Mesh, subMesh: SubMesh, matrix: Matrix): IPart {
-    const material = subMesh.getMaterial() ?? mesh.getScene().defaultMaterial;
-    const type = material.getClassName();
-    check(takesPlugin(type), `The material of "${mesh.name}"`, "a StandardMaterial or a PBRMaterial", type);
+export const materialOf = (subMesh: SubMesh): Material => subMesh.getMaterial() ?? subMesh.getMesh().getScene().defaultMaterial;
 
-    const vertexData = VertexData.ExtractFromMesh(mesh, true, true);
-    const positions = vertexData.positions!;
-    const isIndexed = !!vertexData.indices?.length;
-    const indices = Array.from({ length: isIndexed ? subMesh.indexCount : subMesh.verticesCount }, (_, at) =>
-        isIndexed ? vertexData.indices![subMesh.indexStart + at] : subMesh.verticesStart + at,
-    );
-    if (!vertexData.normals) {
-        VertexData.ComputeNormals(positions, indices, (vertexData.normals = []));
+export function checkMaterial(mesh: Mesh, material: Material): Material {
+    const type = material.getClassName();
+    // A graph has no blocks until it is built.
+    const blocks = type === "NodeMaterial" && (material as NodeMaterial).attachedBlocks.map((each) => each.getClassName());
+    const isFit = blocks ? blocks.length === 0 || blocks.includes("ScatterInstanceBlock") : takesPlugin(type);
+    const expected = "a StandardMaterial or a PBRMaterial, or a NodeMaterial with a ScatterInstanceBlock";
+    check(isFit, `The material of "${mesh.name}"`, expected, type);
+    return material;
+}
+
+/** The vertices that `order` lists, with `indices` into that list. */
+export function pickVertices(source: VertexData, order: readonly number[], indices: number[]): VertexData {
+    const result = Object.assign(new VertexData(), { indices });
+    for (const kind of kinds.filter((each) => source[each])) {
+        const values = source[kind]!;
+        const size = (3 * values.length) / source.positions!.length;
+        result[kind] = new Float32Array(size * order.length).map((_, at) => values[size * order[Math.floor(at / size)] + (at % size)]);
     }
-    let radius = 0;
-    const point = new Vector3();
-    for (const index of indices) {
-        radius = Math.max(
-            radius,
-            Vector3.TransformCoordinatesToRef(point.fromArray(positions, 3 * index), matrix, point).length(),
-        );
+    return result;
+}
+
+function copyTriangles(whole: VertexData, subMesh: SubMesh): VertexData {
+    const isIndexed = !!whole.indices?.length;
+    const used = Array.from({ length: isIndexed ? subMesh.indexCount : subMesh.verticesCount }, (_, at) =>
+        isIndexed ? whole.indices![subMesh.indexStart + at] : subMesh.verticesStart + at,
+    );
+    const order = [...new Set(used)];
+    const places = new Map(order.map((vertex, at) => [vertex, at]));
+    const result = pickVertices(whole, order, used.map((vertex) => places.get(vertex)!));
+    if (!result.normals) {
+        VertexData.ComputeNormals(result.positions, result.indices, (result.normals = []));
+    }
+    return result;
+}
+
+/** Babylon's own leaves normals askew under an uneven scale, and tangents under a mirror. */
+function transform({ positions, normals, tangents, indices }: VertexData, matrix: Matrix): void {
+    const [vector, forNormals] = [new Vector3(), Matrix.Transpose(Matrix.Invert(matrix))];
+    const handedness = matrix.determinant() < 0 ? -1 : 1;
+    for (let vertex = 0, at = 0; at < positions!.length; vertex++, at += 3) {
+        Vector3.TransformCoordinatesToRef(vector.fromArray(positions!, at), matrix, vector).toArray(positions!, at);
+        Vector3.TransformNormalToRef(vector.fromArray(normals!, at), forNormals, vector).normalize().toArray(normals!, at);
+        if (tangents) {
+            Vector3.TransformNormalToRef(vector.fromArray(tangents, 4 * vertex), matrix, vector);
+            vector.normalize().toArray(tangents, 4 * vertex);
+            tangents[4 * vertex + 3] *= handedness;
+        }
     }
     // Babylon swaps the faces of a mesh whose matrix mirrors, but never sees this one.
-    vertexData.indices = matrix.determinant() < 0 ? indices.reverse() : indices;
-    return { mesh, material, vertexData, matrix, radius };
+    if (handedness < 0) {
+        indices!.reverse();
+    }
 }

@@ -5,22 +5,20 @@ import type { TerrainView } from "../terrainView.js";
 import type { TerrainViews } from "../terrainViews.js";
 import type { ScatterInView } from "./scatterInView.js";
 
-/** In ranges from the focus: a planet's face gets cells within the first, and loses them beyond the second. */
+/** In ranges from the focus: a planet's face gets patches within the first, and loses them beyond the second. */
 const [opensWithin, closesBeyond] = [1.1, 2];
 
 const point = createMapPoint();
 
-/** What a scatter holds: cells for each of its terrain's views, and on a planet for each face that is in range there. */
+/** What a scatter holds: patches for each of its terrain's views, and on a planet for each face that is in range there. */
 export class ScatterHoldings {
     /** Never empty. */
     public readonly all: ScatterInView[];
 
-    /** @param onClose hears that some buffers have gone */
     public constructor(
         private readonly views: TerrainViews,
         private readonly range: number,
         private readonly create: (view: TerrainView, rings: Rings) => ScatterInView,
-        private readonly onClose: () => void,
     ) {
         this.all = [create(views.first, views.first.rings)];
     }
@@ -35,12 +33,12 @@ export class ScatterHoldings {
         return this.find(this.views.current.rings) ?? this.all[0];
     }
 
-    /** On a planet, makes each face that has cells the one being drawn, in turn. */
+    /** On a planet, makes each face that has patches the one being drawn, in turn. */
     public forEachFace(draw: () => void): void {
         const { current, options } = this.views;
         try {
             for (let face = 0; face < current.allRings.length; face++) {
-                if (this.find(current.allRings[face])?.cells.cellCount) {
+                if (this.find(current.allRings[face])?.hasInstances) {
                     options.shape!.drawn = face;
                     draw();
                 }
@@ -66,7 +64,6 @@ export class ScatterHoldings {
             const { view, rings } = all[index];
             if (!views.all.includes(view) || this.rangesTo(rings, focusOf(view)) > closesBeyond) {
                 all.splice(index, 1)[0].dispose();
-                this.onClose();
             }
         }
     }

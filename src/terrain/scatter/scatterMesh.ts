@@ -1,119 +1,123 @@
-import type { AbstractEngine } from "@babylonjs/core/Engines/abstractEngine.js";
-import type { ThinEngine } from "@babylonjs/core/Engines/thinEngine.js";
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
-import "@babylonjs/core/Meshes/thinInstanceMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
-import { matrixLength, slotCount } from "../../core/scatter/cell.js";
+import { clamp } from "../../core/clamp.js";
+import { pageLength } from "../../core/scatter/pool.js";
 import { DisplacedMesh } from "../../runtime/passes/displacedMesh.js";
 import { isDisplaced } from "../../runtime/passes/displacement.js";
 import type { IShape } from "../../runtime/shape.js";
-import { scatterCode } from "../../shaders/scatterDisplacement.js";
-import type { CellBuffers } from "./cellBuffers.js";
-import type { IPart } from "./parts.js";
+import { mostListed } from "../../shaders/scatter.js";
+import { instanceCode } from "../../shaders/scatterDisplacement.js";
+import { joinCode, type IScatterLook } from "./look.js";
+import { pickVertices } from "./parts.js";
 import type { ScatterHoldings } from "./scatterHoldings.js";
+import type { IBand } from "./band.js";
 
-/**
- * Draws one part of the user's mesh. Babylon would draw one buffer of thin instances whole. This binds the material once,
- * and then draws from the buffer of each cell that the pass can see.
- */
+/** What a mesh of a scatter draws, and where. */
+export interface IScatterMeshOptions {
+    readonly vertexData: VertexData;
+    readonly looks: readonly IScatterLook[];
+    /** Where it is drawn in shadow maps, and in all other passes. `null` draws nothing. */
+    bandFor(isShadow: boolean): IBand | null;
+    readonly holdings: ScatterHoldings;
+    readonly shape: IShape | undefined;
+}
+
+/** GPUs are slow to start an instance of a few vertices, so a mesh is repeated until it has about this many. */
+const verticesInCopies = 1024;
+
+/** Draws one part of one level of detail, for the instances that each pass can see. */
 export class ScatterMesh extends DisplacedMesh {
     /** Instances that the last pass drew. */
     public drawn = 0;
 
-    /** On WebGL2, for each slot of each view's buffers, a vertex array for each shader. */
-    private readonly vertexArrays = new Map<CellBuffers, Record<string, WebGLVertexArrayObject>[]>();
+    private readonly vertices: number;
+    private readonly copies: number;
+    private effect!: Effect;
 
     public constructor(
         name: string,
         scene: Scene,
-        part: IPart,
-        private readonly holdings: ScatterHoldings,
-        shape?: IShape,
+        private readonly options: IScatterMeshOptions,
     ) {
         super(name, scene);
+        const { vertexData, looks, holdings, shape } = options;
+        const key = [shape ? "scatterOnPlanet" : "scatter", ...looks.map((look) => look.key)].join("_");
+        // An impostor has its code only once it has a material.
+        const keyNow = (): string => (this.material ? key : `${key}_blank`);
         this._displacement = {
-            key: shape ? "scatterOnPlanet" : "scatter",
-            code: (isWgsl) => scatterCode(isWgsl, shape?.code.substitutes),
-            bind: (effect) => holdings.current.cells.bind(effect, part.matrix),
-            forEachPart: shape && ((draw) => ((this.drawn = 0), holdings.forEachFace(draw))),
+            get key() {
+                return keyNow();
+            },
+            code: (isWgsl, isLit) =>
+                joinCode([instanceCode(isWgsl, shape?.code.substitutes), ...looks.map((look) => look.code(isWgsl, isLit))]),
+            // `_draw` binds, for graphs too, and only if there is something to draw.
+            bind: () => {},
+            forEachPart: shape && ((draw) => holdings.forEachFace(draw)),
         };
-        part.vertexData.applyToMesh(this);
-        this.material = part.material;
-        const { sideOrientation, hasVertexAlpha, useVertexColors, applyFog, renderingGroupId, layerMask } = part.mesh;
-        Object.assign(this, { hasVertexAlpha, useVertexColors, applyFog, renderingGroupId, layerMask });
-        this.sideOrientation = sideOrientation;
+        this.vertices = vertexData.positions!.length / 3;
+        this.copies = clamp(2 ** Math.floor(Math.log2(verticesInCopies / this.vertices)), 1, pageLength);
+        repeat(vertexData, this.copies).applyToMesh(this);
         this.alwaysSelectAsActiveMesh = this.doNotSyncBoundingInfo = this.doNotSerialize = this.receiveShadows = true;
         this.isPickable = false;
-        // Each cell's buffer takes the place of this one.
-        this.thinInstanceSetBuffer("matrix", new Float32Array(matrixLength));
-        this.onDisposeObservable.add(() => this.releaseVertexArrays());
-    }
-
-    /** The GPU picker gives an id to each thin instance that it knows of, which is one. All those of a cell take that id. */
-    public override thinInstanceSetBuffer(
-        kind: string,
-        data: Float32Array | null,
-        stride?: number,
-        isStatic?: boolean,
-    ): void {
-        const capacity = this.holdings.current.field.slots[0].matrices.length / matrixLength;
-        const filled = data && kind === "instanceMeshID" ? new Float32Array(capacity).fill(data[0]) : data;
-        super.thinInstanceSetBuffer(kind, filled, stride, isStatic);
-        this.releaseVertexArrays();
     }
 
     /** @internal */
-    public override _renderWithThinInstances(
-        subMesh: SubMesh,
-        fillMode: number,
-        effect: Effect,
-        engine: AbstractEngine,
-    ): void {
-        // Any other shader knows nothing of the ground.
-        if (!isDisplaced(effect)) {
-            return;
-        }
-        const inView = this.holdings.current;
-        const view = inView.cells;
+    public override _processRendering(...draw: Parameters<Mesh["_processRendering"]>): Mesh {
+        const { 2: effect, 7: material } = draw;
+        this.effect = effect;
+        this.drawn = 0;
+        // Any other shader knows nothing of instances.
+        const isOurs = isDisplaced(effect) || material?.getClassName() === "NodeMaterial";
+        return isOurs ? super._processRendering(...draw) : this;
+    }
+
+    /** @internal */
+    public override _draw(subMesh: SubMesh, fillMode: number): Mesh {
+        const { effect, copies } = this;
+        const { holdings, looks } = this.options;
         const scene = this.getScene();
-        const hasVertexArrays = engine.getCaps().vertexArrayObject;
-        let drawn = 0;
-        view.aim(scene.frustumPlanes);
-        for (let index = 0; index < view.cellCount; index++) {
-            if (scene.skipFrustumClipping || view.isInView(index)) {
-                const slot = view.slots[index];
-                const arrays = hasVertexArrays ? this.arraysOf(inView.buffers)[slot] : undefined;
-                this.geometry!._bind(effect, undefined, inView.buffers.attributes[slot], arrays);
-                this._draw(subMesh, fillMode, view.counts[index]);
-                drawn += view.counts[index];
+        const inView = holdings.current;
+        const band = inView.hasInstances && this.options.bandFor(effect.defines.includes("#define SM_"));
+        if (!band) {
+            return this;
+        }
+        const { pages, singles, pageCount, singleCount, instances } = inView
+            .selectionOf(band)
+            .cull(scene.skipFrustumClipping ? null : scene.frustumPlanes);
+        const { state } = inView;
+        if (instances > 0) {
+            inView.bind(effect);
+            state.setBand(band);
+            for (let index = 0; index < looks.length; index++) {
+                looks[index].bind(effect);
             }
         }
-        this.drawn = drawn + (this._displacement.forEachPart ? this.drawn : 0);
-        scene._activeIndices.addCount(subMesh.indexCount * drawn, false);
-        engine.unbindInstanceAttributes();
-    }
-
-    /** @internal */
-    public override _rebuild(dispose?: boolean): void {
-        this.vertexArrays.clear();
-        super._rebuild(dispose);
-    }
-
-    public releaseVertexArrays(): void {
-        for (const array of [...this.vertexArrays.values()].flat().flatMap(Object.values)) {
-            (this.getEngine() as ThinEngine).releaseVertexArrayObject(array);
+        for (let first = 0; first < pageCount + singleCount; first += mostListed) {
+            const entries = Math.min(pageCount + singleCount - first, mostListed);
+            const paged = clamp(pageCount - first, 0, entries);
+            const listed = paged * pageLength + entries - paged;
+            for (let at = 0; at < entries; at++) {
+                state.list[at] = at < paged ? pages[first + at] : singles[first + at - pageCount];
+            }
+            state.setBatch(paged * pageLength, listed, copies, this.vertices);
+            state.bind(effect, entries);
+            super._draw(subMesh, fillMode, Math.ceil(listed / copies));
         }
-        this.vertexArrays.clear();
+        this.drawn += instances;
+        scene._activeIndices.addCount((subMesh.indexCount / copies) * instances - subMesh.indexCount, false);
+        return this;
     }
+}
 
-    private arraysOf(buffers: CellBuffers): Record<string, WebGLVertexArrayObject>[] {
-        if (!this.vertexArrays.has(buffers)) {
-            this.vertexArrays.set(
-                buffers,
-                Array.from({ length: slotCount }, () => ({})),
-            );
-        }
-        return this.vertexArrays.get(buffers)!;
-    }
+function repeat(vertexData: VertexData, copies: number): VertexData {
+    const { positions, indices } = vertexData;
+    const [vertices, corners] = [positions!.length / 3, indices!.length];
+    return pickVertices(
+        vertexData,
+        Array.from({ length: copies * vertices }, (_, at) => at % vertices),
+        Array.from({ length: copies * corners }, (_, at) => indices![at % corners] + vertices * Math.floor(at / corners)),
+    );
 }

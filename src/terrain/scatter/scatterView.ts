@@ -1,158 +1,152 @@
-import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
-import type { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Box } from "../../core/box.js";
 import { HeightRange } from "../../core/heightBounds.js";
 import { createMapPoint } from "../../core/mapping.js";
 import { widenToDrawn } from "../../core/ringDetail.js";
-import { cellsInRange, slotCount, type Cell } from "../../core/scatter/cell.js";
 import type { ScatterField } from "../../core/scatter/field.js";
+import { cellsInRange } from "../../core/scatter/lattice.js";
+import { rankWithin } from "../../core/scatter/reach.js";
 import { furthestSample } from "../../core/source.js";
 import type { IBoundsList } from "../../runtime/boundsList.js";
 import type { Rings } from "../../runtime/rings.js";
-import { scatterIndex, scatterNames, scatterStateLength } from "../../shaders/scatter.js";
+import { Standing } from "./standing.js";
 
 const area = new Box();
 const heights = new HeightRange();
 const box = new Box(3);
 
-/** The cells of a scatter that have something to draw in this frame, nearest first, and the state that its shader reads. */
+/** The patches of a scatter that have something to draw in this frame, and the boxes that they stay in. */
 export class ScatterView {
-    public readonly slots = new Uint8Array(slotCount);
-    /** How many of each cell's instances are near enough to show. */
-    public readonly counts = new Uint32Array(slotCount);
     public readonly focus = createMapPoint();
+    /** How far the focus is above all the ground in range, in world units, rounded down. */
+    public clearance = 0;
+    /** Roughly the nearest first. */
+    public readonly shown: Standing[] = [];
+    /** One for each of `shown`. */
+    public bounds: IBoundsList;
+    /** Differs in each frame. */
+    public revision = 0;
 
-    private count = 0;
-    private readonly bounds: IBoundsList;
-    private readonly values = new Float32Array(4 * scatterStateLength);
+    private capacity = 128;
 
     /** @param radius how far an instance reaches from its foot */
     public constructor(
-        private readonly rings: Rings,
-        private readonly field: ScatterField,
-        private readonly range: number,
-        private readonly radius: number,
+        public readonly rings: Rings,
+        public readonly field: ScatterField,
+        public readonly radius: number,
     ) {
-        this.bounds = rings.chart.createBounds(slotCount);
+        this.bounds = rings.chart.createBounds(this.capacity);
     }
 
-    /** With no rings, there is nothing to stand on. */
-    public get cellCount(): number {
-        return this.rings.pieces.rings > 0 ? this.count : 0;
-    }
-
-    /** Moves the focus, and says whether any ground may be in range of it. */
+    /** Moves the focus, and says whether it has a place on the map. */
     public follow(position: Vector3): boolean {
         const { focus } = this;
-        const { side } = this.field.grid;
+        const { rootSide, rootSize } = this.field.layout;
+        const { corner, extent, stack } = this.rings.chart;
         this.rings.chart.project(position, focus);
         if (!(Math.abs(focus[0]) < furthestSample && Math.abs(focus[1]) < furthestSample)) {
             focus.fill(0);
             return false;
         }
         for (let axis = 0; axis < 2; axis++) {
-            area.min[axis] = focus[axis] - cellsInRange * side[axis];
-            area.max[axis] = focus[axis] + cellsInRange * side[axis];
+            area.min[axis] = Math.max(focus[axis] - corner[axis] - cellsInRange * rootSide[axis], extent.min[axis]);
+            area.max[axis] = Math.min(focus[axis] - corner[axis] + cellsInRange * rootSide[axis], extent.max[axis]);
         }
-        this.widenToDrawn(this.toChart(area), heights.clear());
-        // With room for peaks that a coarse level has rounded off.
-        return heights.min > heights.max || this.heightAbove(heights) < 1.5 * this.range;
+        widenToDrawn(stack, this.ringAt(this.farthestFromRings(area)), area, heights.clear());
+        // With room for peaks that a coarse level has rounded off, and in steps, so that it does not matter which.
+        const clearance = heights.isEmpty ? 0 : this.heightAbove(heights, Math.min) / 1.5 / rootSize;
+        this.clearance = clearance > 0 ? rootSize * 2 ** Math.floor(Math.log2(clearance)) : 0;
+        return true;
     }
 
     public update(isShown: boolean): void {
-        const { values, focus, field } = this;
-        const { mapping, uniforms, corner } = this.rings.chart;
-        for (let axis = 0; axis < 3; axis++) {
-            // Shaders have the height in the middle.
-            const from = axis === 1 ? 2 : axis >> 1;
-            values[4 * scatterIndex.focus + axis] = focus[from] - (corner[from] ?? 0) - uniforms.anchor[from];
-            values[4 * scatterIndex.scale + axis] = mapping.scale[from] / this.range;
+        const { shown, field } = this;
+        const patches = field.tree.shown;
+        if (patches.length > this.capacity) {
+            this.bounds = this.rings.chart.createBounds((this.capacity = 2 * patches.length));
         }
-        this.count = 0;
-        for (let index = 0; index < slotCount && isShown; index++) {
-            const cell = field.cells[index];
-            if (cell.isShown && cell.count > 0) {
-                const at = 4 * (scatterIndex.slots + cell.slot);
-                values[at] = cell.column * field.grid.side[0] - corner[0] - uniforms.anchor[0];
-                values[at + 1] = cell.row * field.grid.side[1] - corner[1] - uniforms.anchor[1];
-                values[at + 2] = cell.growth;
-                this.add(cell);
+        let count = 0;
+        for (let index = 0; index < patches.length && isShown; index++) {
+            const patch = patches[index];
+            const standing = (patch.standing ??= new Standing(patch, this.rings.chart.corner)) as Standing;
+            if (this.measure(standing)) {
+                this.fitBounds(standing, count);
+                shown[count++] = standing;
             }
         }
+        shown.length = count;
+        this.revision++;
     }
 
-    public aim(planes: readonly Plane[]): void {
-        this.bounds.aim(planes, null);
-    }
-
-    public isInView(index: number): boolean {
-        return this.bounds.isInView(index);
-    }
-
-    /** Widens a box in the world to all the cells. */
+    /** Widens a box in the world to all the patches. */
     public enclose(result: Box): void {
-        this.bounds.enclose(this.count, result);
+        this.bounds.enclose(this.shown.length, result);
     }
 
-    public bind(effect: Effect, part: Matrix): void {
-        const { rings, values } = this;
-        part.copyToArray(values, 4 * scatterIndex.part);
-        effect.setFloatArray4(scatterNames.state, values);
-        rings.bindLayout(effect, scatterNames.rings);
-        rings.heights._bind(effect, scatterNames.heights);
+    /** The coarsest ring within a distance of the rings' centre, in samples. */
+    public ringAt(distance: number): number {
+        const { finestLevel } = this.rings.chart.stack;
+        const radius = this.rings.layout.radius;
+        // The bits of a whole number give its logarithm far sooner than `Math.log2`.
+        const ring = distance > radius ? 32 - Math.clz32(Math.min(Math.ceil(distance / radius) - 1, 2 ** 30)) : 0;
+        return Math.max(ring, Math.floor(finestLevel));
     }
 
-    private add(cell: Cell): void {
-        const { focus } = this;
-        const { side, level } = this.field.grid;
-        let squared = (Math.max(this.heightAbove(cell.heights), 0) / this.range) ** 2;
-        for (let axis = 0; axis < 2; axis++) {
-            area.min[axis] = (axis ? cell.row : cell.column) * side[axis];
-            area.max[axis] = area.min[axis] + side[axis];
-            const gap = Math.max(area.min[axis] - focus[axis], focus[axis] - area.max[axis], 0);
-            squared += (gap / (cellsInRange * side[axis])) ** 2;
-        }
-        const count = cell.countWithin(Math.sqrt(squared));
-        if (count === 0) {
-            return;
-        }
-        heights.min = cell.heights.min;
-        heights.max = cell.heights.max;
-        this.widenToDrawn(this.toChart(area), heights);
-        // Levels finer than the placement's stray from it by less than its spacing.
-        const margin = (1 << level) * this.rings.heights.source.spacing.x;
-        box.set(area.min[0], area.min[1], area.max[0], area.max[1]);
-        box.min[2] = heights.min - margin;
-        box.max[2] = heights.max + margin;
-        this.bounds.set(this.count, box, this.radius);
-        this.slots[this.count] = cell.slot;
-        this.counts[this.count++] = count;
+    /** Says whether any of a patch's instances show. */
+    private measure(standing: Standing): boolean {
+        const { field, focus } = this;
+        const { patch } = standing;
+        const { scale } = this.rings.chart.mapping;
+        const { rules, lattice } = field.layout.placer;
+        const { min, max } = patch.area;
+        const x = Math.max(focus[0] - min[0], max[0] - focus[0]) * scale[0];
+        const y = Math.max(focus[1] - min[1], max[1] - focus[1]) * scale[1];
+        const least = Math.max(this.heightAbove(patch.heights, Math.min), 0);
+        const most = Math.max(this.heightAbove(patch.heights, Math.max), 0);
+        standing.nearest = Math.sqrt(patch.gap * patch.gap + least * least);
+        standing.farthest = Math.sqrt(x * x + y * y + most * most);
+        const rank = rankWithin(rules, standing.nearest);
+        standing.count = rank > 0 ? field.pool.countBefore(patch, rank * lattice.capacity) : 0;
+        return standing.count > 0;
     }
 
-    /** In world units, from the highest of some heights up to the focus. */
-    private heightAbove({ min, max }: HeightRange): number {
-        const scale = this.rings.heights._mapping.scale[2];
-        return Math.min((this.focus[2] - min) * scale, (this.focus[2] - max) * scale);
-    }
-
-    /** Turns a box of the source into the part of it that the chart has, in place. */
-    private toChart(area: Box): Box {
-        const { corner, extent } = this.rings.chart;
-        for (let axis = 0; axis < 2; axis++) {
-            area.min[axis] -= corner[axis];
-            area.max[axis] -= corner[axis];
-        }
-        return this.field.grid.face ? area.intersectInPlace(extent) : area;
-    }
-
-    /** Widens `range` to the heights that the coarsest ring over a box of level 0 draws there. */
-    private widenToDrawn(area: Box, range: HeightRange): void {
-        const { min, max } = area;
+    private fitBounds(standing: Standing, index: number): void {
+        const { patch, area, heights, heightsFor } = standing;
         const { stack } = this.rings.chart;
-        const { center: focus, distance } = stack.demand;
-        const farthest = Math.max(focus[0] - min[0], max[0] - focus[0], focus[1] - min[1], max[1] - focus[1], distance);
-        const ring = Math.max(Math.ceil(Math.log2(farthest / this.rings.layout.radius)), Math.floor(stack.finestLevel));
-        widenToDrawn(stack, ring, area, range);
+        const { center, distance } = stack.demand;
+        const { min, max } = area;
+        const gap = Math.max(min[0] - center[0], center[0] - max[0], min[1] - center[1], center[1] - max[1], distance);
+        standing.fromRings = gap;
+        // A ring reaches a few cells beyond its radius.
+        standing.finestRing = Math.max(this.ringAt(gap) - 1, 0);
+        const ring = (standing.coarsestRing = this.ringAt(this.farthestFromRings(area)));
+        const ground = stack.revisions[Math.min(ring, stack.revisions.length - 1)];
+        if (ring !== heightsFor.ring || ground !== heightsFor.ground || patch.revision !== heightsFor.instances) {
+            heightsFor.ring = ring;
+            heightsFor.ground = ground;
+            heightsFor.instances = patch.revision;
+            heights.min = patch.heights.min;
+            heights.max = patch.heights.max;
+            widenToDrawn(stack, ring, area, heights);
+            // The levels between the ring's and the patch's stray from them by less than the finer one's spacing.
+            const margin = (1 << Math.max(Math.min(patch.level, ring), 0)) * this.rings.heights.source.spacing.x;
+            heights.min -= margin;
+            heights.max += margin;
+        }
+        box.set(min[0], min[1], max[0], max[1]);
+        box.min[2] = heights.min;
+        box.max[2] = heights.max;
+        this.bounds.set(index, box, this.radius);
+    }
+
+    private farthestFromRings({ min, max }: Box): number {
+        const { center, distance } = this.rings.chart.stack.demand;
+        return Math.max(center[0] - min[0], max[0] - center[0], center[1] - min[1], max[1] - center[1], distance);
+    }
+
+    /** In world units, from the highest or the lowest of some heights up to the focus. */
+    private heightAbove({ min, max }: HeightRange, choose: (a: number, b: number) => number): number {
+        const scale = this.rings.chart.mapping.scale[2];
+        return choose((this.focus[2] - min) * scale, (this.focus[2] - max) * scale);
     }
 }

@@ -1,99 +1,122 @@
 import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Box } from "../../core/box.js";
-import { check, checkFinite } from "../../core/checks.js";
+import { abortError, check, checkPositive } from "../../core/checks.js";
 import type { LayerCover } from "../../core/layers/layerCover.js";
-import { cellsInRange, matrixBytes } from "../../core/scatter/cell.js";
-import { completeRules, type IScatterRules } from "../../core/scatter/rules.js";
+import type { IScatterOutput } from "../../core/scatter/field.js";
+import { DensityInput } from "../../core/scatter/inputs.js";
+import { cellsInRange } from "../../core/scatter/lattice.js";
+import { instanceBytes, pageLength } from "../../core/scatter/pool.js";
+import { completeRules, type CompleteRules, type IScatterRules } from "../../core/scatter/rules.js";
+import type { IClipmapSource } from "../../core/source.js";
 import { setBounds } from "../../runtime/boundsList.js";
-import type { IClipmapStats } from "../../runtime/clipmapManager.js";
+import { ClipmapManager, type IClipmapStats, type IView } from "../../runtime/clipmapManager.js";
 import type { Rings } from "../../runtime/rings.js";
 import { StreamedObject } from "../../runtime/streamedObject.js";
 import type { ClipmapGround } from "../clipmapGround.js";
+import { placeWeights } from "../layers/placeWeights.js";
 import { surfaceOf, type Surface } from "../surface/surface.js";
 import type { TerrainView } from "../terrainView.js";
-import { instancesNear, type IScatterInstance } from "./instances.js";
-import { partsOf } from "./parts.js";
+import { FeetShader } from "./feetShader.js";
+import { ScatterInstances, type IInstanceRules, type IScatterInstance } from "./instances.js";
+import { ScatterLevels, type IScatterModelOptions } from "./levels.js";
 import { ScatterHoldings } from "./scatterHoldings.js";
 import { ScatterInView } from "./scatterInView.js";
-import { ScatterMesh } from "./scatterMesh.js";
 
-export interface ITerrainScatterOptions extends IScatterRules {
-    /**
-     * What to scatter, with all its children, as it is turned and scaled now. Its origin is put on the ground. Its
-     * triangles are copied and its materials shared, so hide it or dispose it if you have no other use for it.
-     */
-    mesh: TransformNode;
+/** Another kind to keep away from. */
+export interface IScatterAvoidance {
+    scatter: TerrainScatter;
+    /** The least distance between two feet, in world units. By default, that at which the largest of both kinds just touch. */
+    distance?: number;
+}
+
+/** Options of a `TerrainScatter`. */
+export interface ITerrainScatterOptions extends IScatterRules, IScatterModelOptions {
     /** The name of the terrain's layer to stand on, or several. Instances thin out as other layers take over. */
     layer?: string | readonly string[];
-    /** Raises the mesh's origin above the ground, in the mesh's units. Below 0 it sinks a trunk into a slope. */
-    lift?: number;
+    /** Data or imagery whose first channel, from 0 to 1, multiplies `density`. It lies as a splat map does, and is 0 elsewhere. */
+    densityMap?: IClipmapSource;
+    /** Earlier scatters of the same terrain, whose instances this one's keep away from. */
+    avoid?: readonly (TerrainScatter | IScatterAvoidance)[];
 }
 
 export interface ITerrainScatterStats extends IClipmapStats {
-    /** Instances in the cells that are in range of the main camera. */
+    /** Instances that are held for the main camera: all that are near, and some of those beyond `thinFrom`. */
     readonly instances: number;
-    /** Instances that the last pass drew. */
+    /** Instances that the last pass drew. One that is fading between two levels of detail counts twice. */
     readonly drawnInstances: number;
 }
 
 const box = new Box(3);
 
-/** Thin instances of a mesh, spread over a terrain around its focus. Its own `focus`, if set, takes the terrain's place. */
+/** Instances of a mesh, spread over a terrain around its focus. Its own `focus`, if set, takes the terrain's place. */
 export class TerrainScatter extends StreamedObject {
-    /** What draws the instances, one mesh for each part of yours: for shadow generators and other render lists. */
+    /** What draws the instances, one mesh for each part of each level of detail: for shadow generators and other render lists. */
     public readonly meshes: readonly Mesh[];
 
+    /** @internal */
+    public readonly _instances: ScatterInstances;
+    /** @internal */
+    public readonly _levels: ScatterLevels;
+
     private readonly surface: Surface;
-    private readonly range: number;
+    private readonly rules: CompleteRules;
     private readonly layerNames: readonly string[];
     private readonly holdings: ScatterHoldings;
+    private readonly shader: FeetShader;
+    private readonly disposal = new AbortController();
     private readonly disown: () => void;
+    /** The layers that `layerNames` were last looked up in. */
+    private cover: LayerCover | null;
 
     public constructor(name: string, terrain: ClipmapGround, options: ITerrainScatterOptions) {
         super(name, surfaceOf(terrain, "The second argument").scene);
         const surface = (this.surface = surfaceOf(terrain));
         const { scene } = surface;
+        const { signal } = this.disposal;
         const engine = scene.getEngine();
         const replaysDraws = engine.isWebGPU && !(engine as WebGPUEngine).compatibilityMode;
         check(!replaysDraws, "The engine's compatibilityMode", "true, its default, for a scatter", false);
-        const { mesh, layer, lift = 0 } = options ?? {};
-        checkFinite("lift", lift);
-        const parts = partsOf(mesh, scene, lift);
-        const rules = completeRules(name, options);
-        this.range = rules.range;
-        this.layerNames = layer === undefined ? [] : checkLayers(layer, surface.cover);
+        check(!!options?.mesh, "mesh", "a mesh, or a transform node with meshes under it", options?.mesh);
+        const { layer, densityMap, avoid = [] } = options;
+        const rules = (this.rules = completeRules(name, options));
+        const levels = (this._levels = new ScatterLevels(name, scene, options, rules));
+        const layerNames = (this.layerNames = layer === undefined ? [] : checkLayers(layer, surface.cover));
+        const avoided = this.checkAvoided(avoid);
+        const map = densityMap === undefined ? null : terrain._align("densityMap", densityMap);
+        const density = map && new DensityInput(placeWeights(map, [0], surface));
+        signal.addEventListener("abort", () => map?.dispose());
+        this.cover = surface.cover;
+        this._instances = new ScatterInstances(surface, { rules, layerNames, density, avoided }, signal);
 
         const views = terrain._views;
-        const radius = rules.scale[1] * Math.max(...parts.map((part) => part.radius));
+        const shader = (this.shader = new FeetShader(scene, views.options.shape));
+        const radius = rules.scale[1] * levels.radius;
+        const output: IScatterOutput = {
+            write: () => this._countUpload(pageLength * instanceBytes),
+            onError: (error, isFinal) => (isFinal ? this._reportOnce(error) : this._report(error, false)),
+            onThrow: (error) => this._reportOnce(surface.reportThrown(error)),
+        };
         const create = (view: TerrainView, rings: Rings): ScatterInView =>
-            new ScatterInView(view, rings, surface, rules, radius, {
-                write: (_cell, _first, count) => this._countUpload(count * matrixBytes),
-                onError: (error, isFinal) => (isFinal ? this._reportOnce(error) : this._report(error, false)),
-                onThrow: (error) => this._reportOnce(surface.reportThrown(error)),
-            });
-        const onClose = (): void => this.meshes.forEach((mesh) => (mesh as ScatterMesh).releaseVertexArrays());
-        const holdings = (this.holdings = new ScatterHoldings(views, rules.range, create, onClose));
+            new ScatterInView(view, rings, { name, placer: this._instances.placer, radius, shader, output });
+        this.holdings = new ScatterHoldings(views, rules.range, create);
         // The first view's memory is taken now, where a lack of it can be thrown.
-        void holdings.all[0].buffers;
-        this.meshes = parts.map((part) => {
-            const copy = new ScatterMesh(`${name} ${part.mesh.name}`, scene, part, holdings, views.options.shape);
-            copy.onDisposeObservable.add(() => this.dispose());
-            return copy;
-        });
+        void this.holdings.all[0].textures;
+        this.meshes = levels.createMeshes(this.holdings, views.options.shape);
+        this.meshes.forEach((mesh) => mesh.onDisposeObservable.add(() => this.dispose()));
         this._owner = terrain;
         this._viewer = views.first.viewer;
         this.disown = surface.own(() => this.dispose());
+        ClipmapManager.Get(scene)._views.push(this.afterRings);
         this._start();
     }
 
     public override get stats(): ITerrainScatterStats {
         const instances = this.holdings.first
-            .flatMap(({ field }) => field.slots)
-            .reduce((sum, cell) => sum + (cell.isShown ? cell.count : 0), 0);
-        return { ...super.stats, instances, drawnInstances: (this.meshes[0] as ScatterMesh).drawn };
+            .flatMap(({ field }) => field.tree.shown)
+            .reduce((sum, { count }) => sum + count, 0);
+        return { ...super.stats, instances, drawnInstances: this._levels.drawn };
     }
 
     public getClassName(): string {
@@ -101,21 +124,31 @@ export class TerrainScatter extends StreamedObject {
     }
 
     /**
-     * The instances that have been placed within `radius` of a point, measured on the map. By default, all those in range
-     * of the focus as of the last frame.
+     * The instances within `radius` of a point, measured on the map, whether they are drawn or not. By default, all those
+     * in range of the focus as of the last frame. Where a rule needs finest data that has not been loaded, it gives none.
      */
-    public getInstances(center: Vector3 = this._position, radius = this.range): IScatterInstance[] {
-        return this.holdings.first.flatMap(({ field }) => instancesNear(this.surface, field, center, radius));
+    public getInstances(center: Vector3 = this._position, radius = this.rules.range): IScatterInstance[] {
+        return this._instances.near(center, radius === Infinity ? this.rules.range : radius);
+    }
+
+    /** All the instances within `radius` of a point, once the finest data there has been loaded. Needs no camera and no frame. */
+    public getInstancesAsync(center: Vector3, radius: number): Promise<IScatterInstance[]> {
+        return this._instances.nearAsync(center, radius);
+    }
+
+    /** The instance that has an id, if `getInstances` would give it. */
+    public getInstanceById(id: string): IScatterInstance | null {
+        return this._instances.find(id);
     }
 
     /** @internal */
     public get _nextCellSize(): number {
         const field = this.busyField;
-        return field ? this.surface.source.spacing.x * (1 << field.grid.level) : 0;
+        return field ? this.surface.source.spacing.x * 2 ** Math.max(field.layout.rootLevel, 0) : 0;
     }
 
     /** @internal */
-    public readonly _bytesPerCell = matrixBytes;
+    public readonly _bytesPerCell = instanceBytes;
 
     /** @internal */
     public _fill(limit: number): number {
@@ -124,15 +157,19 @@ export class TerrainScatter extends StreamedObject {
 
     /** @internal */
     public _restore(): void {
-        this.inViews.forEach((inView) => inView.restore());
+        this.shader.dispose();
+        this._levels.impostor?.restore();
+        this.inViews.forEach(({ field }) => field.restore());
     }
 
-    /** @internal A scene is ready without its scatters. */
-    protected readonly _hasPicture = true;
+    /** @internal A scene is ready without its scatters' instances, but not without their shaders. */
+    protected get _hasPicture(): boolean {
+        return this.shader.isReady;
+    }
 
     /** @internal */
     protected get _gpuBytes(): number {
-        return this.inViews.reduce((sum, { bytes }) => sum + bytes, 0);
+        return this.inViews.reduce((sum, { bytes }) => sum + bytes, this._levels.impostor?.bytes ?? 0);
     }
 
     /** @internal */
@@ -147,43 +184,35 @@ export class TerrainScatter extends StreamedObject {
 
     /** @internal */
     protected _follow(): void {
-        const { inViews, layerNames } = this;
-        const { cover } = this.surface;
+        const { inViews } = this;
+        const { placer, hasAny } = this._instances;
+        this.checkCover();
+        this._levels.update();
         this.holdings.match(this.focusOf);
         for (let index = 0; index < inViews.length; index++) {
-            const inView = inViews[index];
-            if (cover && cover !== inView.cover && layerNames.length > 0) {
-                this.useLayers(inView, cover);
-            }
-            inView.follow(this.focusOf(inView.view), !!cover || layerNames.length === 0, this._isPaused);
+            inViews[index].follow(this.focusOf(inViews[index].view), placer, hasAny, this._isPaused);
         }
     }
 
     /** @internal */
     protected _present(fadeStep: number): boolean {
-        const { min, max } = box;
-        let isSettled = true;
-        min.fill(Infinity);
-        max.fill(-Infinity);
+        let isSettled = this.shader.isReady && !this._levels.impostor?.isBusy;
         for (let index = 0; index < this.inViews.length; index++) {
             isSettled = this.inViews[index].present(fadeStep) && isSettled;
-            this.inViews[index].cells.enclose(box);
         }
-        // Shadow generators fit their maps to these bounds, which would swim if the steps were finer.
-        const step = this.range / cellsInRange;
-        for (let axis = 0; axis < 3; axis++) {
-            min[axis] = Math.floor(min[axis] / step) * step;
-            max[axis] = Math.ceil(max[axis] / step) * step;
-        }
-        this.meshes.forEach(fitBounds);
         return isSettled;
     }
 
     /** @internal */
     protected _release(): void {
+        const { _views: views } = ClipmapManager.Get(this.getScene());
+        views.splice(views.indexOf(this.afterRings), 1);
+        this.disposal.abort(abortError(`TerrainScatter "${this.name}"`));
         this.disown();
         this.meshes.forEach((mesh) => mesh.dispose());
         this.inViews.forEach((inView) => inView.dispose());
+        this._levels.impostor?.dispose();
+        this.shader.dispose();
     }
 
     private get busyField(): ScatterInView["field"] | undefined {
@@ -194,19 +223,58 @@ export class TerrainScatter extends StreamedObject {
         return this.holdings.all;
     }
 
+    /** How far the largest instance reaches from its upright axis. */
+    private get width(): number {
+        return this.rules.scale[1] * Math.max(...this._levels.parts.map(({ width }) => width));
+    }
+
     private readonly focusOf = ({ viewer }: TerrainView): Vector3 =>
         viewer === this._viewer || this.focus ? this._position : viewer.position;
 
-    private useLayers(inView: ScatterInView, cover: LayerCover): void {
-        const { layerNames } = this;
-        const mask = cover.names.reduce((bits, name, index) => bits | (+layerNames.includes(name) << index), 0);
-        inView.field.setLayers({ cover: (inView.cover = cover), mask });
-        for (const name of inView === this.inViews[0] ? layerNames : []) {
-            if (!cover.names.includes(name)) {
+    /** It comes after the terrain among the manager's views. */
+    private readonly afterRings: IView = { plan() {}, present: () => this.stand() };
+
+    private stand(): void {
+        const { min, max } = box;
+        min.fill(Infinity);
+        max.fill(-Infinity);
+        for (let index = 0; index < this.inViews.length; index++) {
+            this.inViews[index].stand();
+            this.inViews[index].patches.enclose(box);
+        }
+        this.shader.finish();
+        // Shadow generators fit their maps to these bounds, which would swim if the steps were finer.
+        const step = this.rules.range / cellsInRange;
+        for (let axis = 0; axis < 3; axis++) {
+            min[axis] = Math.floor(min[axis] / step) * step;
+            max[axis] = Math.ceil(max[axis] / step) * step;
+        }
+        this.meshes.forEach(fitBounds);
+    }
+
+    private checkCover(): void {
+        const { cover } = this.surface;
+        if (cover && cover !== this.cover) {
+            this.cover = cover;
+            for (const name of this.layerNames.filter((each) => !cover.names.includes(each))) {
                 const message = `The scatter "${this.name}" stands on "${name}", a layer that the terrain no longer has.`;
                 this._report(new Error(message), false);
             }
         }
+    }
+
+    private checkAvoided(avoid: NonNullable<ITerrainScatterOptions["avoid"]>): IInstanceRules["avoided"] {
+        check(Array.isArray(avoid), "avoid", "an array of scatters", avoid);
+        return avoid.map((each, index) => {
+            const { scatter, distance: given } = each instanceof TerrainScatter ? { scatter: each } : (each ?? {});
+            const isSibling = scatter instanceof TerrainScatter && scatter.surface === this.surface;
+            check(isSibling, `avoid[${index}]`, "a scatter of the same terrain, or { scatter, distance }", each);
+            const distance = given ?? this.width + scatter.width;
+            const most = Math.floor(10 / Math.sqrt(scatter.rules.density));
+            checkPositive(`avoid[${index}].distance`, distance);
+            check(distance <= most, `avoid[${index}].distance`, `at most ${most}, ten times the gap between that kind's instances`, distance);
+            return { instances: scatter._instances, distance };
+        });
     }
 }
 

@@ -64,7 +64,7 @@ async function forestAsync({ type, far = 0, ...options }) {
  * Looks straight down on small flat plates, with one depth map of the ground and one of the plates. `gapsAsync()` draws a
  * frame, and gives each plate's distance from the ground as it is drawn, and as queries know it.
  */
-async function platesAsync(heights, { x = 0, scaling = [1, 1, 1], ...options } = {}) {
+async function platesAsync(heights, { x = 0, scaling = [1, 1, 1], isLate = false, ...options } = {}) {
     const [size, half, top] = [256, 32, 400];
     const stage = await kit.stageAsync({ width: size, ...options });
     const { scene, camera } = stage;
@@ -86,7 +86,13 @@ async function platesAsync(heights, { x = 0, scaling = [1, 1, 1], ...options } =
         scene.customRenderTargets.push(Object.assign(renderer.getDepthMap(), { renderList: [...meshes] }));
         return renderer.getDepthMap();
     });
-    await scatter.whenSettledAsync();
+    const settled = scatter.whenSettledAsync();
+    // With its finest level late, a scatter shows a coarser one, and does not settle.
+    for (let before = -1; isLate && (before !== scatter.stats.instances || before < 40_000); ) {
+        before = scatter.stats.instances;
+        await kit.pauseAsync(200);
+    }
+    await (isLate ? void settled.catch(() => {}) : settled);
     await scene.whenReadyAsync(true);
     const gapsAsync = async () => {
         stage.render();

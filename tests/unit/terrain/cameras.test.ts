@@ -218,8 +218,8 @@ describe("several cameras", () => {
         const found = cameras.map((camera) => {
             scene.activeCamera = camera;
             const maps = [map, terrain.getMap("imagery")].map((each) => Math.round(each._inView()._position.x));
-            const { cells } = trees.meshes[0].holdings.current;
-            return [...maps, cells.focus[0], cells.cellCount > 20];
+            const { patches } = trees.holdings.current;
+            return [...maps, patches.focus[0], patches.shown.length > 20];
         });
         expect(found).toEqual([
             [0, 0, 0, true],

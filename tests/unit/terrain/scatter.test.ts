@@ -8,6 +8,9 @@ import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Box } from "../../../src/core/box.js";
 import { ClipmapManager, CreateHeightsFromFunction, TerrainLayers, TerrainScatter } from "../../../src/index.js";
 import { displace, gatedHeights, roughHeights, terrainOf } from "../../support/ground.js";
+import { heldBy, heldIds } from "../../support/scatter.js";
+
+const pageBytes = 64 * 24;
 
 const hills = (x, z) => 6 * Math.sin(x / 9) * Math.cos(z / 11);
 const hillyTerrain = () => terrainOf(CreateHeightsFromFunction(hills), { levels: 1 });
@@ -63,11 +66,12 @@ describe("placement", () => {
         expect(scatter.getInstances()).toEqual(first);
 
         const slow = scatterOn(terrain, rules);
-        ClipmapManager.Get(terrain.getScene()).budget = { bytes: 256 };
+        ClipmapManager.Get(terrain.getScene()).budget = { bytes: pageBytes };
         while (!frame(slow).isSettled) {
-            expect(slow.stats.uploadedBytes).toBeLessThanOrEqual(256);
+            expect(slow.stats.uploadedBytes).toBeLessThanOrEqual(pageBytes);
         }
-        expect(slow.getInstances()).toEqual(first);
+        expect(heldBy(slow)).toEqual(heldBy(scatter));
+        expect(heldIds(slow)).toEqual(expect.arrayContaining(first.map(({ id }) => id)));
     });
 
     test("follows the seed, or else the name", () => {
@@ -126,10 +130,10 @@ describe("streaming", () => {
         const terrain = flatTerrain();
         const scatter = frame(scatterOn(terrain, { clumping: 0, density: 0.25 }));
         const { uploadedBytes, instances, gpuBytes } = scatter.stats;
-        expect([uploadedBytes, instances]).toEqual([64 * instances, 60 * 25]);
+        expect([uploadedBytes, instances]).toEqual([60 * pageBytes, 60 * 25]);
         expect(frame(scatter).stats.uploadedBytes).toBe(0);
         terrain.focus.x += 10;
-        expect(frame(scatter).stats).toMatchObject({ uploadedBytes: 8 * 25 * 64, gpuBytes, instances });
+        expect(frame(scatter).stats).toMatchObject({ uploadedBytes: 8 * pageBytes, gpuBytes, instances });
     });
 
     test("places nothing under a focus that is far above the ground", () => {
@@ -139,7 +143,7 @@ describe("streaming", () => {
         expect(frame(scatter).stats).toMatchObject({ instances: 0, uploadedBytes: 0 });
         expect(scatter.isSettled).toBe(true);
         terrain.focus.y = -500;
-        expect(placed(scatter).length).toBeGreaterThan(250);
+        expect(frame(scatter).stats.instances).toBeGreaterThan(250);
     });
 
     test("leaves a cell empty until its own level is there, and then grows it in", async () => {
@@ -168,11 +172,13 @@ describe("streaming", () => {
         );
         expect(before.length - kept.length).toBeGreaterThan(15);
         expect(onMap(placed(scatter))).toEqual(onMap(kept));
-        expect(scatter.stats.uploadedBytes).toBeLessThan(0.25 * 64 * scatter.stats.instances);
+        expect(scatter.stats.uploadedBytes).toBeLessThan(0.25 * 60 * pageBytes);
+        expect(scatter.stats.instances).toBe(60 * 25 - before.length + kept.length);
         expect(scatter.getInstances(hole, 2)).toEqual([]);
         terrain.edits.undo();
         terrain.edits.undo();
         expect(placed(scatter)).toEqual(before);
+        expect(scatter.stats.instances).toBe(60 * 25);
     });
 
     test.each([40, 4000])("keeps off a spline's very width at a range of %d, until that is removed", (range) => {
@@ -195,6 +201,8 @@ describe("streaming", () => {
         const state = { isThere: false, grass: 0.25, listener: null, leases: 0 };
         terrain._surface.cover = {
             names: ["rock", "grass", "sand"],
+            finestLevel: 0,
+            maps: [],
             onChange(listener) {
                 state.listener = listener;
                 return () => (state.listener = null);
@@ -259,7 +267,12 @@ describe("streaming", () => {
 });
 
 test.each([
-    [{ density: 200 }, "at most 99.4 for a range of 40, as a scatter holds at most 500,000 instances"],
+    [{ density: 2000, thinFrom: 40 }, "thinFrom must be smaller at this density, as a view holds 4 million instances"],
+    [(scene) => ({ lods: [{ mesh: CreateBox("far", {}, scene) }] }), "lods[0].distance must be a number above 0"],
+    [{ lods: [{ distance: 9 }] }, "lods[0].mesh must be a mesh"],
+    [{ shadowLod: 1 }, "shadowLod must be a whole number from 0 to 0"],
+    [{ avoid: ["rocks"] }, "avoid[0] must be a scatter of the same terrain"],
+    [{ densityMap: CreateHeightsFromFunction(() => 1) }, "densityMap must be a source of imagery or data"],
     [{ density: undefined }, "density must be a number above 0"],
     [{ height: [5, 1] }, "height must be [min, max] in that order, but it is [5, 1]"],
     [{ slope: 30 }, "slope must be [min, max] in that order, both from 0 to 90"],

@@ -1,0 +1,168 @@
+import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import type { Scene } from "@babylonjs/core/scene.js";
+import { check, checkFinite, checkInteger, toError } from "../../core/checks.js";
+import type { CompleteRules } from "../../core/scatter/rules.js";
+import { ClipmapManager } from "../../runtime/clipmapManager.js";
+import type { IShape } from "../../runtime/shape.js";
+import { Impostor, type IImpostorOptions } from "./impostor/impostor.js";
+import type { IScatterLook } from "./look.js";
+import { levelsOf, radiusOf, type IModelLevel, type IScatterLod } from "./model.js";
+import { checkMaterial, materialOf, type IPart } from "./parts.js";
+import type { ScatterHoldings } from "./scatterHoldings.js";
+import { ScatterMesh } from "./scatterMesh.js";
+import type { IBand } from "./band.js";
+
+/** What a scatter draws. */
+export interface IScatterModelOptions {
+    /**
+     * What to scatter, with all its children, as it is turned and scaled now. Its origin is put on the ground. Its
+     * triangles are copied and its materials followed, so hide it or dispose it if you have no other use for it.
+     */
+    mesh: TransformNode;
+    /**
+     * Coarser meshes, nearest first. By default, those that `mesh` has itself: from `addLODLevel`, or children whose names
+     * end in `LOD0`, `LOD1` and so on.
+     */
+    lods?: readonly IScatterLod[];
+    /**
+     * Whether the last level is a card, baked from `mesh`, and from what `distance`. By default it is where meshes would
+     * take a million triangles, from ten times their height or twice the distance of the last of `lods`.
+     */
+    impostor?: boolean | (IImpostorOptions & { distance?: number });
+    /** The finest level of detail that casts shadows, and does so for the finer ones too. 0, the default, is `mesh`. */
+    shadowLod?: number;
+    /** Raises the mesh's origin above the ground, in the mesh's units. Below 0 it sinks a trunk into a slope. */
+    lift?: number;
+}
+
+/** An instance with more vertices than this is worth the main thread's time to cull. */
+const mostLightVertices = 32;
+
+/** By default, an impostor takes the place of a mesh that has this many triangles, and whose far instances have this many. */
+const [costlyMesh, costlyForest] = [32, 1e6];
+
+/** A scatter's levels of detail, and the meshes that draw them. */
+export class ScatterLevels {
+    /** Those of the finest level. */
+    public readonly parts: readonly IPart[];
+    /** How far an instance of size 1 reaches from its foot, at any level. */
+    public readonly radius: number;
+    /** The last level, if it is one. Made with the meshes. */
+    public impostor: Impostor | null = null;
+
+    private readonly levels: readonly IModelLevel[];
+    private readonly impostorOptions: IImpostorOptions;
+    /** Infinite with no impostor. */
+    private readonly impostorDistance: number;
+    private readonly shadowLod: number;
+    /** For each level, finest first. */
+    private readonly meshes: ScatterMesh[][] = [];
+
+    public constructor(
+        private readonly name: string,
+        private readonly scene: Scene,
+        { mesh, lods, lift = 0, impostor, shadowLod = 0 }: IScatterModelOptions,
+        rules: CompleteRules,
+    ) {
+        checkFinite("lift", lift);
+        const levels = levelsOf(mesh, scene, lift, lods);
+        this.parts = levels[0].parts;
+        this.radius = radiusOf(levels.flatMap(({ parts }) => parts));
+        this.levels = levels.filter(({ distance }) => distance < rules.range);
+        this.impostorOptions = typeof impostor === "object" ? impostor : {};
+        this.impostorDistance = findImpostorDistance(impostor, levels.at(-1)!, this.radius, rules);
+        const hasImpostor = this.impostorDistance < Infinity;
+        checkInteger("shadowLod", shadowLod, 0, levels.length - 1 + +(hasImpostor || !!impostor));
+        this.shadowLod = Math.min(shadowLod, this.levels.length - 1 + +hasImpostor);
+    }
+
+    /** Instances that the last pass drew. */
+    public get drawn(): number {
+        return this.meshes.reduce((sum, [first]) => sum + (first?.drawn ?? 0), 0);
+    }
+
+    public createMeshes(holdings: ScatterHoldings, shape: IShape | undefined): ScatterMesh[] {
+        const { name, scene, levels } = this;
+        if (this.impostorDistance < Infinity) {
+            this.impostor = new Impostor(`${name} impostor`, scene, this.parts, this.impostorOptions);
+        }
+        levels.forEach(({ parts }, level) => {
+            const vertices = parts.reduce((sum, { vertexData }) => sum + vertexData.positions!.length / 3, 0);
+            const bandFor = this.bandsOf(level, vertices > mostLightVertices);
+            this.meshes[level] = parts.map((part) => {
+                const options = { vertexData: part.vertexData, looks: this.looksOf(part), bandFor, holdings, shape };
+                return dress(new ScatterMesh(`${name} ${part.mesh.name}`, scene, options), part);
+            });
+        });
+        const { impostor } = this;
+        if (impostor) {
+            const bands = this.bandsOf(levels.length, false);
+            const bandFor = (isShadow: boolean): IBand | null => (impostor.isReady ? bands(isShadow) : null);
+            const options = { vertexData: impostor.vertexData, looks: this.looksOf(impostor), bandFor, holdings, shape };
+            const { applyFog, renderingGroupId, layerMask } = this.parts[0].mesh;
+            const card = new ScatterMesh(`${name} impostor`, scene, options);
+            this.meshes.push([Object.assign(card, { applyFog, renderingGroupId, layerMask })]);
+        }
+        return this.meshes.flat();
+    }
+
+    /** Follows the materials of the user's meshes. Called before each frame. */
+    public update(): void {
+        const { impostor } = this;
+        for (let level = 0; level < this.levels.length; level++) {
+            const { parts } = this.levels[level];
+            for (let index = 0; index < parts.length; index++) {
+                const part = parts[index];
+                const subMesh = part.mesh.isDisposed() ? undefined : part.mesh.subMeshes?.[part.index];
+                if (subMesh && materialOf(subMesh) !== (part.refused ?? part.material)) {
+                    this.takeMaterial(part, materialOf(subMesh));
+                }
+            }
+        }
+        if (impostor) {
+            impostor.update();
+            this.meshes[this.levels.length][0].material = impostor.material;
+        }
+    }
+
+    private bandsOf(level: number, isHeavy: boolean): (isShadow: boolean) => IBand | null {
+        const { shadowLod } = this;
+        const edges = [...this.levels.map(({ distance }) => distance), this.impostorDistance, Infinity];
+        const band = { near: edges[level], far: edges[level + 1], isHeavy };
+        const inShadow = level < shadowLod ? null : level === shadowLod && level > 0 ? { ...band, near: 0 } : band;
+        return (isShadow) => (isShadow ? inShadow : band);
+    }
+
+    private takeMaterial(part: IPart, material: IPart["material"]): void {
+        try {
+            part.material = checkMaterial(part.mesh, material);
+            part.refused = undefined;
+            this.levels.forEach(({ parts }, level) => parts.includes(part) && dress(this.meshes[level][parts.indexOf(part)], part));
+        } catch (error) {
+            part.refused = material;
+            ClipmapManager.Get(this.scene)._report(toError(error));
+        }
+    }
+
+    private looksOf(drawn: IPart | Impostor): IScatterLook[] {
+        return drawn instanceof Impostor ? [drawn] : [];
+    }
+}
+
+function findImpostorDistance(option: IScatterModelOptions["impostor"], last: IModelLevel, radius: number, rules: CompleteRules): number {
+    const isObject = typeof option === "object" && !!option && !Array.isArray(option);
+    check(isObject || typeof (option ?? true) === "boolean", "impostor", "true, false, or { distance, size }", option);
+    const { density, range, thinFrom, scale } = rules;
+    const distance = (isObject ? option.distance : undefined) ?? Math.max(5 * radius * (scale[0] + scale[1]), 2 * last.distance);
+    check(!isObject || (Number.isFinite(distance) && distance > last.distance), "impostor.distance", `a number above ${last.distance}`, distance);
+    const triangles = last.parts.reduce((sum, { vertexData }) => sum + vertexData.indices!.length / 3, 0);
+    const beyond = Math.PI * density * (Math.min(range, 1.4 * thinFrom) ** 2 - distance ** 2);
+    const isWanted = option ?? (triangles >= costlyMesh && triangles * beyond >= costlyForest);
+    return isWanted && distance > 0 && distance < range ? distance : Infinity;
+}
+
+function dress(mesh: ScatterMesh, part: IPart): ScatterMesh {
+    const { sideOrientation, hasVertexAlpha, useVertexColors, applyFog, renderingGroupId, layerMask } = part.mesh;
+    const settings = mesh.material ? {} : { sideOrientation, hasVertexAlpha, useVertexColors, applyFog, renderingGroupId, layerMask };
+    return Object.assign(mesh, { material: part.material }, settings);
+}
