@@ -1,3 +1,8 @@
+import "@babylonjs/core/Materials/standardMaterial.js";
+import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
+import { ClipmapManager, TerrainScatter } from "../../src/index.js";
+
 /** The instances that a scatter's first view shows, as the GPU has them, in an order that depends on nothing else. */
 export function heldBy(scatter) {
     const held = scatter.holdings.first.flatMap(({ field: { tree, pool, layout } }) =>
@@ -20,3 +25,18 @@ export function heldBy(scatter) {
 }
 
 export const heldIds = (scatter) => heldBy(scatter).map(({ id }) => id);
+
+/** A scatter of boxes, with no limit to the time that a frame may spend on it. */
+export function boxesOn(terrain, options = {}, name = "trees") {
+    const scene = terrain.getScene();
+    terrain.focus ??= Vector3.Zero();
+    ClipmapManager.Get(scene).budget = { milliseconds: Infinity, bytes: Infinity };
+    return new TerrainScatter(name, terrain, { mesh: CreateBox("box", {}, scene), density: 0.1, range: 40, ...options });
+}
+
+/** Draws a frame with no meshes in it. */
+export function frame(scatter) {
+    scatter.getScene().meshes.forEach((mesh) => (mesh.isVisible = false));
+    scatter.getScene().render();
+    return scatter;
+}

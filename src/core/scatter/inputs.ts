@@ -92,7 +92,7 @@ export class DensityInput implements IRuleInput {
         }
         map.load();
         map.sample(x, y, channels);
-        return Math.min(channels[0] / (map.source.kind === "imagery" ? 255 : 1), 1);
+        return Math.min(map.source.kind === "imagery" ? Math.floor(channels[0]) / 255 : channels[0], 1);
     }
 
     private aim(level: number, area: Box): Box {

@@ -65,6 +65,10 @@ export class ScatterInView {
         const { field, patches } = this;
         field.use(placer);
         field.moveTo(patches.follow(position) && isWanted ? patches.focus : null, patches.clearance, isPaused);
+        if (field.tree.wanted.length > 0) {
+            // So that memory does not depend on what grows.
+            void this.textures;
+        }
     }
 
     /** Says whether all is settled. */

@@ -6,9 +6,9 @@ import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateBox } from "@babylonjs/core/Meshes/Builders/boxBuilder.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import { Box } from "../../../src/core/box.js";
-import { ClipmapManager, CreateHeightsFromFunction, TerrainLayers, TerrainScatter } from "../../../src/index.js";
+import { ClipmapManager, CreateHeightsFromFunction, TerrainLayers } from "../../../src/index.js";
 import { displace, gatedHeights, roughHeights, terrainOf } from "../../support/ground.js";
-import { heldBy, heldIds } from "../../support/scatter.js";
+import { boxesOn as scatterOn, frame, heldBy, heldIds } from "../../support/scatter.js";
 
 const pageBytes = 64 * 24;
 
@@ -19,21 +19,6 @@ const flatTerrain = () =>
         CreateHeightsFromFunction(() => 0),
         { levels: 1 },
     );
-
-function scatterOn(terrain, options = {}, name = "trees") {
-    const scene = terrain.getScene();
-    const mesh = CreateBox("tree", {}, scene);
-    terrain.focus ??= Vector3.Zero();
-    ClipmapManager.Get(scene).budget = { milliseconds: Infinity };
-    return new TerrainScatter(name, terrain, { mesh, density: 0.1, range: 40, ...options });
-}
-
-/** Draws a frame with no meshes in it. */
-function frame(scatter) {
-    scatter.getScene().meshes.forEach((mesh) => (mesh.isVisible = false));
-    scatter.getScene().render();
-    return scatter;
-}
 
 const placed = (scatter) => frame(scatter).getInstances();
 const onMap = (instances) =>
@@ -260,7 +245,7 @@ describe("streaming", () => {
         const waiting = scatter.whenSettledAsync();
         terrain.dispose();
         await expect(waiting).rejects.toMatchObject({ name: "AbortError" });
-        expect(scene.meshes.map((mesh) => [mesh.name, mesh.hasThinInstances])).toEqual([["tree", false]]);
+        expect(scene.meshes.map((mesh) => [mesh.name, mesh.hasThinInstances])).toEqual([["box", false]]);
         expect(scene.materials).toContain(material);
         expect(material.shadowDepthWrapper).toBeNull();
     });
