@@ -78,6 +78,7 @@ export {
     type ITerrainScatterStats,
 } from "./terrain/scatter/terrainScatter.js";
 export type { IScatterModelOptions } from "./terrain/scatter/levels.js";
+export { KeepGltfLods } from "./terrain/scatter/gltfLods.js";
 export type { IImpostorOptions } from "./terrain/scatter/impostor/impostor.js";
 export type { IScatterLod } from "./terrain/scatter/model.js";
 export type { DistanceFieldTarget } from "./runtime/distanceField/fieldTargets.js";

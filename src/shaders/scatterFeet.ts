@@ -13,7 +13,10 @@ export const feetUniforms = [scatterNames.state, ...Object.values(scatterNames.r
 export const feetSamplers = [scatterNames.places, stack, pyramid];
 
 /** The shader that finds the drawn ground under the instances of some pages, a pixel for each. */
-export function feetSources(isWgsl: boolean, substitutes?: Substitutes): Record<`${"vertex" | "fragment"}Source`, string> {
+export function feetSources(
+    isWgsl: boolean,
+    substitutes?: Substitutes,
+): Record<`${"vertex" | "fragment"}Source`, string> {
     const declare = declarer(isWgsl, substitutes);
     const varying = `varying ${isWgsl ? "vCorner: vec3f" : "vec3 vCorner"};\n`;
     const onScreen = `(2.0 * corner.xy / $State[${scatterIndex.reach}].w - 1.0, 0.0, 1.0)`;

@@ -40,7 +40,10 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 );
             };
             const heights = CLIPMAPS.CreateSourceFromTiles(tile, { tileSize: 32 });
-            const { terrain, render, gapsAsync } = await scatters.platesAsync(heights, { rightHanded: true, isLate: true });
+            const { terrain, render, gapsAsync } = await scatters.platesAsync(heights, {
+                rightHanded: true,
+                isLate: true,
+            });
             const results = [await gapsAsync()];
             open();
             await terrain.retain(terrain.focus, 40).whenReadyAsync();

@@ -31,7 +31,12 @@ export function boxesOn(terrain, options = {}, name = "trees") {
     const scene = terrain.getScene();
     terrain.focus ??= Vector3.Zero();
     ClipmapManager.Get(scene).budget = { milliseconds: Infinity, bytes: Infinity };
-    return new TerrainScatter(name, terrain, { mesh: CreateBox("box", {}, scene), density: 0.1, range: 40, ...options });
+    return new TerrainScatter(name, terrain, {
+        mesh: CreateBox("box", {}, scene),
+        density: 0.1,
+        range: 40,
+        ...options,
+    });
 }
 
 /** Draws a frame with no meshes in it. */

@@ -54,7 +54,15 @@ export class LayerCover {
     }
 
     /** The share of the layers whose bits are set in `mask`. `height` is the source's own; `slope` is in degrees, in the world. */
-    public shareAt(level: number, x: number, y: number, height: number, slope: number, mask: number, mapLevel = level): number {
+    public shareAt(
+        level: number,
+        x: number,
+        y: number,
+        height: number,
+        slope: number,
+        mask: number,
+        mapLevel = level,
+    ): number {
         const all = this.sharesAt(level, x, y, height, slope, mapLevel);
         let sum = 0;
         for (let layer = 0; layer < this.names.length; layer++) {
@@ -69,7 +77,14 @@ export class LayerCover {
     }
 
     /** Each layer's share. The result is reused by the next call. @param mapLevel a coarser level for splat maps alone */
-    public sharesAt(level: number, x: number, y: number, height: number, slope: number, mapLevel = level): Float64Array {
+    public sharesAt(
+        level: number,
+        x: number,
+        y: number,
+        height: number,
+        slope: number,
+        mapLevel = level,
+    ): Float64Array {
         let uncovered = 1;
         shares.fill(0);
         if (!this.source.isBlank()) {

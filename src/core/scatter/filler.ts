@@ -59,7 +59,7 @@ export class PatchFiller {
             if (this.cell + this.next === 0) {
                 placer.visitAdded(area, level, this.add);
             }
-            for (let room = stepSize / shareOfCell; room >= 1 && this.cell < cells.cellCount; ) {
+            for (let room = stepSize / shareOfCell; room >= 1 && this.cell < cells.cellCount;) {
                 const end = Math.min(this.next + Math.floor(room), to);
                 const column = cells.min[0] + (this.cell % cells.size(0));
                 const row = cells.min[1] + Math.floor(this.cell / cells.size(0));

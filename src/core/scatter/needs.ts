@@ -75,7 +75,12 @@ export class Needs {
     }
 
     /** Calls `use` while the finest of everything is at hand for an area. */
-    public withFinestAsync<T>(area: Box, signal: AbortSignal, use: () => T, onRetry: (error: Error) => void): Promise<T> {
+    public withFinestAsync<T>(
+        area: Box,
+        signal: AbortSignal,
+        use: () => T,
+        onRetry: (error: Error) => void,
+    ): Promise<T> {
         return withBoxLoadedAsync(this, finest, area, signal, use, onRetry);
     }
 }

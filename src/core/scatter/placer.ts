@@ -170,7 +170,11 @@ export class Placer {
         point[1] = y * side[1];
         const chance = isIn(area, point) ? lattice.chanceAt(x, y) : 0;
         const draw = random(bits, purposes.chance);
-        if (!(draw < chance && (!this.isPatchy || this.hasFinest()) && draw < chance * this.ground.shareAt(point, level))) {
+        if (!(
+            draw < chance &&
+            (!this.isPatchy || this.hasFinest()) &&
+            draw < chance * this.ground.shareAt(point, level)
+        )) {
             return false;
         }
         for (let index = 0; index < avoided.length; index++) {
@@ -183,7 +187,11 @@ export class Placer {
 
     private hasFinest(): boolean {
         const { point } = this.found;
-        return this.needs.has(finest, this.spot.set(point[0], point[1], floor(point[0]) + 1, floor(point[1]) + 1), true);
+        return this.needs.has(
+            finest,
+            this.spot.set(point[0], point[1], floor(point[0]) + 1, floor(point[1]) + 1),
+            true,
+        );
     }
 
     private complete(column: number, row: number, index: number, bits: number): Placement {

@@ -4,7 +4,11 @@ import type { Source } from "../../core/source.js";
 import type { Surface } from "../surface/surface.js";
 
 /** Readies a map, which is aligned with the heights, to be read at their samples. @param layers what each channel weighs */
-export function placeWeights(aligned: Source, layers: readonly number[], { scene, source: heights }: Surface): SplatInput {
+export function placeWeights(
+    aligned: Source,
+    layers: readonly number[],
+    { scene, source: heights }: Surface,
+): SplatInput {
     if (heights.body) {
         // Two atlases of a planet have the same corner.
         const texels = heights.spacing.x / aligned.spacing.x;

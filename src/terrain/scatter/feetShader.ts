@@ -82,7 +82,11 @@ export class FeetShader {
         const wrapper = new DrawWrapper(engine);
         wrapper.setEffect(
             engine.createEffect(
-                { vertexToken: name, fragmentToken: name, ...feetSources(engine.isWebGPU, this.shape?.code.substitutes) },
+                {
+                    vertexToken: name,
+                    fragmentToken: name,
+                    ...feetSources(engine.isWebGPU, this.shape?.code.substitutes),
+                },
                 {
                     attributes: [],
                     uniformsNames: [...feetUniforms],

@@ -62,7 +62,9 @@ export class ScatterInstances {
         const { first, last, source } = surface.query;
         this.lattice = new Lattice(options.rules);
         this.faces = Array.from({ length: surface.faceCount }, (_, face) =>
-            source.body ? Cube.Of(source).boxToRef(face, 0, 0, false, new Box()) : new Box().set(first, first, last[0], last[1]),
+            source.body
+                ? Cube.Of(source).boxToRef(face, 0, 0, false, new Box())
+                : new Box().set(first, first, last[0], last[1]),
         );
     }
 
@@ -149,7 +151,9 @@ export class ScatterInstances {
         // On a planet, a line passes nearer to low ground than to the point.
         const reach = radius * (this.surface.source.body ? 1.1 : 1);
         return this.faces
-            .map((face, at) => this.surface.boxNear(center, reach, at, new Box(), createMapPoint()).intersectInPlace(face))
+            .map((face, at) =>
+                this.surface.boxNear(center, reach, at, new Box(), createMapPoint()).intersectInPlace(face),
+            )
             .filter((area) => !area.isEmpty && this.hasAny);
     }
 

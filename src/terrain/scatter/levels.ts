@@ -98,7 +98,13 @@ export class ScatterLevels {
         if (impostor) {
             const bands = this.bandsOf(levels.length, false);
             const bandFor = (isShadow: boolean): IBand | null => (impostor.isReady ? bands(isShadow) : null);
-            const options = { vertexData: impostor.vertexData, looks: this.looksOf(impostor), bandFor, holdings, shape };
+            const options = {
+                vertexData: impostor.vertexData,
+                looks: this.looksOf(impostor),
+                bandFor,
+                holdings,
+                shape,
+            };
             const { applyFog, renderingGroupId, layerMask } = this.parts[0].mesh;
             const card = new ScatterMesh(`${name} impostor`, scene, options);
             this.meshes.push([Object.assign(card, { applyFog, renderingGroupId, layerMask })]);
@@ -137,7 +143,9 @@ export class ScatterLevels {
         try {
             part.material = checkMaterial(part.mesh, material);
             part.refused = undefined;
-            this.levels.forEach(({ parts }, level) => parts.includes(part) && dress(this.meshes[level][parts.indexOf(part)], part));
+            this.levels.forEach(
+                ({ parts }, level) => parts.includes(part) && dress(this.meshes[level][parts.indexOf(part)], part),
+            );
         } catch (error) {
             part.refused = material;
             ClipmapManager.Get(this.scene)._report(toError(error));
@@ -149,12 +157,23 @@ export class ScatterLevels {
     }
 }
 
-function findImpostorDistance(option: IScatterModelOptions["impostor"], last: IModelLevel, radius: number, rules: CompleteRules): number {
+function findImpostorDistance(
+    option: IScatterModelOptions["impostor"],
+    last: IModelLevel,
+    radius: number,
+    rules: CompleteRules,
+): number {
     const isObject = typeof option === "object" && !!option && !Array.isArray(option);
     check(isObject || typeof (option ?? true) === "boolean", "impostor", "true, false, or { distance, size }", option);
     const { density, range, thinFrom, scale } = rules;
-    const distance = (isObject ? option.distance : undefined) ?? Math.max(5 * radius * (scale[0] + scale[1]), 2 * last.distance);
-    check(!isObject || (Number.isFinite(distance) && distance > last.distance), "impostor.distance", `a number above ${last.distance}`, distance);
+    const distance =
+        (isObject ? option.distance : undefined) ?? Math.max(5 * radius * (scale[0] + scale[1]), 2 * last.distance);
+    check(
+        !isObject || (Number.isFinite(distance) && distance > last.distance),
+        "impostor.distance",
+        `a number above ${last.distance}`,
+        distance,
+    );
     const triangles = last.parts.reduce((sum, { vertexData }) => sum + vertexData.indices!.length / 3, 0);
     const beyond = Math.PI * density * (Math.min(range, 1.4 * thinFrom) ** 2 - distance ** 2);
     const isWanted = option ?? (triangles >= costlyMesh && triangles * beyond >= costlyForest);
@@ -163,6 +182,8 @@ function findImpostorDistance(option: IScatterModelOptions["impostor"], last: IM
 
 function dress(mesh: ScatterMesh, part: IPart): ScatterMesh {
     const { sideOrientation, hasVertexAlpha, useVertexColors, applyFog, renderingGroupId, layerMask } = part.mesh;
-    const settings = mesh.material ? {} : { sideOrientation, hasVertexAlpha, useVertexColors, applyFog, renderingGroupId, layerMask };
+    const settings = mesh.material
+        ? {}
+        : { sideOrientation, hasVertexAlpha, useVertexColors, applyFog, renderingGroupId, layerMask };
     return Object.assign(mesh, { material: part.material }, settings);
 }

@@ -34,7 +34,12 @@ const levelName = /^(.*?)[_ .-]?LOD_?(\d+)(?:\.\d+|_primitive\d+)?$/i;
  * Takes a node apart as it is turned and scaled now, with its origin `lift` above the instance's foot.
  * @param lods take the place of the levels that it has itself
  */
-export function levelsOf(root: TransformNode, scene: Scene, lift: number, lods?: readonly IScatterLod[]): IModelLevel[] {
+export function levelsOf(
+    root: TransformNode,
+    scene: Scene,
+    lift: number,
+    lods?: readonly IScatterLod[],
+): IModelLevel[] {
     if (lods === undefined) {
         return ownLevelsOf("mesh", root, scene, lift, []);
     }
@@ -42,7 +47,12 @@ export function levelsOf(root: TransformNode, scene: Scene, lift: number, lods?:
     const all = [{ mesh: root, distance: 0 }, ...lods];
     return all.map((lod, at) => {
         const [option, least] = at ? [`lods[${at - 1}].`, all[at - 1].distance] : ["", -1];
-        check(Number.isFinite(lod?.distance) && lod.distance > least, `${option}distance`, `a number above ${least}`, lod?.distance);
+        check(
+            Number.isFinite(lod?.distance) && lod.distance > least,
+            `${option}distance`,
+            `a number above ${least}`,
+            lod?.distance,
+        );
         const others = all.map((each) => each?.mesh).filter((each) => each !== lod.mesh);
         return { distance: lod.distance, parts: ownLevelsOf(`${option}mesh`, lod.mesh, scene, lift, others)[0].parts };
     });
@@ -56,7 +66,10 @@ function ownLevelsOf(option: string, root: TransformNode, scene: Scene, lift: nu
     const toFoot = Matrix.Translation(-origin.x, lift - origin.y, -origin.z);
     const pathOf = (node: Node): Node[] => (node === root ? [] : [node, ...pathOf(node.parent!)]);
     const meshes = [root as AbstractMesh, ...root.getChildMeshes()].filter(
-        (node) => node.getTotalVertices?.() > 0 && (node === root || !node.isBlocked) && !pathOf(node).some((each) => others.includes(each)),
+        (node) =>
+            node.getTotalVertices?.() > 0 &&
+            (node === root || !node.isBlocked) &&
+            !pathOf(node).some((each) => others.includes(each)),
     );
     const namedOf = (node: Node): Node | undefined => pathOf(node).find(({ name }) => levelName.test(name));
     // A hidden part is a collider or the like, unless the user has hidden the whole.
@@ -65,14 +78,18 @@ function ownLevelsOf(option: string, root: TransformNode, scene: Scene, lift: nu
     const found = kept.map((node) => ({ named: namedOf(node), spans: spansOf(node, toFoot) }));
     const radius = radiusOf(found.flatMap(({ spans }) => spans[0].parts));
     const names = found.flatMap(({ named }) => named ?? []);
-    const spans = found.flatMap(({ named, spans }) => (named ? [{ ...spans[0], ...bandOf(named, names, radius) }] : spans));
+    const spans = found.flatMap(({ named, spans }) =>
+        named ? [{ ...spans[0], ...bandOf(named, names, radius) }] : spans,
+    );
     const distances = [...new Set(spans.flatMap(({ distance, end }) => [distance, end]))].filter(Number.isFinite);
     check(radius > 0, option, "one that has triangles, or children that do", root.name);
     return distances
         .sort((a, b) => a - b)
         .map((distance) => ({
             distance,
-            parts: spans.filter((span) => span.distance <= distance && distance < span.end).flatMap(({ parts }) => parts),
+            parts: spans
+                .filter((span) => span.distance <= distance && distance < span.end)
+                .flatMap(({ parts }) => parts),
         }));
 }
 

@@ -42,12 +42,14 @@ export function partsOf(mesh: Mesh, matrix: Matrix): IPart[] {
     });
 }
 
-export const materialOf = (subMesh: SubMesh): Material => subMesh.getMaterial() ?? subMesh.getMesh().getScene().defaultMaterial;
+export const materialOf = (subMesh: SubMesh): Material =>
+    subMesh.getMaterial() ?? subMesh.getMesh().getScene().defaultMaterial;
 
 export function checkMaterial(mesh: Mesh, material: Material): Material {
     const type = material.getClassName();
     // A graph has no blocks until it is built.
-    const blocks = type === "NodeMaterial" && (material as NodeMaterial).attachedBlocks.map((each) => each.getClassName());
+    const blocks =
+        type === "NodeMaterial" && (material as NodeMaterial).attachedBlocks.map((each) => each.getClassName());
     const isFit = blocks ? blocks.length === 0 || blocks.includes("ScatterInstanceBlock") : takesPlugin(type);
     const expected = "a StandardMaterial or a PBRMaterial, or a NodeMaterial with a ScatterInstanceBlock";
     check(isFit, `The material of "${mesh.name}"`, expected, type);
@@ -60,7 +62,9 @@ export function pickVertices(source: VertexData, order: readonly number[], indic
     for (const kind of kinds.filter((each) => source[each])) {
         const values = source[kind]!;
         const size = (3 * values.length) / source.positions!.length;
-        result[kind] = new Float32Array(size * order.length).map((_, at) => values[size * order[Math.floor(at / size)] + (at % size)]);
+        result[kind] = new Float32Array(size * order.length).map(
+            (_, at) => values[size * order[Math.floor(at / size)] + (at % size)],
+        );
     }
     return result;
 }
@@ -72,7 +76,11 @@ function copyTriangles(whole: VertexData, subMesh: SubMesh): VertexData {
     );
     const order = [...new Set(used)];
     const places = new Map(order.map((vertex, at) => [vertex, at]));
-    const result = pickVertices(whole, order, used.map((vertex) => places.get(vertex)!));
+    const result = pickVertices(
+        whole,
+        order,
+        used.map((vertex) => places.get(vertex)!),
+    );
     if (!result.normals) {
         VertexData.ComputeNormals(result.positions, result.indices, (result.normals = []));
     }
@@ -85,7 +93,9 @@ function transform({ positions, normals, tangents, indices }: VertexData, matrix
     const handedness = matrix.determinant() < 0 ? -1 : 1;
     for (let vertex = 0, at = 0; at < positions!.length; vertex++, at += 3) {
         Vector3.TransformCoordinatesToRef(vector.fromArray(positions!, at), matrix, vector).toArray(positions!, at);
-        Vector3.TransformNormalToRef(vector.fromArray(normals!, at), forNormals, vector).normalize().toArray(normals!, at);
+        Vector3.TransformNormalToRef(vector.fromArray(normals!, at), forNormals, vector)
+            .normalize()
+            .toArray(normals!, at);
         if (tangents) {
             Vector3.TransformNormalToRef(vector.fromArray(tangents, 4 * vertex), matrix, vector);
             vector.normalize().toArray(tangents, 4 * vertex);

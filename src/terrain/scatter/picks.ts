@@ -78,7 +78,10 @@ export class Picks {
             const y = values[at + 1];
             const height = values[at + 2];
             let side = 4;
-            while (side < end && x * sides[side] + y * sides[side + 1] + height * sides[side + 2] + sides[side + 3] >= 0) {
+            while (
+                side < end &&
+                x * sides[side] + y * sides[side + 1] + height * sides[side + 2] + sides[side + 3] >= 0
+            ) {
                 side += 4;
             }
             if (side >= end) {
@@ -130,7 +133,11 @@ export class Picks {
         const { center, distance } = stack.demand;
         const offCentre = Math.hypot(focus[0] - corner[0] - center[0], focus[1] - corner[1] - center[1], distance);
         const ring = Math.min(view.ringAt(offCentre + (1.2 * far) / mapping.cellSize), coarsestRing);
-        const level = Math.max(ring, stack.coarsestLateInView, field.layout.placer.needs.exactLevel < Infinity ? patch.level : 0);
+        const level = Math.max(
+            ring,
+            stack.coarsestLateInView,
+            field.layout.placer.needs.exactLevel < Infinity ? patch.level : 0,
+        );
         this.rise = Math.min(span, 2 ** (level + 2) * rings.heights.source.spacing.x);
     }
 }

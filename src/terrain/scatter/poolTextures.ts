@@ -44,7 +44,14 @@ export class PoolTextures {
         const { instances, pagesPerSide } = this.pool;
         const [x, y] = [pageSide * (page % pagesPerSide), pageSide * Math.floor(page / pagesPerSide)];
         const [first, end] = [page * pageLength, (page + 1) * pageLength];
-        this.places.write(0, x, y, pageSide, pageSide, instances.places.subarray(placeLength * first, placeLength * end));
+        this.places.write(
+            0,
+            x,
+            y,
+            pageSide,
+            pageSide,
+            instances.places.subarray(placeLength * first, placeLength * end),
+        );
         this.turns.write(0, x, y, pageSide, pageSide, instances.turns.subarray(turnLength * first, turnLength * end));
     }
 

@@ -43,7 +43,10 @@ export class ScatterInView {
             this.textures.write(page);
             output.write(page);
         };
-        this.field = new ScatterField(placer, placer.ground.options.faces[view.allRings.indexOf(rings)], { ...output, write });
+        this.field = new ScatterField(placer, placer.ground.options.faces[view.allRings.indexOf(rings)], {
+            ...output,
+            write,
+        });
         this.patches = new ScatterView(rings, this.field, radius);
         this.feet = new Feet(this.patches, this.state, shader);
     }

@@ -52,7 +52,10 @@ export class ScatterMesh extends DisplacedMesh {
                 return keyNow();
             },
             code: (isWgsl, isLit) =>
-                joinCode([instanceCode(isWgsl, shape?.code.substitutes), ...looks.map((look) => look.code(isWgsl, isLit))]),
+                joinCode([
+                    instanceCode(isWgsl, shape?.code.substitutes),
+                    ...looks.map((look) => look.code(isWgsl, isLit)),
+                ]),
             // `_draw` binds, for graphs too, and only if there is something to draw.
             bind: () => {},
             forEachPart: shape && ((draw) => holdings.forEachFace(draw)),
@@ -118,6 +121,9 @@ function repeat(vertexData: VertexData, copies: number): VertexData {
     return pickVertices(
         vertexData,
         Array.from({ length: copies * vertices }, (_, at) => at % vertices),
-        Array.from({ length: copies * corners }, (_, at) => indices![at % corners] + vertices * Math.floor(at / corners)),
+        Array.from(
+            { length: copies * corners },
+            (_, at) => indices![at % corners] + vertices * Math.floor(at / corners),
+        ),
     );
 }

@@ -20,7 +20,16 @@ export class Standing {
     public readonly heights = new HeightRange();
     public readonly heightsFor = { ring: -1, ground: -1, instances: -1 };
     /** What the instances' feet were last found for. */
-    public readonly feetFor = { x: NaN, y: NaN, away: NaN, finest: NaN, ground: -1, instances: -1, window: -1, pages: 0 };
+    public readonly feetFor = {
+        x: NaN,
+        y: NaN,
+        away: NaN,
+        finest: NaN,
+        ground: -1,
+        instances: -1,
+        window: -1,
+        pages: 0,
+    };
 
     public constructor(
         public readonly patch: Patch,

@@ -12,12 +12,15 @@ import { completeRules, type CompleteRules, type IScatterRules } from "../../cor
 import type { IClipmapSource } from "../../core/source.js";
 import { setBounds } from "../../runtime/boundsList.js";
 import { ClipmapManager, type IClipmapStats, type IView } from "../../runtime/clipmapManager.js";
+import { hasDevice } from "../../runtime/gpuTexture.js";
 import type { Rings } from "../../runtime/rings.js";
 import { StreamedObject } from "../../runtime/streamedObject.js";
 import type { ClipmapGround } from "../clipmapGround.js";
 import { placeWeights } from "../layers/placeWeights.js";
+import type { TerrainOverlay } from "../overlays/terrainOverlay.js";
 import { surfaceOf, type Surface } from "../surface/surface.js";
 import type { TerrainView } from "../terrainView.js";
+import { FarForest, fullReachOf } from "./farForest.js";
 import { FeetShader } from "./feetShader.js";
 import { ScatterInstances, type IInstanceRules, type IScatterInstance } from "./instances.js";
 import { ScatterLevels, type IScatterModelOptions } from "./levels.js";
@@ -39,6 +42,11 @@ export interface ITerrainScatterOptions extends IScatterRules, IScatterModelOpti
     densityMap?: IClipmapSource;
     /** Earlier scatters of the same terrain, whose instances this one's keep away from. */
     avoid?: readonly (TerrainScatter | IScatterAvoidance)[];
+    /**
+     * Whether the impostor's colour goes on over the distant ground, wherever instances would be. By default it does where
+     * there is an impostor and `range` is 400 or more.
+     */
+    colorsGround?: boolean;
 }
 
 export interface ITerrainScatterStats extends IClipmapStats {
@@ -47,6 +55,9 @@ export interface ITerrainScatterStats extends IClipmapStats {
     /** Instances that the last pass drew. One that is fading between two levels of detail counts twice. */
     readonly drawnInstances: number;
 }
+
+/** Plants that end nearer than this are too low to colour a landscape. */
+const leastForestReach = 300;
 
 const box = new Box(3);
 
@@ -65,6 +76,7 @@ export class TerrainScatter extends StreamedObject {
     private readonly layerNames: readonly string[];
     private readonly holdings: ScatterHoldings;
     private readonly shader: FeetShader;
+    private readonly farForest: FarForest | null;
     private readonly disposal = new AbortController();
     private readonly disown: () => void;
     /** The layers that `layerNames` were last looked up in. */
@@ -79,7 +91,8 @@ export class TerrainScatter extends StreamedObject {
         const replaysDraws = engine.isWebGPU && !(engine as WebGPUEngine).compatibilityMode;
         check(!replaysDraws, "The engine's compatibilityMode", "true, its default, for a scatter", false);
         check(!!options?.mesh, "mesh", "a mesh, or a transform node with meshes under it", options?.mesh);
-        const { layer, densityMap, avoid = [] } = options;
+        const { layer, densityMap, avoid = [], colorsGround } = options;
+        check(typeof (colorsGround ?? true) === "boolean", "colorsGround", "true or false", colorsGround);
         const rules = (this.rules = completeRules(name, options));
         const levels = (this._levels = new ScatterLevels(name, scene, options, rules));
         const layerNames = (this.layerNames = layer === undefined ? [] : checkLayers(layer, surface.cover));
@@ -105,6 +118,9 @@ export class TerrainScatter extends StreamedObject {
         void this.holdings.all[0].textures;
         this.meshes = levels.createMeshes(this.holdings, views.options.shape);
         this.meshes.forEach((mesh) => mesh.onDisposeObservable.add(() => this.dispose()));
+        const isForest = (colorsGround ?? fullReachOf(rules) >= leastForestReach) && hasDevice(engine);
+        this.farForest =
+            isForest && levels.impostor ? new FarForest(name, terrain, rules, this._instances, levels.impostor) : null;
         this._owner = terrain;
         this._viewer = views.first.viewer;
         this.disown = surface.own(() => this.dispose());
@@ -117,6 +133,11 @@ export class TerrainScatter extends StreamedObject {
             .flatMap(({ field }) => field.tree.shown)
             .reduce((sum, { count }) => sum + count, 0);
         return { ...super.stats, instances, drawnInstances: this._levels.drawn };
+    }
+
+    /** What `colorsGround` has added to the terrain's overlays, if anything. */
+    public get groundOverlay(): TerrainOverlay | null {
+        return this.farForest?.overlay ?? null;
     }
 
     public getClassName(): string {
@@ -188,6 +209,7 @@ export class TerrainScatter extends StreamedObject {
         const { placer, hasAny } = this._instances;
         this.checkCover();
         this._levels.update();
+        this.farForest?.update();
         this.holdings.match(this.focusOf);
         for (let index = 0; index < inViews.length; index++) {
             inViews[index].follow(this.focusOf(inViews[index].view), placer, hasAny, this._isPaused);
@@ -212,6 +234,7 @@ export class TerrainScatter extends StreamedObject {
         this.meshes.forEach((mesh) => mesh.dispose());
         this.inViews.forEach((inView) => inView.dispose());
         this._levels.impostor?.dispose();
+        this.farForest?.dispose();
         this.shader.dispose();
     }
 
@@ -272,7 +295,12 @@ export class TerrainScatter extends StreamedObject {
             const distance = given ?? this.width + scatter.width;
             const most = Math.floor(10 / Math.sqrt(scatter.rules.density));
             checkPositive(`avoid[${index}].distance`, distance);
-            check(distance <= most, `avoid[${index}].distance`, `at most ${most}, ten times the gap between that kind's instances`, distance);
+            check(
+                distance <= most,
+                `avoid[${index}].distance`,
+                `at most ${most}, ten times the gap between that kind's instances`,
+                distance,
+            );
             return { instances: scatter._instances, distance };
         });
     }

@@ -88,7 +88,7 @@ async function platesAsync(heights, { x = 0, scaling = [1, 1, 1], isLate = false
     });
     const settled = scatter.whenSettledAsync();
     // With its finest level late, a scatter shows a coarser one, and does not settle.
-    for (let before = -1; isLate && (before !== scatter.stats.instances || before < 40_000); ) {
+    for (let before = -1; isLate && (before !== scatter.stats.instances || before < 40_000);) {
         before = scatter.stats.instances;
         await kit.pauseAsync(200);
     }

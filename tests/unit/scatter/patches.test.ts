@@ -5,7 +5,11 @@ import { ClipmapManager, CreateHeightsFromFunction } from "../../../src/index.js
 import { gatedHeights, terrainOf } from "../../support/ground.js";
 import { boxesOn, frame, heldBy, heldIds } from "../../support/scatter.js";
 
-const flatTerrain = () => terrainOf(CreateHeightsFromFunction(() => 0), { levels: 1 });
+const flatTerrain = () =>
+    terrainOf(
+        CreateHeightsFromFunction(() => 0),
+        { levels: 1 },
+    );
 const fieldOf = (scatter) => scatter.holdings.current.field;
 
 /** How many steps of the dither the patches over a point draw between them, and whether any two share one. */
@@ -34,7 +38,13 @@ test("a view holds every instance that shows, and after any path what a new one 
     const options = { range: 700, density: 0.5, thinFrom: 60, seed: 1 };
     const scatter = frame(boxesOn(terrain, options));
     const { pool } = fieldOf(scatter);
-    for (const [x, y, z] of [[30, 0, 0], [90, 400, -40], [-500, 0, 70], [-470, 0, 50], [-441, 0, 13]]) {
+    for (const [x, y, z] of [
+        [30, 0, 0],
+        [90, 400, -40],
+        [-500, 0, 70],
+        [-470, 0, 50],
+        [-441, 0, 13],
+    ]) {
         terrain.focus.set(x, y, z);
         while (!frame(scatter).isSettled);
         expect(pool.hasRoom).toBe(true);
@@ -45,7 +55,10 @@ test("a view holds every instance that shows, and after any path what a new one 
     const held = new Set(heldIds(scatter));
     const shown = scatter
         .getInstances(terrain.focus, 200)
-        .filter(({ id, position }) => +id.split(",")[2] < lattice.capacity * rankWithin(rules, Vector3.Distance(position, terrain.focus)));
+        .filter(
+            ({ id, position }) =>
+                +id.split(",")[2] < lattice.capacity * rankWithin(rules, Vector3.Distance(position, terrain.focus)),
+        );
     expect(shown.length).toBeGreaterThan(1.8 * 0.5 * Math.PI * 60 ** 2 * 0.8);
     expect(shown.filter(({ id }) => !held.has(id))).toEqual([]);
     expect(held.size).toBeLessThan(2.5 * shown.length);

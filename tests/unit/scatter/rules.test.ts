@@ -13,7 +13,11 @@ import { terrainOf } from "../../support/ground.js";
 import { nullScene } from "../../support/nullScene.js";
 import { boxesOn, frame, heldBy, heldIds } from "../../support/scatter.js";
 
-const flatTerrain = () => terrainOf(CreateHeightsFromFunction(() => 0), { levels: 1 });
+const flatTerrain = () =>
+    terrainOf(
+        CreateHeightsFromFunction(() => 0),
+        { levels: 1 },
+    );
 const idsOf = (instances) => instances.map(({ id }) => id).sort();
 /** Ditches 4 m wide, which only the two finest levels have. */
 const ditches = (x, spacing) => (spacing <= 2 && ((x % 32) + 32) % 32 < 4 ? -5 : 0);
@@ -42,7 +46,9 @@ describe("at a long range", () => {
         }
         const scatter = boxesOn(terrain, { layer: "grass", range: 2000, density: 0.005, clumping: 0 });
         await scatter.whenSettledAsync();
-        const given = scatter.getInstances(new Vector3(1200, 0, 100), 320).map(({ position: { x, z } }) => ({ x, y: z }));
+        const given = scatter
+            .getInstances(new Vector3(1200, 0, 100), 320)
+            .map(({ position: { x, z } }) => ({ x, y: z }));
         for (const trees of [given, heldBy(scatter)]) {
             const along = (z) => trees.filter(({ x, y }) => x > 900 && x < 1500 && Math.abs(y - z) < 3).length;
             expect(along(100)).toBe(0);
@@ -51,7 +57,10 @@ describe("at a long range", () => {
     });
 
     test("heights that cost no download are read at their finest everywhere", () => {
-        const terrain = terrainOf(CreateHeightsFromFunction((x, _z, spacing) => ditches(x, spacing)), { levels: 1 });
+        const terrain = terrainOf(
+            CreateHeightsFromFunction((x, _z, spacing) => ditches(x, spacing)),
+            { levels: 1 },
+        );
         const held = heldBy(frame(boxesOn(terrain, { range: 2000, density: 0.001, height: [-1, 1] })));
         expect(held.length).toBeGreaterThan(10_000);
         expect(held.filter(({ x }) => terrain.getHeightAtCoordinates(x, 0) < -1)).toEqual([]);
@@ -89,7 +98,9 @@ test("a server with no frame and no focus there finds the same instances, also b
     expect((await server.getInstancesAsync(place, 30)).sort(byId)).toEqual(seen.sort(byId));
     expect(heldIds(client)).toEqual(expect.arrayContaining(idsOf(seen)));
     expect(seen.map(({ id }) => client.getInstanceById(id))).toEqual(seen);
-    expect(["", "1,2", "1,2,1e9", "1, 2,3", "1,2,-1", 7].map((id) => client.getInstanceById(id))).toEqual(Array(6).fill(null));
+    expect(["", "1,2", "1,2,1e9", "1, 2,3", "1,2,-1", 7].map((id) => client.getInstanceById(id))).toEqual(
+        Array(6).fill(null),
+    );
     expect(() => server.getInstances(place, 1e5)).toThrow("radius must be from 0 to 3989");
 });
 
@@ -123,7 +134,10 @@ test("a kind keeps away from those that it avoids, as they follow the ground, un
     const free = boxesOn(terrain, { density: 1, seed: 1 }).getInstances();
     const grass = boxesOn(terrain, { density: 1, seed: 1, avoid: [{ scatter: trees, distance: 4 }, rocks] });
     const expectClear = () => {
-        const kinds = [[trees, 4], [rocks, 2 * 1.2 * Math.SQRT1_2]].map(([kind, gap]) => [kind.getInstances(Vector3.Zero(), 50), gap]);
+        const kinds = [
+            [trees, 4],
+            [rocks, 2 * 1.2 * Math.SQRT1_2],
+        ].map(([kind, gap]) => [kind.getInstances(Vector3.Zero(), 50), gap]);
         const isClear = ({ position: { x, z } }) =>
             kinds.every(([all, gap]) => all.every(({ position }) => Math.hypot(position.x - x, position.z - z) >= gap));
         const expected = idsOf(free.filter(isClear));

@@ -1,0 +1,57 @@
+import { CanopySource, type ICrown } from "../../core/scatter/canopy.js";
+import type { CompleteRules } from "../../core/scatter/rules.js";
+import type { ClipmapGround } from "../clipmapGround.js";
+import type { TerrainOverlay } from "../overlays/terrainOverlay.js";
+import type { Impostor } from "./impostor/impostor.js";
+import type { ScatterInstances } from "./instances.js";
+
+/** The colour is whole at a level whose texel is a pixel from as high as the instances reach, and is gone two levels finer. */
+const texelsInReach = 2048;
+/** Seen at a slant, a crown hides this many times the ground that it does from above, and shows some of its shaded side. */
+const [slant, shade] = [3, 0.9];
+
+/** The distance at which a scatter's instances begin to leave gaps. */
+export const fullReachOf = ({ range, thinFrom }: CompleteRules): number => Math.min(0.75 * range, thinFrom);
+
+/** Lays a scatter's colour over the distant ground, where its instances would be. */
+export class FarForest {
+    public readonly overlay: TerrainOverlay;
+
+    private readonly source: CanopySource;
+    private crown: ICrown | null = null;
+    private wasBusy = true;
+
+    public constructor(
+        name: string,
+        terrain: ClipmapGround,
+        rules: CompleteRules,
+        private readonly instances: ScatterInstances,
+        private readonly impostor: Impostor,
+    ) {
+        const { source, mapping } = terrain._surface;
+        let free = name;
+        for (let number = 2; terrain.overlays.some((each) => each.name === free); number++) {
+            free = `${name} ${number}`;
+        }
+        this.source = new CanopySource(source, fullReachOf(rules) / texelsInReach / mapping.cellSize);
+        this.overlay = terrain.addOverlay(free, this.source, { order: -1 });
+    }
+
+    /** Called before each frame. */
+    public update(): void {
+        const { impostor, instances } = this;
+        if (this.wasBusy && !impostor.isBusy) {
+            const color = impostor.color.scale(shade).asArray();
+            this.crown = impostor.isReady ? { color, area: slant * impostor.area } : null;
+        }
+        this.wasBusy = impostor.isBusy;
+        if (this.crown || !impostor.isBusy) {
+            this.source.show(instances.hasAny ? instances.placer : null, this.crown);
+        }
+    }
+
+    public dispose(): void {
+        this.overlay.dispose();
+        this.source.dispose();
+    }
+}
