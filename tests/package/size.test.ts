@@ -8,6 +8,7 @@ const unused = [
     /dist\/sources\/(services|detail|noise|bake)\//,
     /dist\/(runtime|shaders)\/cache\/|core\/cache|cache\/(cacheCode|cacheBinding|feed)/,
     /dist\/\w+\/planet\/(?!body\.js)|dist\/sources\/drape\//,
+    /splines\/(fit|gradeLine|groundAlong|readSpline)|readRecords/,
     /volumeStorage|layerTextures|parseEdits|readSections|readBlocks|levelOfGrid|projections|alignMaps|sideFiles|formats\/(raw|decode)/,
 ];
 

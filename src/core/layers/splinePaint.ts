@@ -7,7 +7,7 @@ import type { SplineSet } from "../splines/splineSet.js";
 /** Half the width, in a level's cells, of the thinnest line that has no gaps between the samples. */
 const thinnest = 0.75;
 /** A line that a level makes fainter than this keeps its soft edge, and one fainter than that is left out. */
-const [faintestCrisp, faintest] = [0.7, 0.2];
+const [faintestCrisp, faintest] = [0.7, 0.3];
 
 /**
  * The paint of splines: at each point the two uppermost layers. A share falls evenly from 1 to 0 over the two cells around

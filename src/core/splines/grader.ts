@@ -5,7 +5,7 @@ import type { SplineSpace } from "./space.js";
 import type { IPiece, ISpan } from "./span.js";
 
 /** A spline is left out of a level whose cells are this many times as wide as it is with its banks. */
-const faintest = 16;
+const faintest = 4;
 
 function ease(share: number): number {
     const t = clamp(share, 0, 1);
@@ -25,10 +25,11 @@ class Grader extends PassReader {
         return span.upAxis !== undefined || this.blurOf(span) < faintest * (span.style.width + span.style.falloff);
     }
 
-    protected use(at: number, count: number): void {
+    protected use(at: number, found: number): void {
         const ground = this.heights[at];
         let covered = 0;
-        for (let index = 0; index < count; index++) {
+        let count = 0;
+        for (let index = 0; index < found; index++) {
             const pass = passes[index];
             const { width, falloff, depth, unit } = pass.span.style;
             const blur = this.blurOf(pass.span);
@@ -40,7 +41,11 @@ class Grader extends PassReader {
             pass.distance = Math.max(pass.distance - width / 2, 0);
             const strength = pass.span.upAxis === undefined ? Math.min((width + falloff) / blur, 1) : 1;
             pass.weight = strength * ease(1 - pass.distance / Math.max(falloff, blur, 1e-9));
-            covered = Math.max(covered, pass.weight);
+            if (pass.weight > 0) {
+                covered = Math.max(covered, pass.weight);
+                passes[index] = passes[count];
+                passes[count++] = pass;
+            }
         }
         let sum = 0;
         let total = 0;
@@ -48,7 +53,7 @@ class Grader extends PassReader {
             const { span, distance, height, weight, firmness } = passes[index];
             // A bank gives way to a nearer bed, over about a width, so beds that cross meet and those side by side are level.
             let hidden = 0;
-            for (let each = 0; weight > 0 && each < count; each++) {
+            for (let each = 0; each < count; each++) {
                 const other = passes[each];
                 const lead = (distance - other.distance) / (span.style.width + 2 * other.distance);
                 hidden = Math.max(hidden, other.weight * ease(lead));

@@ -5,13 +5,13 @@ import { vertexLength, type IPiece, type ISpan } from "./span.js";
 
 export class Pass {
     public span!: ISpan;
-    public distance = 0.5;
+    public distance = NaN;
     /** Of the curve there. */
-    public height = 0.5;
+    public height = NaN;
     /** Falls to 0 where a pass ceases to be one, as at the centre of a bend, so that it can fade out. */
-    public firmness = 0.5;
+    public firmness = NaN;
     /** For the caller's use. */
-    public weight = 0.5;
+    public weight = NaN;
 }
 
 /** What `findPasses` has found, followed by leftovers. */
@@ -24,7 +24,7 @@ const located = new Float64Array(3);
 const position = new Float64Array(5);
 let passCount = 0;
 
-/** How many of a coarse level's samples a spline's blur can reach. */
+/** How many of a level's samples beyond its banks a spline's blur, or the edge of its paint, can reach. */
 const blurReach = 3;
 
 const reaches = ({ box: { min, max } }: IPiece, area: Box): boolean =>

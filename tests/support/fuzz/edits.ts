@@ -12,7 +12,10 @@ export function savedEditsOf(change) {
         return { layer, level: 0, column: 2, row: -1, values };
     });
     const grid = { head: { type: "grid", width: null, height: null, spacing: [1, 1] } };
-    const sections = [grid, ...toSections(blocks)];
+    const points = [0, 30].map((x) => ({ at: [x, 5], height: 2, grades: [40, -7] }));
+    const spline = { unit: [1, 1, 1], width: 4, falloff: 3, maxGrade: 0.1, points };
+    const splines = { head: { type: "records", kind: "splines", records: [{ value: spline }] } };
+    const sections = [grid, ...toSections(blocks), splines];
     const victim = change.pick(sections);
     const parts = sections.flatMap((section) => {
         const changes = [
@@ -25,7 +28,7 @@ export function savedEditsOf(change) {
         const packed = zlib.gzipSync(Buffer.concat([head, Buffer.from(data)]));
         return [wordsOf(packed.length, head.length, data.length), packed];
     });
-    return orChanged(change, [Buffer.from("CLIPEDIT"), wordsOf(3), ...parts, wordsOf(0, sections.length, 0)]);
+    return orChanged(change, [Buffer.from("CLIPEDIT"), wordsOf(4), ...parts, wordsOf(0, sections.length, 0)]);
 }
 
 /** Of version 2. */
