@@ -11,6 +11,9 @@ export interface IStation {
     ground?: number;
 }
 
+/** How steeply a line leaves its course for a height that it should have. */
+const rampGrade = 0.1;
+
 /** The highest line that is nowhere above `tops`, and no steeper than `limit`. With `sign` −1, the lowest above them. */
 function envelope(stations: IStation[], tops: (number | undefined)[], limit: number, sign: number): number[] {
     const line = tops.map((top) => (top === undefined ? Infinity : sign * top));
@@ -31,6 +34,12 @@ function envelope(stations: IStation[], tops: (number | undefined)[], limit: num
 /** The lowest and the highest that each station can be, to reach some heights within the limit. */
 function boundsFor(stations: IStation[], heights: (number | undefined)[], limit: number): number[][] {
     return [-1, 1].map((sign) => envelope(stations, heights, limit, sign));
+}
+
+/** Halfway between the line within the limit that only fills, and the one that only cuts. */
+function limited(stations: IStation[], heights: (number | undefined)[], limit: number): number[] {
+    const [filling, cutting] = boundsFor(stations, heights, limit);
+    return filling.map((fill, at) => (fill + cutting[at]) / 2);
 }
 
 /** Moves a line within reach of some heights. Between two that are too far apart for the limit, it goes halfway. */
@@ -60,10 +69,11 @@ export function runsBetweenPins(stations: IStation[]): { indices: number[]; leng
 }
 
 export function gradeLine(stations: IStation[], limit: number): number[] {
-    const grounds = stations.map(({ ground }) => ground);
-    // Halfway between the line that only fills and the one that only cuts.
-    const [filling, cutting] = boundsFor(stations, grounds, limit);
-    const rough = filling.map((fill, at) => (fill + cutting[at]) / 2);
+    const rough = limited(
+        stations,
+        stations.map(({ ground }) => ground),
+        limit,
+    );
     const smooth = rough.map((height, at) => {
         const [before, after] = [(at + rough.length - 1) % rough.length, (at + 1) % rough.length];
         const [back, ahead] = [stations[before].run, stations[at].run];
@@ -72,7 +82,12 @@ export function gradeLine(stations: IStation[], limit: number): number[] {
         return back + ahead < Infinity && Number.isFinite(bend) ? height + (bend * Math.min(back, ahead)) / 4 : height;
     });
     const wishes = stations.map(({ wish }) => wish);
-    const line = within(smooth, boundsFor(stations, wishes, limit));
+    const gaps = stations
+        .map(({ pin, wish }, at) => (pin ?? wish ?? NaN) - smooth[at])
+        .map((gap) => (Number.isNaN(gap) ? undefined : gap));
+    const ramps = within(Array(stations.length).fill(0), boundsFor(stations, gaps, rampGrade));
+    const ramped = smooth.map((height, at) => height + ramps[at]);
+    const line = within(limited(stations, ramped, limit), boundsFor(stations, wishes, limit));
     stations.forEach(({ pin }, at) => (line[at] = pin ?? line[at]));
     // A pin binds the stations up to the next one, and no further.
     const bind = (from: number, step: number, grade: number): void => {

@@ -201,3 +201,18 @@ test.each([1, 2, 3, 4])("no body of random heap %d is lost to random edits and m
     // A table's origin lies outside it, and can be under the ground.
     expect(places.filter(({ x, y, z }) => !(y > terrain.getHeightAtCoordinates(x, z) - 8))).toEqual([]);
 });
+
+test("a spline lifts what lies where it is laid, also a body made just before, and lets it down when it moves", () => {
+    const { terrain, ball, run } = world(flat());
+    new TerrainColliders(terrain);
+    const resting = ball(0, 0.5, 0);
+    run(10);
+    const fresh = ball(10, 0.5, 0);
+    const pointsAt = (z) => [-30, 30].map((x) => ({ x, y: 3, z }));
+    const road = terrain.edits.addSpline({ points: pointsAt(0), width: 8 });
+    run(30);
+    expect([resting, fresh].map(heightOf)).toEqual([3.5, 3.5].map((y) => expect.closeTo(y, 1)));
+    road.update({ points: pointsAt(40) });
+    run(120);
+    expect([resting, fresh].map(heightOf)).toEqual([0.5, 0.5].map((y) => expect.closeTo(y, 1)));
+});

@@ -93,9 +93,10 @@ export const targets = {
     async "saved edits"(change) {
         const heights = new EditedHeights(CreateHeightsFromFunction(() => 0));
         const saved = change.pick([savedEditsOf, earlySavedEditsOf])(change);
-        for (const { layer, level, column, row, values } of await parseEditsAsync(new Blob(saved), heights)) {
+        for (const edit of await parseEditsAsync(new Blob(saved), heights)) {
+            const { layer, level = 0, column = 0, row = 0, values } = edit;
             assert([level, column, row].every(Number.isInteger), "a block between two places");
-            heights.apply([{ layer, level, box: blockAt(column, row), values }]);
+            heights.apply([edit.kind ? edit : { layer, level, box: blockAt(column, row), values }]);
             const samples = await loadAsync(heights, level, blockAt(column, row));
             assert(samples.every(Number.isFinite), "a height that is not finite");
         }

@@ -231,13 +231,15 @@ describe("fitted heights", () => {
         ]);
     });
 
-    test("meet a road that they cross at its height", async () => {
+    test.each([0.1, undefined])("ramp up to a road that they cross, with maxGrade %s", async (maxGrade) => {
         const terrain = terrainOf(flat());
         terrain.edits.addSpline({ points: pointsOf([-90, 0, 6], [90, 0, 6]), width: 8 });
-        terrain.edits.addSpline({ points: pointsOf([10, -190], [-10, 213]), width: 6, maxGrade: 0.1 });
+        terrain.edits.addSpline({ points: pointsOf([10, -190], [-10, 213]), width: 6, maxGrade });
         await terrain.edits.whenAppliedAsync();
         along(terrain, [-12, -4, 0, 4, 12]).forEach((y) => expect(y).toBeCloseTo(6, 1));
-        expect(steepestOf(terrain, centerLine(pointsOf([10, -190], [-10, 213]), 200))).toBeLessThan(0.101);
+        expect(steepestOf(terrain, centerLine(pointsOf([10, -190], [-10, 213]), 200))).toBeLessThan(
+            maxGrade ? 0.101 : 0.15,
+        );
     });
 
     test("change only near a point that moves, and stay within maxGrade", async () => {
