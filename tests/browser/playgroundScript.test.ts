@@ -191,6 +191,40 @@ const trials = {
         while (await chooser.element().evaluate(({ value }) => value));
         expect(await groundAfter(frame, 0)).toBe(raised);
 
+        const handlesAfter = async (action) => {
+            await action();
+            await groundAfter(frame, 1);
+            await groundAfter(frame, 1);
+            return frame.evaluate(() =>
+                scene.meshes
+                    .filter((mesh) => mesh.name === "handle" && mesh.isEnabled())
+                    .map(({ position }) => position.x),
+            );
+        };
+        const spot = (across) => [x + across * width, y + 0.53 * height];
+        await frame.getByLabel("Tool").selectOption("Road", { force: true });
+        // In so small a frame, the bar with its hint would cover the handles.
+        await frame.getByRole("status").evaluate((hint) => hint.replaceChildren());
+        await page.mouse.click(...spot(0.2));
+        const [fitter] = await Promise.all([page.waitForResponse(/splines/), page.mouse.click(...spot(0.5))]);
+        await fitter.finished();
+        const laid = await handlesAfter(() => page.mouse.click(...spot(0.8)));
+        expect(laid).toHaveLength(3);
+        const middle = await frame.evaluate(() => {
+            const { position } = scene.meshes.filter(({ name }) => name === "handle")[1];
+            return BABYLON.Vector3.TransformCoordinates(position, scene.getTransformMatrix()).asArray();
+        });
+        await page.mouse.move(x + (width * (1 + middle[0])) / 2, y + (height * (1 - middle[1])) / 2);
+        await page.mouse.down();
+        const dragged = await handlesAfter(() => page.mouse.move(...spot(0.42)));
+        await page.mouse.up();
+        expect(dragged.map((each, at) => each === laid[at])).toEqual([true, false, true]);
+        expect(await handlesAfter(() => press("Remove point"))).toEqual([laid[0], laid[2]]);
+        expect(await handlesAfter(() => press("Undo"))).toEqual(dragged);
+        expect(await handlesAfter(() => press("Undo"))).toEqual(laid);
+        await handlesAfter(async () => (await press("Undo"), press("Undo")));
+        await page.mouse.move(...spot(0.5));
+
         const pose = () => frame.evaluate(() => [scene.activeCamera.position.z, scene.activeCamera.rotation.y]);
         const start = await pose();
         await frame.getByLabel("Tool").selectOption("Look", { force: true });
