@@ -16,7 +16,14 @@ function ease(share: number): number {
 class Grader extends PassReader {
     private heights!: Float32Array;
 
-    public layOver(pieces: IPiece[], count: number, space: SplineSpace, level: number, box: Box, target: Float32Array) {
+    public layOver(
+        pieces: IPiece[],
+        count: number,
+        space: SplineSpace,
+        level: number,
+        box: Box,
+        target: Float32Array,
+    ): void {
         this.heights = target;
         this.walk(pieces, count, space, level, box);
     }
