@@ -1,6 +1,6 @@
 import { check, checkOptions, toError } from "../../core/checks.js";
 import type { IClipmapSource } from "../../core/source.js";
-import type { ClipmapGround } from "../clipmapGround.js";
+import type { IOverlaid } from "./overlaid.js";
 import type { OverlayMap } from "./overlayMap.js";
 import { TerrainOverlay, type IOverlayOptions } from "./terrainOverlay.js";
 
@@ -12,7 +12,7 @@ export class OverlayList {
     private added: TerrainOverlay[] = [];
     private map: OverlayMap | undefined;
 
-    public constructor(private readonly ground: ClipmapGround) {}
+    public constructor(private readonly ground: IOverlaid) {}
 
     /** From the bottom up. */
     public get all(): TerrainOverlay[] {

@@ -7,7 +7,7 @@ import type { IOverlayMap } from "../../runtime/ringDisplacement.js";
 import { RingMesh } from "../../runtime/ringMesh.js";
 import type { TextureClipmap } from "../../runtime/textureClipmap.js";
 import { overlayNames } from "../../shaders/overlays.js";
-import type { ClipmapGround } from "../clipmapGround.js";
+import type { IOverlaid } from "./overlaid.js";
 import type { TerrainOverlay } from "./terrainOverlay.js";
 
 /** The share of its texels at which a clipmap on a new grid takes over. In flight it may never have all. */
@@ -21,7 +21,7 @@ export class OverlayMap implements IOverlayMap {
     private readonly opacity = new Float32Array(4);
     private readonly reported = new WeakSet<Source>();
 
-    public constructor(private readonly ground: ClipmapGround) {
+    public constructor(private readonly ground: IOverlaid) {
         RingMesh.Of(ground.meshes[0])!.displacement.overlays = this;
     }
 
@@ -71,7 +71,7 @@ export class OverlayMap implements IOverlayMap {
     private readonly reportOnce = (source: Source, error: Error): void => {
         if (!this.reported.has(source)) {
             this.reported.add(source);
-            ClipmapManager.Get(this.ground.getScene())._report(error);
+            ClipmapManager.Get(this.ground._surface.scene)._report(error);
         }
     };
 }
