@@ -31,7 +31,9 @@ export class VectorSource extends Source {
     private readonly drawn = new Set<DrawnVectors>();
     private readonly disposal = new AbortController();
     private styler: Styler;
-    private latestStyler: Styler;
+    /** Calls of `setStyleAsync` are numbered, so that a slow one does not undo a later. */
+    private stylings = 0;
+    private shownStyling = 0;
 
     public constructor(
         private readonly supply: IFeatureSupply,
@@ -40,7 +42,7 @@ export class VectorSource extends Source {
         const { spacing = 1 } = options;
         const extent = { width: Infinity, height: Infinity, spacing: { x: spacing, z: spacing } };
         super({ kind: "imagery", ...extent, placement: { x: 0, z: 0, isMap: false }, tileSize: 256 });
-        this.styler = this.latestStyler = new Styler(supply, {});
+        this.styler = new Styler(supply, {});
     }
 
     public get features(): readonly IVectorFeature[] {
@@ -76,13 +78,15 @@ export class VectorSource extends Source {
     public async setStyleAsync(style: VectorStyling, signal = this.disposal.signal): Promise<void> {
         Styler.Check(style);
         const { supply } = this;
-        const styler = (this.latestStyler = new Styler(supply, typeof style === "function" ? style : { ...style }));
+        const styler = new Styler(supply, typeof style === "function" ? style : { ...style });
+        const styling = ++this.stylings;
         if (supply.whole) {
             await styler.styleAsync(supply.whole, signal);
         }
-        if (styler === this.latestStyler) {
+        if (styling > this.shownStyling) {
             styler.takeOverrides(this.styler);
             this.styler = styler;
+            this.shownStyling = styling;
             this.drawn.forEach((each) => each.redraw(null, noLength));
         }
     }

@@ -37,7 +37,7 @@ function parse(text: string): unknown {
             [start.startsWith("<"), `It is XML, such as KML or GPX, and not GeoJSON. ${convert}`],
             [/^\W?\{.*\}\s*\n\W?\{/.test(start), `It has a JSON text on each line, and not one in all. ${convert}`],
             [!/^[[{]/.test(start), `It is not GeoJSON, which starts with "{". ${convert}`],
-            [true, `Its JSON is damaged or cut short (${withoutUrls((error as Error).message)}).`],
+            [true, `Its JSON is damaged or cut short (${withoutUrls((error as Error).message).replace(/\s+/g, " ")}).`],
         ];
         throw new Error(faults.find(([isSo]) => isSo)![1], { cause: error });
     }

@@ -8,7 +8,11 @@ import { near } from "../../geo/warpedSource.js";
 import { noLength, type ILength } from "../paint.js";
 import { texelSize, type IGridMetric, type IGridPatch } from "../raster/drawing.js";
 import { shifted, shiftsInto, widened, type IVectorSystem } from "../supply.js";
+import { findCut } from "./findCut.js";
 import { fringe, levelsBelow, orNowhere, VectorGrid, withSlack } from "./vectorGrid.js";
+
+/** As a share of a turn, how near to its cut a projection is followed. */
+const besideCut = 1e-9;
 
 /** The grid of a flat terrain's heights, halved a few times. */
 export class FlatGrid extends VectorGrid {
@@ -21,6 +25,8 @@ export class FlatGrid extends VectorGrid {
     private readonly isSameSystem: boolean;
     /** The sign of z in those, which a right-handed scene changes for a map. */
     private readonly north: number;
+    /** For a projection that is cut along a meridian: the x halfway round from that. */
+    private readonly middleOfCut: number | null;
 
     public constructor(
         system: IVectorSystem,
@@ -52,6 +58,9 @@ export class FlatGrid extends VectorGrid {
             [x, y + 1],
         ].map(([u, v]) => orNowhere(() => this.fromGrid(u, v)));
         this.unitsPerTexel = Math.hypot(east[1] - here[1], north[1] - here[1]) || 0;
+        const cut =
+            system.period && !this.isCylinder ? findCut(system.period, (at) => this.tryToGrid(at, here[1], 0)) : null;
+        this.middleOfCut = cut === null ? null : cut - system.period / 2;
     }
 
     /** Whether any of a rectangle of the features' coordinates lies on the terrain. */
@@ -106,6 +115,23 @@ export class FlatGrid extends VectorGrid {
         const reach = metres + Math.min((pixels + fringe) * texelSize(this.metric, level), longest / 2);
         const within = texels.map((edge, at) => (width < Infinity ? clamp(edge, 0, at % 2 ? height : width) : edge));
         return widened(within as Edges, reach / spacing.x, reach / spacing.z);
+    }
+
+    /** A mesh cannot follow a jump from one side of the map to the other. */
+    protected override project(texels: Edges, face: number, bounds?: Edges | null): Edges | null {
+        const {
+            middleOfCut: middle,
+            system: { period },
+        } = this;
+        const edges = super.project(texels, face, bounds);
+        if (!edges || middle === null) {
+            return edges;
+        }
+        const [own, half] = [(edges[0] + edges[2]) / 2, period * (0.5 - besideCut)];
+        const whole: Edges = [middle - half, edges[1], middle + half, edges[3]];
+        return edges[2] - edges[0] > period / 2
+            ? whole
+            : overlap(whole, shifted(edges, near(own, middle, period) - own));
     }
 
     /** Where both repeat, a place stays on its own turn of the globe. */

@@ -90,6 +90,20 @@ test.each([
     expect(worstAlpha(clear, (texel) => 255 * holds(texel))).toBe(0);
 });
 
+test.each([0, 1])(
+    "side %i of a projection of the whole globe has its half of a line on the date line",
+    async (side) => {
+        const heights = await mapAsync(4087, [-20350594, 10175297], [626172, 313086]);
+        const shape = feature("LineString", rectangle(175, 0, -175, 0).slice(0, 2), { width: "4px" });
+        const { laid } = await layAsync([shape], heights, { spacing: 2e4 });
+        const [x, y] = [side * (laid.width - 200), laid.height / 2];
+        const texels = await texelsAsync(laid, 0, box(x, y, x + 200, y + 1));
+        const longitudeOf = (texel) => Math.abs(heights.georeference.worldToLonLat(...worldOf(laid, 0, texel))[0]);
+        const clear = texels.filter((texel) => Math.abs(longitudeOf(texel) - 175) > 0.6);
+        expect(worstAlpha(clear, (texel) => 255 * (longitudeOf(texel) > 175))).toBe(0);
+    },
+);
+
 test.each([
     ["its own system", 32612, [400_000, 4_100_000], [30, 30]],
     ["degrees", 4326, [-112.125, 37.041], [3e-4, 3e-4]],
