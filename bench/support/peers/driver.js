@@ -3,13 +3,13 @@ import { median, percentile } from "../page.js";
 import { traceFramesAsync } from "../trace.js";
 
 /** Calls `use(call, page)` on a page with an empty cache, where `call(name)` runs that step of `folder`'s race.js. */
-export async function withContender({ browser, server }, file, { folder = "peers", hasImagery, link }, use) {
+export async function withContender({ browser, server }, file, { folder = "peers", link, ...options }, use) {
     const page = await browser.newPage();
     try {
         page.on("pageerror", console.error);
         await page.goto(`${server.url}/bench/support/${folder}/index.html`);
         const enterAsync = async (entry) => (await import("./race.js")).enterAsync(...entry);
-        const steps = await page.evaluateHandle(enterAsync, [file, { hasImagery }]);
+        const steps = await page.evaluateHandle(enterAsync, [file, options]);
         if (link) {
             // From here on, so that it also holds up the scripts that a library loads late.
             const session = await page.context().newCDPSession(page);

@@ -39,6 +39,8 @@ class GeoJsonFeature implements IVectorFeature {
 export async function openGeoJsonFileAsync(file: IBytes, options: IOpenVectorsOptions): Promise<IFeatureSupply> {
     const { signal } = options;
     checkSize(file.size ?? 0);
+    // A download's last task has already copied all of it once.
+    await nextSliceAsync(signal);
     const bytes = await file.readAllAsync(signal);
     checkSize(bytes.length);
     const job = { bytes, system: statedSystem(options) };
