@@ -1,64 +1,100 @@
-// What 100,000 scattered instances add to a frame of steady flight.
-import { median, withPage } from "./support/page.js";
+// A forest in steady flight: whole frames beside Babylon's thin instances and three.js's InstancedMesh2, and the main
+// thread's part with four shadow cascades. support/forest/babylon.js has the model and the view. Pictures go to bench/results.
+import { build } from "esbuild";
+import { treesScript } from "../tests/support/treesScript.js";
+import { median, savePicture, withPage } from "./support/page.js";
 
 const backEnds = ["WebGL2", "WebGPU"];
-const frames = 300;
-const cases = {
-    terrain: {},
-    "trees to 2 km": { range: 2000, over: "terrain" },
-    "grass to 200 m": { range: 200, over: "terrain" },
-    "terrain with shadows": { hasShadows: true },
-    "trees with shadows": { range: 2000, hasShadows: true, over: "terrain with shadows" },
-};
+const forests = { "200,000 trees": 200_000, "3 million trees": Math.PI * 1e6 };
+/** Whole frames that are timed, and the frames in each of the rounds that time the main thread. */
+const [wholeFrames, rounds, frames] = [5, 5, 80];
 
-/** Runs in the page: makes `fly` and `describe` for one back end. */
-async function prepare({ backEnd, cases }) {
-    await kit.disposeAsync();
-    kit.backEnd = backEnd;
-    const side = 1024;
-    const map = new Float32Array(side * side).map((_, at) => kit.grounds.hills(at % side, Math.floor(at / side), 1));
-    const heights = CLIPMAPS.CreateHeightsFromFunction((x, z) => map[(z & (side - 1)) * side + (x & (side - 1))]);
-    const flights = {};
-    for (const [name, { range, hasShadows }] of Object.entries(cases)) {
-        const stage = await kit.stageAsync({ width: 64, height: 36 });
-        const { scene } = stage;
-        stage.look([0, 30, 0], [150, 0, 120]);
-        const sun = new BABYLON.DirectionalLight("sun", new BABYLON.Vector3(1, -1, 0.3), scene);
-        const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, levels: 6 });
-        const streamed = [terrain];
-        if (range) {
-            const mesh = BABYLON.CreateCylinder("tree", { diameterTop: 0, tessellation: 5 }, scene);
-            Object.assign(mesh, { material: new BABYLON.PBRMaterial("leaves", scene), isVisible: false });
-            const rules = { range, density: 110_000 / (Math.PI * range ** 2), slope: [0, 50], lean: 0.3 };
-            streamed.push(new CLIPMAPS.TerrainScatter("scatter", terrain, { mesh, ...rules }));
-        }
-        if (hasShadows) {
-            const shadows = Object.assign(new BABYLON.CascadedShadowGenerator(16, sun), { shadowMaxZ: 2000 });
-            streamed.flatMap(({ meshes }) => meshes).forEach((mesh) => shadows.addShadowCaster(mesh));
-        }
-        await stage.settleAsync(...streamed);
-        await scene.whenReadyAsync(true);
-        flights[name] = { stage, scatter: streamed[1] };
-    }
-    globalThis.fly = async ({ name, frames }) => {
-        const { stage } = flights[name];
-        meter.draws = 0;
-        for (let frame = 1; frame <= frames; frame++) {
-            stage.camera.position.addInPlaceFromFloats(1.5, 0, 1.2);
-            stage.render();
-            if (frame % 20 === 0) {
-                await stage.finishAsync();
-            }
-        }
-    };
-    globalThis.describe = (name) => {
-        const { scatter } = flights[name];
-        return { draws: meter.draws, inRange: scatter?.getInstances().length, ...scatter?.stats };
-    };
+async function prepareAsync(page, backEnd) {
+    await page.addScriptTag(await treesScript());
+    await page.evaluate(async (backEnd) => {
+        await kit.disposeAsync();
+        kit.backEnd = backEnd;
+        globalThis.forest = await import("/bench/support/forest/babylon.js");
+    }, backEnd);
 }
 
-async function measure(page, backEnd) {
-    await page.evaluate(prepare, { backEnd, cases });
+/** Runs in the page. InstancedMesh2 has no WebGPU, so the peers are drawn only on WebGL2. */
+async function race({ forests, wholeFrames }) {
+    const { raceAsync } = await import("/bench/support/frames.js");
+    const contenders = {};
+    for (const [name, trees] of Object.entries(forests)) {
+        const ours = await forest.forestAsync({ trees });
+        contenders[name] = { ...ours, countTrees: () => ours.scatter.stats.drawnInstances };
+    }
+    const [first] = Object.values(contenders);
+    const matrices = kit.backEnd === "WebGL2" && forest.matricesOf(first.scatter);
+    for (const hasCard of matrices ? [false, true] : []) {
+        const name = hasCard ? "InstancedMesh2, with a plain card as its last level" : "InstancedMesh2";
+        contenders[name] = PEER.createForest(forest, matrices, first.terrain.stats.triangles, hasCard);
+    }
+    const times = await raceAsync(Object.values(contenders), wholeFrames);
+    const results = Object.entries(contenders).map(([name, { countTrees, picture, scatter, terrain }], at) => ({
+        name,
+        times: times[at],
+        trees: countTrees(),
+        picture: picture(),
+        gpuBytes: scatter?.stats.gpuBytes,
+        terrainBytes: terrain?.stats.gpuBytes,
+    }));
+    if (matrices) {
+        const bare = await forest.forestAsync({});
+        const times = [await forest.timeThinInstancesAsync(first, matrices)];
+        results.push({ name: "thin instances", times, trees: matrices.length / 16 });
+        results[1].overlayBytes = results[1].terrainBytes - bare.terrain.stats.gpuBytes;
+    }
+    return results;
+}
+
+export async function drawAsync(page, backEnd) {
+    const { outputFiles } = await build({
+        entryPoints: ["bench/support/forest/three.js"],
+        bundle: true,
+        write: false,
+        globalName: "PEER",
+    });
+    await prepareAsync(page, backEnd);
+    await page.addScriptTag({ content: outputFiles[0].text });
+    const results = await page.evaluate(race, { forests, wholeFrames });
+    const ours = median(results[0].times);
+    return results.flatMap(({ name, times, trees, picture, gpuBytes, overlayBytes }, at) => {
+        const row = (measure, value, unit, target) => ({
+            name: `${backEnd}, ${name}: ${measure}`,
+            value,
+            unit,
+            target,
+        });
+        const target =
+            at === 1 ? "≤ 2" : name === "thin instances" ? "≥ 10" : name === "InstancedMesh2" ? "> 1" : undefined;
+        if (picture) {
+            savePicture(`forest-${backEnd}-${at}`, picture);
+        }
+        return [
+            row("whole frame", median(times), "ms"),
+            at > 0 && row("against the scatter's 200,000", median(times) / ours, "×", target),
+            row("trees drawn", trees, ""),
+            gpuBytes && row("GPU memory, with the impostor", gpuBytes / 1e6, "MB"),
+            overlayBytes && row("and with the ground's colour", (gpuBytes + overlayBytes) / 1e6, "MB", "≤ 64"),
+        ].filter(Boolean);
+    });
+}
+
+export async function flyAsync(page, backEnd) {
+    const cases = { terrain: 0, ...forests };
+    await prepareAsync(page, backEnd);
+    await page.evaluate(async (cases) => {
+        globalThis.flights = {};
+        for (const [name, trees] of Object.entries(cases)) {
+            flights[name] = await forest.forestAsync({ trees, hasShadows: true, width: 64, height: 36 });
+        }
+    }, cases);
+    // Only now are draws dropped, as the impostors had to be baked.
+    await page.addScriptTag({ url: "/bench/support/meter.js" });
+    await page.evaluate(() => globalThis.stopMeter());
     // The main thread's own CPU time, which other processes do not add to.
     const session = await page.context().newCDPSession(page);
     await session.send("Performance.enable");
@@ -66,45 +102,51 @@ async function measure(page, backEnd) {
         const { metrics } = await session.send("Performance.getMetrics");
         return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
     };
+    const fly = async ({ name, frames }) => {
+        meter.draws = 0;
+        for (let frame = 1; frame <= frames; frame++) {
+            flights[name].fly();
+            if (frame % 20 === 0) {
+                await flights[name].finishAsync();
+            }
+        }
+        return meter.draws / frames;
+    };
     const runs = Object.fromEntries(Object.keys(cases).map((name) => [name, []]));
     // Interleaved, so that all meet the same load. The first two rounds warm the compiler.
-    for (let round = 0; round < 7; round++) {
+    for (let round = 0; round < rounds + 2; round++) {
         for (const name in cases) {
             const start = await readClock();
-            await page.evaluate((flight) => globalThis.fly(flight), { name, frames });
-            const milliseconds = ((await readClock()) - start) / frames;
-            runs[name].push({ milliseconds, ...(await page.evaluate((name) => globalThis.describe(name), name)) });
+            const draws = await page.evaluate(fly, { name, frames });
+            runs[name].push({ draws, milliseconds: ((await readClock()) - start) / frames });
         }
     }
     const of = (name, key) => median(runs[name].slice(2).map((run) => run[key]));
-    return Object.entries(cases).flatMap(([name, { over }]) => {
-        const row = (measure, value, unit, target) => ({
-            name: `${backEnd}, ${name}: ${measure}`,
-            value,
-            unit,
-            target,
-        });
-        const added = (key) => of(name, key) - of(over, key);
-        const whole = row("whole frame", of(name, "milliseconds"), "ms");
-        return over
-            ? [
-                  whole,
-                  row("added by the scatter", added("milliseconds"), "ms", "≤ 1"),
-                  row("instances in range", of(name, "inRange"), "", "≥ 100,000"),
-                  row("instances drawn", of(name, "drawnInstances"), ""),
-                  row("draw calls", added("draws") / frames, ""),
-                  row("GPU memory", of(name, "gpuBytes") / 1e6, "MB"),
-              ]
-            : [whole];
-    });
+    const added = (name, key) => of(name, key) - of("terrain", key);
+    return [
+        {
+            name: `${backEnd}, the terrain in four cascades: main thread`,
+            value: of("terrain", "milliseconds"),
+            unit: "ms",
+        },
+        ...Object.keys(forests).flatMap((name) => [
+            {
+                name: `${backEnd}, ${name} in four cascades: main thread added`,
+                value: added(name, "milliseconds"),
+                unit: "ms",
+                target: "≤ 1",
+            },
+            { name: `${backEnd}, ${name} in four cascades: draw calls`, value: added(name, "draws") },
+        ]),
+    ];
 }
 
-export default () =>
-    withPage(async (page) => {
-        await page.evaluate(() => globalThis.stopMeter());
-        const rows = [];
+export default async function () {
+    const rows = [];
+    for (const measure of [drawAsync, flyAsync]) {
         for (const backEnd of backEnds) {
-            rows.push(...(await measure(page, backEnd)));
+            rows.push(...(await withPage((page) => measure(page, backEnd), {}, { dropsDraws: false })));
         }
-        return rows;
-    });
+    }
+    return rows;
+}

@@ -87,6 +87,7 @@ export class ScatterField {
             if (patch.wanted < patch.tried && patch !== filler.patch) {
                 this.pool.truncate(patch, this.pool.countBefore(patch, patch.wanted));
                 patch.tried = patch.wanted;
+                patch.revision++;
             }
         }
         this.cursor = isPaused ? Infinity : 0;

@@ -28,7 +28,7 @@ export class Patch {
     public hasFailed = false;
     /** The heights under its instances. */
     public readonly heights = new HeightRange();
-    /** Differs whenever a page has been written. */
+    /** Differs whenever its instances do. */
     public revision = 0;
 
     /** From 0 to 1: the share of its pixels that it draws itself. The rest are its children's. */

@@ -3,9 +3,13 @@ import type { Patch } from "./patch.js";
 /** A page is a square of texels, one for each instance. */
 export const pageSide = 8;
 export const pageLength = pageSide ** 2;
+const pageBits = 6;
 /** The widest texture that WebGL2 guarantees. A texel's address is its x, plus this many times its y. */
 export const widestPool = 2048;
 export const mostPages = (widestPool / pageSide) ** 2;
+
+/** What a place on a page adds to the address of that page's first texel. */
+export const addressInPage = (place: number): number => (place & 7) + widestPool * (place >> 3);
 
 /** Places on the map are whole numbers that wrap around here, so they stay as they are wherever the focus goes. */
 export const placePeriod = 2 ** 24;
@@ -43,12 +47,18 @@ export class Instances {
 /** Room for all the instances of one view, which patches take a page at a time. */
 export class Pool {
     public readonly pagesPerSide: number;
+    /** Of each page's first texel. */
+    public readonly addresses: Int32Array;
 
     private readonly free: number[];
     private made: Instances | undefined;
 
     public constructor(pages: number) {
         const count = (this.pagesPerSide = Math.ceil(Math.sqrt(pages))) ** 2;
+        const side = this.pagesPerSide;
+        this.addresses = new Int32Array(count).map(
+            (_, page) => pageSide * ((page % side) + widestPool * Math.floor(page / side)),
+        );
         this.free = Array.from({ length: count }, (_, index) => count - 1 - index);
     }
 
@@ -63,15 +73,12 @@ export class Pool {
 
     /** Where a patch's instance is in `instances`. */
     public slotOf({ pages }: Patch, instance: number): number {
-        return pages[Math.floor(instance / pageLength)] * pageLength + (instance % pageLength);
+        return (pages[instance >> pageBits] << pageBits) + (instance & (pageLength - 1));
     }
 
     /** The address of a slot's texel. */
     public addressOf(slot: number): number {
-        const page = Math.floor(slot / pageLength);
-        const x = (page % this.pagesPerSide) * pageSide + (slot % pageSide);
-        const y = Math.floor(page / this.pagesPerSide) * pageSide + Math.floor((slot % pageLength) / pageSide);
-        return x + widestPool * y;
+        return this.addresses[slot >> pageBits] + addressInPage(slot & (pageLength - 1));
     }
 
     /** How many of a patch's instances have an index below `end`. */

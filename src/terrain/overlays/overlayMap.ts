@@ -12,6 +12,7 @@ import type { TerrainOverlay } from "./terrainOverlay.js";
 
 /** The share of its texels at which a clipmap on a new grid takes over. In flight it may never have all. */
 const enoughProgress = 0.95;
+const usualStackSize = 1024;
 
 /** Keeps the one clipmap that a terrain's overlays are merged into. */
 export class OverlayMap implements IOverlayMap {
@@ -28,7 +29,11 @@ export class OverlayMap implements IOverlayMap {
     /** @param overlays from the bottom up */
     public show(overlays: readonly TerrainOverlay[], removed: readonly TerrainOverlay[]): void {
         try {
-            this.fitGrid(overlays.map(({ _aligned }) => _aligned));
+            const stackSize = Math.max(...overlays.map(({ _stackSize = usualStackSize }) => _stackSize));
+            this.fitGrid(
+                overlays.map(({ _aligned }) => _aligned),
+                stackSize,
+            );
         } finally {
             const visible = overlays.filter(({ isVisible }) => isVisible);
             // The opacity of a lone overlay is the shader's, so that a change shows at once and uploads nothing.
@@ -53,16 +58,17 @@ export class OverlayMap implements IOverlayMap {
         effect.setFloatArray4(overlayNames.opacity, this.opacity);
     }
 
-    private fitGrid(sources: readonly Source[]): void {
+    private fitGrid(sources: readonly Source[], stackSize: number): void {
         const { _surface: surface, _views: views } = this.ground;
         const grid = sources.length > 0 ? gridFor(surface.source, sources) : null;
-        const fits = ({ source }: TextureClipmap): boolean => source.spacing.x === grid?.spacing.x;
+        const fits = ({ source, _stack: stack }: TextureClipmap): boolean =>
+            source.spacing.x === grid?.spacing.x && stack.layout.size === stackSize;
         const old = this.clipmaps;
         this.clipmaps = old.filter((clipmap, index) => grid && (index === 0 || fits(clipmap)));
         old.filter((clipmap) => !this.clipmaps.includes(clipmap)).forEach((clipmap) => clipmap.dispose());
         if (grid && !this.clipmaps.some(fits)) {
             const source = new MergedOverlays(grid, surface.scene.useRightHandedSystem, this.reportOnce);
-            const clipmap = views.addMap(`(overlays ${++this.made})`, { source });
+            const clipmap = views.addMap(`(overlays ${++this.made})`, { source, stackSize });
             clipmap._onDisposeObservable.add(() => source.dispose());
             this.clipmaps.push(clipmap);
         }

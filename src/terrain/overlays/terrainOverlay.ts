@@ -14,6 +14,8 @@ export interface IOverlayOptions {
 export class TerrainOverlay {
     /** @internal */
     public _isDisposed = false;
+    /** @internal For one that is content with narrower windows than usual. */
+    declare public _stackSize?: number;
 
     private settings!: Required<IOverlayOptions>;
 

@@ -8,7 +8,7 @@ import type { ScatterInstances } from "./instances.js";
 /** The colour is whole at a level whose texel is a pixel from as high as the instances reach, and is gone two levels finer. */
 const texelsInReach = 2048;
 /** Seen at a slant, a crown hides this many times the ground that it does from above, and shows some of its shaded side. */
-const [slant, shade] = [3, 0.9];
+const [slant, shade] = [3, 0.7];
 
 /** The distance at which a scatter's instances begin to leave gaps. */
 export const fullReachOf = ({ range, thinFrom }: CompleteRules): number => Math.min(0.75 * range, thinFrom);
@@ -35,6 +35,7 @@ export class FarForest {
         }
         this.source = new CanopySource(source, fullReachOf(rules) / texelsInReach / mapping.cellSize);
         this.overlay = terrain.addOverlay(free, this.source, { order: -1 });
+        this.overlay._stackSize = 512;
     }
 
     /** Called before each frame. */

@@ -7,8 +7,8 @@ import type { ScatterState } from "./scatterState.js";
 import type { ScatterView } from "./scatterView.js";
 import type { Standing } from "./standing.js";
 
-/** While the rings move, a patch follows once they have come this share of its distance: a thirtieth of a morph. */
-const slack = 1 / 128;
+/** While the rings move, a patch follows once they have come this share of its distance: a fifteenth of a morph. */
+const slack = 1 / 48;
 
 /** Keeps one view's instances on the ground as it is drawn, by finding it again wherever it may have changed. */
 export class Feet {

@@ -2,111 +2,188 @@ import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { createMapPoint } from "../../core/mapping.js";
 import { toSteps } from "../../core/scatter/filler.js";
-import { pageLength, placeLength, placePeriod } from "../../core/scatter/pool.js";
+import type { Patch } from "../../core/scatter/patch.js";
+import { addressInPage, pageLength, placePeriod } from "../../core/scatter/pool.js";
 import { staggerShare } from "../../shaders/scatter.js";
+import type { AddressList } from "./addressList.js";
 import { fadeEnd, fadeStart, type IBand } from "./band.js";
 import type { ScatterView } from "./scatterView.js";
 import type { Standing } from "./standing.js";
 
-const wrapShift = 32 - Math.log2(placePeriod);
+/** Picks reach this share of their band's outer edge beyond it, and serve until the focus has moved as far. */
+const slackShare = 0.04;
 
 const point = createMapPoint();
 const [low, high] = [new Vector3(), new Vector3()];
-const sides = new Float64Array(4 * 6);
+/** The planes that cut through some picks, in their steps and heights. */
+const sides = new Float64Array(4 * 5);
+let inside = new Int32Array(0);
+
+/** Keeps those of some picks that are inside a side, and returns how many. The first side starts from all. */
+function keepInside(places: Float32Array, picks: Int32Array, count: number, side: number): number {
+    const alongX = sides[side];
+    const alongY = sides[side + 1];
+    const upward = sides[side + 2];
+    const least = -sides[side + 3];
+    let kept = 0;
+    for (let index = 0; index < count; index++) {
+        const pick = side > 0 ? picks[index] : index;
+        picks[kept] = pick;
+        // A branch here is taken at random, and costs more than all the arithmetic.
+        kept += +(places[3 * pick] * alongX + places[3 * pick + 1] * alongY + places[3 * pick + 2] * upward >= least);
+    }
+    return kept;
+}
 
 /** The instances of one patch that are in a band, one by one, so that each pass can cull them. */
 export class Picks {
+    /** The view's revision when these were last needed. */
+    public usedAt = 0;
+
     private count = 0;
-    /** For each: its steps from the focus along x and y, its height, and its texel's address. */
-    private values = new Float32Array(4 * pageLength);
-    /** The patch as if it were flat: the world's place of the focus's steps at a height of 0, and the world's axes. */
+    /** For each: its steps from `focus` along x and y, and its height. */
+    private places = new Float32Array(0);
+    private addresses = new Int32Array(0);
+    /** The part of `addresses` that is in use. */
+    private listed = this.addresses;
+    /** The lowest of each part of `places`, and then the highest. */
+    private readonly extent = new Float64Array(6);
+    /** What they were picked for. */
+    private readonly focus = createMapPoint();
+    private revision = -1;
+    /** The patch as if it were flat: the world's place of no steps at a height of 0, and the world's axes. */
     private readonly origin = new Vector3();
     private readonly axes = [new Vector3(), new Vector3(), new Vector3()];
     /** How far an instance may reach from its place: all round in world units, and up and down in units of height. */
     private radius = 0;
     private rise = 0;
 
-    public pick(standing: Standing, view: ScatterView, { near, far }: IBand): void {
-        const { focus, field, rings } = view;
+    /** Called once in a frame. */
+    public update(standing: Standing, view: ScatterView, band: IBand): void {
+        const { scale } = view.rings.chart.mapping;
+        const slack = slackShare * (band.far < Infinity ? band.far : band.near);
+        let moved = 0;
+        for (let axis = 0; axis < 3; axis++) {
+            moved += ((view.focus[axis] - this.focus[axis]) * scale[axis]) ** 2;
+        }
+        if (moved > slack * slack || this.revision !== standing.patch.revision) {
+            this.focus.set(view.focus);
+            this.revision = standing.patch.revision;
+            this.pick(standing.patch, view, band, slack);
+        }
+        if (this.count > 0) {
+            this.place(standing, view, band.far);
+        }
+        this.usedAt = view.revision;
+    }
+
+    /** Lists those that are inside the planes. */
+    public cull(planes: readonly Plane[] | null, list: AddressList): void {
+        const { addresses } = this;
+        const end = planes && this.count > 0 ? this.findCuttingSides(planes) : 0;
+        let count = end < 0 ? 0 : this.count;
+        inside = inside.length < count ? new Int32Array(2 * count) : inside;
+        for (let side = 0; side < end; side += 4) {
+            count = keepInside(this.places, inside, count, side);
+        }
+        const target = list.reserve(count);
+        const picks = inside;
+        const at = list.length;
+        if (end === 0) {
+            target.set(this.listed, at);
+        } else {
+            for (let index = 0; index < count; index++) {
+                target[at + index] = addresses[picks[index]];
+            }
+        }
+        list.length += count;
+    }
+
+    /** Fills `sides`, and returns how far: −1 if all the picks are outside. */
+    private findCuttingSides(planes: readonly Plane[]): number {
+        const { axes, extent } = this;
+        let end = 0;
+        // The near plane is left out, as a shadow pass draws what lies before it.
+        for (let side = 1; side < planes.length; side++) {
+            const { normal } = planes[side];
+            const room =
+                planes[side].dotCoordinate(this.origin) + this.radius + this.rise * Math.abs(normal.dot(axes[2]));
+            let least = (sides[end + 3] = room);
+            let most = room;
+            for (let axis = 0; axis < 3; axis++) {
+                const rate = (sides[end + axis] = normal.dot(axes[axis]));
+                least += rate * extent[rate < 0 ? axis + 3 : axis];
+                most += rate * extent[rate < 0 ? axis : axis + 3];
+            }
+            if (most < 0) {
+                return -1;
+            }
+            end += least < 0 ? 4 : 0;
+        }
+        return end;
+    }
+
+    private pick({ pages, count }: Patch, { field, rings }: ScatterView, { near, far }: IBand, slack: number): void {
+        const { focus } = this;
         const { pool, layout } = field;
         const { places } = pool.instances;
         const { scale } = rings.chart.mapping;
-        const [focusX, focusY] = [toSteps(focus[0], layout.unit[0]), toSteps(focus[1], layout.unit[1])];
-        const perStep = (layout.unit[0] * scale[0]) ** 2;
-        const [from, to] = [(near * fadeStart) ** 2, (far * fadeEnd) ** 2];
-        const outermost = to * (1 + staggerShare) ** 2;
-        const { pages } = standing.patch;
-        this.count = 0;
-        for (let first = 0; first < standing.count; first += pageLength) {
-            const start = pages[first / pageLength] * pageLength;
-            const end = start + Math.min(standing.count - first, pageLength);
-            for (let slot = start; slot < end; slot++) {
-                const at = placeLength * slot;
-                // The shifts wrap the steps around.
-                const x = ((places[at] - focusX) << wrapShift) >> wrapShift;
-                const y = ((places[at + 1] - focusY) << wrapShift) >> wrapShift;
-                const level = (x * x + y * y) * perStep;
+        const focusX = toSteps(focus[0], layout.unit[0]) | 0;
+        const focusY = toSteps(focus[1], layout.unit[1]) | 0;
+        const perStep = Math.abs(layout.unit[0] * scale[0]);
+        const outermost = ((far * fadeEnd * (1 + staggerShare) + slack) / perStep) ** 2;
+        // Shifting there and back wraps the steps around.
+        const shift = (32 - Math.log2(placePeriod)) | 0;
+        this.clear(count);
+        for (let page = 0; page * pageLength < count; page++) {
+            const start = 4 * pageLength * pages[page];
+            const end = start + 4 * Math.min(count - page * pageLength, pageLength);
+            for (let at = start; at < end; at += 4) {
+                const x = ((places[at] - focusX) << shift) >> shift;
+                const y = ((places[at + 1] - focusY) << shift) >> shift;
+                const level = (x + 0.5) * (x + 0.5) + (y + 0.5) * (y + 0.5);
                 if (level < outermost) {
                     const above = Math.max((focus[2] - places[at + 2]) * scale[2], 0);
-                    const stagger = 1 - staggerShare + (2 * staggerShare * (places[at + 3] & 255)) / 256;
-                    const away = (level + above * above) / (stagger * stagger);
-                    if (away >= from && away < to) {
-                        this.add(x, y, places[at + 2], pool.addressOf(slot));
+                    const away = Math.sqrt(level * perStep * perStep + above * above);
+                    const stagger = 1 - staggerShare + (staggerShare * (places[at + 3] & 255)) / 128;
+                    if (away + slack >= near * fadeStart * stagger && away - slack < far * fadeEnd * stagger) {
+                        this.places[3 * this.count] = x;
+                        this.places[3 * this.count + 1] = y;
+                        this.places[3 * this.count + 2] = places[at + 2];
+                        this.addresses[this.count++] = pool.addresses[pages[page]] + addressInPage((at - start) >> 2);
                     }
                 }
             }
         }
-        if (this.count > 0) {
-            this.place(standing, view, far);
+        this.listed = this.addresses.subarray(0, this.count);
+        this.findExtent();
+    }
+
+    private clear(capacity: number): void {
+        this.count = 0;
+        if (this.addresses.length < capacity) {
+            this.addresses = new Int32Array(2 * capacity);
+            this.places = new Float32Array(6 * capacity);
         }
     }
 
-    /** Adds the addresses of those that are inside the planes to a list, and returns its new length. */
-    public cull(planes: readonly Plane[] | null, list: number[], length: number): number {
-        const { values, axes, count } = this;
-        // The near plane is left out, as a shadow pass draws what lies before it.
-        const end = planes && count > 0 ? 4 * planes.length : 0;
-        for (let side = 4; side < end; side += 4) {
-            const plane = planes![side >> 2];
-            for (let axis = 0; axis < 3; axis++) {
-                sides[side + axis] = plane.normal.dot(axes[axis]);
+    private findExtent(): void {
+        const { places, extent } = this;
+        for (let axis = 0; axis < 3; axis++) {
+            let least = Infinity;
+            let most = -Infinity;
+            for (let at = axis; at < 3 * this.count; at += 3) {
+                least = places[at] < least ? places[at] : least;
+                most = places[at] > most ? places[at] : most;
             }
-            sides[side + 3] = plane.dotCoordinate(this.origin) + this.radius + this.rise * Math.abs(sides[side + 2]);
+            extent[axis] = least;
+            extent[axis + 3] = most;
         }
-        for (let at = 0; at < 4 * count; at += 4) {
-            const x = values[at];
-            const y = values[at + 1];
-            const height = values[at + 2];
-            let side = 4;
-            while (
-                side < end &&
-                x * sides[side] + y * sides[side + 1] + height * sides[side + 2] + sides[side + 3] >= 0
-            ) {
-                side += 4;
-            }
-            if (side >= end) {
-                list[length++] = values[at + 3];
-            }
-        }
-        return length;
-    }
-
-    private add(x: number, y: number, height: number, address: number): void {
-        const at = 4 * this.count++;
-        if (at === this.values.length) {
-            const full = this.values;
-            (this.values = new Float32Array(2 * at)).set(full);
-        }
-        const { values } = this;
-        values[at] = x;
-        values[at + 1] = y;
-        values[at + 2] = height;
-        values[at + 3] = address;
     }
 
     private place({ patch, heights, coarsestRing }: Standing, view: ScatterView, far: number): void {
-        const { origin, axes } = this;
-        const { focus, field, rings } = view;
+        const { origin, axes, focus } = this;
+        const { field, rings } = view;
         const { mapping, stack, corner } = rings.chart;
         const { unit } = field.layout;
         const { min, max } = patch.area;

@@ -87,7 +87,7 @@ export class ScatterMesh extends DisplacedMesh {
         if (!band) {
             return this;
         }
-        const { pages, singles, pageCount, singleCount, instances } = inView
+        const { pages, singles, instances } = inView
             .selectionOf(band)
             .cull(scene.skipFrustumClipping ? null : scene.frustumPlanes);
         const { state } = inView;
@@ -98,13 +98,12 @@ export class ScatterMesh extends DisplacedMesh {
                 looks[index].bind(effect);
             }
         }
-        for (let first = 0; first < pageCount + singleCount; first += mostListed) {
-            const entries = Math.min(pageCount + singleCount - first, mostListed);
-            const paged = clamp(pageCount - first, 0, entries);
+        for (let first = 0; first < pages.length + singles.length; first += mostListed) {
+            const entries = Math.min(pages.length + singles.length - first, mostListed);
+            const paged = clamp(pages.length - first, 0, entries);
             const listed = paged * pageLength + entries - paged;
-            for (let at = 0; at < entries; at++) {
-                state.list[at] = at < paged ? pages[first + at] : singles[first + at - pageCount];
-            }
+            state.setList(0, pages, first, paged);
+            state.setList(paged, singles, first + paged - pages.length, entries - paged);
             state.setBatch(paged * pageLength, listed, copies, this.vertices);
             state.bind(effect, entries);
             super._draw(subMesh, fillMode, Math.ceil(listed / copies));

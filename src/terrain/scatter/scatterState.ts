@@ -4,6 +4,7 @@ import { toSteps } from "../../core/scatter/filler.js";
 import type { PatchLayout } from "../../core/scatter/layout.js";
 import type { Chart } from "../../runtime/chart.js";
 import { fadingShare, scatterIndex, scatterNames, scatterStateLength } from "../../shaders/scatter.js";
+import type { AddressList } from "./addressList.js";
 import type { IBand } from "./band.js";
 
 /** The uniforms of one view of a scatter. */
@@ -39,6 +40,13 @@ export class ScatterState {
         values[at + 1] = near > 0 ? 1 / (near * fadingShare) : 1;
         values[at + 2] = far < Infinity ? far * (1 - fadingShare / 2) : 0;
         values[at + 3] = 1 / (far * fadingShare);
+    }
+
+    public setList(at: number, { values }: AddressList, from: number, count: number): void {
+        const { list } = this;
+        for (let index = 0; index < count; index++) {
+            list[at + index] = values[from + index];
+        }
     }
 
     public setBatch(paged: number, instances: number, copies: number, vertices: number): void {

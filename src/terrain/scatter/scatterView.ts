@@ -54,7 +54,7 @@ export class ScatterView {
         }
         widenToDrawn(stack, this.ringAt(this.farthestFromRings(area)), area, heights.clear());
         // With room for peaks that a coarse level has rounded off, and in steps, so that it does not matter which.
-        const clearance = heights.isEmpty ? 0 : this.heightAbove(heights, Math.min) / 1.5 / rootSize;
+        const clearance = heights.isEmpty ? 0 : this.heightAbove(heights, true) / 1.5 / rootSize;
         this.clearance = clearance > 0 ? rootSize * 2 ** Math.floor(Math.log2(clearance)) : 0;
         return true;
     }
@@ -101,8 +101,8 @@ export class ScatterView {
         const { min, max } = patch.area;
         const x = Math.max(focus[0] - min[0], max[0] - focus[0]) * scale[0];
         const y = Math.max(focus[1] - min[1], max[1] - focus[1]) * scale[1];
-        const least = Math.max(this.heightAbove(patch.heights, Math.min), 0);
-        const most = Math.max(this.heightAbove(patch.heights, Math.max), 0);
+        const least = Math.max(this.heightAbove(patch.heights, true), 0);
+        const most = Math.max(this.heightAbove(patch.heights, false), 0);
         standing.nearest = Math.sqrt(patch.gap * patch.gap + least * least);
         standing.farthest = Math.sqrt(x * x + y * y + most * most);
         const rank = rankWithin(rules, standing.nearest);
@@ -145,8 +145,8 @@ export class ScatterView {
     }
 
     /** In world units, from the highest or the lowest of some heights up to the focus. */
-    private heightAbove({ min, max }: HeightRange, choose: (a: number, b: number) => number): number {
+    private heightAbove({ min, max }: HeightRange, isHighest: boolean): number {
         const scale = this.rings.chart.mapping.scale[2];
-        return choose((this.focus[2] - min) * scale, (this.focus[2] - max) * scale);
+        return (this.focus[2] - (isHighest === scale > 0 ? max : min)) * scale;
     }
 }

@@ -1,26 +1,25 @@
 import type { Plane } from "@babylonjs/core/Maths/math.plane.js";
 import { pageLength } from "../../core/scatter/pool.js";
 import { staggerShare } from "../../shaders/scatter.js";
+import { AddressList } from "./addressList.js";
 import { fadeEnd, fadeStart, type IBand } from "./band.js";
 import { Picks } from "./picks.js";
 import type { ScatterView } from "./scatterView.js";
+import type { Standing } from "./standing.js";
 
 const [earliest, latest] = [fadeStart * (1 - staggerShare), fadeEnd * (1 + staggerShare)];
 
 /** What one view draws of one band in a pass: whole pages of the pool, and single instances. */
 export class Selection {
-    /** The addresses of their texels. Only the first so many count. */
-    public readonly pages: number[] = [];
-    public readonly singles: number[] = [];
-    public pageCount = 0;
-    public singleCount = 0;
+    public readonly pages = new AddressList();
+    public readonly singles = new AddressList();
     /** In both. A page need not be full. */
     public instances = 0;
 
     /** The patches that reach into the band, by their index in the view, and the picks of those that cross its edges. */
     private readonly members: number[] = [];
     private readonly picksOfMembers: (Picks | null)[] = [];
-    private readonly picks: Picks[] = [];
+    private readonly picks = new Map<Standing, Picks>();
     private memberCount = 0;
     private revision = -1;
     /** Those of the last pass, which the next part of the same level shares. */
@@ -33,7 +32,7 @@ export class Selection {
 
     /** @param planes of the pass's frustum, if it culls */
     public cull(planes: readonly Plane[] | null): this {
-        const { view, band, singles } = this;
+        const { view, pages, singles } = this;
         const isNewFrame = this.revision !== view.revision;
         if (isNewFrame) {
             this.gather();
@@ -41,8 +40,7 @@ export class Selection {
         if (!this.keep(planes) && !isNewFrame) {
             return this;
         }
-        const { pool } = view.field;
-        this.pageCount = this.singleCount = this.instances = 0;
+        pages.length = singles.length = this.instances = 0;
         if (planes) {
             view.bounds.aim(planes, null);
         }
@@ -51,25 +49,34 @@ export class Selection {
                 continue;
             }
             const picks = this.picksOfMembers[member];
-            const { patch, count } = view.shown[this.members[member]];
-            const paged = picks ? 0 : band.isHeavy ? count - (count % pageLength) : count;
-            for (let first = 0; first < paged; first += pageLength) {
-                this.pages[this.pageCount++] = pool.addressOf(pool.slotOf(patch, first));
+            if (picks) {
+                picks.cull(planes, singles);
+            } else {
+                this.listWhole(view.shown[this.members[member]]);
             }
-            for (let instance = paged; instance < count && !picks; instance++) {
-                singles[this.singleCount++] = pool.addressOf(pool.slotOf(patch, instance));
-            }
-            this.singleCount = picks?.cull(planes, singles, this.singleCount) ?? this.singleCount;
-            this.instances += paged;
         }
-        this.instances += this.singleCount;
+        this.instances += singles.length;
         return this;
+    }
+
+    private listWhole({ patch, count }: Standing): void {
+        const { pages, singles } = this;
+        const { pool } = this.view.field;
+        const paged = this.band.isHeavy ? count - (count % pageLength) : count;
+        const pageCount = Math.ceil(paged / pageLength);
+        const addresses = pages.reserve(pageCount);
+        for (let page = 0; page < pageCount; page++) {
+            addresses[pages.length++] = pool.addresses[patch.pages[page]];
+        }
+        for (let instance = paged; instance < count; instance++) {
+            singles.reserve(1)[singles.length++] = pool.addressOf(pool.slotOf(patch, instance));
+        }
+        this.instances += paged;
     }
 
     private gather(): void {
         const { view, band } = this;
         const { near, far, isHeavy } = band;
-        let picked = 0;
         this.revision = view.revision;
         this.memberCount = 0;
         for (let index = 0; index < view.shown.length; index++) {
@@ -77,13 +84,21 @@ export class Selection {
             const { nearest, farthest } = standing;
             if (nearest < far * latest && farthest >= near * earliest) {
                 const isPicked = isHeavy && (nearest < near * latest || farthest > far * earliest);
-                const picks = isPicked ? (this.picks[picked++] ??= new Picks()) : null;
-                picks?.pick(standing, view, band);
+                const picks = isPicked ? this.picksOf(standing) : null;
+                picks?.update(standing, view, band);
                 this.picksOfMembers[this.memberCount] = picks;
                 this.members[this.memberCount++] = index;
             }
         }
+        this.picks.forEach(this.dropIfUnused);
     }
+
+    private picksOf(standing: Standing): Picks {
+        return this.picks.get(standing) ?? this.picks.set(standing, new Picks()).get(standing)!;
+    }
+
+    private readonly dropIfUnused = ({ usedAt }: Picks, standing: Standing): void =>
+        void (usedAt !== this.revision && this.picks.delete(standing));
 
     /** Says whether the planes differ from the last. */
     private keep(planes: readonly Plane[] | null): boolean {

@@ -18,7 +18,11 @@ import { terrainOf } from "../../support/ground.js";
 import { nullScene } from "../../support/nullScene.js";
 import { boxesOn, frame } from "../../support/scatter.js";
 
-const hillyTerrain = () => terrainOf(CreateHeightsFromFunction((x, z) => 6 * Math.sin(x / 9) * Math.cos(z / 11)), { gridSize: 63, levels: 4 });
+const hillyTerrain = () =>
+    terrainOf(
+        CreateHeightsFromFunction((x, z) => 6 * Math.sin(x / 9) * Math.cos(z / 11)),
+        { gridSize: 63, levels: 4 },
+    );
 const ball = (terrain, name, segments = 3) => CreateSphere(name, { segments, diameter: 2 }, terrain.getScene());
 /** The name of each mesh, and the distances between which it is drawn. */
 const bandsOf = (scatter, isShadow = false) =>
@@ -32,11 +36,20 @@ describe("levels of detail", () => {
         const terrain = hillyTerrain();
         const [mesh, middle, far] = ["near", "middle", "far"].map((name) => ball(terrain, name));
         far.parent = mesh;
-        const lods = [{ mesh: middle, distance: 10 }, { mesh: far, distance: 25 }];
+        const lods = [
+            { mesh: middle, distance: 10 },
+            { mesh: far, distance: 25 },
+        ];
         const scatter = boxesOn(terrain, { mesh, lods, shadowLod: 1 });
-        expect(bandsOf(scatter)).toEqual([["near", 0, 10], ["middle", 10, 25], ["far", 25, Infinity]]);
+        expect(bandsOf(scatter)).toEqual([
+            ["near", 0, 10],
+            ["middle", 10, 25],
+            ["far", 25, Infinity],
+        ]);
         expect(bandsOf(scatter, true)).toEqual([["near"], ["middle", 0, 25], ["far", 25, Infinity]]);
-        expect(() => boxesOn(terrain, { mesh, lods: lods.toReversed() })).toThrow("lods[1].distance must be a number above 25");
+        expect(() => boxesOn(terrain, { mesh, lods: lods.toReversed() })).toThrow(
+            "lods[1].distance must be a number above 25",
+        );
     });
 
     test("come from `addLODLevel`, child by child, where `null` ends a part", () => {
@@ -46,24 +59,45 @@ describe("levels of detail", () => {
         leaves.addLODLevel(10, coarse);
         mesh.addLODLevel(20, null);
         expect(bandsOf(boxesOn(terrain, { mesh }))).toEqual([
-            ["trunk", 0, 10], ["leaves", 0, 10], ["trunk", 10, 20], ["coarse", 10, 20], ["coarse", 20, Infinity],
+            ["trunk", 0, 10],
+            ["leaves", 0, 10],
+            ["trunk", 10, 20],
+            ["coarse", 10, 20],
+            ["coarse", 20, Infinity],
         ]);
-        expect(bandsOf(boxesOn(terrain, { mesh, lods: [] }))).toEqual([["trunk", 0, Infinity], ["leaves", 0, Infinity]]);
+        expect(bandsOf(boxesOn(terrain, { mesh, lods: [] }))).toEqual([
+            ["trunk", 0, Infinity],
+            ["leaves", 0, Infinity],
+        ]);
     });
 
     test("come from children that are named for them, hidden or not", () => {
         const terrain = hillyTerrain();
         const mesh = new TransformNode("oak", terrain.getScene());
-        ["Oak_LOD1", "Oak_LOD0", "Oak_LOD2.001"].forEach((name, at) => Object.assign(ball(terrain, name), { parent: mesh, isVisible: at === 1 }));
-        expect(bandsOf(boxesOn(terrain, { mesh }))).toEqual([["Oak_LOD0", 0, 3], ["Oak_LOD1", 3, 6], ["Oak_LOD2.001", 6, Infinity]]);
+        ["Oak_LOD1", "Oak_LOD0", "Oak_LOD2.001"].forEach((name, at) =>
+            Object.assign(ball(terrain, name), { parent: mesh, isVisible: at === 1 }),
+        );
+        expect(bandsOf(boxesOn(terrain, { mesh }))).toEqual([
+            ["Oak_LOD0", 0, 3],
+            ["Oak_LOD1", 3, 6],
+            ["Oak_LOD2.001", 6, Infinity],
+        ]);
     });
 
     test("are kept from a glTF file's `MSFT_lod`, also where two nodes share them", () => {
-        const tree = (name) => ({ name, mesh: 0, extensions: { MSFT_lod: { ids: [2] } }, extras: { MSFT_screencoverage: [0.1, 0] } });
+        const tree = (name) => ({
+            name,
+            mesh: 0,
+            extensions: { MSFT_lod: { ids: [2] } },
+            extras: { MSFT_screencoverage: [0.1, 0] },
+        });
         const json = { scenes: [{ nodes: [0, 3] }], nodes: [tree("oak"), tree("oak"), { mesh: 1 }, { children: [1] }] };
         KeepGltfLods({ json });
         const named = (list) => list.map((index) => `${json.nodes[index].name}: ${json.nodes[index].mesh}`);
-        expect(named(json.scenes[0].nodes.slice(0, 1).concat(json.scenes[0].nodes.slice(2)))).toEqual(["oak 0_LOD0: 0", "oak 0_LOD1: 1"]);
+        expect(named(json.scenes[0].nodes.slice(0, 1).concat(json.scenes[0].nodes.slice(2)))).toEqual([
+            "oak 0_LOD0: 0",
+            "oak 0_LOD1: 1",
+        ]);
         expect(named(json.nodes[3].children)).toEqual(["oak 1_LOD0: 0", "oak 1_LOD1: 1"]);
         expect(JSON.stringify(json)).not.toContain("MSFT_lod");
     });
@@ -72,8 +106,17 @@ describe("levels of detail", () => {
         const terrain = hillyTerrain();
         const hasImpostor = (options) => bandsOf(boxesOn(terrain, options)).at(-1)[0] === "impostor";
         const mesh = ball(terrain, "ball");
-        expect([{ mesh, range: 40 }, { mesh, range: 400 }, { range: 900 }].map(hasImpostor)).toEqual([false, true, false]);
-        expect([{ mesh, range: 40, impostor: true }, { mesh, range: 400, impostor: false }].map(hasImpostor)).toEqual([true, false]);
+        expect([{ mesh, range: 40 }, { mesh, range: 400 }, { range: 900 }].map(hasImpostor)).toEqual([
+            false,
+            true,
+            false,
+        ]);
+        expect(
+            [
+                { mesh, range: 40, impostor: true },
+                { mesh, range: 400, impostor: false },
+            ].map(hasImpostor),
+        ).toEqual([true, false]);
         expect(() => hasImpostor({ impostor: { distance: -1 } })).toThrow("impostor.distance must be a number above 0");
     });
 });
@@ -95,7 +138,10 @@ test("a material that is assigned after scattering is taken, and one that cannot
 });
 
 function smallPlanet() {
-    const heights = CreatePlanetHeightsFromFunction((x, y) => 5 * Math.sin(x / 20 + y / 30), { radius: 3000, spacing: 1 });
+    const heights = CreatePlanetHeightsFromFunction((x, y) => 5 * Math.sin(x / 20 + y / 30), {
+        radius: 3000,
+        spacing: 1,
+    });
     const planet = new ClipmapPlanet("planet", nullScene(), { heights, gridSize: 63 });
     return Object.assign(planet, { focus: planet.lonLatToWorld(20, 15, 9) });
 }
@@ -107,7 +153,13 @@ test.each([
     const terrain = create();
     const { focus } = terrain;
     const [mesh, coarse] = [ball(terrain, "near"), ball(terrain, "far")];
-    const scatter = boxesOn(terrain, { mesh, lods: [{ mesh: coarse, distance: 60 }], impostor: false, range: 400, scale: [1, 1] });
+    const scatter = boxesOn(terrain, {
+        mesh,
+        lods: [{ mesh: coarse, distance: 60 }],
+        impostor: false,
+        range: 400,
+        scale: [1, 1],
+    });
     await Promise.all([terrain.whenSettledAsync(), scatter.whenSettledAsync()]);
     const camera = terrain.getScene().activeCamera;
     camera.upVector = terrain.getUp?.(focus) ?? Vector3.Up();
@@ -117,12 +169,16 @@ test.each([
 
     const inView = scatter.holdings.current;
     const { pool, tree } = inView.field;
-    const { singles, singleCount, pageCount } = inView.selectionOf(scatter.meshes[0].options.bandFor(false)).cull(planes);
-    const listed = new Set(singles.slice(0, singleCount));
+    const { singles, pages } = inView.selectionOf(scatter.meshes[0].options.bandFor(false)).cull(planes);
+    const listed = new Set(singles.values.slice(0, singles.length));
     const drawn = tree.shown.flatMap((patch) => {
-        const cell = [0, 1].map((axis) => Math.floor((patch.area.min[axis] + 0.01) / inView.field.layout.placer.side[axis]));
+        const cell = [0, 1].map((axis) =>
+            Math.floor((patch.area.min[axis] + 0.01) / inView.field.layout.placer.side[axis]),
+        );
         const slots = Array.from({ length: patch.count }, (_, at) => pool.slotOf(patch, at));
-        return slots.filter((slot) => listed.has(pool.addressOf(slot))).map((slot) => `${cell},${pool.instances.indices[slot]}`);
+        return slots
+            .filter((slot) => listed.has(pool.addressOf(slot)))
+            .map((slot) => `${cell},${pool.instances.indices[slot]}`);
     });
     const seen = scatter
         .getInstances(focus, 45)
@@ -130,12 +186,15 @@ test.each([
         .map(({ id }) => id);
     expect(seen.length).toBeGreaterThan(30);
     expect(drawn).toEqual(expect.arrayContaining(seen));
-    expect(pageCount).toBe(0);
+    expect(pages.length).toBe(0);
     expect(drawn.length).toBeLessThan(0.45 * scatter.getInstances(focus, 60).length);
 });
 
 test("the ground's colour is as opaque as the instances are dense, and follows edits", () => {
-    const terrain = terrainOf(CreateHeightsFromFunction((x) => (x < 0 ? 9 : 0)), { levels: 1 });
+    const terrain = terrainOf(
+        CreateHeightsFromFunction((x) => (x < 0 ? 9 : 0)),
+        { levels: 1 },
+    );
     const scatter = boxesOn(terrain, { range: 300, density: 0.02, clumpSize: 90, height: [-1, 1], scale: [1, 1] });
     const source = new CanopySource(terrain._surface.source, 1);
     const alphasOf = (level, box) => {
@@ -151,7 +210,10 @@ test("the ground's colour is as opaque as the instances are dense, and follows e
     expect(Math.max(...alphasOf(0, box))).toBe(0);
     expect(alphaAt({ x: -20, z: 2000 })).toBe(0);
 
-    const places = Array.from({ length: 150 }, (_, at) => new Vector3(100 + 37 * (at % 15), 0, 2000 + 41 * Math.floor(at / 15)));
+    const places = Array.from(
+        { length: 150 },
+        (_, at) => new Vector3(100 + 37 * (at % 15), 0, 2000 + 41 * Math.floor(at / 15)),
+    );
     const errors = places.map((place) => {
         const density = scatter.getInstances(place, 14).length / (Math.PI * 14 ** 2);
         return Math.abs(alphaAt(place) - 1 + Math.exp(-30 * density));
@@ -164,5 +226,7 @@ test("the ground's colour is as opaque as the instances are dense, and follows e
     source.onChange((box) => changed.push(box));
     terrain.edits.raise({ x: densest.x, z: densest.z, radius: 30 }, 50);
     expect(alphaAt(densest)).toBe(0);
-    expect(changed[0].contains(new Box().set(densest.x - 30, densest.z - 30, densest.x + 30, densest.z + 30))).toBe(true);
+    expect(changed[0].contains(new Box().set(densest.x - 30, densest.z - 30, densest.x + 30, densest.z + 30))).toBe(
+        true,
+    );
 });
