@@ -1,5 +1,5 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { _InstancesBatch, Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
@@ -13,6 +13,7 @@ import { instanceCode } from "../../shaders/scatterDisplacement.js";
 import { joinCode, type IScatterLook } from "./look.js";
 import { pickVertices } from "./parts.js";
 import type { ScatterHoldings } from "./scatterHoldings.js";
+import type { Selection } from "./selection.js";
 import type { IBand } from "./band.js";
 
 /** What a mesh of a scatter draws, and where. */
@@ -36,6 +37,8 @@ export class ScatterMesh extends DisplacedMesh {
     private readonly vertices: number;
     private readonly copies: number;
     private effect!: Effect;
+    /** The ids of the passes that have drawn it into a shadow map, with its present material. */
+    private readonly shadowPasses = new Set<number>();
 
     public constructor(
         name: string,
@@ -65,6 +68,19 @@ export class ScatterMesh extends DisplacedMesh {
         repeat(vertexData, this.copies).applyToMesh(this);
         this.alwaysSelectAsActiveMesh = this.doNotSyncBoundingInfo = this.doNotSerialize = this.receiveShadows = true;
         this.isPickable = false;
+        this.onMaterialChangedObservable.add(() => this.shadowPasses.clear());
+    }
+
+    /** @internal Spares a shadow map the binding of a mesh that has nothing in it. */
+    public override _getInstancesRenderList(subMeshId: number, isReplacementMode?: boolean): _InstancesBatch {
+        const batch = super._getInstancesRenderList(subMeshId, isReplacementMode);
+        const { bandFor, shape } = this.options;
+        if (this.shadowPasses.has(this.getEngine().currentRenderPassId)) {
+            const band = bandFor(true);
+            batch.mustReturn = !band || (!shape && !this.select(band)?.instances);
+            this.drawn = 0;
+        }
+        return batch;
     }
 
     /** @internal */
@@ -83,13 +99,16 @@ export class ScatterMesh extends DisplacedMesh {
         const { holdings, looks } = this.options;
         const scene = this.getScene();
         const inView = holdings.current;
-        const band = inView.hasInstances && this.options.bandFor(effect.defines.includes("#define SM_"));
-        if (!band) {
+        const isShadow = effect.defines.includes("#define SM_");
+        const band = this.options.bandFor(isShadow);
+        const selection = band && this.select(band);
+        if (isShadow) {
+            this.shadowPasses.add(this.getEngine().currentRenderPassId);
+        }
+        if (!selection) {
             return this;
         }
-        const { pages, singles, instances } = inView
-            .selectionOf(band)
-            .cull(scene.skipFrustumClipping ? null : scene.frustumPlanes);
+        const { pages, singles, instances } = selection;
         const { state } = inView;
         if (instances > 0) {
             inView.bind(effect);
@@ -111,6 +130,15 @@ export class ScatterMesh extends DisplacedMesh {
         this.drawn += instances;
         scene._activeIndices.addCount((subMesh.indexCount / copies) * instances - subMesh.indexCount, false);
         return this;
+    }
+
+    /** What the present pass sees of a band, in the view and on the face being drawn. */
+    private select(band: IBand): Selection | null {
+        const scene = this.getScene();
+        const inView = this.options.holdings.current;
+        return inView.hasInstances
+            ? inView.selectionOf(band).cull(scene.skipFrustumClipping ? null : scene.frustumPlanes)
+            : null;
     }
 }
 

@@ -11,6 +11,9 @@ import type { IBoundsList } from "../../runtime/boundsList.js";
 import type { Rings } from "../../runtime/rings.js";
 import { Standing } from "./standing.js";
 
+/** A patch's instances are counted with this much to spare, so that it need not be done in each frame. */
+const countSlack = 1.03;
+
 const area = new Box();
 const heights = new HeightRange();
 const box = new Box(3);
@@ -95,7 +98,7 @@ export class ScatterView {
     /** Says whether any of a patch's instances show. */
     private measure(standing: Standing): boolean {
         const { field, focus } = this;
-        const { patch } = standing;
+        const { patch, countFor } = standing;
         const { scale } = this.rings.chart.mapping;
         const { rules, lattice } = field.layout.placer;
         const { min, max } = patch.area;
@@ -105,8 +108,12 @@ export class ScatterView {
         const most = Math.max(this.heightAbove(patch.heights, false), 0);
         standing.nearest = Math.sqrt(patch.gap * patch.gap + least * least);
         standing.farthest = Math.sqrt(x * x + y * y + most * most);
-        const rank = rankWithin(rules, standing.nearest);
-        standing.count = rank > 0 ? field.pool.countBefore(patch, rank * lattice.capacity) : 0;
+        const end = Math.max(rankWithin(rules, standing.nearest), 0) * lattice.capacity;
+        if (end > countFor.end || end * countSlack ** 2 < countFor.end || patch.revision !== countFor.instances) {
+            countFor.end = end * countSlack;
+            countFor.instances = patch.revision;
+            standing.count = end > 0 ? field.pool.countBefore(patch, countFor.end) : 0;
+        }
         return standing.count > 0;
     }
 

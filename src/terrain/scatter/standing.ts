@@ -9,8 +9,9 @@ export class Standing {
     /** In world units: no instance is nearer to the focus, or farther. */
     public nearest = 0;
     public farthest = 0;
-    /** How many of the instances are near enough to show. */
+    /** How many of the instances are near enough to show, or nearly, and what that was found for. */
     public count = 0;
+    public readonly countFor = { end: 0, instances: -1 };
     /** How far the area is from the rings' centre, in samples, and the finest and the coarsest ring over it. */
     public fromRings = 0;
     public finestRing = 0;
