@@ -134,7 +134,8 @@ export class CanopySource extends Source {
 
     /** The level of the ground's data that a level is drawn from. */
     private levelRead(level: number): number {
-        return Math.round(Math.log2(this.scale[0] * strideAt(level))) + level;
+        const coarsest = this.heights.width < Infinity ? this.placer!.ground.options.query.levelCount - 1 : Infinity;
+        return Math.min(Math.round(Math.log2(this.scale[0] * strideAt(level))) + level, coarsest);
     }
 
     private renew(claim: IClaim): void {

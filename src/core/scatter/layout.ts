@@ -23,6 +23,8 @@ export class PatchLayout {
     public readonly unit: Float64Array;
     public readonly rootLevel: number;
     public readonly leafDepth: number;
+    /** The depth at which patches have few enough instances. Those below are only for finer data. */
+    public readonly sparseDepth: number;
     /** False for a terrain that is scaled down to next to nothing. */
     public readonly isUsable: boolean;
 
@@ -38,8 +40,8 @@ export class PatchLayout {
         const level = Math.ceil(Math.log2(Math.max(...this.rootSide) / samplesInPatch));
         this.isUsable = level <= coarsestLevel;
         this.rootLevel = this.isUsable ? level : 0;
-        const forCount = Math.ceil(Math.log2((rules.density * this.rootSize ** 2) / mostInLeaf) / 2);
-        this.leafDepth = Math.max(this.rootLevel - needs.exactLevel, forCount, 0);
+        this.sparseDepth = Math.max(Math.ceil(Math.log2((rules.density * this.rootSize ** 2) / mostInLeaf) / 2), 0);
+        this.leafDepth = Math.max(this.rootLevel - needs.exactLevel, this.sparseDepth);
     }
 
     /** Whether the patches of another serve for this one. */

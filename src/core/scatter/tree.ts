@@ -10,6 +10,8 @@ import { windowSteps, type Patch } from "./patch.js";
  * so an instance that both have does not change, and one that only finer data allows or forbids fades.
  */
 export class PatchTree {
+    /** The finest level of the heights that the view draws. Above 0, no patch asks for a finer one. */
+    public finestLevel = 0;
     /** Those that are to hold instances in this frame. */
     public readonly wanted: Patch[] = [];
     /** For each depth, around the areas of those. */
@@ -87,7 +89,8 @@ export class PatchTree {
         const { layout, focus } = this;
         const { depth, column, row } = patch;
         const distance = Math.sqrt(layout.gapTo(focus[0], focus[1], depth, column, row) ** 2 + focus[2] ** 2);
-        const wouldSplit = layout.splitsAt(depth, distance);
+        const isFineEnough = this.finestLevel > 0 && patch.level <= this.finestLevel && depth >= layout.sparseDepth;
+        const wouldSplit = !isFineEnough && layout.splitsAt(depth, distance);
         patch.splits = wouldSplit && (!isBacked || !!patch.children);
         const standsIn = patch.splits && !!patch.children && patch.hasLateChild && layout.holdsAllAt(depth);
         patch.isWanted = !patch.splits || patch.fade > 0 || standsIn;

@@ -67,6 +67,7 @@ export class ScatterInView {
     public follow(position: Vector3, placer: Placer, isWanted: boolean, isPaused: boolean): void {
         const { field, patches } = this;
         field.use(placer);
+        field.tree.finestLevel = Math.floor(this.rings.chart.demand.finestLevel);
         field.moveTo(patches.follow(position) && isWanted ? patches.focus : null, patches.clearance, isPaused);
         if (field.tree.wanted.length > 0) {
             // So that memory does not depend on what grows.

@@ -101,3 +101,12 @@ test("a coarser level stands in while the finest is late, and then fades into it
     expect(eastNearby()).toBe(0);
     expect(shares.filter((share) => share > 0 && share < 15).length).toBeGreaterThanOrEqual(8);
 });
+
+test("from a height at which the finest ring is off, the finest tiles are left alone", async () => {
+    const { heights } = gatedHeights(() => 0);
+    const terrain = terrainOf(heights, { levels: 6 });
+    terrain.focus = new Vector3(0, 40, 0);
+    const scatter = boxesOn(terrain, { range: 1000, density: 0.002, height: [-1, 1] });
+    await Promise.all([terrain.whenSettledAsync(), scatter.whenSettledAsync()]);
+    expect(heldBy(scatter).filter(({ x, y }) => Math.hypot(x, y) < 200).length).toBeGreaterThan(100);
+});
