@@ -53,6 +53,7 @@ export default defineConfig(
                 CLIPMAPS: "readonly",
                 kit: "readonly",
                 TREES: "readonly",
+                groves: "readonly",
                 editorKit: "readonly",
                 stage: "readonly",
                 scene: "readonly",

@@ -80,6 +80,8 @@ export {
 export type { IScatterModelOptions } from "./terrain/scatter/levels.js";
 export { KeepGltfLods } from "./terrain/scatter/gltfLods.js";
 export type { IImpostorOptions } from "./terrain/scatter/impostor/impostor.js";
+export type { IScatterLookOptions } from "./terrain/scatter/looks/scatterLooks.js";
+export type { IScatterWind } from "./terrain/scatter/looks/wind.js";
 export type { IScatterLod } from "./terrain/scatter/model.js";
 export type { DistanceFieldTarget } from "./runtime/distanceField/fieldTargets.js";
 export {

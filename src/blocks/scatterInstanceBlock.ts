@@ -43,6 +43,10 @@ export class ScatterInstanceBlock extends BoundBlock {
         this._share(code, ownWorld, () => {
             code.state.sharedData.repeatableContentBlocks.push(this);
             code.declareUniform(ownWorld, Type.Matrix);
+            if (code.isWgsl) {
+                // Babylon's WGSL for cascaded shadows reads this uniform, which a node material does not declare.
+                code.declareUniform("view", Type.Matrix);
+            }
             return {
                 prefix: "",
                 check: () => true,
@@ -54,7 +58,6 @@ export class ScatterInstanceBlock extends BoundBlock {
                     effect
                         .setMatrix(ownWorld, mesh!.getWorldMatrix())
                         .setMatrix("view", mesh!.getScene().getViewMatrix());
-                    scatterOf(mesh)?.bind(effect);
                 },
             };
         });

@@ -6,6 +6,7 @@ import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import type { IShape } from "../../runtime/shape.js";
 import { Impostor, type IImpostorOptions } from "./impostor/impostor.js";
 import type { IScatterLook } from "./look.js";
+import { ScatterLooks, type IScatterLookOptions } from "./looks/scatterLooks.js";
 import { levelsOf, radiusOf, type IModelLevel, type IScatterLod } from "./model.js";
 import { checkMaterial, materialOf, type IPart } from "./parts.js";
 import type { ScatterHoldings } from "./scatterHoldings.js";
@@ -13,7 +14,7 @@ import { ScatterMesh } from "./scatterMesh.js";
 import type { IBand } from "./band.js";
 
 /** What a scatter draws. */
-export interface IScatterModelOptions {
+export interface IScatterModelOptions extends IScatterLookOptions {
     /**
      * What to scatter, with all its children, as it is turned and scaled now. Its origin is put on the ground. Its
      * triangles are copied and its materials followed, so hide it or dispose it if you have no other use for it.
@@ -47,6 +48,7 @@ export class ScatterLevels {
     public readonly parts: readonly IPart[];
     /** How far an instance of size 1 reaches from its foot, at any level. */
     public readonly radius: number;
+    public readonly looks: ScatterLooks;
     /** The last level, if it is one. Made with the meshes. */
     public impostor: Impostor | null = null;
 
@@ -61,12 +63,13 @@ export class ScatterLevels {
     public constructor(
         private readonly name: string,
         private readonly scene: Scene,
-        { mesh, lods, lift = 0, impostor, shadowLod = 0 }: IScatterModelOptions,
+        { mesh, lods, lift = 0, impostor, shadowLod = 0, ...looks }: IScatterModelOptions,
         rules: CompleteRules,
     ) {
         checkFinite("lift", lift);
         const levels = levelsOf(mesh, scene, lift, lods);
         this.parts = levels[0].parts;
+        this.looks = new ScatterLooks(scene, this.parts, looks);
         this.radius = radiusOf(levels.flatMap(({ parts }) => parts));
         this.levels = levels.filter(({ distance }) => distance < rules.range);
         this.impostorOptions = typeof impostor === "object" ? impostor : {};
@@ -153,7 +156,7 @@ export class ScatterLevels {
     }
 
     private looksOf(drawn: IPart | Impostor): IScatterLook[] {
-        return drawn instanceof Impostor ? [drawn] : [];
+        return drawn instanceof Impostor ? [drawn, ...this.looks.ofCard] : this.looks.ofMesh;
     }
 }
 

@@ -9,8 +9,6 @@ export interface IScatterLook {
     code(isWgsl: boolean, isLit: boolean): IDisplacementCode;
     /** Called before each pass's draws. */
     bind(effect: Effect): void;
-    /** How far it may move a vertex, in the mesh's units. */
-    readonly reach?: number;
 }
 
 /** Runs several pieces of code in turn. Where they give the same expression, the last counts. */

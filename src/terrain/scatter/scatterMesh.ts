@@ -11,6 +11,7 @@ import type { IShape } from "../../runtime/shape.js";
 import { mostListed } from "../../shaders/scatter.js";
 import { instanceCode } from "../../shaders/scatterDisplacement.js";
 import { joinCode, type IScatterLook } from "./look.js";
+import { graftOn } from "./looks/graft.js";
 import { pickVertices } from "./parts.js";
 import type { ScatterHoldings } from "./scatterHoldings.js";
 import type { Selection } from "./selection.js";
@@ -61,6 +62,7 @@ export class ScatterMesh extends DisplacedMesh {
                 ]),
             // `_draw` binds, for graphs too, and only if there is something to draw.
             bind: () => {},
+            graft: (material) => graftOn(material, this._displacement),
             forEachPart: shape && ((draw) => holdings.forEachFace(draw)),
         };
         this.vertices = vertexData.positions!.length / 3;

@@ -24,6 +24,7 @@ import { FarForest, fullReachOf } from "./farForest.js";
 import { FeetShader } from "./feetShader.js";
 import { ScatterInstances, type IInstanceRules, type IScatterInstance } from "./instances.js";
 import { ScatterLevels, type IScatterModelOptions } from "./levels.js";
+import type { IScatterWind } from "./looks/wind.js";
 import { ScatterHoldings } from "./scatterHoldings.js";
 import { ScatterInView } from "./scatterInView.js";
 
@@ -105,7 +106,7 @@ export class TerrainScatter extends StreamedObject {
 
         const views = terrain._views;
         const shader = (this.shader = new FeetShader(scene, views.options.shape));
-        const radius = rules.scale[1] * levels.radius;
+        const radius = rules.scale[1] * (levels.radius + levels.looks.reach);
         const output: IScatterOutput = {
             write: () => this._countUpload(pageLength * instanceBytes),
             onError: (error, isFinal) => (isFinal ? this._reportOnce(error) : this._report(error, false)),
@@ -138,6 +139,11 @@ export class TerrainScatter extends StreamedObject {
     /** What `colorsGround` has added to the terrain's overlays, if anything. */
     public get groundOverlay(): TerrainOverlay | null {
         return this.farForest?.overlay ?? null;
+    }
+
+    /** What sways the instances, if `wind` was given. Its members can be changed at any time. */
+    public get wind(): IScatterWind | null {
+        return this._levels.looks.wind;
     }
 
     public getClassName(): string {

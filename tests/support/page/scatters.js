@@ -39,7 +39,7 @@ async function forestAsync({ type, far = 0, ...options }) {
     Object.assign(sun, { shadowFrustumSize: 70, shadowMinZ: 1, shadowMaxZ: 150 });
     new BABYLON.HemisphericLight("sky", BABYLON.Vector3.Up(), scene).intensity = 0.3;
     const rules = { density: 0.02, range: 90, lean: 0.7, clumping: 0 };
-    const scatter = new CLIPMAPS.TerrainScatter("trees", terrain, { mesh: root, ...rules });
+    const scatter = new CLIPMAPS.TerrainScatter("trees", terrain, { mesh: root, ...rules, variation: 0 });
     root.setEnabled(false);
     /** A frame, once the shaders of every pass are there. Some are only asked for by drawing. */
     const steadyAsync = async () => {

@@ -76,6 +76,7 @@ async function createDisplacedAsync(kind, scene, north) {
     }
     const box = Object.assign(BABYLON.CreateBox("box", { size: 3, height: 8 }, scene), { material });
     const scatter = new CLIPMAPS.TerrainScatter("boxes", terrain, {
+        variation: 0,
         mesh: box,
         density: 0.04,
         range: 200,

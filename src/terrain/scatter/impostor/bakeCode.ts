@@ -11,7 +11,7 @@ const prefix = lookPrefixes.impostor;
 /** What belongs to the scene's own pictures. */
 const unwanted = /\b(PREPASS|CLIPPLANE\d?|LOGARITHMICDEPTH|ORDER_INDEPENDENT_TRANSPARENCY)\b/g;
 
-/** Makes a material's own shader draw its mesh into the views of a bake, with no light on it. */
+/** Makes a material's own shader draw its mesh into the views of a bake. */
 export function bakeCode(isWgsl: boolean): IDisplacementCode {
     const cover = coverLook.code(isWgsl, true);
     return {
@@ -39,9 +39,6 @@ function finish(source: string, { stage, isWgsl }: IShaderStage): string {
         glow = has("finalEmissive", glow);
     } else if (source.includes("vDiffuseColor")) {
         [albedo, surface, glow] = ["diffuseColor * baseColor.rgb * baseAmbientColor", "specularColor", "emissiveColor"];
-    } else {
-        // A graph's colour under an even white light is its albedo.
-        source = source.replace(/\b(diffuseBase\b[^=;]*=\s*vec3f?)\([0., ]+\)/, "$1(1.0)");
     }
     const normal = has("normalW", "vec3(0.0, 1.0, 0.0)");
     const color = `${prefix}BakeColor(${pixelPosition(isWgsl)}.xyz, ${albedo}, ${normal}, ${surface}, ${glow})`;

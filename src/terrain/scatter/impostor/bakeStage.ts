@@ -1,6 +1,7 @@
 import { Camera } from "@babylonjs/core/Cameras/camera.js";
+import { HemisphericLight } from "@babylonjs/core/Lights/hemisphericLight.js";
 import { RenderTargetTexture } from "@babylonjs/core/Materials/Textures/renderTargetTexture.js";
-import { Color4 } from "@babylonjs/core/Maths/math.color.js";
+import { Color3, Color4 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import "@babylonjs/core/Meshes/thinInstanceMesh.js";
 import type { Scene } from "@babylonjs/core/scene.js";
@@ -17,6 +18,7 @@ import { isPbr } from "./cardMaterial.js";
 export class BakeStage {
     private readonly target: RenderTargetTexture;
     private readonly camera: Camera;
+    private readonly light: HemisphericLight;
     private readonly meshes: DisplacedMesh[];
 
     /**
@@ -34,10 +36,12 @@ export class BakeStage {
         // The shaders do not use it, but materials bind one.
         this.camera = new Camera(name, Vector3.Zero(), scene, false);
         scene.removeCamera(this.camera);
+        this.light = createLight(name, scene);
         this.meshes = parts.map((part) => {
             const power = 0.5 * 2.2 ** (+isLinear - +isPbr(part.material));
             return copyPart(name, scene, part, passState(scene, state, power));
         });
+        this.meshes.forEach(({ lightSources }) => lightSources.splice(0, Infinity, this.light));
         const extent = { width: (columnCount * size) / 2, height: viewsPerSide * size };
         this.target = Object.assign(new RenderTargetTexture(name, extent, scene), {
             activeCamera: this.camera,
@@ -72,8 +76,18 @@ export class BakeStage {
     }
 
     public dispose(): void {
-        [this.target, this.camera, ...this.meshes].forEach((each) => each.dispose());
+        [this.target, this.camera, ...this.meshes, this.light].forEach((each) => each.dispose());
     }
+}
+
+/** With no light a standard material has no normals. Under an even white one, a graph's colour is its albedo. */
+function createLight(name: string, scene: Scene): HemisphericLight {
+    const { meshes } = scene;
+    // A new light lights all of a scene's meshes, even if it is not added.
+    scene.meshes = [];
+    const light = new HemisphericLight(name, Vector3.Up(), scene, true);
+    scene.meshes = meshes;
+    return Object.assign(light, { groundColor: Color3.White(), specular: Color3.Black() });
 }
 
 function passState(scene: Scene, state: Float32Array, power: number): Float32Array {
@@ -87,7 +101,6 @@ function passState(scene: Scene, state: Float32Array, power: number): Float32Arr
 function copyPart(name: string, scene: Scene, part: IPart, state: Float32Array): DisplacedMesh {
     const mesh = new DisplacedMesh(name, scene);
     scene.removeMesh(mesh);
-    mesh.lightSources.length = 0;
     mesh._displacement = {
         key: "impostorBake",
         code: bakeCode,

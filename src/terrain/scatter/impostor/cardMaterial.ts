@@ -77,7 +77,9 @@ export function fitCardMaterial(
         card.specularColor = Color3.FromArray(atlas.surface);
         if (main.getClassName() === "NodeMaterial") {
             card.disableLighting = !hasBlock(main, "LightBlock");
-            card.emissiveColor.setAll(+card.disableLighting);
+            // A graph does not limit its light, and with so dark a colour neither does the card.
+            card.diffuseColor.setAll(0.05);
+            card.emissiveColor.setAll(card.disableLighting ? 0.05 : 0);
         }
     }
     return card;

@@ -43,7 +43,7 @@ export class Impostor implements IScatterLook {
     public constructor(
         name: string,
         private readonly scene: Scene,
-        private parts: readonly IPart[],
+        private readonly parts: readonly IPart[],
         { size = 128 }: IImpostorOptions,
     ) {
         check(sizes.includes(size), "impostor.size", "32, 64, 128 or 256", size);
@@ -99,11 +99,6 @@ export class Impostor implements IScatterLook {
     /** Called before each frame. */
     public update(): void {
         this.baker?.update(this.parts);
-    }
-
-    /** Takes the same parts with other materials. */
-    public outdate(parts: readonly IPart[]): void {
-        this.parts = parts;
     }
 
     public restore(): void {

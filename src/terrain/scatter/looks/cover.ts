@@ -15,10 +15,12 @@ export function keepCoverOf(source: string, isWgsl: boolean, samplers: readonly 
     });
 }
 
+/** A standard material that was left to choose its mode defines `ALPHABLEND` whether it blends or not. */
+const isUnblended =
+    "!defined(ALPHABLEND) || !defined(ALPHAFROMDIFFUSE) && !defined(ALPHAFROMALBEDO) && !defined(OPACITY)";
+
 function finish(source: string, { stage, isWgsl, isLit }: IShaderStage): string {
-    const isTested = isLit
-        ? "defined(ALPHATEST) && !defined(ALPHABLEND)"
-        : "defined(ALPHATEST) || defined(ALPHATESTVALUE)";
+    const isTested = isLit ? `defined(ALPHATEST) && (${isUnblended})` : "defined(ALPHATEST) || defined(ALPHATESTVALUE)";
     const samplers = ["albedoSampler", "diffuseSampler", "opacitySampler"];
     return stage === "vertex" ? source : keepCoverOf(source, isWgsl, samplers, isTested);
 }

@@ -29,10 +29,10 @@ export function graftOn(material: NodeMaterial, displacement: IDisplacement): vo
         return finish?.(source, host) ?? source;
     };
     const built: string = mendTextureMatrices(inVertex.compilationString);
-    const declare = (kind: string, name: string, glslType: string, wgslType: string): string =>
-        new RegExp(`${kind} (\\w+ )?${name}\\b`).test(built)
+    const attribute = (name: string): string =>
+        new RegExp(`attribute (vec3 )?${name}\\b`).test(built)
             ? ""
-            : `${kind} ${isWgsl ? `${name}: ${wgslType}` : `${glslType} ${name}`};\n`;
+            : `attribute ${isWgsl ? `${name}: vec3f` : `vec3 ${name}`};\n`;
     const own = (name: string, w: string): string =>
         `(clipmapMatrix * vec4(${isWgsl ? "vertexInputs." : ""}${name}, ${w})).xyz`;
     const port = findWorldPosition(material);
@@ -40,11 +40,7 @@ export function graftOn(material: NodeMaterial, displacement: IDisplacement): vo
     inVertex.compilationString = graft(
         "vertex",
         built,
-        declare("attribute", "position", "vec3", "vec3f") +
-            declare("attribute", "normal", "vec3", "vec3f") +
-            // Babylon's WGSL for cascaded shadows reads this uniform, which a node material does not declare.
-            (isWgsl ? declare("uniform", "view", "", "mat4x4f") : "") +
-            vertex.declarations,
+        attribute("position") + attribute("normal") + vertex.declarations,
         (isWgsl ? "var positionUpdated = vertexInputs.position;\n" : "vec3 positionUpdated = position;\n") +
             (vertex.statements ?? "") +
             constant(isWgsl, "mat4", "clipmapMatrix", vertex.matrix ?? identity(isWgsl)) +
@@ -64,7 +60,7 @@ export function graftOn(material: NodeMaterial, displacement: IDisplacement): vo
     const add = (list: string[], names: readonly string[]): void =>
         void list.push(...names.filter((name) => !list.includes(name)));
     add(inVertex.attributes, ["position", "normal"]);
-    add(inVertex.uniforms, [...uniforms, "view"]);
+    add(inVertex.uniforms, uniforms);
     add(inVertex.samplers, samplers);
 }
 

@@ -36,7 +36,7 @@ export function completeWind(wind: boolean | Partial<IScatterWind> | undefined):
     check(isIn(strength, 1), "wind.strength", "a share of the mesh's height, from 0 to 1", strength);
     check(isIn(speed, Infinity), "wind.speed", "a number from 0 up", speed);
     check(
-        direction?.length?.constructor === Function && direction.length() > 0,
+        direction instanceof Vector3 && direction.length() > 0,
         "wind.direction",
         "a Vector3 that is not zero",
         direction,
@@ -58,10 +58,6 @@ export class WindLook implements IScatterLook {
         private readonly wind: IScatterWind,
         private readonly height: number,
     ) {}
-
-    public get reach(): number {
-        return 1.5 * this.wind.strength * this.height;
-    }
 
     public code(isWgsl: boolean): IDisplacementCode {
         const statements = `clipmapWorld = ${prefix}Sway(clipmapWorld, positionUpdated, clipmapInstanceRandom(clipmapInstance));\n`;
