@@ -7,7 +7,7 @@ import { median, savePicture, withPage } from "./support/page.js";
 const backEnds = ["WebGL2", "WebGPU"];
 const forests = { "200,000 trees": 200_000, "3 million trees": Math.PI * 1e6 };
 /** Whole frames that are timed, and the frames in each of the rounds that time the main thread. */
-const [wholeFrames, rounds, frames] = [5, 5, 80];
+const [wholeFrames, rounds, frames] = [3, 5, 80];
 
 async function prepareAsync(page, backEnd) {
     await page.addScriptTag(await treesScript());

@@ -1,7 +1,7 @@
 // Runs in the page: one forest on hills, drawn by a scatter or by Babylon's thin instances.
 
 /** The triangles of each level of detail, and the distances from which the coarser ones and a card are drawn. */
-export const model = { kind: "spruce", triangles: [120, 48, 24], distances: [60, 130], cardFrom: 260 };
+export const model = { kind: "spruce", triangles: [400, 80, 24], distances: [60, 130], cardFrom: 260 };
 export const view = { width: 640, height: 360, from: [0, 70, 0], at: [300, 0, 240], step: [1.5, 0, 1.2] };
 const density = 0.01;
 
