@@ -1,5 +1,6 @@
 // A forest in steady flight: whole frames beside Babylon's thin instances and three.js's InstancedMesh2, and the main
 // thread's part with four shadow cascades. support/forest/babylon.js has the model and the view. Pictures go to bench/results.
+/* global forest, PEER */
 import { build } from "esbuild";
 import { treesScript } from "../tests/support/treesScript.js";
 import { median, savePicture, withPage } from "./support/page.js";

@@ -22,7 +22,7 @@ export interface IScatterModelOptions extends IScatterLookOptions {
     mesh: TransformNode;
     /**
      * Coarser meshes, nearest first. By default, those that `mesh` has itself: from `addLODLevel`, or children whose names
-     * end in `LOD0`, `LOD1` and so on.
+     * end in `_LOD0`, `_LOD1` and so on.
      */
     lods?: readonly IScatterLod[];
     /**

@@ -28,7 +28,7 @@ interface ISpan extends IModelLevel {
 }
 
 /** As modelling tools name a model's levels: "Oak_LOD0", "Oak_LOD1"... */
-const levelName = /^(.*?)[_ .-]?LOD_?(\d+)(?:\.\d+|_primitive\d+)?$/i;
+const levelName = /^(|.*[_ .-])LOD_?(\d+)(?:\.\d+)?$/i;
 
 /**
  * Takes a node apart as it is turned and scaled now, with its origin `lift` above the instance's foot.

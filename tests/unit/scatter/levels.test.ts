@@ -1,10 +1,14 @@
 import { describe, expect, test } from "@jest/globals";
+import { ImportMeshAsync } from "@babylonjs/core/Loading/sceneLoader.js";
 import { ShaderMaterial } from "@babylonjs/core/Materials/shaderMaterial.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Frustum } from "@babylonjs/core/Maths/math.frustum.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { CreateSphere } from "@babylonjs/core/Meshes/Builders/sphereBuilder.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
+import "@babylonjs/loaders/glTF/2.0/glTFLoader.js";
+import "@babylonjs/loaders/glTF/2.0/Extensions/ExtrasAsMetadata.js";
+import "@babylonjs/loaders/glTF/2.0/Extensions/MSFT_lod.js";
 import { CanopySource } from "../../../src/core/scatter/canopy.js";
 import { Box } from "../../../src/core/box.js";
 import {
@@ -81,6 +85,53 @@ describe("levels of detail", () => {
             ["Oak_LOD0", 0, 3],
             ["Oak_LOD1", 3, 6],
             ["Oak_LOD2.001", 6, Infinity],
+        ]);
+    });
+
+    test("do not come from a word that merely ends like one", () => {
+        const terrain = hillyTerrain();
+        const mesh = new TransformNode("earth", terrain.getScene());
+        ["Clod1", "Clod2"].forEach((name) => (ball(terrain, name).parent = mesh));
+        expect(bandsOf(boxesOn(terrain, { mesh })).map((band) => band.slice(1))).toEqual([
+            [0, Infinity],
+            [0, Infinity],
+        ]);
+    });
+
+    test("come from `MSFT_lod` through Babylon's loader, at their screen coverage", async () => {
+        const terrain = hillyTerrain();
+        const corners = Buffer.from(Float32Array.of(0, 0, 0, 1, 0, 0, 0, 10, 0).buffer);
+        const primitive = { attributes: { POSITION: 0 } };
+        const file = {
+            asset: { version: "2.0" },
+            extensionsUsed: ["MSFT_lod"],
+            buffers: [{ byteLength: 36, uri: `data:application/octet-stream;base64,${corners.toString("base64")}` }],
+            bufferViews: [{ buffer: 0, byteLength: 36 }],
+            accessors: [
+                { bufferView: 0, componentType: 5126, count: 3, type: "VEC3", min: [0, 0, 0], max: [1, 10, 0] },
+            ],
+            meshes: [{ primitives: [primitive, primitive] }, { primitives: [primitive] }],
+            nodes: [
+                {
+                    name: "oak",
+                    mesh: 0,
+                    extensions: { MSFT_lod: { ids: [1] } },
+                    extras: { MSFT_screencoverage: [0.1, 0] },
+                },
+                { mesh: 1 },
+            ],
+            scenes: [{ nodes: [0] }],
+            scene: 0,
+        };
+        const pluginOptions = { gltf: { onParsed: KeepGltfLods, skipMaterials: true } };
+        const { meshes } = await ImportMeshAsync(`data:${JSON.stringify(file)}`, terrain.getScene(), {
+            pluginOptions,
+            pluginExtension: ".gltf",
+        });
+        expect(bandsOf(boxesOn(terrain, { mesh: meshes[0] }))).toEqual([
+            ["oak 0_LOD0_primitive0", 0, 25],
+            ["oak 0_LOD0_primitive1", 0, 25],
+            ["oak 0_LOD1", 25, Infinity],
         ]);
     });
 
