@@ -77,6 +77,9 @@ export {
     type ITerrainScatterOptions,
     type ITerrainScatterStats,
 } from "./terrain/scatter/terrainScatter.js";
+export type { IScatterCollider } from "./terrain/scatter/touch/collider.js";
+export type { IScatterHit } from "./terrain/scatter/touch/hit.js";
+export type { IScatterPlacement } from "./terrain/scatter/touch/instanceEdits.js";
 export type { IScatterModelOptions } from "./terrain/scatter/levels.js";
 export { KeepGltfLods } from "./terrain/scatter/gltfLods.js";
 export type { IImpostorOptions } from "./terrain/scatter/impostor/impostor.js";

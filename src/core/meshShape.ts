@@ -12,10 +12,11 @@ const triple = (a: ArrayLike<number>, b: ArrayLike<number>, c: ArrayLike<number>
 
 /** Finds places on a mesh's triangles, in its own space. */
 export class MeshShape {
+    /** The nearest point so far: its triangle's first index, its shares of two edges, and its squared distance. */
+    public readonly nearest = { at: 0, u: 0, v: 0, squared: 0 };
+
     /** For each run, its lowest corner and its highest. */
     private readonly boxes: Float64Array;
-    /** The nearest point so far: its triangle's first index, its shares of two edges, and its squared distance. */
-    private readonly nearest = { at: 0, u: 0, v: 0, squared: 0 };
 
     public constructor(
         private readonly positions: ArrayLike<number>,

@@ -58,6 +58,8 @@ function overlaps(a: IArea, b: IArea): boolean {
     return a.subject === b.subject && a.boxes.some((one) => b.boxes.some((other) => meet(one, other)));
 }
 
+const ofGround: EditSubject[] = ["heights", "holes"];
+
 const shared = new Box();
 const everywhere = new Box().set(-Infinity, -Infinity, Infinity, Infinity);
 
@@ -93,7 +95,7 @@ export class CallQueue implements IPendingEdits {
 
     /** Tells the watchers of a call, and returns what tells them that its turn has come. */
     public announce(area: ICall["area"]): () => void {
-        const boxes = area === "everywhere" ? [everywhere] : area && area.subject !== "paint" ? area.boxes : [];
+        const boxes = area === "everywhere" ? [everywhere] : area && ofGround.includes(area.subject) ? area.boxes : [];
         return callAll(boxes.flatMap((box) => [...this.watchers].map((watcher) => watcher(box))));
     }
 

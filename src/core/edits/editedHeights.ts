@@ -33,6 +33,8 @@ export class EditedHeights extends DerivedSource {
     public override readonly pendingEdits: readonly IPendingEdits[] = [...this.base.pendingEdits, this.queue];
     /** Whether the ground has ever been painted. */
     public hasPaint = false;
+    /** Hear of each list of changes, once all are made. */
+    public readonly applyListeners = new Set<(all: Change[]) => void>();
 
     private readonly editListeners = new Set<(box: Box) => void>();
     private readonly holeListeners = new Set<(box: Box) => void>();
@@ -152,16 +154,19 @@ export class EditedHeights extends DerivedSource {
             if (before !== record.value) {
                 old.push({ ...record, value: before });
                 void (record.value ? this.records.set(key, record) : this.records.delete(key));
-                this.followRecord(record, ground, paint);
+                if (record.kind === "splines") {
+                    this.followSpline(record, ground, paint);
+                }
             }
         }
         this.tell(this.editListeners, ground);
         this.tell(this.paintListeners, paint);
+        this.applyListeners.forEach((listener) => listener(all));
         return old;
     }
 
-    /** Brings what is made from a record up to date, and lists the samples that this changes. */
-    private followRecord({ id, value }: IRecord, ground: BoxList, paint: BoxList): void {
+    /** Brings a spline up to date, and lists the samples that this changes. */
+    private followSpline({ id, value }: IRecord, ground: BoxList, paint: BoxList): void {
         this.hasHeightEdits = true;
         for (const { box, span } of this.splines.set(+id, value as ISplineRecord | undefined)) {
             ground.add(box);

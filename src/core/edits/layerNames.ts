@@ -4,8 +4,8 @@
  */
 export type EditLayer = "offsets" | "replaced" | "holes" | "repainted" | `paint ${string}`;
 
-/** What a layer is a part of. */
-export type EditSubject = "heights" | "holes" | "paint";
+/** What an edit changes. A layer is a part of one of the first three. */
+export type EditSubject = "heights" | "holes" | "paint" | "instances";
 
 export const paintOf = (name: string): EditLayer => `paint ${name}`;
 export const isPaint = (layer: unknown): layer is EditLayer => typeof layer === "string" && layer.startsWith("paint ");

@@ -1,6 +1,4 @@
-import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import { PhysicsMotionType } from "@babylonjs/core/Physics/v2/IPhysicsEnginePlugin.js";
-import { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
+import type { PhysicsBody } from "@babylonjs/core/Physics/v2/physicsBody.js";
 import { Box } from "../../core/box.js";
 import type { ILease } from "../../core/source.js";
 import type { Mapping } from "../../core/mapping.js";
@@ -10,6 +8,7 @@ import type { Havok } from "./havok/havok.js";
 import type { IRegion } from "./havok/internals.js";
 import { patchSize } from "./patchShapes.js";
 import { boxOfPatch, Sheet, type ISheetOptions } from "./sheet.js";
+import { StaticBodies } from "./staticBodies.js";
 
 /** A square of the finest level, kept in memory, and a static body for it in each region that needs one. */
 export class ColliderPatch {
@@ -22,7 +21,7 @@ export class ColliderPatch {
     public sheet: Sheet | null = null;
     /** The sheet as the last update left it. */
     public lastSheet: Sheet | null = null;
-    public readonly bodies = new Map<IRegion, PhysicsBody>();
+    public readonly bodies: StaticBodies;
     public readonly box: Box;
 
     private readonly lease: ILease;
@@ -30,10 +29,11 @@ export class ColliderPatch {
 
     public constructor(
         private readonly surface: Surface,
-        private readonly havok: Havok,
+        havok: Havok,
         column: number,
         row: number,
     ) {
+        this.bodies = new StaticBodies("terrain collider", surface.scene, havok);
         this.box = boxOfPatch(surface, column, row);
         this.lease = leaseFinest(surface);
         this.stopListening = surface.source.onChange((changed) => {
@@ -47,7 +47,7 @@ export class ColliderPatch {
     public build(place: Mapping, options: ISheetOptions): void {
         const sheet = Sheet.Read(this.surface, this.box, place, options);
         if (sheet) {
-            this.removeBodies();
+            this.bodies.removeAll();
             this.sheet = sheet;
             this.isStale = false;
         }
@@ -55,32 +55,14 @@ export class ColliderPatch {
 
     /** Makes the body for a region, unless there is one or all cells are holes. */
     public addBody(region: IRegion): PhysicsBody | null {
-        const { sheet } = this;
-        if (!sheet?.shape || this.bodies.has(region)) {
-            return null;
-        }
-        const { scene } = this.surface;
-        const node = new TransformNode("terrain collider", scene);
-        node.doNotSerialize = true;
-        // At its own place, Babylon might start another region for it.
-        node.position.copyFrom(region.floatingOrigin);
-        const body = new PhysicsBody(node, PhysicsMotionType.STATIC, false, scene);
-        body.shape = sheet.shape;
-        this.havok.pin(body, region, sheet);
-        this.bodies.set(region, body);
-        return body;
+        const { sheet, bodies } = this;
+        return sheet?.shape && !bodies.has(region) ? bodies.add(region, sheet) : null;
     }
 
     public moveTo(place: Mapping): void {
-        const sheet = (this.sheet &&= this.sheet.movedTo(place));
-        this.bodies.forEach((body, region) => {
-            if (this.havok.isWithin(region, sheet!.position)) {
-                this.havok.pin(body, region, sheet!);
-            } else {
-                body.transformNode.dispose();
-                this.bodies.delete(region);
-            }
-        });
+        if (this.sheet) {
+            this.bodies.moveTo((this.sheet = this.sheet.movedTo(place)));
+        }
     }
 
     /** Ends an update: forgets what the ground was before it. */
@@ -93,16 +75,11 @@ export class ColliderPatch {
     }
 
     public dispose(): void {
-        this.removeBodies();
+        this.bodies.removeAll();
         this.settle();
         this.sheet = null;
         this.settle();
         this.lease.release();
         this.stopListening();
-    }
-
-    private removeBodies(): void {
-        this.bodies.forEach((body) => body.transformNode.dispose());
-        this.bodies.clear();
     }
 }

@@ -13,7 +13,7 @@ import type { ISheetOptions } from "./sheet.js";
 
 export const mostCells = 256;
 /** A patch that nothing is near lasts this many updates, in case something comes back. */
-const patience = 60;
+export const patience = 60;
 
 const box = new Box();
 const point = createMapPoint();

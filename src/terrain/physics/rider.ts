@@ -15,6 +15,8 @@ import type { IBounds } from "./havok/sweeper.js";
 
 /** Babylon's longest step, in seconds. */
 export const longestStep = 0.1;
+/** How far ahead data is fetched, in seconds. */
+export const lookAhead = 0.5;
 
 /** How far all terrains together have lifted each body and character, so that none takes a lift for a teleport. */
 const lifts = new WeakMap<object, Vector3>();
@@ -88,6 +90,9 @@ export abstract class Rider {
 
     /** Tells it that the ground has changed, and raises it by 0 or more. */
     public lift?(rise: number): void;
+
+    /** Tells it that what it lies against may be gone. */
+    public wake?(): void;
 
     /** Stands it along `up`, if physics does not turn it. */
     public standUp?(): void;
@@ -167,6 +172,12 @@ class BodyRider extends Rider {
     public override lift(rise: number): void {
         this.noteLift(rise);
         this.havok.raise(this.body, this.instance, rise, this.up);
+    }
+
+    public override wake(): void {
+        if (this.isLoose) {
+            this.havok.raise(this.body, this.instance, 0, this.up);
+        }
     }
 }
 

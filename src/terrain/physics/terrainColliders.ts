@@ -9,16 +9,18 @@ import { withBoxLoadedAsync } from "../../core/loadBox.js";
 import type { Mapping } from "../../core/mapping.js";
 import type { ClipmapTerrain } from "../clipmapTerrain.js";
 import type { ClipmapPlanet } from "../planet/clipmapPlanet.js";
+import type { IScatterHit } from "../scatter/touch/hit.js";
 import { surfaceOf, type Surface } from "../surface/surface.js";
 import { checkRadius } from "../surface/retention.js";
 import { boxesUnder } from "./footing.js";
 import type { IAttractor } from "./havok/gravity.js";
 import { Havok } from "./havok/havok.js";
+import { InstanceColliders } from "./instances/instanceColliders.js";
 import { Lifter } from "./lifter.js";
 import { Newcomers } from "./newcomers.js";
 import { mostCells, Patches } from "./patches.js";
 import type { ColliderTarget } from "./colliderTarget.js";
-import { createRiders, longestStep, type Rider } from "./rider.js";
+import { createRiders, longestStep, lookAhead, type Rider } from "./rider.js";
 
 export interface ITerrainCollidersOptions {
     /** Character controllers, nodes and points to follow. `follow` adds more. */
@@ -40,14 +42,15 @@ export interface ITerrainCollidersOptions {
     gravity?: number;
 }
 
-/** How far ahead heights are fetched, in seconds. */
-const lookAhead = 0.5;
 /** At this radius, 32 bits tell positions apart to 8 mm. */
 const largestWithoutRegions = 1e5;
 
-/** Gives a terrain or a planet Physics V2 colliders, in patches around all that moves. A planet also gets gravity. */
+/**
+ * Gives a terrain or a planet Physics V2 colliders, in patches around all that moves, and its scatters' instances
+ * theirs. A planet also gets gravity.
+ */
 export class TerrainColliders {
-    /** Hears of each patch's static body as it is made, for collision filters and callbacks. */
+    /** Hears of each static body, of a patch or an instance, as it is made, for collision filters and callbacks. */
     public readonly onBodyCreatedObservable = new Observable<PhysicsBody>();
     /** Removes the colliders, and lets go of the bodies that wait for heights. Disposing the terrain does so too. */
     public readonly dispose: () => void;
@@ -58,9 +61,11 @@ export class TerrainColliders {
     private readonly attractor: IAttractor | null;
     private readonly havok: Havok;
     private readonly patches: Patches;
+    private readonly instances: InstanceColliders;
     private readonly newcomers: Newcomers;
     private readonly lifter: Lifter;
-    /** `radius` is undefined for a body that was found in the scene. */
+    private readonly isRadiusAsked: boolean;
+    /** `radius` is undefined for one that has none of its own. */
     private readonly targets = new Map<ColliderTarget, { riders: Rider[]; radius?: number }>();
     private readonly disposal = new AbortController();
     /** Where the terrain was when each target that is new since the last update was made or followed. */
@@ -79,6 +84,7 @@ export class TerrainColliders {
         const { curvature } = surface.mapping;
         const { friction = 0.5, restitution = 0, shape = curvature ? "mesh" : "heightField", gravity } = options;
         this.options = { follow, followAllBodies, radius, friction, restitution, shape };
+        this.isRadiusAsked = options.radius !== undefined;
         checkRadius(surface, radius, mostCells);
         check(friction >= 0, "friction", "0 or more", friction);
         check(restitution >= 0, "restitution", "0 or more", restitution);
@@ -98,9 +104,9 @@ export class TerrainColliders {
             );
         }
         this.attractor = curvature ? { surface, strength: () => gravity ?? this.engine.gravity.length() } : null;
-        this.patches = new Patches(surface, this.havok, this.options, (body) =>
-            this.onBodyCreatedObservable.notifyObservers(body),
-        );
+        const announce = (body: PhysicsBody): void => void this.onBodyCreatedObservable.notifyObservers(body);
+        this.patches = new Patches(surface, this.havok, this.options, announce);
+        this.instances = new InstanceColliders(terrain, surface, this.havok, announce);
         this.newcomers = new Newcomers(surface, this.patches);
         this.lifter = new Lifter(this.newcomers, this.patches, this.options, this.havok);
         follow.forEach((target) => this.follow(target));
@@ -110,6 +116,7 @@ export class TerrainColliders {
             stops.forEach((stop) => stop());
             this.targets.forEach((_, target) => this.unfollow(target));
             this.patches.dispose();
+            this.instances.dispose();
             this.lifter.dispose();
         });
         const observers = [
@@ -124,11 +131,16 @@ export class TerrainColliders {
         this.update();
     }
 
-    /** The static bodies that there are now. */
+    /** The static bodies that there are now, of the ground and of instances. */
     public get bodies(): PhysicsBody[] {
         const bodies: PhysicsBody[] = [];
         this.patches.all.forEach((patch) => bodies.push(...patch.bodies.values()));
-        return bodies;
+        return [...bodies, ...this.instances.bodies];
+    }
+
+    /** The instance that a body of a collision or a query stands for, and its scatter. `null` for any other body. */
+    public getInstanceOf(body: PhysicsBody | null | undefined): IScatterHit | null {
+        return body ? this.instances.find(body) : null;
     }
 
     /** What a body falls by at a point, for character controllers: the nearest planet's gravity, or else the scene's. */
@@ -138,10 +150,10 @@ export class TerrainColliders {
     }
 
     /** Keeps colliders within `radius` of a character controller, a body, a node or a point. */
-    public follow(target: ColliderTarget, radius = this.options.radius): void {
+    public follow(target: ColliderTarget, radius?: number): void {
         const isTarget = ["checkSupport", "getMotionType", "getScene", "z"].some((key) => key in Object(target));
         check(isTarget, "The target", "a character controller, a body, a node or a Vector3", target);
-        checkRadius(this.surface, radius, mostCells);
+        checkRadius(this.surface, radius === undefined ? this.options.radius : radius, mostCells);
         const riders = this.targets.get(target)?.riders ?? createRiders(target, this.surface.scene, this.havok);
         this.targets.set(target, { riders, radius });
         this.noteBirth(target);
@@ -158,8 +170,8 @@ export class TerrainColliders {
     /** Resolves when there are colliders around all the targets, where they are now, with the edits called so far. */
     public async whenReadyAsync(): Promise<void> {
         const { signal } = this.disposal;
-        const loads: Promise<void>[] = [];
         this.update();
+        const loads = [this.instances.whenAtHandAsync(signal)];
         const { source } = this.surface;
         this.patches.all.forEach(({ box }) =>
             loads.push(
@@ -178,6 +190,7 @@ export class TerrainColliders {
             return;
         }
         this.patches.beginUpdate();
+        this.instances.beginUpdate(this.patches.hasMoved);
         this.findBodies();
         const isLoading = this.surface.source.pendingEdits.some((edits) => edits.isLoading());
         this.forEachRider((rider, target, radius) => {
@@ -188,6 +201,7 @@ export class TerrainColliders {
             this.lifter.lift([...this.targets.values()].flatMap(({ riders }) => riders));
         }
         this.patches.endUpdate();
+        this.instances.endUpdate();
         this.newcomers.endUpdate();
         this.births = null;
         this.isSurveyed = false;
@@ -215,8 +229,8 @@ export class TerrainColliders {
         this.isSurveyed = true;
     }
 
-    private forEachRider(visit: (rider: Rider, target: ColliderTarget, radius: number) => void): void {
-        this.targets.forEach(({ riders, radius = this.options.radius }, target) => {
+    private forEachRider(visit: (rider: Rider, target: ColliderTarget, radius?: number) => void): void {
+        this.targets.forEach(({ riders, radius }, target) => {
             const { isDisposed } = target as { isDisposed?: boolean | (() => boolean) };
             if (typeof isDisposed === "function" ? isDisposed.call(target) : isDisposed) {
                 this.unfollow(target);
@@ -253,7 +267,8 @@ export class TerrainColliders {
         }
     }
 
-    private carry(rider: Rider, radius: number, isLoading: boolean): void {
+    private carry(rider: Rider, ownRadius: number | undefined, isLoading: boolean): void {
+        const radius = ownRadius ?? this.options.radius;
         const { surface, patches } = this;
         const { position, velocity } = rider;
         // It may have been put where an edit that still waits will make room for it.
@@ -261,12 +276,13 @@ export class TerrainColliders {
             this.newcomers.has(rider) && boxesUnder(rider, patches.place).some((box) => surface.source.willChange(box));
         const isSupported = patches.cover(rider, longestStep, 0) && !isEarly;
         patches.cover(rider, lookAhead, radius);
+        const lateHeight = this.instances.cover(rider, radius, this.isRadiusAsked || ownRadius !== undefined);
         this.lifter.watch(rider, isSupported);
         const ground = surface.findUnder(position);
         rider.clearance = patches.place.altitudeOf(position) - (ground ? surface.heightOf(ground) : NaN);
         // What flies high above a coarse level has no need to wait for the finest.
         const doubt = 4 * 2 ** (ground?.cell.level ?? 0) * Math.abs(patches.place.scale[0]);
-        const isHigh = rider.clearance > rider.size + velocity.length() * longestStep + doubt;
-        rider.hold?.(isLoading || isEarly || !(isSupported || isHigh));
+        const isHigh = rider.clearance > rider.size + velocity.length() * longestStep + doubt + lateHeight;
+        rider.hold?.(isLoading || isEarly || !((isSupported && lateHeight === 0) || isHigh));
     }
 }

@@ -36,7 +36,7 @@ export class ScatterView {
     public constructor(
         public readonly rings: Rings,
         public readonly field: ScatterField,
-        public readonly radius: number,
+        public radius: number,
     ) {
         this.bounds = rings.chart.createBounds(this.capacity);
     }

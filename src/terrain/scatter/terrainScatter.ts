@@ -1,3 +1,5 @@
+import type { PickingInfo } from "@babylonjs/core/Collisions/pickingInfo.js";
+import type { Ray } from "@babylonjs/core/Culling/ray.js";
 import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
@@ -27,6 +29,9 @@ import { ScatterLevels, type IScatterModelOptions } from "./levels.js";
 import type { IScatterWind } from "./looks/wind.js";
 import { ScatterHoldings } from "./scatterHoldings.js";
 import { ScatterInView } from "./scatterInView.js";
+import { readCollider, type IScatterCollider } from "./touch/collider.js";
+import { InstanceEdits, type IScatterPlacement } from "./touch/instanceEdits.js";
+import { coverDensity, ScatterPicker } from "./touch/scatterPicker.js";
 
 /** Another kind to keep away from. */
 export interface IScatterAvoidance {
@@ -48,6 +53,10 @@ export interface ITerrainScatterOptions extends IScatterRules, IScatterModelOpti
      * there is an impostor and `range` is 400 or more.
      */
     colorsGround?: boolean;
+    /** Whether the scene's picks hit instances. By default they do unless `density` is 0.25 or more, as that of grass is. */
+    isPickable?: boolean;
+    /** The shape that the terrain's `TerrainColliders` give the instances near their targets. `true` is the mesh's triangles. */
+    collider?: boolean | IScatterCollider;
 }
 
 export interface ITerrainScatterStats extends IClipmapStats {
@@ -71,6 +80,10 @@ export class TerrainScatter extends StreamedObject {
     public readonly _instances: ScatterInstances;
     /** @internal */
     public readonly _levels: ScatterLevels;
+    /** @internal */
+    public readonly _edits: InstanceEdits;
+    /** @internal */
+    public readonly _collider: IScatterCollider | null;
 
     private readonly surface: Surface;
     private readonly rules: CompleteRules;
@@ -78,10 +91,12 @@ export class TerrainScatter extends StreamedObject {
     private readonly holdings: ScatterHoldings;
     private readonly shader: FeetShader;
     private readonly farForest: FarForest | null;
+    private readonly picker: ScatterPicker;
     private readonly disposal = new AbortController();
     private readonly disown: () => void;
     /** The layers that `layerNames` were last looked up in. */
     private cover: LayerCover | null;
+    private hasFollowed = false;
 
     public constructor(name: string, terrain: ClipmapGround, options: ITerrainScatterOptions) {
         super(name, surfaceOf(terrain, "The second argument").scene);
@@ -95,6 +110,9 @@ export class TerrainScatter extends StreamedObject {
         const { layer, densityMap, avoid = [], colorsGround } = options;
         check(typeof (colorsGround ?? true) === "boolean", "colorsGround", "true or false", colorsGround);
         const rules = (this.rules = completeRules(name, options));
+        const { isPickable = rules.density < coverDensity } = options;
+        check(typeof isPickable === "boolean", "isPickable", "true or false", isPickable);
+        this._collider = readCollider(options.collider);
         const levels = (this._levels = new ScatterLevels(name, scene, options, rules));
         const layerNames = (this.layerNames = layer === undefined ? [] : checkLayers(layer, surface.cover));
         const avoided = this.checkAvoided(avoid);
@@ -119,6 +137,15 @@ export class TerrainScatter extends StreamedObject {
         void this.holdings.all[0].textures;
         this.meshes = levels.createMeshes(this.holdings, views.options.shape);
         this.meshes.forEach((mesh) => mesh.onDisposeObservable.add(() => this.dispose()));
+        const edits = (this._edits = new InstanceEdits(String(name), terrain, this._instances, signal));
+        const listFoci = (): Vector3[] => (this.hasFollowed ? this.inViews.map(({ view }) => this.focusOf(view)) : []);
+        this.picker = new ScatterPicker(this, terrain, {
+            instances: this._instances,
+            edits,
+            parts: levels.parts,
+            listFoci,
+        });
+        this.isPickable = isPickable;
         const isForest = (colorsGround ?? fullReachOf(rules) >= leastForestReach) && hasDevice(engine);
         this.farForest =
             isForest && levels.impostor ? new FarForest(name, terrain, rules, this._instances, levels.impostor) : null;
@@ -146,6 +173,15 @@ export class TerrainScatter extends StreamedObject {
         return this._levels.looks.wind;
     }
 
+    /** Whether `scene.pick`, `scene.pickWithRay` and pointer events hit the instances that are drawn, as `meshes[0]`. */
+    public get isPickable(): boolean {
+        return this.meshes[0].isPickable;
+    }
+
+    public set isPickable(isPickable: boolean) {
+        this.meshes[0].isPickable = isPickable;
+    }
+
     public getClassName(): string {
         return "TerrainScatter";
     }
@@ -165,7 +201,27 @@ export class TerrainScatter extends StreamedObject {
 
     /** The instance that has an id, if `getInstances` would give it. */
     public getInstanceById(id: string): IScatterInstance | null {
-        return this._instances.find(id);
+        return this._edits.find(id) ?? this._instances.find(id);
+    }
+
+    /**
+     * Where a ray first meets the triangles of an `instance`, drawn or not, unless the ground comes first. A ray with no
+     * length reaches those within `range` of its origin or of the focus. Needs no camera and no frame.
+     */
+    public pickWithRay(ray: Ray): PickingInfo {
+        return this.picker.pickWithRay(ray);
+    }
+
+    /** Takes an instance away, as one of the terrain's edits. One that is gone already makes no edit. */
+    public removeInstance(id: string): void {
+        this.checkName();
+        this._edits.remove(id);
+    }
+
+    /** Stands an instance on the ground, whatever the rules say, as one of the terrain's edits. Returns its id. */
+    public addInstance(placement: IScatterPlacement): string {
+        this.checkName();
+        return this._edits.add(placement);
     }
 
     /** @internal */
@@ -213,11 +269,13 @@ export class TerrainScatter extends StreamedObject {
     protected _follow(): void {
         const { inViews } = this;
         const { placer, hasAny } = this._instances;
+        this.hasFollowed = true;
         this.checkCover();
         this._levels.update();
         this.farForest?.update();
         this.holdings.match(this.focusOf);
         for (let index = 0; index < inViews.length; index++) {
+            inViews[index].patches.radius = this._edits.largest * (this._levels.radius + this._levels.looks.reach);
             inViews[index].follow(this.focusOf(inViews[index].view), placer, hasAny, this._isPaused);
         }
     }
@@ -279,6 +337,18 @@ export class TerrainScatter extends StreamedObject {
             max[axis] = Math.ceil(max[axis] / step) * step;
         }
         this.meshes.forEach(fitBounds);
+    }
+
+    private checkName(): void {
+        const { name } = this._edits;
+        const isTwin = (each: object): boolean =>
+            each !== this &&
+            each instanceof TerrainScatter &&
+            each.surface === this.surface &&
+            each._edits.name === name;
+        const expected = "one that no other scatter of its terrain has, as its edits are kept by it";
+        this.disposal.signal.throwIfAborted();
+        check(!ClipmapManager.Get(this.getScene())._objects.some(isTwin), "The scatter's name", expected, name);
     }
 
     private checkCover(): void {

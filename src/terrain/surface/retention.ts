@@ -31,7 +31,7 @@ export function leaseFinest(surface: Surface): ILease {
     return surface.source.lease(0, reportingTo(surface));
 }
 
-function reportingTo({ report }: Surface): ILeaseListener {
+export function reportingTo({ report }: Surface): ILeaseListener {
     // A source may be disposed just before its terrain.
     return { onError: (error) => error.name !== "AbortError" && report(error) };
 }

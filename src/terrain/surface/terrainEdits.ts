@@ -24,13 +24,15 @@ export interface ILoadEditsOptions {
  * or for a spline whose heights are being fitted.
  */
 export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush, Point = ISplinePoint> {
-    private readonly ordered: OrderedEdits;
+    /** @internal */
+    public readonly _ordered: OrderedEdits;
+
     private readonly splineEdits: SplineEdits<Point>;
 
     /** @internal */
     public constructor(private readonly surface: Surface) {
-        this.ordered = new OrderedEdits(surface.source, surface.signal, surface.report);
-        this.splineEdits = new SplineEdits(surface, this.ordered);
+        this._ordered = new OrderedEdits(surface.source, surface.signal, surface.report);
+        this.splineEdits = new SplineEdits(surface, this._ordered);
     }
 
     /** The splines, oldest first, counting the calls that wait to add or remove one. */
@@ -40,22 +42,22 @@ export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush, Point = ISp
 
     /** Whether there is a step to take back, counting the calls that still wait. */
     public get canUndo(): boolean {
-        return this.ordered.canTravel("undo");
+        return this._ordered.canTravel("undo");
     }
 
     public get canRedo(): boolean {
-        return this.ordered.canTravel("redo");
+        return this._ordered.canTravel("redo");
     }
 
     /** Milliseconds with nothing arriving after which a smoothing, a fit or the load of a stream fails. 30,000 by default. */
     public get timeout(): number {
-        return this.ordered.queue.timeout;
+        return this._ordered.queue.timeout;
     }
 
     public set timeout(milliseconds: number) {
         check(typeof milliseconds === "number" && milliseconds > 0, "timeout", "a number above 0", milliseconds);
-        this.ordered.queue.timeout = milliseconds;
-        this.ordered.queue.advance();
+        this._ordered.queue.timeout = milliseconds;
+        this._ordered.queue.advance();
     }
 
     /** Raises the ground by `amount` world units at the brush's centre. */
@@ -88,7 +90,7 @@ export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush, Point = ISp
             const { source } = this.surface;
             const stamps = stampBrush(this.surface, brush, strength);
             const boxes = stamps.map((stamp) => aroundSmoothing(stamp, source.extent(0)));
-            return this.ordered.editOverSource({ subject: "heights", boxes }, (heights) =>
+            return this._ordered.editOverSource({ subject: "heights", boxes }, (heights) =>
                 smooth(source.layers, stamps, boxes, heights),
             );
         });
@@ -134,11 +136,11 @@ export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush, Point = ISp
 
     /** Makes all the edits until `endStroke` one step of undo. */
     public beginStroke(): void {
-        this.ordered.beginStroke();
+        this._ordered.beginStroke();
     }
 
     public endStroke(): void {
-        this.ordered.endStroke();
+        this._ordered.endStroke();
     }
 
     /**
@@ -146,22 +148,22 @@ export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush, Point = ISp
      * it does for `canUndo`, though it may yet fail.
      */
     public undo(): boolean {
-        return this.ordered.travel("undo");
+        return this._ordered.travel("undo");
     }
 
     /** Repeats what `undo` last took back, and says whether there was any, counting as `undo` does. */
     public redo(): boolean {
-        return this.ordered.travel("redo");
+        return this._ordered.travel("redo");
     }
 
     /** Removes all edits, as one step of undo. */
     public clear(): void {
-        this.ordered.clear();
+        this._ordered.clear();
     }
 
     /** Resolves when each call before this one has been made, or has failed. */
     public whenAppliedAsync(): Promise<void> {
-        return this.ordered.whenDoneAsync();
+        return this._ordered.whenDoneAsync();
     }
 
     /** The edits of all the calls before this one, in a compact and versioned form. */
@@ -171,7 +173,7 @@ export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush, Point = ISp
 
     /** The bytes of `saveAsync`, made as they are read, so that the file is never whole in memory. */
     public saveAsStream(): ReadableStream<Uint8Array<ArrayBuffer>> {
-        return saveEdits(this.surface.source, this.ordered.snapshotAsync());
+        return saveEdits(this.surface.source, this._ordered.snapshotAsync());
     }
 
     /** Replaces all edits by saved ones. Data that is refused changes nothing. */
@@ -193,13 +195,13 @@ export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush, Point = ISp
         // Only the reader is loaded late: a save must not depend on the network.
         const reader = import(/* webpackChunkName: "edits" */ "../../core/edits/saved/parseEdits.js");
         const blocks = Promise.all([file, reader]).then(([blob, { parseEditsAsync }]) => parseEditsAsync(blob, source));
-        await this.ordered.loadAsync(blocks, undoable);
+        await this._ordered.loadAsync(blocks, undoable);
         signal.throwIfAborted();
     }
 
     private async replaceAsync(stamps: IStamp[], target: (x: number, y: number) => number): Promise<void> {
         await this.edit("heights", stamps, replaceHeights, target);
-        await Promise.all(stamps.map(({ box }) => this.ordered.tryToLoadAsync(box)));
+        await Promise.all(stamps.map(({ box }) => this._ordered.tryToLoadAsync(box)));
     }
 
     private edit<T>(
@@ -208,7 +210,7 @@ export class TerrainEdits<Brush extends IBrushShape = ITerrainBrush, Point = ISp
         tool: (layers: EditLayers, stamp: IStamp, setting: T) => IChange[],
         setting: T,
     ): Promise<void> {
-        return this.ordered.edit({ subject, boxes: stamps.map(({ box }) => box) }, () =>
+        return this._ordered.edit({ subject, boxes: stamps.map(({ box }) => box) }, () =>
             stamps.flatMap((stamp) => tool(this.surface.source.layers, stamp, setting)),
         );
     }

@@ -2,6 +2,7 @@ import { show } from "../../checks.js";
 import { readSpline } from "../../splines/readSpline.js";
 import type { EditedHeights } from "../editedHeights.js";
 import type { IRecord } from "../records.js";
+import { readInstance } from "./readInstance.js";
 import { damaged } from "./readSections.js";
 import type { ISection } from "./sections.js";
 
@@ -10,7 +11,7 @@ import type { ISection } from "./sections.js";
  */
 type RecordReader = (saved: object, gridLevel: number, heights: EditedHeights, name?: string) => object;
 
-const readers: Record<IRecord["kind"], RecordReader> = { splines: readSpline };
+const readers: Record<IRecord["kind"], RecordReader> = { splines: readSpline, instances: readInstance };
 
 /** Numbers for records that have no name. They are never used again, and come before those that calls give out. */
 let lastId = -(2 ** 52);
