@@ -2,7 +2,7 @@ import { Box } from "../box.js";
 import type { EditLayers } from "../edits/editLayers.js";
 import type { EditLayer } from "../edits/layerNames.js";
 import { levelSize } from "../sampleFormat.js";
-import type { Source } from "../source.js";
+import { createSamples, type Source } from "../source.js";
 
 /** Some weights on a grid of their own, read a box at a time and interpolated at the cover's points. */
 abstract class CoverInput {
@@ -127,7 +127,16 @@ export class SplatInput extends CoverInput {
     }
 
     public load(): void {
-        this.source.read(this.level, this.box, this.makeRoom());
+        const { source, level, box } = this;
+        const values = this.makeRoom();
+        if (source.kind === "imagery") {
+            // Tiles are copied word by word, so the target must be of the source's own type.
+            const bytes = createSamples(source.kind, box.cellCount);
+            source.read(level, box, bytes);
+            values.set(bytes);
+        } else {
+            source.read(level, box, values);
+        }
     }
 
     /** The samples of the heights that a box of the map's finest texels has a part in. */
