@@ -14,7 +14,9 @@ export interface IPiece {
     readonly boxes: Box[];
     /** The map point that the mesh's own coordinates count from. */
     readonly middle: ArrayLike<number>;
-    /** Writes how far east and north of the middle a map point is, or along x and z, in any unit. */
+    /** The rectangle's width and depth, over which uvs run from 0 to 1. */
+    readonly size: readonly number[];
+    /** Writes how far east and north of the rectangle's centre a map point is, or along x and z, in world units. */
     chart(x: number, y: number, target: Float32Array, at: number): void;
     /** Whether it reaches a cell, given where in `charted` two corners of the cell's left side are. By default it does. */
     reaches?(charted: Float32Array, lower: number, upper: number): boolean;

@@ -34,13 +34,15 @@ export function createMeshAsync(surface: Surface, options: ITerrainMeshOptions):
     }
     checkCellCount(longest, level);
     const [unitX, unitZ] = surface.mapping.scale;
+    const [centerX, centerY] = [0, 1].map((axis) => (from[axis] + to[axis]) / 2);
     return meshOfPieceAsync(surface, {
         level,
         boxes: [cells],
         middle,
+        size: [width, depth],
         chart(column, row, target, at) {
-            target[at] = (column - middle[0]) * unitX;
-            target[at + 1] = (row - middle[1]) * unitZ;
+            target[at] = (column - centerX) * unitX;
+            target[at + 1] = (row - centerY) * unitZ;
         },
     });
 }

@@ -61,8 +61,6 @@ export class Triangulator {
             }
         }
         const uvs = this.uvs.slice(0, 2 * this.vertexCount);
-        yield stretchToUnit(uvs, 0);
-        yield stretchToUnit(uvs, 1);
         const [positions, normals] = [this.positions, this.normals].map((all) => all.slice(0, 3 * this.vertexCount));
         yield;
         return { positions, normals, uvs, indices: this.indices.slice(0, this.indexCount) };
@@ -125,8 +123,8 @@ export class Triangulator {
         }
         const vertex = this.vertexCount++;
         point.fromArray(positions, 3 * at).toArray(this.positions, 3 * vertex);
-        this.uvs[2 * vertex] = charted[2 * at];
-        this.uvs[2 * vertex + 1] = charted[2 * at + 1];
+        this.uvs[2 * vertex] = 0.5 + charted[2 * at] / this.piece.size[0];
+        this.uvs[2 * vertex + 1] = 0.5 + charted[2 * at + 1] / this.piece.size[1];
         // From neighbours that need not be in the mesh, so that pieces side by side are lit alike.
         between(positions, at - +(column > 0), at + +(column < width - 1), alongX);
         between(positions, row > 0 ? at - width : at, row < samples.size(1) - 1 ? at + width : at, alongY);
@@ -138,15 +136,4 @@ export class Triangulator {
 
 function between(positions: Float32Array, from: number, to: number, result: Vector3): void {
     result.fromArray(positions, 3 * to).subtractInPlace(point.fromArray(positions, 3 * from));
-}
-
-function stretchToUnit(uvs: Float32Array, axis: number): void {
-    let [least, most] = [Infinity, -Infinity];
-    for (let at = axis; at < uvs.length; at += 2) {
-        least = Math.min(least, uvs[at]);
-        most = Math.max(most, uvs[at]);
-    }
-    for (let at = axis; at < uvs.length; at += 2) {
-        uvs[at] = (uvs[at] - least) / (most - least || 1);
-    }
 }

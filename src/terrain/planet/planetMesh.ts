@@ -36,6 +36,7 @@ export function createMeshAsync(surface: PlanetSurface, options: PlanetMeshOptio
         level,
         boxes,
         middle: cube.locate(place, new Float64Array(2)),
+        size: halves.map((half) => 2 * half),
         chart(x, y, target, at) {
             offsetTo(cube.upToRef(x, y, scratch));
             target[at] = scratch[0];

@@ -76,7 +76,7 @@ describe("a terrain's mesh", () => {
             expect(vectorsOf(mesh, "normal").every(({ y }) => y > 0)).toBe(true);
             const uvs = mesh.getVerticesData("uv");
             const slips = verticesOf(mesh).flatMap(({ x, z }, at) => [
-                (x + 9) / 22 - uvs[2 * at],
+                (x + 8.5) / 21 - uvs[2 * at],
                 (z - 1.5) / 6 - uvs[2 * at + 1],
             ]);
             expect(worst(slips)).toBeLessThan(1e-6);
@@ -103,6 +103,19 @@ describe("a terrain's mesh", () => {
             expect(rangeOf(decal, "x")).toEqual([expect.closeTo(102.3), expect.closeTo(106.3)]);
             expect(errorOn(terrain, decal)).toBeLessThan(1e-3);
         });
+    });
+
+    test("has the uvs of the rectangle, though an edge and a hole take some of it", async () => {
+        const terrain = terrainOf(roughHeights(65));
+        terrain.edits.cutHole({ x: 20, z: 2, radius: 4, shape: "square" });
+        const mesh = await terrain.createMeshAsync({ x: 20, z: 0, width: 40, depth: 4 });
+        const uvs = mesh.getVerticesData("uv");
+        const slips = verticesOf(mesh).flatMap(({ x, z }, at) => [
+            (x - 20) / 40 - uvs[2 * at],
+            z / 4 - uvs[2 * at + 1],
+        ]);
+        expect(rangeOf(mesh, "x")).toEqual([24, 32]);
+        expect(worst(slips)).toBeLessThan(1e-6);
     });
 
     test("has the ground's normals, which are the same on both sides of two pieces' border", async () => {
