@@ -19,9 +19,9 @@ export function binaryText(bytes: Uint8Array, length: number): string {
 }
 
 /** Text in UTF-8, or in UTF-16 with its byte-order mark. */
-export function decodeText(bytes: Uint8Array): string {
+export function decodeText(bytes: Uint8Array, options?: TextDecoderOptions): string {
     const encoding = { "\xff\xfe": "utf-16le", "\xfe\xff": "utf-16be" }[binaryText(bytes, 2)];
-    return new TextDecoder(encoding).decode(bytes);
+    return new TextDecoder(encoding, options).decode(bytes);
 }
 
 export function sniff(head: Uint8Array): SniffedFormat | null {

@@ -25,7 +25,7 @@ export async function openSupplyAsync(given: unknown, options: IOpenVectorsOptio
     const isObject = typeof given === "object" && given !== null && !(given instanceof Promise);
     check(isObject || (isUrl(given) && given !== ""), "The input", "GeoJSON, a URL, a Blob or a buffer", given);
     const text = isTileJson(given) ? JSON.stringify(given) : given;
-    const input = typeof text === "string" && /^\s*[[{]/.test(text) ? new Blob([text]) : text;
+    const input = typeof text === "string" && /^\s*[[{<]/.test(text) ? new Blob([text]) : text;
     const fetcher = new Fetcher(options);
     vectorJobs.preload();
     if (!isFile(input)) {

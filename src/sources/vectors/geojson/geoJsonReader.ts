@@ -173,6 +173,11 @@ function listOf(value: Json, what: string): Json[] {
 }
 
 function featuresOf(root: Json): Json[] {
+    if (root?.type === undefined && root?.features?.[0]?.attributes && !root.features[0].geometry?.type) {
+        throw new Error(
+            "It is Esri JSON. Ask its service for f=geojson, or convert it with `ogr2ogr out.geojson FILE`.",
+        );
+    }
     if (root?.type === "FeatureCollection" || (root?.type === undefined && root?.features)) {
         return listOf(root.features, "Its features");
     }
@@ -193,7 +198,8 @@ function codeOf(crs: Json): number {
     if (!crs || /CRS:*8[34]h?$/i.test(text)) {
         return 4326;
     }
-    const [, found] = /EPSG\b.*?[:/#](\d{4,6})(\/[a-z]\w*)?\/?$/i.exec(text) ?? [];
+    // A system of heights may follow, after a comma or a plus.
+    const [, found] = /EPSG\b.*?[:/#](\d{4,6})(\/[a-z]\w*)?\/?($|[,+])/i.exec(text) ?? [];
     if (!found) {
         throw new Error(
             `The crs is ${show(text)}, which names no EPSG code. Give one with the option coordinates, as in "EPSG:32612".`,

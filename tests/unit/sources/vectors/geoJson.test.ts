@@ -123,6 +123,8 @@ test.each([
     [{ type: "name", properties: { name: "urn:ogc:def:crs:EPSG::4269" } }, "EPSG:4326"],
     [{ type: "name", properties: { name: "urn:ogc:def:crs:EPSG:6.18:3:3857" } }, "EPSG:3857"],
     [{ type: "name", properties: { name: "http://www.opengis.net/def/crs/EPSG/0/27700" } }, "EPSG:27700"],
+    [{ type: "name", properties: { name: "urn:ogc:def:crs,crs:EPSG::25832,crs:EPSG::5783" } }, "EPSG:25832"],
+    [{ type: "name", properties: { name: "EPSG:25832+5783" } }, "EPSG:25832"],
     [{ type: "link", properties: { href: "http://spatialreference.org/ref/epsg/32612/proj4/" } }, "EPSG:32612"],
     [{ type: "EPSG", properties: { code: 7844 } }, "EPSG:7844"],
     [null, "EPSG:4326"],
@@ -152,9 +154,21 @@ test.each([
     ['{"type":"Point"}\n{"type":"Point"}\n', "a JSON text on each line"],
     ['{"type":"Point","coor', "damaged or cut short"],
     ["lon,lat\n3,4", "It is not GeoJSON"],
+    ['{"features":[{"attributes":{},"geometry":{"x":3,"y":4}}]}', "Esri JSON.*f=geojson"],
 ])("a file of %j is refused by its name", async (text, cause) => {
     const opening = OpenVectorsAsync(new File([text], "trails.geojson"));
     await expect(opening).rejects.toThrow(new RegExp(`^Cannot open trails.geojson. .*${cause}`));
+});
+
+test("XML that is given as text is not taken for an address", async () => {
+    await expect(OpenVectorsAsync('<?xml version="1.0"?><kml></kml>')).rejects.toThrow("such as KML or GPX");
+});
+
+test("a file in a code page is refused, and one that itself holds replacement characters is read", async () => {
+    const textOf = (name) => JSON.stringify({ ...named(point), properties: { name } });
+    await expect(OpenVectorsAsync(Buffer.from(textOf("Zürich"), "latin1"))).rejects.toThrow("not in UTF-8");
+    const { features } = await OpenVectorsAsync(Buffer.from(textOf("Z\ufffdrich")));
+    expect(features[0].properties.name).toBe("Z\ufffdrich");
 });
 
 test("input past a limit is refused before it is read", async () => {
