@@ -34,8 +34,8 @@ class Grader extends PassReader {
 
     protected use(at: number, found: number): void {
         const ground = this.heights[at];
-        let covered = 0;
         let count = 0;
+        let roads = 0;
         for (let index = 0; index < found; index++) {
             const pass = passes[index];
             const { width, falloff, depth, unit } = pass.span.style;
@@ -49,15 +49,33 @@ class Grader extends PassReader {
             const strength = pass.span.upAxis === undefined ? Math.min((width + falloff) / blur, 1) : 1;
             pass.weight = strength * ease(1 - pass.distance / Math.max(falloff, blur, 1e-9));
             if (pass.weight > 0) {
-                covered = Math.max(covered, pass.weight);
                 passes[index] = passes[count];
                 passes[count++] = pass;
+                if (!depth) {
+                    passes[count - 1] = passes[roads];
+                    passes[roads++] = pass;
+                }
             }
         }
+        if (roads === count) {
+            return this.blend(at, count);
+        }
+        // Rivers only take away from what the other splines make.
+        this.blend(at, roads);
+        const dry = this.heights[at];
+        this.heights[at] = ground;
+        this.blend(at, count);
+        this.heights[at] = Math.min(this.heights[at], dry);
+    }
+
+    /** Lays the first `count` passes over a sample. */
+    private blend(at: number, count: number): void {
+        let covered = 0;
         let sum = 0;
         let total = 0;
         for (let index = 0; index < count; index++) {
             const { span, distance, height, weight, firmness } = passes[index];
+            covered = Math.max(covered, weight);
             // A bank gives way to a nearer bed, over about a width, so beds that cross meet and those side by side are level.
             let hidden = 0;
             for (let each = 0; each < count; each++) {
@@ -71,7 +89,7 @@ class Grader extends PassReader {
             total += 2 ** 16 * share;
         }
         if (total > 0) {
-            this.heights[at] = (1 - covered) * ground + (covered * sum) / total;
+            this.heights[at] = (1 - covered) * this.heights[at] + (covered * sum) / total;
         }
     }
 

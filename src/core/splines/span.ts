@@ -16,6 +16,7 @@ export interface ISpan {
     readonly vertices: Float64Array;
     /** For each leg, the four coefficients of its height. */
     readonly profile: number[];
+    /** Whether it has a round cap at its start, and at its end. */
     readonly isFirst?: boolean;
     readonly isLast?: boolean;
     /** For an inside: the coordinate to leave out, to see it from above. */
@@ -120,8 +121,8 @@ export function cutIntoPieces(
     stretches.forEach((stretch, index) =>
         add([stretch], {
             profile: profiles[index],
-            isFirst: !closed && index === 0,
-            isLast: !closed && index === stretches.length - 1,
+            isFirst: filled || (!closed && index === 0),
+            isLast: filled || (!closed && index === stretches.length - 1),
         }),
     );
     if (filled) {

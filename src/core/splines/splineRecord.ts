@@ -57,18 +57,21 @@ export function normalize(vector: number[]): number[] {
     return vector.map((part) => part / length);
 }
 
-/** The curve passes a point in the direction from the one before to the one after, so long straights stay straight. */
-export function stretchesOf({ points, unit, closed }: ISplineRecord, space: SplineSpace): IStretch[] {
+/**
+ * The curve passes a point in the direction from the one before to the one after, so long straights stay straight.
+ * A filled shape has corners there.
+ */
+export function stretchesOf({ points, unit, closed, filled }: ISplineRecord, space: SplineSpace): IStretch[] {
     const positions = points.map(({ at }) => space.place(at, unit));
     const beside = (index: number, step: number): number[] =>
         positions[closed ? (index + step + points.length) % points.length : index + step] ?? positions[index];
-    const directionAt = (index: number): number[] =>
-        normalize(beside(index, 1).map((part, axis) => part - beside(index, -1)[axis]));
+    const directionAt = (index: number, back: number, ahead: number): number[] =>
+        normalize(beside(index, ahead).map((part, axis) => part - beside(index, back)[axis]));
     return positions.slice(0, closed ? undefined : -1).map((from, index) => ({
         from,
         to: beside(index, 1),
-        leaving: directionAt(index),
-        arriving: directionAt((index + 1) % points.length),
+        leaving: directionAt(index, filled ? 0 : -1, 1),
+        arriving: directionAt((index + 1) % points.length, -1, filled ? 0 : 1),
         chord: distanceBetween(from, beside(index, 1)),
     }));
 }

@@ -1,3 +1,4 @@
+import { check } from "../../core/checks.js";
 import { latitudeOf, longitudeOf } from "../../core/planet/ellipsoid.js";
 import type { PlanetMapping } from "../../core/planet/planetMapping.js";
 import type { IControlPoint, IReadPoint } from "../../core/splines/splineRecord.js";
@@ -12,13 +13,12 @@ export type PlanetSplinePoint = { height?: number } & (
 );
 
 export function readSplinePoint(point: object, name: string, mapping: PlanetMapping): IReadPoint {
+    const { x, y, height } = point as Record<string, number | undefined>;
+    const isMisnamed = "longitude" in point && y !== undefined && x === undefined && height === undefined;
+    check(!isMisnamed, `${name}.height`, "given in place of y, on a planet", height);
     try {
         const place = placeOfBrush(point, mapping);
-        const {
-            longitude = longitudeOf(place),
-            latitude = latitudeOf(place),
-            height,
-        } = point as Record<string, number>;
+        const { longitude = longitudeOf(place), latitude = latitudeOf(place) } = point as Record<string, number>;
         return { at: [longitude, latitude], height, heightName: `${name}.height` };
     } catch (cause) {
         throw new RangeError(`${name} is placed as a brush is. ${(cause as Error).message}`, { cause });

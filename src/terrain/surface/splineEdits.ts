@@ -156,7 +156,8 @@ export class SplineEdits<Point> implements ISplineOwner<Point> {
 }
 
 function locate(surface: Surface, point: object, name: string): IReadPoint {
-    const { x, y, z } = point as ISplinePoint;
+    const { x, y, z, height } = point as ISplinePoint & { height?: unknown };
+    check(y !== undefined || height === undefined, `${name}.y`, "given in place of height, on a terrain", y);
     for (const [axis, value] of Object.entries({ x, z })) {
         check(typeof value === "number" && Math.abs(value) < 1e12, `${name}.${axis}`, "a number within ±1e12", value);
     }

@@ -19,7 +19,7 @@ export interface ISplineOptions<Point = ISplinePoint> {
     maxGrade?: number;
     /** Whether the last point leads back to the first. */
     closed?: boolean;
-    /** Whether a closed spline and all inside it are one level bed: at the mean of the heights given, or of the ground. */
+    /** Makes a closed spline a level site with straight sides: at the mean of the heights given, or of the ground. */
     filled?: boolean;
     /** Makes it a river's: a round bed that is this far under its heights in the middle, and never raises the ground. */
     depth?: number;

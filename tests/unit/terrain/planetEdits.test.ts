@@ -276,6 +276,12 @@ describe("a spline", () => {
         expect(largestDifference(readAll(planet), before)).toBe(0);
     });
 
+    test("refuses a y beside a longitude, which would be no height", () => {
+        const points = around(42, 30, 9).map((each) => ({ ...each, y: 9 }));
+        const { edits } = planetOf(() => 0, small);
+        expect(() => edits.addSpline({ points, width: 40 })).toThrow("points[0].height must be given in place of y");
+    });
+
     test("tells of every sample that it changes, in the aprons too", () => {
         const planet = planetOf(() => 0, small);
         const boxes = [];

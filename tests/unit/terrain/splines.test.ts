@@ -129,6 +129,32 @@ describe("a spline whose heights are given", () => {
         expect(terrain.getHeightAtCoordinates(30, 0)).toBe(-9);
     });
 
+    test("of a river raises no road whose cutting it crosses, and makes a ford of one that is higher", () => {
+        const terrain = terrainOf(flat());
+        const road = terrain.edits.addSpline({ points: pointsOf([-40, 0, -7], [40, 0, -7]), width: 8 });
+        const box = new Box().set(-20, -20, 21, 21);
+        const before = readBox(terrain, 0, box);
+        terrain.edits.addSpline({ points: pointsOf([0, -40, 0], [0, 40, 0]), width: 8, depth: 2 });
+        expect(readBox(terrain, 0, box).filter((height, at) => height > before[at])).toHaveLength(0);
+        expect(along(terrain, [-6, -3, 0, 3, 6])).toEqual([-7, -7, -7, -7, -7]);
+        expect(terrain.getHeightAtCoordinates(0, 18)).toBe(-2);
+        road.update({ points: pointsOf([-40, 0, 0], [40, 0, 0]) });
+        expect(along(terrain, [0, 20])).toEqual([-1, 0]);
+    });
+
+    test("that is filled has straight sides, with banks round its corners", () => {
+        const terrain = terrainOf(flat());
+        const points = pointsOf([-20, -10, 4], [20, -10, 4], [20, 10, 4], [-20, 10, 4]);
+        terrain.edits.addSpline({ points, width: 2, falloff: 6, closed: true, filled: true });
+        const wanted = Float32Array.from({ length: 61 * 61 }, (_, at) => {
+            const [x, z] = [at % 61, Math.floor(at / 61)].map((index) => Math.abs(index - 30));
+            const outside = Math.hypot(Math.max(x - 20, 0), Math.max(z - 10, 0));
+            const t = Math.min(Math.max(1 - (outside - 1) / 6, 0), 1);
+            return 4 * t * t * (3 - 2 * t);
+        });
+        expect(largestDifference(readBox(terrain, 0, new Box().set(-30, -30, 31, 31)), wanted)).toBeLessThan(1e-4);
+    });
+
     test("flattens all inside a filled shape, and only the outline of a closed one", () => {
         const terrain = terrainOf(flat());
         const points = pointsOf([-50, -50, 3], [50, -50, 3], [50, 50, 3], [0, 10, 3], [-50, 50, 3]);
@@ -460,6 +486,7 @@ test.each([
     [{ points: [{ x: 0, z: 0 }, null] }, /points\[1\] must be an object/],
     [{ points: pointsOf([0, 0], [NaN, 0]) }, /points\[1\].x must be a number/],
     [{ points: pointsOf([0, 0, NaN], [5, 0]) }, /points\[0\].y must be a finite number/],
+    [{ points: [0, 5].map((x) => ({ x, z: 0, height: 3 })) }, /points\[0\].y must be given in place of height/],
     [{ points: pointsOf([0, 0], [5, 0], [5, 0, 3]) }, /points\[1\] to points\[2\] must be above 0 \(leave a repeated/],
     [{ points: pointsOf([0, 0], [5, 0], [5, 5], [0, 0]), closed: true }, /points\[3\] to points\[0\]/],
     [{ points: pointsOf([0, 0], [1e9, 0]) }, /length of this spline must be at most 1600000/],
