@@ -8,7 +8,7 @@ import { median, savePicture, withPage } from "./support/page.js";
 const backEnds = ["WebGL2", "WebGPU"];
 const forests = { "200,000 trees": 200_000, "3 million trees": Math.PI * 1e6 };
 /** Whole frames that are timed, and the frames in each of the rounds that time the main thread. */
-const [wholeFrames, rounds, frames] = [3, 5, 80];
+const [wholeFrames, rounds, frames] = [3, 3, 100];
 
 async function prepareAsync(page, backEnd) {
     await page.addScriptTag(await treesScript());
@@ -39,14 +39,11 @@ async function race({ forests, wholeFrames }) {
         times: times[at],
         trees: countTrees(),
         picture: picture(),
-        gpuBytes: scatter?.stats.gpuBytes,
-        terrainBytes: terrain?.stats.gpuBytes,
+        gpuBytes,
     }));
     if (matrices) {
-        const bare = await forest.forestAsync({});
         const times = [await forest.timeThinInstancesAsync(first, matrices)];
         results.push({ name: "thin instances", times, trees: matrices.length / 16 });
-        results[1].overlayBytes = results[1].terrainBytes - bare.terrain.stats.gpuBytes;
     }
     return results;
 }
@@ -62,7 +59,7 @@ export async function drawAsync(page, backEnd) {
     await page.addScriptTag({ content: outputFiles[0].text });
     const results = await page.evaluate(race, { forests, wholeFrames });
     const ours = median(results[0].times);
-    return results.flatMap(({ name, times, trees, picture, gpuBytes, overlayBytes }, at) => {
+    return results.flatMap(({ name, times, trees, picture, gpuBytes }, at) => {
         const row = (measure, value, unit, target) => ({
             name: `${backEnd}, ${name}: ${measure}`,
             value,
@@ -78,19 +75,24 @@ export async function drawAsync(page, backEnd) {
             row("whole frame", median(times), "ms"),
             at > 0 && row("against the scatter's 200,000", median(times) / ours, "×", target),
             row("trees drawn", trees, ""),
-            gpuBytes && row("GPU memory, with the impostor", gpuBytes / 1e6, "MB"),
-            overlayBytes && row("and with the ground's colour", (gpuBytes + overlayBytes) / 1e6, "MB", "≤ 64"),
+            gpuBytes && row("GPU memory", gpuBytes / 1e6, "MB", "≤ 64"),
         ].filter(Boolean);
     });
 }
 
 export async function flyAsync(page, backEnd) {
-    const cases = { terrain: 0, ...forests };
+    const [few, many] = Object.entries(forests);
+    const cases = {
+        terrain: {},
+        [few[0]]: { trees: few[1] },
+        [`${few[0]} with shadowLod 2`]: { trees: few[1], shadowLod: 2 },
+        [`${many[0]} with shadowLod 2`]: { trees: many[1], shadowLod: 2 },
+    };
     await prepareAsync(page, backEnd);
     await page.evaluate(async (cases) => {
         globalThis.flights = {};
-        for (const [name, trees] of Object.entries(cases)) {
-            flights[name] = await forest.forestAsync({ trees, hasShadows: true, width: 64, height: 36 });
+        for (const [name, options] of Object.entries(cases)) {
+            flights[name] = await forest.forestAsync({ ...options, hasShadows: true, width: 64, height: 36 });
         }
     }, cases);
     // Only now are draws dropped, as the impostors had to be baked.
@@ -130,15 +132,17 @@ export async function flyAsync(page, backEnd) {
             value: of("terrain", "milliseconds"),
             unit: "ms",
         },
-        ...Object.keys(forests).flatMap((name) => [
-            {
-                name: `${backEnd}, ${name} in four cascades: main thread added`,
-                value: added(name, "milliseconds"),
-                unit: "ms",
-                target: "≤ 1",
-            },
-            { name: `${backEnd}, ${name} in four cascades: draw calls`, value: added(name, "draws") },
-        ]),
+        ...Object.keys(cases)
+            .slice(1)
+            .flatMap((name) => [
+                {
+                    name: `${backEnd}, ${name} in four cascades: main thread added`,
+                    value: added(name, "milliseconds"),
+                    unit: "ms",
+                    target: "≤ 1",
+                },
+                { name: `${backEnd}, ${name} in four cascades: draw calls`, value: added(name, "draws") },
+            ]),
     ];
 }
 

@@ -13,7 +13,7 @@ const map = new Float32Array(side * side).map((_, at) => {
 export const heightAt = (x, z) => map[(z & (side - 1)) * side + (x & (side - 1))];
 
 /** A scene with the terrain, and with about so many `trees`, if any. */
-export async function forestAsync({ trees, hasShadows, width = view.width, height = view.height }) {
+export async function forestAsync({ trees, hasShadows, shadowLod, width = view.width, height = view.height }) {
     const stage = await kit.stageAsync({ width, height });
     const { scene, camera } = stage;
     Object.assign(camera, { minZ: 2, maxZ: 20_000 });
@@ -23,6 +23,7 @@ export async function forestAsync({ trees, hasShadows, width = view.width, heigh
     const heights = CLIPMAPS.CreateHeightsFromFunction(heightAt);
     const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, gridSize: 63, levels: 10 });
     const streamed = [terrain];
+    const bareBytes = terrain.stats.gpuBytes;
     const range = Math.sqrt(trees / (Math.PI * density));
     const meshes = trees
         ? TREES.createTree(scene, model.kind, { triangles: model.triangles, shading: "standard" })
@@ -37,7 +38,7 @@ export async function forestAsync({ trees, hasShadows, width = view.width, heigh
             range,
             slope: [0, 50],
         };
-        streamed.push(new CLIPMAPS.TerrainScatter("trees", terrain, options));
+        streamed.push(new CLIPMAPS.TerrainScatter("trees", terrain, { ...options, shadowLod }));
         meshes.forEach((mesh) => mesh.setEnabled(false));
     }
     if (hasShadows) {
@@ -56,6 +57,8 @@ export async function forestAsync({ trees, hasShadows, width = view.width, heigh
         scatter: streamed[1],
         tree: meshes[0],
         fly,
+        /** With the impostor, and the ground's colour. */
+        gpuBytes: trees && streamed[1].stats.gpuBytes + terrain.stats.gpuBytes - bareBytes,
         picture: () => (stage.capture(), stage.dataUrl()),
         /** Milliseconds until the GPU has finished the next frame of the flight. */
         async timeAsync() {

@@ -43,7 +43,7 @@ export class Picks {
     private count = 0;
     /** For each: its steps from `focus` along x and y, and its height. */
     private places = new Float32Array(0);
-    private addresses = new Int32Array(0);
+    private addresses = new Float32Array(0);
     /** The part of `addresses` that is in use. */
     private listed = this.addresses;
     /** The lowest of each part of `places`, and then the highest. */
@@ -162,7 +162,7 @@ export class Picks {
     private clear(capacity: number): void {
         this.count = 0;
         if (this.addresses.length < capacity) {
-            this.addresses = new Int32Array(2 * capacity);
+            this.addresses = new Float32Array(2 * capacity);
             this.places = new Float32Array(6 * capacity);
         }
     }

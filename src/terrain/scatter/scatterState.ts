@@ -43,9 +43,8 @@ export class ScatterState {
     }
 
     public setList(at: number, { values }: AddressList, from: number, count: number): void {
-        const { list } = this;
-        for (let index = 0; index < count; index++) {
-            list[at + index] = values[from + index];
+        if (count > 0) {
+            this.list.set(values.subarray(from, from + count), at);
         }
     }
 
