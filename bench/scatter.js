@@ -34,7 +34,7 @@ async function race({ forests, wholeFrames }) {
         contenders[name] = PEER.createForest(forest, matrices, first.terrain.stats.triangles, hasCard);
     }
     const times = await raceAsync(Object.values(contenders), wholeFrames);
-    const results = Object.entries(contenders).map(([name, { countTrees, picture, scatter, terrain }], at) => ({
+    const results = Object.entries(contenders).map(([name, { countTrees, picture, gpuBytes }], at) => ({
         name,
         times: times[at],
         trees: countTrees(),

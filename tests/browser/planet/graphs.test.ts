@@ -217,6 +217,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 range: 120,
                 clumping: 0,
                 lift: 0.75,
+                variation: 0,
             });
             mesh.dispose();
             const picture = await stage.settleAsync(planet, scatter);
