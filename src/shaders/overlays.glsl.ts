@@ -6,12 +6,16 @@ import { uniformArray } from "./shaderFunction.js";
 
 const glsl = scope(uniformArray("$Shown", 1), fromWorld, pixelFootprint, sampleLinear, toSrgb);
 
-/** The overlays' sRGB colour and opacity in the pixel at a world position. Their texels' light is premultiplied. */
+/**
+ * The overlays' sRGB colour and opacity in the pixel at a world position. Their texels' light is premultiplied.
+ * Levels blend only briefly, as a line that is so many texels wide in each would otherwise have a halo.
+ */
 export const overlayColor = glsl`
 vec4 $Color(vec3 point) {
     vec2 q = $FromWorld(point);
     vec4 area = $Footprint(q);
-    vec4 light = $SampleLinear(q, area.w, area.xyz);
+    float lod = floor(area.w) + smoothstep(0.4, 0.7, fract(area.w));
+    vec4 light = $SampleLinear(q, lod, area.xyz);
     return vec4(clipmapToSrgb(min(light.rgb / max(light.a, 0.0001), 1.0)), light.a * $Shown[0].x);
 }`;
 

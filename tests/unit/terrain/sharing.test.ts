@@ -55,6 +55,7 @@ test("a material that was built without a map is built once more, for the terrai
     );
     const { material } = bare;
     bare.getMap("imagery").dispose();
+    bare.material = material;
     await renderAsync(scene, 20);
     let builds = 0;
     material.onBuildObservable.add(() => builds++);
