@@ -29,7 +29,7 @@ export class OverlayMap implements IOverlayMap {
     /** @param overlays from the bottom up */
     public show(overlays: readonly TerrainOverlay[], removed: readonly TerrainOverlay[]): void {
         try {
-            const stackSize = Math.max(...overlays.map(({ _stackSize = usualStackSize }) => _stackSize));
+            const stackSize = Math.max(...overlays.map((overlay) => this.stackSizeOf(overlay)));
             this.fitGrid(
                 overlays.map(({ _aligned }) => _aligned),
                 stackSize,
@@ -56,6 +56,14 @@ export class OverlayMap implements IOverlayMap {
     public bind(effect: Effect): void {
         this.clipmaps[0]?._bind(effect, overlayNames);
         effect.setFloatArray4(overlayNames.opacity, this.opacity);
+    }
+
+    /** Lines show a coarse level sooner than pictures do. A planet has too many levels to pay for wider ones unasked. */
+    private stackSizeOf({ _stackSize, source }: TerrainOverlay): number {
+        const { scene, source: heights } = this.ground._surface;
+        const engine = scene.getEngine();
+        const isLarge = Math.max(engine.getRenderWidth(true), engine.getRenderHeight(true)) > usualStackSize;
+        return _stackSize ?? usualStackSize << +(isLarge && !heights.body && !!(source as Source).layOn);
     }
 
     private fitGrid(sources: readonly Source[], stackSize: number): void {

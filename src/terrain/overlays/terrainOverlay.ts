@@ -1,5 +1,6 @@
 import { check } from "../../core/checks.js";
 import type { IClipmapSource, Source } from "../../core/source.js";
+import { checkStackSize } from "../../core/stackLayout.js";
 
 /** Options of `addOverlay`. */
 export interface IOverlayOptions {
@@ -8,26 +9,34 @@ export interface IOverlayOptions {
     /** Those with a higher order lie on top, and among equals the later. 0 by default. */
     order?: number;
     isVisible?: boolean;
+    /**
+     * The side of each level's window: a power of two up to 4096. A terrain's overlays share the largest. It is 1024 by
+     * default, and 2048 for vectors on a flat terrain if the canvas is larger than that.
+     */
+    stackSize?: number;
 }
+
+type Settings = Required<Omit<IOverlayOptions, "stackSize">>;
 
 /** Imagery that lies over a terrain's material. */
 export class TerrainOverlay {
     /** @internal */
     public _isDisposed = false;
-    /** @internal For one that is content with narrower windows than usual. */
-    declare public _stackSize?: number;
+    /** @internal */
+    public readonly _stackSize?: number;
 
-    private settings!: Required<IOverlayOptions>;
+    private settings!: Settings;
 
     /** @internal */
     public constructor(
         public readonly name: string,
         public readonly source: IClipmapSource,
-        { opacity = 1, order = 0, isVisible = true }: IOverlayOptions,
+        { opacity = 1, order = 0, isVisible = true, stackSize }: IOverlayOptions,
         /** @internal The source where it lies on the heights. */
         public readonly _aligned: Source,
         private readonly onChange: () => void,
     ) {
+        checkStackSize((this._stackSize = stackSize) ?? 16);
         this.change({ opacity, order, isVisible });
     }
 
@@ -68,7 +77,7 @@ export class TerrainOverlay {
         this.onChange();
     }
 
-    private change(changes: IOverlayOptions): void {
+    private change(changes: Partial<Settings>): void {
         const settings = { ...this.settings, ...changes };
         const { opacity, order, isVisible } = settings;
         check(typeof opacity === "number" && opacity >= 0 && opacity <= 1, "opacity", "from 0 to 1", opacity);

@@ -34,8 +34,7 @@ export class FarForest {
             free = `${name} ${number}`;
         }
         this.source = new CanopySource(source, fullReachOf(rules) / texelsInReach / mapping.cellSize);
-        this.overlay = terrain.addOverlay(free, this.source, { order: -1 });
-        this.overlay._stackSize = 512;
+        this.overlay = terrain.addOverlay(free, this.source, { order: -1, stackSize: 512 });
     }
 
     /** Called before each frame. */

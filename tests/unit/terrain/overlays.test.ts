@@ -8,6 +8,7 @@ import {
     CreateHeightsFromFunction,
     CreateImageryFromFunction,
     CreateSourceFromTiles,
+    OpenVectorsAsync,
 } from "../../../src/index.js";
 import { nullScene } from "../../support/nullScene.js";
 import { seeded } from "../../support/random.js";
@@ -147,6 +148,21 @@ describe("a terrain's overlays", () => {
         expect([await bytesAsync(), errors]).toEqual([bare, []]);
     });
 
+    test.each([
+        [1280, undefined, 2048],
+        [800, undefined, 1024],
+        [1280, 256, 256],
+    ])("of vectors on a canvas %i wide, asked for windows of %s, have %s", async (width, stackSize, expected) => {
+        const { scene, terrain } = terrainOf();
+        scene.getEngine().getRenderWidth = () => width;
+        scene.getEngine().getCaps().maxTextureSize = 2048;
+        const point = await OpenVectorsAsync({ type: "Point", coordinates: [0, 0] }, { coordinates: "world" });
+        terrain.addOverlay("point", point, { stackSize, isVisible: false });
+        await untilAsync(() => terrain._views.clipmaps.length > 1);
+        expect(terrain._views.clipmaps[1]._stack.layout.size).toBe(expected);
+        point.dispose();
+    });
+
     test("upload nothing as a lone one fades", async () => {
         const { terrain } = terrainOf();
         const overlay = terrain.addOverlay("first", tint([0, 0, 0, 9], { spacing: 16 }));
@@ -162,6 +178,7 @@ describe("a terrain's overlays", () => {
         [["a", plain()], /source must be a source of imagery/],
         [["a", Promise.resolve()], /await/],
         [["a", tint([0, 0, 0]), { opacity: 50 }], /opacity must be from 0 to 1, but it is 50/],
+        [["a", tint([0, 0, 0]), { stackSize: 1000 }], /stackSize must be a power of two/],
         [["a", tint([0, 0, 0]), { order: NaN }], /order must be a finite number/],
     ])("refuse bad input %#", (input, message) => {
         const { terrain } = terrainOf();
