@@ -49,6 +49,26 @@ const trials = {
         expect(clearance).toBeCloseTo(10);
     },
 
+    async trees(page, frame, backEnd) {
+        const picture = (name) => expectPicture(frame, `example-trees-${name}`, backEnd);
+        const before = await picture("standing");
+        const { x, y, id } = await frame.evaluate(() => {
+            const { width, height } = canvas.getBoundingClientRect();
+            const picks = Array.from({ length: 40 }, (_, at) => {
+                const [x, y] = [Math.round((width * (at + 5)) / 50), Math.round(0.3 * height)];
+                const { instance, distance } = scene.pick(x, y);
+                return { x, y, id: instance?.id, distance: instance ? distance : Infinity };
+            });
+            return picks.sort((a, b) => a.distance - b.distance)[0];
+        });
+        const idThere = () => frame.evaluate(([x, y]) => scene.pick(x, y).instance?.id, [x, y]);
+        await frame.locator("canvas").click({ position: { x, y } });
+        await frame.waitForFunction(([x, y, id]) => scene.pick(x, y).instance?.id !== id, [x, y, id], { polling: 20 });
+        expect((await picture("felled")) === before).toBe(false);
+        await page.keyboard.press("z");
+        expect([await idThere(), (await picture("restored")) === before]).toEqual([id, true]);
+    },
+
     async cache(_, frame) {
         const clipmaps = () =>
             frame.evaluate(() => {

@@ -15,7 +15,12 @@ export function savedEditsOf(change) {
     const points = [0, 30].map((x) => ({ at: [x, 5], height: 2, grades: [40, -7] }));
     const spline = { unit: [1, 1, 1], width: 4, falloff: 3, maxGrade: 0.1, points };
     const splines = { head: { type: "records", kind: "splines", records: [{ value: spline }] } };
-    const sections = [grid, ...toSections(blocks), splines];
+    const added = { scatter: "trees", id: "+0123456789abcdef", at: [3, 4], rotation: [0, 0, 0, 1], scale: 1 };
+    const records = [
+        { name: "0,-1,7@5,10,4 trees", value: { scatter: "trees", id: "0,-1,7", lattice: [5, 10, 4] } },
+        { name: `${added.id} trees`, value: added },
+    ];
+    const sections = [grid, ...toSections(blocks), splines, { head: { type: "records", kind: "instances", records } }];
     const victim = change.pick(sections);
     const parts = sections.flatMap((section) => {
         const changes = [
