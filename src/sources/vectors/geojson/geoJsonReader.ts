@@ -152,6 +152,9 @@ export class GeoJsonReader {
                 const hint = isMisnested ? ` Check that its brackets are those of a ${type}.` : "";
                 throw new Error(`a position must be two or three numbers, but one is ${show(position)}.${hint}`);
             }
+            if (this.system === "world" && position.length > 2) {
+                throw new Error(`${show(position)} could be [x, y, z] or [x, z, height]. In the world, write [x, z].`);
+            }
             if (this.isLonLat && (Math.abs(x) > 540 || Math.abs(y) > 90.001)) {
                 const cure =
                     Math.abs(x) <= 90 && Math.abs(y) <= 180

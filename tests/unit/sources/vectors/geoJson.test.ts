@@ -160,6 +160,11 @@ test.each([
     await expect(opening).rejects.toThrow(new RegExp(`^Cannot open trails.geojson. .*${cause}`));
 });
 
+test("three coordinates in the world are refused, as either of the last two could be z", async () => {
+    const opening = OpenVectorsAsync({ type: "Point", coordinates: [1, 2, 3] }, { coordinates: "world" });
+    await expect(opening).rejects.toThrow("write [x, z]");
+});
+
 test("XML that is given as text is not taken for an address", async () => {
     await expect(OpenVectorsAsync('<?xml version="1.0"?><kml></kml>')).rejects.toThrow("such as KML or GPX");
 });
