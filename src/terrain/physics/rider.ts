@@ -91,9 +91,6 @@ export abstract class Rider {
     /** Tells it that the ground has changed, and raises it by 0 or more. */
     public lift?(rise: number): void;
 
-    /** Tells it that what it lies against may be gone. */
-    public wake?(): void;
-
     /** Stands it along `up`, if physics does not turn it. */
     public standUp?(): void;
 
@@ -172,12 +169,6 @@ class BodyRider extends Rider {
     public override lift(rise: number): void {
         this.noteLift(rise);
         this.havok.raise(this.body, this.instance, rise, this.up);
-    }
-
-    public override wake(): void {
-        if (this.isLoose) {
-            this.havok.raise(this.body, this.instance, 0, this.up);
-        }
     }
 }
 

@@ -9,7 +9,7 @@ import {
     TerrainScatter,
 } from "../../../src/index.js";
 import { displace } from "../../support/ground.js";
-import { flat, heightOf, world, worldOf } from "../../support/physics.js";
+import { flat, havok, heightOf, world, worldOf } from "../../support/physics.js";
 import { cornerLatitude, planetOf } from "../../support/planetGround.js";
 
 const trunk = { radius: 0.5, restitution: 0.8 };
@@ -131,7 +131,9 @@ describe("the instances' colliders", () => {
         terrain.scaling.y = 2;
         const crate = box([0.5, 0.5, 0.5], x, 9.3, z);
         run(300);
-        expect(heightOf(crate)).toBeCloseTo(9.25, 1);
+        const isAsleep = () =>
+            havok.HP_Body_GetActivationState(crate._pluginData.hpBodyId)[1] === havok.ActivationState.INACTIVE;
+        expect([heightOf(crate), isAsleep()]).toEqual([expect.closeTo(9.25, 1), true]);
         scatter.removeInstance(id);
         run(120);
         expect(heightOf(crate)).toBeCloseTo(3.25, 1);

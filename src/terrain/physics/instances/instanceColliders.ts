@@ -16,8 +16,6 @@ export class InstanceColliders {
     private readonly all = new Map<TerrainScatter, ScatterColliders>();
     private readonly owners = new WeakMap<PhysicsBody, { scatter: TerrainScatter; solid: SolidInstance }>();
     private readonly observers = new Map<TerrainScatter, { remove(defer: boolean): void }>();
-    /** Whether a scatter has been disposed since the last update. */
-    private hasLostScatter = false;
 
     public constructor(
         private readonly terrain: object,
@@ -56,9 +54,6 @@ export class InstanceColliders {
      */
     public cover(rider: Rider, radius: number, isAsked: boolean): number {
         let late = 0;
-        if (this.hasLostScatter) {
-            rider.wake?.();
-        }
         for (const each of this.all.values()) {
             late = each.cover(rider, longestStep, 0) ? late : Math.max(late, each.reach);
             each.cover(rider, lookAhead, isAsked ? radius : Math.min(radius, usualGaps * each.gap), isAsked);
@@ -68,7 +63,6 @@ export class InstanceColliders {
 
     public endUpdate(): void {
         this.all.forEach((each) => each.endUpdate());
-        this.hasLostScatter = false;
     }
 
     public whenAtHandAsync(signal: AbortSignal): Promise<unknown> {
@@ -97,6 +91,5 @@ export class InstanceColliders {
         this.all.delete(scatter);
         this.observers.get(scatter)?.remove(true);
         this.observers.delete(scatter);
-        this.hasLostScatter = true;
     }
 }

@@ -15,9 +15,8 @@ export class Plot {
     /** By their ids. */
     public readonly solids = new Map<string, SolidInstance>();
     public isStale = true;
-    /** The last update in which something was near, and the last in which a body was moved or taken away. */
+    /** The last update in which something was near. */
     public lastWanted = 0;
-    public lastDisturbed = 0;
 
     private readonly lease: ILease;
 
@@ -30,14 +29,13 @@ export class Plot {
         this.lease.hold(area, 0, 0);
     }
 
-    /** Lists the instances anew, if the data is at hand, and says whether any body has been moved or taken away. */
-    public relist(all: ScatterInstances): boolean {
+    /** Lists the instances anew, if the data is at hand. Havok wakes what lay against a body that moves or goes. */
+    public relist(all: ScatterInstances): void {
         const { placer, area, solids } = this;
         if (!placer.needs.has(finest, area)) {
-            return false;
+            return;
         }
         const instances: IScatterInstance[] = (this.instances = []);
-        let isDisturbed = false;
         this.isStale = false;
         try {
             placer.visit(area, (found) => instances.push(all.toInstance(found)));
@@ -46,12 +44,12 @@ export class Plot {
         }
         solids.forEach((solid, id) => {
             const instance = instances.find((each) => each.id === id);
-            isDisturbed = !instance || solid.moveTo(instance) || isDisturbed;
-            if (!instance) {
+            if (instance) {
+                solid.moveTo(instance);
+            } else {
                 this.drop(id);
             }
         });
-        return isDisturbed;
     }
 
     /** Hears that samples have changed. A cell's slope reaches two further. */

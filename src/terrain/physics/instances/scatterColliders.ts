@@ -36,8 +36,6 @@ export class ScatterColliders {
     private placer: Placer | null = null;
     private stopListening = (): void => {};
     private updates = 0;
-    /** The last update in which all bodies were taken away. */
-    private lastCleared = 0;
 
     public constructor(
         public readonly scatter: TerrainScatter,
@@ -66,7 +64,6 @@ export class ScatterColliders {
         const placer = instances.hasAny ? instances.placer : null;
         this.updates++;
         if (placer !== this.placer) {
-            this.lastCleared = this.placer ? this.updates : 0;
             this.clear();
             this.placer = placer;
             const touch = (area: Box): void => this.forEachPlot((plot) => plot.touch(area));
@@ -74,8 +71,8 @@ export class ScatterColliders {
         }
         this.forEachPlot((plot) => {
             plot.isStale ||= hasTerrainMoved;
-            if (plot.isStale && plot.relist(instances)) {
-                plot.lastDisturbed = this.updates;
+            if (plot.isStale) {
+                plot.relist(instances);
             }
         });
     }
@@ -85,10 +82,7 @@ export class ScatterColliders {
      * @param isOnMap whether that is measured on the map, so that it does not matter how high the rider is
      */
     public cover(rider: Rider, seconds: number, margin: number, isOnMap = false): boolean {
-        const { placer, surface, updates } = this;
-        if (this.lastCleared === updates) {
-            rider.wake?.();
-        }
+        const { placer, surface } = this;
         if (!placer) {
             return true;
         }
@@ -173,10 +167,6 @@ export class ScatterColliders {
     private coverPlot(plot: Plot, rider: Rider, margin: number, isOnMap: boolean): boolean {
         const { instances, solids } = plot;
         plot.lastWanted = this.updates;
-        // Havok lets a sleeping body lie on what is gone.
-        if (plot.lastDisturbed === this.updates) {
-            rider.wake?.();
-        }
         for (const instance of instances ?? []) {
             if (gapTo(instance, rider, isOnMap) <= instance.scale * this.radius + rider.size + margin) {
                 const solid =

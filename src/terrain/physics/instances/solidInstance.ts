@@ -36,14 +36,12 @@ export class SolidInstance {
         return this.bodies.add(region, { shape: this.shape, ...poseOf(this.instance) });
     }
 
-    /** Follows the instance to where the ground has taken it, and says whether that is elsewhere. */
-    public moveTo(instance: IScatterInstance): boolean {
+    /** Follows the instance to where the ground has taken it. */
+    public moveTo(instance: IScatterInstance): void {
         const { position, rotationQuaternion } = this.instance;
-        const hasMoved = !position.equals(instance.position) || !rotationQuaternion.equals(instance.rotationQuaternion);
-        if (hasMoved) {
+        if (!position.equals(instance.position) || !rotationQuaternion.equals(instance.rotationQuaternion)) {
             this.bodies.moveTo(poseOf((this.instance = instance)));
         }
-        return hasMoved;
     }
 
     public dispose(): void {

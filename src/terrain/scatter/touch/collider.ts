@@ -10,6 +10,7 @@ export interface IScatterCollider {
     shape?: "cylinder" | "hull" | "mesh" | PhysicsShape;
     /** A cylinder's. By default it holds the whole mesh. */
     radius?: number;
+    /** A cylinder's. By default it reaches the mesh's top. */
     height?: number;
     /** 0.5 by default. */
     friction?: number;

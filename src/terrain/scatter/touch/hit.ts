@@ -3,7 +3,9 @@ import type { TerrainScatter } from "../terrainScatter.js";
 
 /** An instance that something has touched, and whose it is. */
 export interface IScatterHit {
+    /** The scatter that has it. */
     readonly scatter: TerrainScatter;
+    /** As it stood when it was touched. */
     readonly instance: IScatterInstance;
 }
 
