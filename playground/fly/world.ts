@@ -7,6 +7,7 @@ import { suitHeights, suitNoise, type FileOptions } from "../shared/heights.js";
 import type { ISite, landscapes } from "../showcase/landscapes.js";
 import type { IQuality } from "../showcase/quality.js";
 import { addSceneryAsync, exposeForScenery } from "../showcase/scenery.js";
+import { lakeRoad } from "./lakeRoad.js";
 import { getPose, setPose, type Pose } from "./pose.js";
 import { findProportionsAsync, type IProportions } from "./proportions.js";
 import { findValleyViewAsync } from "./valleyView.js";
@@ -21,7 +22,7 @@ interface ISurvey {
 }
 
 const noise: ISurvey = {
-    site: { lowest: 50, highest: 2350, water: 120 },
+    site: { lowest: 50, highest: 2350, water: 120, road: lakeRoad },
     proportions: { outward: 1, upward: 1, note: "", cures: [] },
     // Among the trees by a lake, facing the highest mountain around.
     home: [5640, 175, -17945, -0.02, 0.16],

@@ -1,11 +1,9 @@
 import { OpenDataMapAsync, type IClipmapSource } from "babylon-clipmaps";
 import { createGrass, createSand, createSnow } from "../showcase/groundImages.js";
-import { landscapes, type ILandscape } from "../showcase/landscapes.js";
+import { landscapes, nowhere, type ILandscape } from "../showcase/landscapes.js";
 import { fractal, smoothstep } from "../shared/patterns.js";
 
 const [width, height] = [1024, 512];
-/** For layers that only the climate lays. */
-const nowhere = { height: [-2e6, -1e6] } as const;
 
 /**
  * A map of the whole body, with the shares of dunes, steppe and ice: dry belts beside the tropics, and polar caps.

@@ -1,11 +1,10 @@
-import type { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { ISplatMap, ITerrainLayer, ITerrainScatterOptions } from "babylon-clipmaps";
 import { createGrass, createRock, createSand, createSnow, createWoodland } from "./groundImages.js";
-import { boulder, bush, conifer, tuft } from "./plants.js";
+import { boulder, tree, tuft, type Model } from "./plants.js";
 
 export type Plant = Omit<ITerrainScatterOptions, "mesh"> & {
     name: string;
-    shape: VertexData;
+    model: Model;
     range: number;
     castsShadow?: boolean;
 };
@@ -22,7 +21,12 @@ export interface ISite {
     highest: number;
     /** The height of the lakes, if there are any. */
     water?: number;
+    /** The x and z of some points on a road that leads back to its start. */
+    road?: number[][];
 }
+
+/** For layers that no rule lays. */
+export const nowhere = { height: [-2e6, -1e6] } as const;
 
 /** The heights between two shares of the way from the lowest ground to the highest, and the width of their borders. */
 function band(
@@ -38,6 +42,7 @@ function band(
 function alpine(site: ISite, size: number): ILandscape {
     const [rock, grass, sand, snow] = [createRock, createGrass, createSand, createSnow].map((create) => create(size));
     const below = (height: number, heightBlend: number): object => ({ height: [-Infinity, height], heightBlend });
+    const woods = { layer: "forest", castsShadow: true };
     const shore =
         site.water === undefined
             ? []
@@ -86,21 +91,41 @@ function alpine(site: ISite, size: number): ILandscape {
                 slopeBlend: 14,
             },
             ...shore,
+            ...(site.road
+                ? [{ name: "road", ...sand([150, 136, 112], [124, 118, 108]), size: 2.5, variation: 0.2, ...nowhere }]
+                : []),
         ],
         plants: [
             {
                 name: "spruce",
-                shape: conifer([64, 86, 48]),
-                layer: "forest",
-                density: 0.006,
-                range: 1800,
+                model: tree("spruce"),
+                ...woods,
+                density: 0.007,
+                range: 7000,
                 scale: [0.6, 1.4],
-                clumping: 0.8,
-                castsShadow: true,
+                clumping: 0.7,
+            },
+            {
+                name: "pine",
+                model: tree("pine"),
+                colorsGround: false,
+                ...woods,
+                density: 0.002,
+                range: 5000,
+                scale: [0.7, 1.2],
+            },
+            {
+                name: "birch",
+                model: tree("birch"),
+                colorsGround: false,
+                ...woods,
+                density: 0.0015,
+                range: 4000,
+                scale: [0.6, 1.25],
             },
             {
                 name: "stones",
-                shape: boulder([126, 122, 114]),
+                model: boulder([126, 122, 114]),
                 layer: ["pasture", "scree", "meadow"],
                 density: 0.006,
                 range: 260,
@@ -110,9 +135,9 @@ function alpine(site: ISite, size: number): ILandscape {
             },
             {
                 name: "grass",
-                shape: tuft([98, 124, 54]),
+                model: tuft([84, 110, 52]),
                 layer: ["meadow", "pasture"],
-                density: 6,
+                density: 4,
                 range: 45,
                 scale: [0.6, 1.3],
                 clumping: 0.6,
@@ -173,16 +198,16 @@ function desert(site: ISite, size: number): ILandscape {
         plants: [
             {
                 name: "juniper",
-                shape: bush([74, 92, 54]),
+                model: tree("juniper"),
                 layer: ground,
                 density: 0.002,
-                range: 900,
+                range: 2000,
                 scale: [0.35, 1.3],
                 castsShadow: true,
             },
             {
                 name: "stones",
-                shape: boulder([158, 130, 104]),
+                model: boulder([158, 130, 104]),
                 layer: ground,
                 density: 0.02,
                 range: 200,
@@ -190,7 +215,7 @@ function desert(site: ISite, size: number): ILandscape {
                 lean: 1,
                 castsShadow: true,
             },
-            { name: "grass", shape: tuft([156, 146, 98]), layer: ground, density: 1, range: 50, lean: 0.5 },
+            { name: "grass", model: tuft([156, 146, 98]), layer: ground, density: 1, range: 50, lean: 0.5 },
         ],
     };
 }

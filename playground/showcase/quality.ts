@@ -10,6 +10,10 @@ export interface IQuality {
     cacheSize: number;
     /** Scales how far plants are drawn. */
     plantRange: number;
+    /** Those of a tree from near by, a multiple of 10. */
+    treeTriangles: number;
+    /** The height of each view of an impostor, in texels. */
+    impostorSize: number;
     /** The side of each shadow map, or 0 for no shadows. */
     shadowSize: number;
     /** Whether lakes mirror the land, or only the sky. */
@@ -26,6 +30,8 @@ export const qualities = {
         anisotropy: 2,
         cacheSize: 512,
         plantRange: 0.3,
+        treeTriangles: 800,
+        impostorSize: 32,
         shadowSize: 0,
         hasMirror: false,
         pixelRatio: 1,
@@ -37,6 +43,8 @@ export const qualities = {
         anisotropy: 4,
         cacheSize: 1024,
         plantRange: 0.6,
+        treeTriangles: 3000,
+        impostorSize: 64,
         shadowSize: 1024,
         hasMirror: false,
         pixelRatio: 1,
@@ -48,6 +56,8 @@ export const qualities = {
         anisotropy: 8,
         cacheSize: 1024,
         plantRange: 1,
+        treeTriangles: 6000,
+        impostorSize: 128,
         shadowSize: 2048,
         hasMirror: true,
         pixelRatio: 1.5,

@@ -2,11 +2,11 @@ import type { DirectionalLight } from "@babylonjs/core/Lights/directionalLight.j
 import { CascadedShadowGenerator } from "@babylonjs/core/Lights/Shadows/cascadedShadowGenerator.js";
 import "@babylonjs/core/Lights/Shadows/shadowGeneratorSceneComponent.js";
 import { ImageProcessingConfiguration } from "@babylonjs/core/Materials/imageProcessingConfiguration.js";
-import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
-import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { IDisposable } from "@babylonjs/core/scene.js";
 import { TerrainLayers, TerrainScatter, type ClipmapGround, type ClipmapTerrain } from "babylon-clipmaps";
 import type { IDaylight } from "../shared/daylight.js";
+import { hazeLikeTheGround } from "./haze.js";
 import { landscapes, type ILandscape, type ISite, type Plant } from "./landscapes.js";
 import type { IQuality } from "./quality.js";
 import { createWater } from "./water.js";
@@ -33,12 +33,17 @@ export async function addSceneryAsync(
     daylight: IDaylight,
     quality: IQuality,
 ): Promise<void> {
+    hazeLikeTheGround();
     const { casters } = await coverAsync(
         terrain,
         landscapes[landscape](site, quality.textureSize),
         daylight.sun,
         quality,
     );
+    if (site.road && landscape === "alpine") {
+        const points = site.road.map(([x, z]) => ({ x, z }));
+        terrain.edits.addSpline({ points, closed: true, width: 5, falloff: 8, maxGrade: 0.1, paint: "road" });
+    }
     if (site.water !== undefined && landscape === "alpine") {
         const water = createWater(site.water, [daylight.sky, ...(quality.hasMirror ? casters : [])]);
         terrain.meshes[0].onDisposeObservable.add(() => water.dispose());
@@ -54,18 +59,17 @@ export async function coverAsync(
 ): Promise<{ layers: TerrainLayers; casters: Mesh[] }> {
     const [ground] = terrain.meshes;
     const { textureSize } = quality;
-    const stackSize = surface.splatMaps ? 2 * (quality.gridSize + 1) : 64;
+    const stackSize =
+        surface.splatMaps || surface.layers.some(({ name }) => name === "road") ? 2 * (quality.gridSize + 1) : 64;
     const layers = await TerrainLayers.CreateAsync(terrain, { ...surface, textureSize, stackSize });
     layers.anisotropicFilteringLevel = quality.anisotropy;
     layers.cacheSize = Math.min(layers.cacheSize, quality.cacheSize);
 
-    const foliage = new PBRMaterial("foliage", terrain.getScene());
-    Object.assign(foliage, { metallic: 0, roughness: 1, metallicF0Factor: 0, backFaceCulling: false });
-    const owned: IDisposable[] = [foliage];
+    const owned: IDisposable[] = [];
     ground.onDisposeObservable.add(() => owned.forEach((each) => each.dispose()));
     const casters = [ground];
     for (const plant of plants) {
-        const { meshes } = scatter(terrain, { ...plant, range: plant.range * quality.plantRange }, foliage);
+        const { meshes } = scatter(terrain, plant, quality, owned);
         casters.push(...(plant.castsShadow ? meshes : []));
     }
     if (quality.shadowSize > 0) {
@@ -74,11 +78,17 @@ export async function coverAsync(
     return { layers, casters };
 }
 
-function scatter(terrain: ClipmapGround, plant: Plant, material: PBRMaterial): TerrainScatter {
-    const mesh = Object.assign(new Mesh(plant.name, terrain.getScene()), { material, receiveShadows: true });
-    plant.shape.applyToMesh(mesh);
-    const result = new TerrainScatter(plant.name, terrain, { ...plant, mesh });
-    mesh.dispose();
+/** A scatter copies a model's triangles and shares its materials, which are added to `owned`. */
+function scatter(terrain: ClipmapGround, plant: Plant, quality: IQuality, owned: IDisposable[]): TerrainScatter {
+    const model = plant.model(terrain.getScene(), quality);
+    const result = new TerrainScatter(plant.name, terrain, {
+        ...plant,
+        ...model,
+        range: plant.range * quality.plantRange,
+    });
+    const materials = [model.mesh, ...model.mesh.getChildMeshes()].map(({ material }) => material!);
+    owned.push(...materials.flatMap((material) => [...material.getActiveTextures(), material]));
+    [model, ...(model.lods ?? [])].forEach(({ mesh }) => mesh.dispose());
     return result;
 }
 

@@ -1,6 +1,6 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 
-/** Triangles as plain arrays, wound as Babylon's own meshes are. Colours are RGBA, and only darken. */
+/** Triangles as plain arrays, wound as Babylon's own meshes are. Colours are RGBA, and grey. */
 export class Shape {
     public readonly positions: number[] = [];
     public readonly normals: number[] = [];

@@ -36,7 +36,7 @@ export function createTuft(scene: Scene, color = [98, 124, 54], shading?: ITreeO
     return createMesh("tuft", growTuft(), createMaterial("grass", scene, paintGrass(color), true, shading));
 }
 
-function createMesh(name: string, shape: Shape, material: Material): Mesh {
+export function createMesh(name: string, shape: Shape, material: Material): Mesh {
     const mesh = Object.assign(new Mesh(name, material.getScene()), { material, receiveShadows: true });
     Object.assign(new VertexData(), shape).applyToMesh(mesh);
     return mesh;
