@@ -109,7 +109,7 @@ async function groveAsync({ far = 0, isPlanet, shadows, ...stageOptions } = {}) 
     return grove;
 }
 
-const isTree = (pixels, at) => pixels[at] + pixels[at + 1] > 0;
+const isTree = (pixels, at) => pixels[at] + pixels[at + 1] > 0 || pixels[at + 2] === 0;
 
 /** How much tree and shadow a picture has, the tree's mean red and green, and the middle of each. */
 function measure(pixels) {
