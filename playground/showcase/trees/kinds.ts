@@ -86,8 +86,8 @@ export const treeKinds = {
         leafSpread: [0.8, 3],
         foliage: "leaves",
         leafColors: [
-            [80, 110, 42],
-            [134, 154, 62],
+            [72, 100, 46],
+            [114, 136, 64],
         ],
         bark: "papery",
         barkColors: [
