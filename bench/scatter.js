@@ -8,7 +8,7 @@ import { median, savePicture, withPage } from "./support/page.js";
 const backEnds = ["WebGL2", "WebGPU"];
 const forests = { "200,000 trees": 200_000, "3 million trees": Math.PI * 1e6 };
 /** Whole frames that are timed, and the frames in each of the rounds that time the main thread. */
-const [wholeFrames, rounds, frames] = [3, 3, 100];
+const [wholeFrames, rounds, frames] = [3, 3, 80];
 
 async function prepareAsync(page, backEnd) {
     await page.addScriptTag(await treesScript());
@@ -81,13 +81,8 @@ export async function drawAsync(page, backEnd) {
 }
 
 export async function flyAsync(page, backEnd) {
-    const [few, many] = Object.entries(forests);
-    const cases = {
-        terrain: {},
-        [few[0]]: { trees: few[1] },
-        [`${few[0]} with shadowLod 2`]: { trees: few[1], shadowLod: 2 },
-        [`${many[0]} with shadowLod 2`]: { trees: many[1], shadowLod: 2 },
-    };
+    const [[name, trees]] = Object.entries(forests);
+    const cases = { terrain: {}, [name]: { trees }, [`${name} with shadowLod 2`]: { trees, shadowLod: 2 } };
     await prepareAsync(page, backEnd);
     await page.evaluate(async (cases) => {
         globalThis.flights = {};
