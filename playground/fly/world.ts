@@ -24,8 +24,8 @@ interface ISurvey {
 const noise: ISurvey = {
     site: { lowest: 50, highest: 2350, water: 120, road: lakeRoad },
     proportions: { outward: 1, upward: 1, note: "", cures: [] },
-    // Among the trees by a lake, facing the highest mountain around.
-    home: [5640, 175, -17945, -0.02, 0.16],
+    // Over a road among the trees by a lake, facing the highest mountain around.
+    home: [5690, 152, -17846, -0.03, 0.24],
 };
 /** Real ground that stays below this is shown as desert at first. */
 const alpineSummit = 3000;

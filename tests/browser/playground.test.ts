@@ -114,7 +114,7 @@ describe("the first page", () => {
     test.each(backEnds)("shows wooded mountains on %s, the default material, and each debug view", async (backEnd) => {
         const { page } = await openFlyPage(`/fly/?engine=${backEnd}`);
         const pictures = [await expectPicture(page, "showcase", backEnd)];
-        expect(await page.evaluate(() => scene.activeCamera.position.y)).toBe(175);
+        expect(await page.evaluate(() => scene.activeCamera.position.y)).toBe(152);
         const trees = () =>
             page.evaluate(() => manager._objects.find(({ name }) => name === "spruce")?.stats.instances);
         expect([await page.inputValue("#quality"), (await trees()) > 500]).toEqual(["low", true]);
@@ -126,7 +126,7 @@ describe("the first page", () => {
         expect(risen.y).toBe(12_000);
         expect((await flyFor(page, "Shift+w", 5)).z - risen.z).toBeLessThan(10_001);
         await page.keyboard.press("h");
-        expect(await poseOf(page)).toEqual([5640, 175, -17945, -0.02, 0.16]);
+        expect(await poseOf(page)).toEqual([5690, 152, -17846, -0.03, 0.24]);
 
         await page.selectOption("#look", "plain");
         await page.waitForFunction(() => terrain.meshes[0].isVisible);

@@ -57,7 +57,10 @@ export class BakeStage {
     public get isReady(): boolean {
         for (const { material } of this.meshes) {
             // Its materials wait for tables that it draws only in frames, or when it is asked this.
-            Reflect.get(material!.pluginManager?.getPlugin("AtmospherePBRMaterialPlugin") ?? {}, "_atmosphere")?.isReady();
+            Reflect.get(
+                material!.pluginManager?.getPlugin("AtmospherePBRMaterialPlugin") ?? {},
+                "_atmosphere",
+            )?.isReady();
         }
         return this.target.isReadyForRendering();
     }
