@@ -36,7 +36,10 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             const colorsAsync = async () => {
                 await stage.settleAsync(planet);
                 const pixels = await stage.settleAsync(planet);
-                const around = Array.from({ length: 400 }, (_, at) => 160 * (70 + Math.floor(at / 20)) + 70 + (at % 20));
+                const around = Array.from(
+                    { length: 400 },
+                    (_, at) => 160 * (70 + Math.floor(at / 20)) + 70 + (at % 20),
+                );
                 return [...new Set(around.map((at) => String(pixels.subarray(4 * at, 4 * at + 3))))];
             };
             const before = await colorsAsync();

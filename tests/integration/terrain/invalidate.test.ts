@@ -112,12 +112,11 @@ describe("on a planet", () => {
     test.each(places)(
         "a box at %d, %d reaches each sample in it, aprons too, and few others",
         (longitude, latitude) => {
-            let box;
             const holds = (x, y, z) =>
                 +(x >= box.minX && x <= box.maxX && y >= box.minY && y <= box.maxY && z >= box.minZ && z <= box.maxZ);
             const source = CreatePlanetHeightsFromFunction(holds, { spacing: 1e5 });
             const up = lonLatToUp(longitude, latitude, new Float64Array(3));
-            box = cubeAround(upToPoint(source.body, up, 0, up), 3e5);
+            const box = cubeAround(upToPoint(source.body, up, 0, up), 3e5);
             const changes = changesOf(source, box);
             const cube = Cube.Of(source);
             const inside = [0, 1, 2, 3, 4, 5].flatMap((face) => {
