@@ -1,6 +1,7 @@
 // What a tile of synthesized detail costs a worker, beside a tile of the noise mountains that it is laid over.
-import { Box } from "../dist/core/box.js";
-import { CreateDetailedHeights, CreateNoiseHeights } from "../dist/index.js";
+import { importInternalsAsync } from "./support/internals.js";
+
+const { Box, CreateDetailedHeights, CreateNoiseHeights } = await importInternalsAsync("detail", ["core/box", "index"]);
 
 const tilesPerSide = 8;
 const rounds = 5;
@@ -9,7 +10,12 @@ const area = new Box().set(0, 0, 64 * tilesPerSide, 64 * tilesPerSide);
 /** In Node, jobs run on this thread, so its CPU time is theirs. */
 async function millisecondsPerTileAsync(source, level) {
     const start = process.cpuUsage();
-    await source.readAsync(level, area, new AbortController().signal);
+    let lease;
+    await new Promise((resolve, reject) => {
+        lease = source.lease(level, { onArrival: () => source.has(level, area) && resolve(), onError: reject });
+        lease.hold(area, 0, 0);
+    });
+    lease.release();
     const { user, system } = process.cpuUsage(start);
     return (user + system) / 1000 / tilesPerSide ** 2;
 }

@@ -8,11 +8,12 @@ import { NullEngine } from "@babylonjs/core/Engines/nullEngine.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { Scene } from "@babylonjs/core/scene.js";
-import { writeCogAsync } from "../dist/cli/cog/writeCog.js";
-import { writeWholeAsync } from "../dist/cli/output.js";
 import { ClipmapTerrain, OpenHeightsAsync } from "../dist/index.js";
 import { serveFiles } from "../scripts/fileServer.js";
+import { importInternalsAsync } from "./support/internals.js";
 import { median, withPage } from "./support/page.js";
+
+const { writeCogAsync, writeWholeAsync } = await importInternalsAsync("writer", ["cli/cog/writeCog", "cli/output"]);
 
 const sides = [2048, 8192, 32768];
 const rounds = 15;

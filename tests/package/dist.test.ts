@@ -44,6 +44,32 @@ async function drawAsync(backEnd) {
     await CLIPMAPS.TerrainLayers.CreateAsync(terrain, { layers, textureSize: 4, stackSize: 128, cacheSize: 0 });
     keep("layers", await stage.settleAsync(terrain));
 
+    terrain.edits.addSpline({ points: [-12, 0, 12].map((x) => ({ x, z: -6 - x / 4 })), width: 3 });
+    const trail = {
+        type: "LineString",
+        coordinates: [
+            [-9, -9],
+            [9, 9],
+        ],
+    };
+    const vectors = await CLIPMAPS.OpenVectorsAsync(trail, { coordinates: "world", spacing: 1 });
+    terrain.addOverlay("trail", vectors, { stackSize: 64 });
+    const trees = new CLIPMAPS.TerrainScatter("trees", terrain, {
+        mesh: BABYLON.CreateSphere("tree", { segments: 2, diameter: 2 }, stage.scene),
+        density: 0.03,
+        range: 60,
+        wind: { speed: 0 },
+        impostor: { distance: 30, size: 32 },
+    });
+    await terrain.edits.whenAppliedAsync();
+    const [{ position }] = await trees.getInstancesAsync(Vector3.Zero(), 15);
+    trees.removeInstance(
+        trees.pickWithRay(new BABYLON.Ray(position.add(Vector3.Up().scale(9)), Vector3.Down())).instance.id,
+    );
+    await stage.settleAsync(terrain, trees);
+    keep("a road, a trail and trees", await stage.settleAsync(terrain, trees));
+    keep("their saved edits", await terrain.edits.saveAsync());
+
     const space = await kit.stageAsync({ width: 48, useLargeWorldRendering: true });
     const planet = new CLIPMAPS.ClipmapPlanet("planet", space.scene, {
         heights: CLIPMAPS.CreatePlanetNoiseHeights({ radius: 5000, spacing: 64 }),
