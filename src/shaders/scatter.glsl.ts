@@ -16,6 +16,7 @@ import { state } from "./stackState.js";
 const { rings, heights } = prefixes;
 const extent = ringState("extent");
 const vector = (name: keyof typeof scatterIndex): string => `$State[${scatterIndex[name]}]`;
+const stateIn = (isWgsl: boolean): IShaderFunction => uniformArray("$State", scatterStateLength(isWgsl));
 
 let glsl = scope(stackState);
 export const finestRing = glsl`float $FinestRing() { return floor(${state.finest}); }`;
@@ -24,7 +25,7 @@ glsl = scope(given(ringLayoutState));
 export const isDrawn = glsl`bool $IsDrawn(vec2 q) { return q == clamp(q, ${extent}.xy, ${extent}.zw); }`;
 
 glsl = scope(
-    uniformArray("$State", scatterStateLength),
+    { ...stateIn(false), wgsl: stateIn(true).wgsl },
     ...["$Places", "$Turns", "$Feet"].map((name) => texture(name, "2d_array", false)),
     cornerWeights,
     ...[sampleHeight, finestRing].map((each) => given(each, heights)),

@@ -18,8 +18,9 @@ export const scatterIndex = {
     list: 5,
 } as const;
 
-export const mostListed = 384;
-export const scatterStateLength = scatterIndex.list + mostListed / 4;
+/** The entries of one draw. WebGL2 guarantees a vertex only 256 vectors; WebGPU has room for more, and dearer draws. */
+export const mostListed = (isWgsl: boolean): number => (isWgsl ? 1536 : 384);
+export const scatterStateLength = (isWgsl: boolean): number => scatterIndex.list + mostListed(isWgsl) / 4;
 
 /** Each instance changes its level of detail this share nearer or farther than the next, and takes `fadingShare` to do it. */
 export const [staggerShare, fadingShare] = [0.1, 0.06];

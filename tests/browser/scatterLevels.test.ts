@@ -44,6 +44,14 @@ describeOnBothBackEnds(context, (run, backEnd) => {
         expect(shadowed[1] / shadowed[0]).toBeCloseTo(0.25, 1);
     });
 
+    test("no instance is lost where a list takes several draws", async () => {
+        const { instances, draws, missing, picture } = await run(() => scatterLevels.crowdAsync());
+        savePicture(`scatter-crowd-${backEnd}`, picture);
+        expect(instances).toBeGreaterThan(4000);
+        expect(draws).toBeGreaterThan(1);
+        expect(missing).toBe(0);
+    });
+
     test.each([false, true])(
         "a forest goes on in the ground's colour, where it would grow (a planet: %s)",
         async (isRound) => {

@@ -9,6 +9,8 @@ import type { Standing } from "./standing.js";
 
 /** While the rings move, a patch follows once they have come this share of its distance: a fifteenth of a morph. */
 const slack = 1 / 48;
+/** As many as either language has room for. */
+const pagesInDraw = mostListed(false);
 
 /** Keeps one view's instances on the ground as it is drawn, by finding it again wherever it may have changed. */
 export class Feet {
@@ -38,7 +40,7 @@ export class Feet {
             const end = Math.ceil(shown[index].count / pageLength);
             for (let at = this.firstDuePage(shown[index], end); at < end; at++) {
                 list[entries++] = (pages[at] % pagesPerSide) | ((pages[at] / pagesPerSide) << 8) | (window << 16);
-                entries = entries === mostListed ? this.draw(textures, entries) : entries;
+                entries = entries === pagesInDraw ? this.draw(textures, entries) : entries;
             }
         }
         if (entries > 0) {

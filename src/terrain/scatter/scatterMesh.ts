@@ -1,4 +1,5 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
+import { ShaderLanguage } from "@babylonjs/core/Materials/shaderLanguage.js";
 import type { _InstancesBatch, Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
@@ -119,8 +120,10 @@ export class ScatterMesh extends DisplacedMesh {
                 looks[index].bind(effect);
             }
         }
-        for (let first = 0; first < pages.length + singles.length; first += mostListed) {
-            const entries = Math.min(pages.length + singles.length - first, mostListed);
+        // Not by the engine: WebGPU also runs materials that are written in GLSL.
+        const most = mostListed(effect.shaderLanguage === ShaderLanguage.WGSL);
+        for (let first = 0; first < pages.length + singles.length; first += most) {
+            const entries = Math.min(pages.length + singles.length - first, most);
             const paged = clamp(pages.length - first, 0, entries);
             const listed = paged * pageLength + entries - paged;
             state.setList(0, pages, first, paged);

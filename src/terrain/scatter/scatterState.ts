@@ -9,8 +9,8 @@ import type { IBand } from "./band.js";
 
 /** The uniforms of one view of a scatter. */
 export class ScatterState {
-    public readonly values = new Float32Array(4 * scatterStateLength);
-    /** The entries of the next draw. */
+    public readonly values = new Float32Array(4 * scatterStateLength(true));
+    /** The entries of the next draw, with room for the most that any shader takes. */
     public readonly list = this.values.subarray(4 * scatterIndex.list);
 
     /** `values`, cut after each number of vectors, so that a draw sends no more than it uses. */

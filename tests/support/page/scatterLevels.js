@@ -51,6 +51,35 @@ async function oneBallAsync({ shadowLod, farSize = 1, hasShadows = false } = {})
     return { ...stage, scatter, near, glow, count, steadyAsync };
 }
 
+/** Looks straight down on thousands of costly instances within a level's edge. Counts them, their draws, and those not seen. */
+async function crowdAsync() {
+    const [width, reach] = [400, 100];
+    const stage = await kit.stageAsync({ width });
+    const { scene, camera, engine } = stage;
+    const heights = CLIPMAPS.CreateHeightsFromFunction(() => 0);
+    const terrain = new CLIPMAPS.ClipmapTerrain("terrain", scene, { heights, gridSize: 63, levels: 3 });
+    const mesh = BABYLON.CreateSphere("ball", { diameter: 1.5, segments: 2 }, scene);
+    mesh.material = Object.assign(new BABYLON.StandardMaterial("glow", scene), { emissiveColor: Color3.Red() });
+    const lods = [{ mesh: BABYLON.CreateBox("box", {}, scene), distance: reach }];
+    mesh.isVisible = lods[0].mesh.isVisible = false;
+    const rules = { density: 0.2, range: 200, thinFrom: 200, clumping: 0, scale: [1, 1], lift: 2, variation: 0 };
+    const scatter = new CLIPMAPS.TerrainScatter("balls", terrain, { mesh, lods, impostor: false, ...rules });
+    terrain.focus = scatter.focus = Vector3.Zero();
+    camera.position.y = 20;
+    camera.rotation.x = Math.PI / 2;
+    Object.assign(camera, { mode: 1, orthoLeft: -reach, orthoRight: reach, orthoBottom: -reach, orthoTop: reach });
+    await stage.settleAsync(terrain, scatter);
+    await scene.whenReadyAsync(true);
+    let draws = 0;
+    scatter.meshes[0].onBeforeRenderObservable.add(() => (draws -= engine._drawCalls.current));
+    scatter.meshes[0].onAfterRenderObservable.add(() => (draws += engine._drawCalls.current));
+    const pixels = stage.capture();
+    const pixelOf = (along) => Math.floor((width * (reach + along)) / (2 * reach));
+    const instances = scatter.getInstances(Vector3.Zero(), 0.85 * reach);
+    const missing = instances.filter(({ position: { x, z } }) => pixels[4 * (width * pixelOf(-z) + pixelOf(x))] < 255);
+    return { instances: instances.length, draws, missing: missing.length, picture: stage.dataUrl() };
+}
+
 /** White ground from far above any instance, with a green forest on its low half. Gives the colour of each half. */
 async function farForestAsync(isRound) {
     const stage = await kit.stageAsync({ width: 64 });
@@ -94,4 +123,4 @@ async function farForestAsync(isRound) {
     return { ...result, afterwards: colorAt(await stage.settleAsync(ground), 48) };
 }
 
-globalThis.scatterLevels = { oneBallAsync, farForestAsync };
+globalThis.scatterLevels = { oneBallAsync, crowdAsync, farForestAsync };
