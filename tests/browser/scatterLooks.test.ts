@@ -287,4 +287,26 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             expectAlike(asImpostor, 0.15, 0.25);
         },
     );
+
+    test("an impostor of a material that takes no light has its mesh's colour", async () => {
+        const { kinds } = await look("unlit", async () => {
+            const grove = await groves.groveAsync();
+            const color = new BABYLON.Color3(0.7, 0.4, 0);
+            const ball = BABYLON.CreateSphere("ball", { diameter: 16, segments: 6 }, grove.scene);
+            ball.bakeTransformIntoVertices(BABYLON.Matrix.Translation(0, 8, 0));
+            const kinds = [];
+            for (const [Kind, settings] of [
+                [BABYLON.StandardMaterial, { disableLighting: true, emissiveColor: color }],
+                [BABYLON.PBRMaterial, { unlit: true, albedoColor: color }],
+            ]) {
+                ball.material = Object.assign(new Kind("unlit", grove.scene), settings);
+                const mesh = await grove.scatterAsync(ball);
+                const card = await grove.scatterAsync(ball, { impostor: { distance: 30, size: 32 } });
+                grove.aim([0.5, 0.4]);
+                kinds.push(groves.compare(await grove.shootAsync(mesh), await grove.shootAsync(card)));
+            }
+            return { kinds, pictures: grove.pictures };
+        });
+        expectAlike(kinds, 0.1, 0.25);
+    });
 });

@@ -35,7 +35,8 @@ function finish(source: string, { stage, isWgsl }: IShaderStage): string {
     if (source.includes("albedoOpacityOut")) {
         const metallic = either("defined(METALLICWORKFLOW)", "reflectivityOut.metallic", "0.0");
         albedo = "albedoOpacityOut.surfaceAlbedo";
-        surface = `vec3(${metallic}, reflectivityOut.roughness, aoOut.ambientOcclusionColor.g)`;
+        const lit = `vec3(${metallic}, reflectivityOut.roughness, aoOut.ambientOcclusionColor.g)`;
+        surface = either("defined(UNLIT)", "vec3(0.0, 1.0, 1.0)", lit);
         glow = has("finalEmissive", glow);
     } else if (source.includes("vDiffuseColor")) {
         [albedo, surface, glow] = ["diffuseColor * baseColor.rgb * baseAmbientColor", "specularColor", "emissiveColor"];

@@ -10,7 +10,7 @@ import {
 import { lookPrefixes } from "../../../shaders/looks/names.js";
 import { declarer } from "../../../shaders/shaderFunction.js";
 import { albedoPlace, rewrite, type IHost } from "../../../runtime/passes/inject.js";
-import { atEnd, constant, passed, pixelPosition, varying } from "../looks/shaderText.js";
+import { atEnd, constant, either, passed, pixelPosition, varying } from "../looks/shaderText.js";
 import { castAtDepth, receiveAtDepth } from "./cardShadows.js";
 
 const prefix = lookPrefixes.impostor;
@@ -42,12 +42,15 @@ export function cardCode(isWgsl: boolean, isLit: boolean): IDisplacementCode {
     };
 }
 
+/** A standard material that no light reaches has no normal. */
+const hasNormal = "defined(NORMAL)";
+
 /** The normal's varying carries the instance's rotation, as WebGPU has none to spare. */
 function shade(source: string, stage: IShaderStage): string {
     const host = stage as IHost;
     const turn = `${passed(host)}vNormalW`;
     if (host.stage === "vertex") {
-        return atEnd(source, `${turn} = ${prefix}Turn(clipmapWorld);`);
+        return atEnd(source, either(hasNormal, `${turn} = ${prefix}Turn(clipmapWorld);`));
     }
     // A standard material limits the light times its colour, and only then takes the texture's.
     const base = "baseColor = vec4(clipmapAlbedo.rgb / max(diffuseColor, vec3(0.001)), 1.0);";
@@ -58,7 +61,7 @@ function shade(source: string, stage: IShaderStage): string {
         host,
         source,
         "pixel's normal",
-        (found) => `${found}\nnormalW = ${prefix}Normal(clipmapRelief.xyz, ${turn});\n`,
+        (found) => found + either(hasNormal, `normalW = ${prefix}Normal(clipmapRelief.xyz, ${turn});`),
     );
     return receiveAtDepth(source, host, `(viewDirectionW * (clipmapRelief.w * ${passed(host)}vClipmapRest.w))`);
 }
