@@ -108,9 +108,10 @@ export class ScatterInstances {
     /** All of them, for which the finest data is loaded a part at a time. */
     public async nearAsync(point: Vector3, radius: number): Promise<IScatterInstance[]> {
         const { surface, signal } = this;
-        const [center, found] = [point.clone(), [] as IScatterInstance[]];
+        const areas = this.areasNear(point, radius);
+        const [center, found] = [new Vector3(point.x, point.y, point.z), [] as IScatterInstance[]];
         const side = loadSide * 2 ** Math.min(this.placer.needs.exactLevel, 0);
-        for (const whole of this.areasNear(center, radius)) {
+        for (const whole of areas) {
             await surface.source.whenChangedAsync(samplesAround(whole, 0, new Box()), signal);
             for (let y = whole.min[1]; y < whole.max[1]; y += side) {
                 for (let x = whole.min[0]; x < whole.max[0]; x += side) {

@@ -8,7 +8,7 @@ import { Impostor, type IImpostorOptions } from "./impostor/impostor.js";
 import type { IScatterLook } from "./look.js";
 import { ScatterLooks, type IScatterLookOptions } from "./looks/scatterLooks.js";
 import { levelsOf, radiusOf, type IModelLevel, type IScatterLod } from "./model.js";
-import { checkMaterial, materialOf, type IPart } from "./parts.js";
+import { checkMaterial, isFit, materialOf, type IPart } from "./parts.js";
 import type { ScatterHoldings } from "./scatterHoldings.js";
 import { ScatterMesh } from "./scatterMesh.js";
 import type { IBand } from "./band.js";
@@ -123,8 +123,10 @@ export class ScatterLevels {
             for (let index = 0; index < parts.length; index++) {
                 const part = parts[index];
                 const subMesh = part.mesh.isDisposed() ? undefined : part.mesh.subMeshes?.[part.index];
-                if (subMesh && materialOf(subMesh) !== (part.refused ?? part.material)) {
-                    this.takeMaterial(part, materialOf(subMesh));
+                const material = subMesh && materialOf(subMesh);
+                // A graph that was refused may have been given its block since.
+                if (material && (material === part.refused ? isFit(material) : material !== part.material)) {
+                    this.takeMaterial(part, material);
                 }
             }
         }

@@ -45,14 +45,17 @@ export function partsOf(mesh: Mesh, matrix: Matrix): IPart[] {
 export const materialOf = (subMesh: SubMesh): Material =>
     subMesh.getMaterial() ?? subMesh.getMesh().getScene().defaultMaterial;
 
-export function checkMaterial(mesh: Mesh, material: Material): Material {
+export function isFit(material: Material): boolean {
     const type = material.getClassName();
     // A graph has no blocks until it is built.
     const blocks =
         type === "NodeMaterial" && (material as NodeMaterial).attachedBlocks.map((each) => each.getClassName());
-    const isFit = blocks ? blocks.length === 0 || blocks.includes("ScatterInstanceBlock") : takesPlugin(type);
+    return blocks ? blocks.length === 0 || blocks.includes("ScatterInstanceBlock") : takesPlugin(type);
+}
+
+export function checkMaterial(mesh: Mesh, material: Material): Material {
     const expected = "a StandardMaterial or a PBRMaterial, or a NodeMaterial with a ScatterInstanceBlock";
-    check(isFit, `The material of "${mesh.name}"`, expected, type);
+    check(isFit(material), `The material of "${mesh.name}"`, expected, material.getClassName());
     return material;
 }
 

@@ -1,5 +1,7 @@
 import { describe, expect, test } from "@jest/globals";
 import { ImportMeshAsync } from "@babylonjs/core/Loading/sceneLoader.js";
+import { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
+import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { ShaderMaterial } from "@babylonjs/core/Materials/shaderMaterial.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Frustum } from "@babylonjs/core/Maths/math.frustum.js";
@@ -17,6 +19,7 @@ import {
     CreateHeightsFromFunction,
     CreatePlanetHeightsFromFunction,
     KeepGltfLods,
+    ScatterInstanceBlock,
 } from "../../../src/index.js";
 import { terrainOf } from "../../support/ground.js";
 import { nullScene } from "../../support/nullScene.js";
@@ -186,6 +189,20 @@ test("a material that is assigned after scattering is taken, and one that cannot
     mesh.dispose();
     expect(frame(scatter).meshes[0].material).toBe(bark);
     expect(errors).toEqual([expect.stringContaining('The material of "ball" must be')]);
+});
+
+test("a graph that was refused is taken once it has the block", () => {
+    const terrain = hillyTerrain();
+    const errors = [];
+    ClipmapManager.Get(terrain.getScene()).onErrorObservable.add(({ message }) => errors.push(message));
+    const mesh = ball(terrain, "ball");
+    const scatter = boxesOn(terrain, { mesh });
+    const graph = (mesh.material = new NodeMaterial("graph", terrain.getScene()));
+    graph.attachedBlocks.push(new InputBlock("world"));
+    expect(frame(frame(scatter)).meshes[0].material === graph).toBe(false);
+    graph.attachedBlocks.push(new ScatterInstanceBlock("instance"));
+    expect(frame(scatter).meshes[0].material === graph).toBe(true);
+    expect(errors).toEqual([expect.stringContaining("with a ScatterInstanceBlock")]);
 });
 
 function smallPlanet() {

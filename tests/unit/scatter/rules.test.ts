@@ -102,6 +102,7 @@ test("a server with no frame and no focus there finds the same instances, also b
         Array(6).fill(null),
     );
     expect(() => server.getInstances(place, 1e5)).toThrow("radius must be from 0 to 3989");
+    await expect(server.getInstancesAsync({ x: 0, z: 0 }, 30)).rejects.toThrow("center must be a finite Vector3");
 });
 
 test("a planet's view holds the instances of each face that are given for it", async () => {
