@@ -86,13 +86,17 @@ async function platesAsync(heights, { x = 0, scaling = [1, 1, 1], isLate = false
         scene.customRenderTargets.push(Object.assign(renderer.getDepthMap(), { renderList: [...meshes] }));
         return renderer.getDepthMap();
     });
-    const settled = scatter.whenSettledAsync();
-    // With its finest level late, a scatter shows a coarser one, and does not settle.
-    for (let before = -1; isLate && (before !== scatter.stats.instances || before < 40_000);) {
-        before = scatter.stats.instances;
-        await kit.pauseAsync(200);
+    if (isLate) {
+        // It shows a coarser level, and does not settle. A wait that was left open would run fades on between frames.
+        CLIPMAPS.ClipmapManager.Get(scene).budget = { milliseconds: 100, bytes: Infinity };
+        for (let [before, stillFrames] = [0, 0]; stillFrames < 12; before = scatter.stats.instances) {
+            stage.render();
+            await kit.pauseAsync(30);
+            stillFrames = before >= 40_000 && before === scatter.stats.instances ? stillFrames + 1 : 0;
+        }
+    } else {
+        await scatter.whenSettledAsync();
     }
-    await (isLate ? void settled.catch(() => {}) : settled);
     await scene.whenReadyAsync(true);
     const gapsAsync = async () => {
         stage.render();
