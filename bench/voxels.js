@@ -65,7 +65,7 @@ async function prepare({ backEnd, resolution, hasCaves }) {
         slabs: (axis, steps) => time(axis, steps, update),
         regenerated: (axis, steps) =>
             time(axis, steps, (levels) => {
-                levels.forEach((level) => volume.volume.levels[level].clear());
+                levels.forEach((level) => volume.volume.levels[level].scheduler.clear());
                 update();
             }),
         stock: (axis, steps) => time(axis, steps, (levels) => levels.forEach(fillOnCpu)),
