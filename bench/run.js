@@ -1,4 +1,5 @@
 // npm run bench -- [names]: runs bench/*.js, prints a table for each, and writes them all to bench/results/latest.json.
+import { fork } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -14,6 +15,15 @@ if (unknown.length) {
     process.exit(1);
 }
 
+/** Each has a process of its own, or its figures of memory would include what those before it had taken. */
+const runAsync = (name) =>
+    new Promise((resolve, reject) => {
+        let rows;
+        fork(path.join(folder, "support/runOne.js"), [name])
+            .on("message", (message) => (rows = message))
+            .on("close", () => (rows ? resolve(rows) : reject(new Error(`The benchmark ${name} has failed.`))));
+    });
+
 const show = (value) =>
     typeof value === "number" ? Number(value.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 6 }) : value;
 const report = {
@@ -24,7 +34,7 @@ const report = {
 for (const name of wanted.length ? wanted : all) {
     console.log(`\n${name}`);
     try {
-        const rows = (report.benchmarks[name] = await (await import(`./${name}.js`)).default());
+        const rows = (report.benchmarks[name] = await runAsync(name));
         const width = Math.max(...rows.map((row) => row.name.length));
         for (const { name, value, unit = "", target } of rows) {
             const figure = `${show(value)} ${unit}`.padStart(20);
