@@ -24,13 +24,17 @@ export function gridFor(heights: Source, overlays: readonly Source[]): SourceSha
     return { ...shared, ...halvedGrid(heights, Math.ceil(Math.log2(areaOf(heights) / areaOf(finest)) / 2 - slack)) };
 }
 
-/** Texels whose corners lie on a flat terrain's samples, with their spacing halved so many times, as far as it can be. */
+/** A `texelGrid` with the heights' spacing halved so many times, as far as it can be. */
 export function halvedGrid(heights: Source, wanted: number): Omit<SourceShape, "tileSize"> {
     const cells = [heights.width - 1, heights.height - 1];
     const most = cells[0] < Infinity ? Math.floor(Math.log2(mostTexels / Math.max(...cells))) : mostEndlessLevels;
-    const scale = 2 ** clamp(wanted, -4, most);
+    return texelGrid(heights, 2 ** clamp(wanted, -4, most));
+}
+
+/** Texels whose corners lie on a flat terrain's samples. `scale` of them, a power of two, span a cell. */
+export function texelGrid(heights: Source, scale: number): Omit<SourceShape, "tileSize"> {
     const spacing = { x: heights.spacing.x / scale, z: heights.spacing.z / scale };
-    const [width, height] = cells.map((count) => Math.ceil(count * scale));
+    const [width, height] = [heights.width, heights.height].map((size) => Math.ceil((size - 1) * scale));
     const { x, z, isMap } = heights.placement;
     return {
         kind: "imagery",

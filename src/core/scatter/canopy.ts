@@ -2,6 +2,7 @@ import { Box } from "../box.js";
 import { clamp } from "../clamp.js";
 import { listen } from "../listen.js";
 import { createMapPoint } from "../mapping.js";
+import { texelGrid } from "../overlays/overlayGrid.js";
 import { Cube } from "../planet/cube.js";
 import { Source, type ILease, type ILeaseListener, type Samples, type SourceShape } from "../source.js";
 import type { Placer } from "./placer.js";
@@ -225,14 +226,5 @@ function shapeOver(heights: Source, step: number): Omit<SourceShape, "tileSize">
     if (heights.body) {
         return new Cube(Math.max(Cube.Of(heights).cells / step, 64)).shapeOn(heights.body, "imagery");
     }
-    const spacing = { x: heights.spacing.x * step, z: heights.spacing.z * step };
-    const [width, height] = [heights.width, heights.height].map((size) => Math.ceil((size - 1) / step));
-    const { x, z, isMap } = heights.placement;
-    return {
-        kind: "imagery",
-        width,
-        height,
-        spacing,
-        placement: { x: x + spacing.x / 2, z: z + spacing.z / 2, isMap },
-    };
+    return texelGrid(heights, 1 / step);
 }
