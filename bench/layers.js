@@ -31,22 +31,8 @@ async function measure(backEnd) {
         return terrain;
     };
     const terrains = [await createAsync(4), await createAsync(32)];
-    const times = terrains.map(() => []);
-    for (let round = 0; round < 11; round++) {
-        for (const [index, terrain] of terrains.entries()) {
-            terrains.forEach((each) => (each.meshes[0].isVisible = each === terrain));
-            const start = performance.now();
-            stage.render();
-            await stage.finishAsync();
-            times[index].push(performance.now() - start);
-        }
-    }
-    const picture = stage.capture();
-    if (kit.backgroundPixels(picture) > picture.length / 4 / 5) {
-        throw new Error("The ground does not fill the view.");
-    }
-    await kit.disposeAsync();
-    return times;
+    const { raceTerrainsAsync } = await import("/bench/support/terrainRace.js");
+    return raceTerrainsAsync(stage, terrains);
 }
 
 export default () =>
