@@ -44,7 +44,7 @@ export const createScene = async function () {
     const reach = 80;
     const wires = paint("#ffffff", { wireframe: true, emissiveColor: BABYLON.Color3.White(), alpha: 0.3 });
     let goal = new BABYLON.Vector3(34, 4, 0);
-    let [middle, followed, crowd, outline] = [];
+    let [middle, crowd, outline] = [];
 
     /** Makes the navigation mesh of the dry ground around the player, and moves everyone onto it. */
     async function rebuildAsync() {
@@ -73,7 +73,6 @@ export const createScene = async function () {
             crowd.recastCrowd.getAgent(at).raw.set_vel(0, velocities[at].x);
             crowd.recastCrowd.getAgent(at).raw.set_vel(2, velocities[at].z);
         });
-        followed = null;
         steer();
     }
 
@@ -84,6 +83,8 @@ export const createScene = async function () {
         crowd.agentGoto(0, plugin.getClosestPoint(nearer));
     }
 
+    // After a slow frame, the crowd would take steps too long to steer by.
+    scene.onBeforeAnimationsObservable.add(() => (plugin.timeFactor = Math.min(1, 100 / engine.getDeltaTime())));
     await rebuildAsync();
     scene.onPointerObservable.add(() => {
         const ray = scene.createPickingRay(scene.pointerX, scene.pointerY, null, camera);
@@ -95,9 +96,13 @@ export const createScene = async function () {
         if (BABYLON.Vector3.Distance(player.position, middle) > reach / 4) {
             rebuildAsync();
         }
-        if (!followed || BABYLON.Vector3.Distance(player.position, followed) > 2) {
-            followed = player.position.clone();
-            walkers.slice(1).forEach((_, at) => crowd.agentGoto(at + 1, followed));
+        // The others stop short, or they would jostle the player off its goal.
+        for (let at = 1; at < walkers.length; at++) {
+            if (BABYLON.Vector3.Distance(walkers[at].position, player.position) > 3.5) {
+                crowd.agentGoto(at, player.position);
+            } else {
+                crowd.recastCrowd.getAgent(at).resetMoveTarget();
+            }
         }
         // A navigation mesh only comes near the ground.
         for (const { position } of walkers) {

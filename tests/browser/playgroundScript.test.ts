@@ -151,17 +151,17 @@ const trials = {
                     scene.onBeforeRenderObservable.notifyObservers(scene);
                     await new Promise((resolve) => setTimeout(resolve));
                     const before = path.at(-1);
-                    path.push(walkers[0].position.clone());
-                    still = before?.equalsWithEpsilon(path.at(-1), 0.1) ? still + 1 : 0;
+                    path.push(walkers.map(({ position }) => position.clone()));
+                    still = before?.every((each, at) => each.equalsWithEpsilon(path.at(-1)[at], 0.1)) ? still + 1 : 0;
                     lowest = Math.min(lowest, ...walkers.map(({ position }) => position.y));
                     outlines.add(scene.meshes.find(({ material }) => material?.wireframe));
                 }
-                const [{ x, z }, meshes] = [path.at(-1), scene.meshes.length];
-                const spread = Math.max(...walkers.map(({ position }) => position.subtract(path.at(-1)).length()));
-                return { x, z, lowest, spread, meshes, builds: outlines.size };
+                const [end] = path.at(-1);
+                const spread = Math.max(...walkers.map(({ position }) => position.subtract(end).length()));
+                return { x: end.x, z: end.z, lowest, spread, meshes: scene.meshes.length, builds: outlines.size };
             });
         const across = await walk();
-        expect([across.x, across.z]).toEqual([expect.closeTo(34, -0.7), expect.closeTo(0, -0.7)]);
+        expect([across.x, across.z]).toEqual([expect.closeTo(34, 0), expect.closeTo(0, 0)]);
         expect(across.lowest).toBeGreaterThan(0);
         expect(across.spread).toBeLessThan(6);
         expect(across.builds).toBeGreaterThan(2);
