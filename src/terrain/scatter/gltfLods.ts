@@ -14,6 +14,7 @@ export function KeepGltfLods({ json }: { json: object }): void {
     const { nodes = [], scenes = [] } = json as { nodes?: IGltfNode[]; scenes?: { nodes?: number[] }[] };
     const lists = [...nodes.map((node) => node.children), ...scenes.map((scene) => scene.nodes)];
     const placed = new Set(lists.flat());
+    const copy = (id: number): number => nodes.push({ ...nodes[id], children: nodes[id].children?.map(copy) }) - 1;
     nodes.forEach((finest, index) => {
         const ids = finest.extensions?.MSFT_lod?.ids;
         if (!Array.isArray(ids) || !ids.every((id) => nodes[id])) {
@@ -23,13 +24,12 @@ export function KeepGltfLods({ json }: { json: object }): void {
         const { MSFT_screencoverage } = finest.extras ?? {};
         delete finest.extensions!.MSFT_lod;
         [index, ...ids].forEach((id, level) => {
-            // A level that has a place already, as one that two nodes share does, is copied.
-            const isCopied = level > 0 && placed.has(id);
-            const node = isCopied ? { ...nodes[id] } : nodes[id];
+            // A level that has a place already, as one that two nodes share does, is copied with its children.
+            const own = level > 0 && placed.has(id) ? copy(id) : id;
+            const node = nodes[own];
             node.name = `${stem}_LOD${level}`;
             node.extras = { ...node.extras, MSFT_screencoverage };
             placed.add(id);
-            const own = isCopied ? nodes.push(node) - 1 : id;
             lists.forEach((list) => level > 0 && list?.includes(index) && list.push(own));
         });
     });

@@ -108,16 +108,18 @@ function spansOf(node: AbstractMesh, toFoot: Matrix): ISpan[] {
     return levels.map((level, at) => ({ ...level, end: levels[at + 1]?.distance ?? Infinity }));
 }
 
-/** Where a node that is named as a level is drawn, among those that share the rest of its name. */
+/** A node that is named as a level is drawn from there until the next that shares the rest of its name. */
 function bandOf(node: Node, all: readonly Node[], radius: number): Omit<ISpan, "parts"> {
     const [, stem, own] = levelName.exec(node.name)!;
-    const family = all.map(({ name }) => levelName.exec(name)!).filter((found) => found[1] === stem);
+    const names = all.map(({ name }) => levelName.exec(name)!);
+    const family = names.filter((found) => found[1] === stem);
+    const finest = Math.min(...names.map((found) => +found[2]));
     const numbers = [...new Set(family.map((found) => +found[2]))].sort((a, b) => a - b);
     const coverages: unknown = node.metadata?.gltf?.extras?.MSFT_screencoverage;
     const startOf = (level: number | undefined): number => {
         const coverage = Array.isArray(coverages) && level ? coverages[level - 1] : 0;
         const usual = level === undefined ? Infinity : 3 * radius * 2 ** (level - 1);
-        return level === numbers[0] ? 0 : coverage > 0 ? distanceAtCoverage(radius / 2, coverage) : usual;
+        return level === finest ? 0 : coverage > 0 ? distanceAtCoverage(radius / 2, coverage) : usual;
     };
     return { distance: startOf(+own), end: startOf(numbers[numbers.indexOf(+own) + 1]) };
 }
