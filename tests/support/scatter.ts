@@ -17,7 +17,13 @@ export function heldBy(scatter) {
                     return unit * (place[axis] + 2 ** 24 * Math.round((from / unit - place[axis]) / 2 ** 24));
                 });
                 const cell = [x, y].map((each, axis) => Math.floor(each / layout.placer.side[axis]));
-                return { id: `${cell},${pool.instances.indices[slot]}`, x, y, place, turn };
+                return {
+                    id: `${layout.placer.lattice.stamp}:${cell},${pool.instances.indices[slot]}`,
+                    x,
+                    y,
+                    place,
+                    turn,
+                };
             }),
         ),
     );

@@ -3,7 +3,7 @@ import { BoxList } from "../boxList.js";
 import { GridMap } from "../gridMap.js";
 import { listen } from "../listen.js";
 import type { IAddedRecord, InstanceRecord, IRemovedRecord } from "./instanceRecord.js";
-import { addedIndex, parseId, Placement } from "./placement.js";
+import { addedIndex, parseCandidate, Placement } from "./placement.js";
 import type { IScatterChanges, PlacementVisitor, Placer } from "./placer.js";
 import { random, stirText } from "./random.js";
 
@@ -120,7 +120,7 @@ export class ScatterChanges implements IScatterChanges {
 
     /** Returns the samples around its square, or else its cell. */
     private setRemoved({ id }: IRemovedRecord, isRemoved: boolean, { lattice, side }: Placer, isExact: boolean): Box {
-        const [column, row, index] = parseId(id)!;
+        const [column, row, index] = parseCandidate(id)!;
         toggle(this.removed, column, row, index, isRemoved);
         const count = isExact && index >= 0 && index < lattice.capacity ? lattice.squaresPerSide : 1;
         const square = count > 1 ? lattice.shuffleOf(column, row, index + 1).squares[index] : 0;

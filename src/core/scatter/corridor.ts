@@ -1,7 +1,7 @@
 import { Box } from "../box.js";
 import { clamp } from "../clamp.js";
-import { createMapPoint, type Mapping, type MapPoint } from "../mapping.js";
-import { isIn } from "./ground.js";
+import { createMapPoint, type MapPoint } from "../mapping.js";
+import { isIn, stretchOf } from "./ground.js";
 import { purposes } from "./lattice.js";
 import type { Placement } from "./placement.js";
 import type { Placer } from "./placer.js";
@@ -20,9 +20,6 @@ export interface ICandidate {
 
 const candidate = { column: 0, row: 0, index: 0, point: createMapPoint() };
 const spot = new Box();
-
-/** How many times as many samples a way can span as `scale` gives it: a cube's cells shrink to two thirds, and low ground further. */
-export const stretchOf = ({ curvature }: Mapping): number => (curvature ? 1.65 : 1);
 
 /**
  * Visits the candidates that chance keeps within a distance of a line on a face. It takes time for those alone, where

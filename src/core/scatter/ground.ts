@@ -144,6 +144,9 @@ export class Ground {
     }
 }
 
+/** How many times as many samples a way can span as `scale` gives it: a cube's cells shrink to two thirds, and low ground further. */
+export const stretchOf = ({ curvature }: Mapping): number => (curvature ? 1.65 : 1);
+
 export function isIn({ min, max }: Box, point: MapPoint): boolean {
     return point[0] >= min[0] && point[0] < max[0] && point[1] >= min[1] && point[1] < max[1];
 }

@@ -4,8 +4,9 @@
 export interface IRemovedRecord {
     /** The scatter's name. */
     readonly scatter: string;
+    /** Its candidate's `column,row,index`. */
     readonly id: string;
-    /** All that says where the instance of an id stands: the seed's bits, a cell's side, and the squares along that. */
+    /** The `key` of the lattice that those count in. */
     readonly lattice: readonly number[];
 }
 

@@ -1,4 +1,5 @@
-import { Clumps, random, stir } from "./random.js";
+import { parseCandidate, type Placement } from "./placement.js";
+import { Clumps, hashOf, random, stir } from "./random.js";
 import type { CompleteRules } from "./rules.js";
 
 const { ceil, floor, log2, max, sqrt } = Math;
@@ -66,6 +67,10 @@ export class Lattice {
     public readonly squaresPerSide: number;
     /** The candidates in a cell. */
     public readonly capacity: number;
+    /** All that says where a candidate stands: the seed's bits, a cell's side, and the squares along that. */
+    public readonly key: readonly number[];
+    /** That in short. Ids begin with it, so that those of another lattice name none of this one's candidates. */
+    public readonly stamp: string;
 
     /** The chance that a candidate is kept, halfway between a clump and a clearing. */
     private readonly chance: number;
@@ -81,9 +86,22 @@ export class Lattice {
         const mean = rules.density * this.cellSize ** 2;
         this.squaresPerSide = max(1, ceil(sqrt(mean * (1 + rules.clumping))));
         this.capacity = this.squaresPerSide ** 2;
+        this.key = [rules.seed, this.cellSize, this.squaresPerSide];
+        this.stamp = hashOf(this.key.join());
         this.chance = mean / this.capacity;
         this.clumps = new Clumps(rules.seed);
         this.unshuffled = new Uint16Array(this.capacity).map((_, square) => square);
+    }
+
+    public idOf({ id, column, row, index }: Placement): string {
+        return id ?? `${this.stamp}:${column},${row},${index}`;
+    }
+
+    /** The column, row and index of the candidate that an id names, or `null` if it names none of these. */
+    public parseId(id: unknown): number[] | null {
+        const start = `${this.stamp}:`;
+        const numbers = typeof id === "string" && id.startsWith(start) ? parseCandidate(id.slice(start.length)) : null;
+        return numbers && numbers[2] >= 0 && numbers[2] < this.capacity ? numbers : null;
     }
 
     /** A cell's shuffle, with its first `count` candidates settled. Valid until the next call. */

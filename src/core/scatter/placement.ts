@@ -34,10 +34,8 @@ export class Placement {
     }
 }
 
-export const idOf = ({ id, column, row, index }: Placement): string => id ?? `${column},${row},${index}`;
-
-/** The column, row and index of a generated instance's id, or `null` for any other text. */
-export function parseId(id: string): number[] | null {
-    const numbers = String(id).split(",").map(Number);
-    return numbers.length === 3 && numbers.every(Number.isSafeInteger) && numbers.join() === id ? numbers : null;
+/** The numbers in `column,row,index`, or `null` for any other text. */
+export function parseCandidate(text: string): number[] | null {
+    const numbers = String(text).split(",").map(Number);
+    return numbers.length === 3 && numbers.every(Number.isSafeInteger) && numbers.join() === text ? numbers : null;
 }

@@ -1,12 +1,17 @@
 import { Box } from "../box.js";
-import { isIn, type Ground } from "./ground.js";
+import { createMapPoint, type MapPoint } from "../mapping.js";
+import { isIn, stretchOf, type Ground } from "./ground.js";
 import { purposes, type Lattice } from "./lattice.js";
 import { finest, Needs } from "./needs.js";
-import { addedIndex, Placement } from "./placement.js";
+import { Placement } from "./placement.js";
 import { random, stir } from "./random.js";
 import type { CompleteRules } from "./rules.js";
 
 const { abs, ceil, floor, max, min, PI } = Math;
+
+const flattened = createMapPoint();
+const here = { x: 0, y: 0, z: 0 };
+const there = { x: 0, y: 0, z: 0 };
 
 export type PlacementVisitor = (found: Placement) => void;
 
@@ -46,10 +51,11 @@ export class Placer {
         private readonly avoided: readonly IAvoided[],
         public readonly changes: IScatterChanges | null,
     ) {
-        const { scale, cellSize } = ground.options.mapping;
-        this.side = scale.slice(0, 2).map((each) => lattice.cellSize / abs(each));
+        const { mapping } = ground.options;
+        this.side = mapping.scale.slice(0, 2).map((each) => lattice.cellSize / abs(each));
+        const samplesInUnit = stretchOf(mapping) / mapping.cellSize;
         const theirs = avoided.flatMap(({ placer, distance }) =>
-            placer.needs.all.map((need) => ({ ...need, margin: need.margin + distance / cellSize })),
+            placer.needs.all.map((need) => ({ ...need, margin: need.margin + distance * samplesInUnit })),
         );
         this.needs = new Needs([...ground.needs, ...theirs]);
     }
@@ -88,9 +94,7 @@ export class Placer {
         const area = new Box().set(column * x, row * y, (column + 1) * x, (row + 1) * y);
         this.isPatchy = true;
         try {
-            if (index >= 0 && index < this.lattice.capacity) {
-                this.visitCell(column, row, index, index + 1, area, finest, (found) => (result = found));
-            }
+            this.visitCell(column, row, index, index + 1, area, finest, (found) => (result = found));
         } finally {
             this.isPatchy = false;
         }
@@ -100,7 +104,6 @@ export class Placer {
     public visitAdded(area: Box, level: number, visit: PlacementVisitor): void {
         this.changes?.forEachAdded(area, (added) => {
             if (isIn(area, added.point) && this.ground.dropInPlace(added.point, level)) {
-                added.index = addedIndex;
                 visit(added);
             }
         });
@@ -136,10 +139,11 @@ export class Placer {
     }
 
     /** Whether a generated instance stands within a distance of a point. One that was removed by hand still counts. */
-    private standsNear(point: Float64Array, distance: number, level: number): boolean {
+    private standsNear(point: MapPoint, distance: number, level: number): boolean {
         const { lattice, side, spot: area } = this;
         const { squaresPerSide, cellSize } = lattice;
-        const [reachX, reachY] = [(side[0] * distance) / cellSize, (side[1] * distance) / cellSize];
+        const cells = (distance * stretchOf(this.ground.options.mapping)) / cellSize;
+        const [reachX, reachY] = [side[0] * cells, side[1] * cells];
         area.set(point[0] - reachX, point[1] - reachY, point[0] + reachX, point[1] + reachY);
         const right = floor((area.max[0] / side[0]) * squaresPerSide);
         const top = floor((area.max[1] / side[1]) * squaresPerSide);
@@ -149,15 +153,21 @@ export class Placer {
                 const row = floor(y / squaresPerSide);
                 const square = (y - row * squaresPerSide) * squaresPerSide + x - column * squaresPerSide;
                 const shuffle = lattice.shuffleOf(column, row, 0);
-                if (this.admits(column, row, square, stir(shuffle.bits, shuffle.indexOf(square)), area, level)) {
-                    const other = this.found.point;
-                    if (((other[0] - point[0]) / reachX) ** 2 + ((other[1] - point[1]) / reachY) ** 2 < 1) {
-                        return true;
-                    }
+                const bits = stir(shuffle.bits, shuffle.indexOf(square));
+                if (this.admits(column, row, square, bits, area, level) && this.isFoundWithin(point, distance)) {
+                    return true;
                 }
             }
         }
         return false;
+    }
+
+    /** Measures at a height of 0, as heights that decide nothing may be coarse ones. */
+    private isFoundWithin(point: MapPoint, distance: number): boolean {
+        const { mapping } = this.ground.options;
+        mapping.toWorld(flatten(point), here);
+        mapping.toWorld(flatten(this.found.point), there);
+        return (here.x - there.x) ** 2 + (here.y - there.y) ** 2 + (here.z - there.z) ** 2 < distance * distance;
     }
 
     /** Finds a candidate's point, and says whether it is in an area and meets the rules. */
@@ -209,4 +219,10 @@ export class Placer {
         const { squaresPerSide } = this.lattice;
         return min(max(floor(offset * squaresPerSide), 0), squaresPerSide - 1);
     }
+}
+
+function flatten(point: MapPoint): MapPoint {
+    flattened[0] = point[0];
+    flattened[1] = point[1];
+    return flattened;
 }

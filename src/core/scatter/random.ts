@@ -17,6 +17,9 @@ export function stirText(text: string): number {
     return [...text].reduce((bits, letter) => stir(bits, letter.codePointAt(0)!), 1);
 }
 
+/** Eight hexadecimal digits. */
+export const hashOf = (text: string): string => (stirText(text) >>> 0).toString(16).padStart(8, "0");
+
 /** The noise repeats after this many units, which no range spans at the default size of a clump. */
 const period = 128;
 

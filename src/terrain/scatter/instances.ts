@@ -9,7 +9,7 @@ import { Ground, type ILayerChoice } from "../../core/scatter/ground.js";
 import type { DensityInput } from "../../core/scatter/inputs.js";
 import { Lattice } from "../../core/scatter/lattice.js";
 import { samplesAround } from "../../core/scatter/needs.js";
-import { idOf, parseId, type Placement } from "../../core/scatter/placement.js";
+import type { Placement } from "../../core/scatter/placement.js";
 import { Placer, type IScatterChanges } from "../../core/scatter/placer.js";
 import type { CompleteRules } from "../../core/scatter/rules.js";
 import { channelCount, type Source } from "../../core/source.js";
@@ -18,7 +18,7 @@ import type { Surface } from "../surface/surface.js";
 
 /** One of a scatter's instances, in the world, at its full size. */
 export interface IScatterInstance {
-    /** The same on any machine and by any path, for one `seed`, `density`, `range` and `clumping`. */
+    /** The same on any machine and by any path, for one `seed`, `density`, `range` and `clumping`. With others it names none. */
     readonly id: string;
     /** Its foot, on the ground that queries give. */
     readonly position: Vector3;
@@ -127,7 +127,7 @@ export class ScatterInstances {
 
     /** A generated instance, if the finest data at hand is sure of it. */
     public find(id: string): IScatterInstance | null {
-        const numbers = this.hasAny ? parseId(id) : null;
+        const numbers = this.hasAny ? this.lattice.parseId(id) : null;
         const found = numbers && this.placer.find(numbers[0], numbers[1], numbers[2]);
         return found && this.toInstance(found);
     }
@@ -142,7 +142,7 @@ export class ScatterInstances {
             matrix.setRowFromFloats(axis, x, y, z, 0);
         }
         const rotationQuaternion = Quaternion.FromRotationMatrix(matrix).multiply(Quaternion.FromArray(rotation));
-        return { id: idOf(found), position, rotationQuaternion, scale: size };
+        return { id: this.lattice.idOf(found), position, rotationQuaternion, scale: size };
     }
 
     private areasNear(center: Vector3, radius: number): Box[] {
@@ -159,6 +159,10 @@ export class ScatterInstances {
     }
 
     private gather(area: Box, center: Vector3, radius: number, result: IScatterInstance[]): void {
+        // The layers may have gone while the data was loaded.
+        if (!this.hasAny) {
+            return;
+        }
         const { mapping } = this.surface;
         const up = mapping.upToRef(center, new Vector3());
         this.placer.visit(area, (found) => {

@@ -138,7 +138,7 @@ describe("removing and adding instances", () => {
         void edits.smoothAsync({ x: 0, z: 0, radius: 5 });
         const file = edits.saveAsync();
         scatter.removeInstance(third);
-        expect(scatter._edits.changes.isRemoved(...third.split(",").map(Number))).toBe(true);
+        expect(scatter._edits.changes.isRemoved(...third.split(/[:,]/).slice(1).map(Number))).toBe(true);
         open();
         const expected = [added, ...idsOf(forest().scatter).slice(2)];
         expect((await scatter.getInstancesAsync(origin, 20)).map(({ id }) => id).sort()).toEqual(
@@ -148,10 +148,31 @@ describe("removing and adding instances", () => {
         expect(idsOf(saved.scatter)).toEqual(expected);
     });
 
+    test.each([{ seed: 2 }, { density: 0.2 }, { range: 44 }, { clumping: 0 }])(
+        "the ids of a scatter with %j name none of another's",
+        (options) => {
+            const theirs = idsOf(forest(options).scatter);
+            const { scatter, edits } = forest();
+            expect(theirs.length).toBeGreaterThan(50);
+            for (const id of theirs) {
+                expect(scatter.getInstanceById(id)).toBeNull();
+                expect(() => scatter.removeInstance(id)).toThrow("for one seed, density, range and clumping");
+            }
+            expect(edits.canUndo).toBe(false);
+        },
+    );
+
+    test("a smaller `thinFrom` draws fewer, and leaves all in their places", () => {
+        const [whole, thinned] = [{}, { thinFrom: 10 }].map((options) => frame(forest(options).scatter));
+        expect(thinned.stats.instances).toBeLessThan(whole.stats.instances / 2);
+        expect(thinned.getInstances()).toEqual(whole.getInstances());
+    });
+
     test("refuse bad input, and make no edit of it", () => {
         const { scatter, terrain, edits } = forest({}, roughHeights(33));
         const [instance] = scatter.getInstances(origin, 10);
-        for (const id of [undefined, 3, instance, "oak", "1,2", "0,0,-1", "0,0,99999", " 0,0,1"]) {
+        const stamped = ["1,2", "0,0,-1", "0,0,99999", " 0,0,1"].map((rest) => instance.id.replace(/:.*/, `:${rest}`));
+        for (const id of [undefined, 3, instance, "oak", "0,0,1", ...stamped]) {
             expect(() => scatter.removeInstance(id)).toThrow("id must be the id of one of this scatter's instances");
         }
         const refusals = [
@@ -228,6 +249,18 @@ describe("a save of instances", () => {
             [7, -9],
             [],
         ]);
+    });
+
+    test("an added one has the same id with any detail, and so takes no other's place", async () => {
+        const saved = forest();
+        const id = saved.scatter.addInstance(at(8, 8));
+        const { scatter, edits } = forest({ height: [100, 200] }, CreateDetailedHeights(slope(), { levels: 1 }));
+        await edits.loadAsync(await saved.edits.saveAsync());
+        expect([scatter.addInstance(at(8, 8)), scatter.addInstance(at(4, 4))]).toEqual([
+            id,
+            saved.scatter.addInstance(at(4, 4)),
+        ]);
+        expect((await scatter.getInstancesAsync(origin, 20)).map(({ position }) => position.x)).toEqual([8, 4]);
     });
 
     test.each([

@@ -91,6 +91,17 @@ describe("levels of detail", () => {
         ]);
     });
 
+    test("leave a part that only a coarse level has out of the finer ones", () => {
+        const terrain = hillyTerrain();
+        const mesh = new TransformNode("oak", terrain.getScene());
+        ["Trunk_LOD0", "Trunk_LOD1", "Billboard_LOD1"].forEach((name) => (ball(terrain, name).parent = mesh));
+        expect(bandsOf(boxesOn(terrain, { mesh }))).toEqual([
+            ["Trunk_LOD0", 0, 3],
+            ["Trunk_LOD1", 3, Infinity],
+            ["Billboard_LOD1", 3, Infinity],
+        ]);
+    });
+
     test("do not come from a word that merely ends like one", () => {
         const terrain = hillyTerrain();
         const mesh = new TransformNode("earth", terrain.getScene());
@@ -154,6 +165,18 @@ describe("levels of detail", () => {
         ]);
         expect(named(json.nodes[3].children)).toEqual(["oak 1_LOD0: 0", "oak 1_LOD1: 1"]);
         expect(JSON.stringify(json)).not.toContain("MSFT_lod");
+    });
+
+    test("are given children of their own where they are shared, as the loader wants one parent for each", async () => {
+        const tree = { extensions: { MSFT_lod: { ids: [2] } } };
+        const nodes = [tree, tree, { children: [3] }, { name: "bough", children: [4] }, { name: "twig" }];
+        const file = { asset: { version: "2.0" }, nodes, scenes: [{ nodes: [0, 1] }], scene: 0 };
+        const { transformNodes } = await ImportMeshAsync(`data:${JSON.stringify(file)}`, nullScene(), {
+            pluginOptions: { gltf: { onParsed: KeepGltfLods } },
+            pluginExtension: ".gltf",
+        });
+        const twigs = transformNodes.filter(({ name }) => name === "twig");
+        expect(twigs.map(({ parent }) => parent.parent.name)).toEqual(["node 0_LOD1", "node 1_LOD1"]);
     });
 
     test("end in an impostor by default only where the mesh is costly at its range", () => {
@@ -246,7 +269,7 @@ test.each([
         const slots = Array.from({ length: patch.count }, (_, at) => pool.slotOf(patch, at));
         return slots
             .filter((slot) => listed.has(pool.addressOf(slot)))
-            .map((slot) => `${cell},${pool.instances.indices[slot]}`);
+            .map((slot) => `${inView.field.layout.placer.lattice.stamp}:${cell},${pool.instances.indices[slot]}`);
     });
     const seen = scatter
         .getInstances(focus, 45)

@@ -11,6 +11,7 @@ import {
 } from "../../../src/index.js";
 import { terrainOf } from "../../support/ground.js";
 import { nullScene } from "../../support/nullScene.js";
+import { planetOf } from "../../support/planetGround.js";
 import { boxesOn, frame, heldBy, heldIds } from "../../support/scatter.js";
 
 const flatTerrain = () =>
@@ -152,4 +153,31 @@ test("a kind keeps away from those that it avoids, as they follow the ground, un
     expect(expectClear()).toBeGreaterThan(before);
     [trees, rocks].forEach((kind) => kind.dispose());
     expect(expectClear()).toBe(free.length);
+});
+
+test("on a planet that distance is measured on the ground, also where cells are narrow and askew", () => {
+    const planet = planetOf(() => 0, { radius: 2e4, spacing: 2 });
+    const center = (planet.focus = planet.lonLatToWorld(44.5, 35));
+    const trees = boxesOn(planet, { density: 0.02, clumping: 0 });
+    const [free, kept] = [[], [{ scatter: trees, distance: 4 }]].map((avoid) =>
+        boxesOn(planet, { density: 1, seed: 1, avoid }).getInstances(center, 20),
+    );
+    const feet = trees.getInstances(center, 25).map(({ position }) => position);
+    const expected = free.filter(({ position }) => feet.every((foot) => Vector3.Distance(foot, position) >= 4));
+    expect(expected.length).toBeGreaterThan(100);
+    expect(idsOf(kept)).toEqual(idsOf(expected));
+});
+
+test("a query that waits finds none if the layer that they stand on has gone meanwhile", async () => {
+    const terrain = flatTerrain();
+    const layers = await TerrainLayers.CreateAsync(terrain, {
+        layers: [
+            { name: "grass", albedo: Color3.Green() },
+            { name: "sand", albedo: Color3.Yellow() },
+        ],
+        textureSize: 4,
+    });
+    const found = boxesOn(terrain, { layer: "sand" }).getInstancesAsync(Vector3.Zero(), 20);
+    layers.dispose();
+    expect(await found).toEqual([]);
 });

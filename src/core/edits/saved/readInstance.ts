@@ -1,7 +1,7 @@
 import { check } from "../../checks.js";
 import { isAddedId, mostScale, nameOfRecord } from "../../scatter/instanceRecord.js";
 import type { IAddedRecord, InstanceRecord, IRemovedRecord } from "../../scatter/instanceRecord.js";
-import { parseId } from "../../scatter/placement.js";
+import { parseCandidate } from "../../scatter/placement.js";
 import { furthestSample } from "../../source.js";
 
 const areNumbers = (list: readonly number[], count: number, most = Infinity): boolean =>
@@ -13,7 +13,7 @@ const areNumbers = (list: readonly number[], count: number, most = Infinity): bo
 export function readInstance(saved: object, gridLevel: number, _: unknown, name?: string): InstanceRecord {
     const { scatter, id, lattice, at, rotation, scale } = saved as IRemovedRecord & IAddedRecord;
     const isSound = lattice
-        ? areNumbers(lattice, 3) && !!parseId(id)
+        ? areNumbers(lattice, 3) && !!parseCandidate(id)
         : isAddedId(id) &&
           areNumbers(at, 2, furthestSample) &&
           areNumbers(rotation, 4) &&

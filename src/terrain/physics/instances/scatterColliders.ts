@@ -6,7 +6,7 @@ import { clamp } from "../../../core/clamp.js";
 import { GridMap } from "../../../core/gridMap.js";
 import { callAll } from "../../../core/listen.js";
 import { createMapPoint } from "../../../core/mapping.js";
-import { stretchOf } from "../../../core/scatter/corridor.js";
+import { stretchOf } from "../../../core/scatter/ground.js";
 import type { Placer } from "../../../core/scatter/placer.js";
 import type { IScatterInstance } from "../../scatter/instances.js";
 import type { TerrainScatter } from "../../scatter/terrainScatter.js";
@@ -38,7 +38,7 @@ export class ScatterColliders {
     private updates = 0;
 
     public constructor(
-        public readonly scatter: TerrainScatter,
+        private readonly scatter: TerrainScatter,
         private readonly surface: Surface,
         private readonly havok: Havok,
         private readonly onBodyCreated: (body: PhysicsBody, solid: SolidInstance) => void,

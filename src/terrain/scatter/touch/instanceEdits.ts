@@ -9,8 +9,8 @@ import { ScatterChanges } from "../../../core/scatter/changes.js";
 import { isIn } from "../../../core/scatter/ground.js";
 import { isAddedId, mostScale, nameOfRecord, type InstanceRecord } from "../../../core/scatter/instanceRecord.js";
 import { finest } from "../../../core/scatter/needs.js";
-import { parseId, Placement } from "../../../core/scatter/placement.js";
-import { stirText } from "../../../core/scatter/random.js";
+import { Placement } from "../../../core/scatter/placement.js";
+import { hashOf } from "../../../core/scatter/random.js";
 import type { ClipmapGround } from "../../clipmapGround.js";
 import type { IScatterInstance, ScatterInstances } from "../instances.js";
 
@@ -30,7 +30,6 @@ const area: IArea = { subject: kind, boxes: [/* @__PURE__ */ new Box().set(-Infi
 
 /** Machines differ in the last digits, and an id must not. */
 const tidy = (value: number): number => +value.toFixed(7) || 0;
-const hashOf = (text: string): string => (stirText(text) >>> 0).toString(16).padStart(8, "0");
 
 /** Turns calls on a scatter into edits of its terrain, and follows those of the terrain's edits that have its name. */
 export class InstanceEdits {
@@ -43,8 +42,7 @@ export class InstanceEdits {
         signal: AbortSignal,
     ) {
         const { source } = terrain._surface;
-        const { rules, lattice } = instances.placer;
-        instances.changes = this.changes = new ScatterChanges([rules.seed, lattice.cellSize, lattice.squaresPerSide]);
+        instances.changes = this.changes = new ScatterChanges(instances.placer.lattice.key);
         onAbort(signal, listen(source.applyListeners, this.follow));
         this.follow([...source.records.values()]);
     }
@@ -55,11 +53,13 @@ export class InstanceEdits {
     }
 
     public remove(id: string): void {
-        const { name: scatter, changes } = this;
-        const index = typeof id === "string" ? (isAddedId(id) ? 0 : (parseId(id)?.[2] ?? -1)) : -1;
-        const isOurs = index >= 0 && index < this.instances.placer.lattice.capacity;
-        check(isOurs, "id", "the id of one of this scatter's instances", id);
-        const value = isAddedId(id) ? undefined : { scatter, id, lattice: changes.lattice };
+        const { name: scatter } = this;
+        const { lattice } = this.instances.placer;
+        const candidate = lattice.parseId(id);
+        const expected =
+            "the id of one of this scatter's instances, which holds for one seed, density, range and clumping";
+        check(!!candidate || isAddedId(id), "id", expected, id);
+        const value = candidate ? { scatter, id: candidate.join(), lattice: lattice.key } : undefined;
         this.edit(nameOfRecord(value ?? { scatter, id }), value);
     }
 
@@ -74,7 +74,9 @@ export class InstanceEdits {
         check(typeof scale === "number" && scale > 0 && scale <= most, "scale", `above 0 and at most ${most}`, scale);
         const upright = new Placement();
         const { point } = upright;
-        point.set(this.terrain._surface.mapping.toMap(position).map(tidy));
+        const { mapping, source } = this.terrain._surface;
+        const place = mapping.toMap(position);
+        point.set(place.map(tidy));
         // A planet's faces end just before their last samples.
         const face = ground.options.faces.find(({ min, max }) =>
             point.every((at, axis) => axis > 1 || (at >= min[axis] && at <= max[axis])),
@@ -91,7 +93,9 @@ export class InstanceEdits {
                   .normalize()
             : Quaternion.Identity();
         const pose = { at: [point[0], point[1]], rotation: rotation.asArray().map(tidy), scale };
-        const text = `${pose.at} ${pose.rotation} ${scale}`;
+        // Edits outlast a change of detail, so the id counts in the samples of the heights without any.
+        const plain = place.slice(0, 2).map((at) => tidy(at / 2 ** source.addedLevels));
+        const text = `${plain} ${pose.rotation} ${scale}`;
         const value = { scatter: this.name, id: `+${hashOf(text)}${hashOf(`+${text}`)}`, ...pose };
         this.edit(nameOfRecord(value), value);
         return value.id;

@@ -44,7 +44,7 @@ export class ScatterPicker {
             }
             const foci = hasDevice(first.getEngine()) ? options.listFoci() : [];
             const inWorld = Ray.Transform(ray, first.getWorldMatrix());
-            return this.pick(inWorld, foci.length > 0 ? this.shownFrom(foci) : this.allAlong(ray));
+            return this.pick(inWorld, foci.length > 0 ? this.shownFrom(foci) : this.allAlong(inWorld));
         };
     }
 
