@@ -6,6 +6,7 @@ import { describe, expect, test } from "@jest/globals";
 import { Cube } from "../../../src/core/planet/cube.js";
 import { lonLatToUp, upToPoint } from "../../../src/core/planet/ellipsoid.js";
 import {
+    ClipmapManager,
     ClipmapPlanet,
     CreateDetailedHeights,
     CreateHeightsFromFunction,
@@ -18,6 +19,7 @@ import { terrainOf } from "../../support/ground.js";
 import { nullScene } from "../../support/nullScene.js";
 import { world } from "../../support/physics.js";
 import { places } from "../../support/planetGround.js";
+import { frame } from "../../support/scatter.js";
 import { read } from "../../support/sources.js";
 
 const rectangle = { minX: -20, minZ: 4, maxX: 12, maxZ: 30 };
@@ -73,23 +75,25 @@ describe.each([
     });
 });
 
-test("the function is asked again at every level: near a rectangle, or for no more than the windows hold", async () => {
+test("the function is asked again at every level: near a rectangle, or for no more than the windows hold", () => {
     let calls = [];
     const source = CreateHeightsFromFunction((x, z, spacing) => (calls.push([x, z, spacing]), 0));
     const terrain = terrainOf(source, { levels: 5, gridSize: 31, preload: "around" });
     terrain.focus = Vector3.Zero();
-    const callsAfterAsync = async (change) => {
+    // A window that is cut into chunks, for lack of time, reads the rows between them twice.
+    ClipmapManager.Get(terrain.getScene()).budget = { milliseconds: Infinity, bytes: Infinity };
+    const callsAfter = (change) => {
         calls = [];
         change();
-        await terrain.whenSettledAsync();
+        while (!frame(terrain).isSettled);
         return calls;
     };
-    const first = await callsAfterAsync(() => {});
+    const first = callsAfter(() => {});
     const levelsOf = (some) => new Set(some.map(([, , spacing]) => spacing));
-    const near = await callsAfterAsync(() => source.invalidate({ minX: 1, minZ: 1, maxX: 2, maxZ: 2 }));
+    const near = callsAfter(() => source.invalidate({ minX: 1, minZ: 1, maxX: 2, maxZ: 2 }));
     expect(levelsOf(near)).toEqual(levelsOf(first));
     expect(near.filter(([x, z, spacing]) => Math.max(Math.abs(x), Math.abs(z)) > 10 * spacing)).toEqual([]);
-    const all = await callsAfterAsync(() => [source.invalidate(), source.invalidate()]);
+    const all = callsAfter(() => [source.invalidate(), source.invalidate()]);
     expect(levelsOf(all)).toEqual(levelsOf(first));
     expect(all.length).toBeLessThanOrEqual(first.length);
 });

@@ -111,6 +111,8 @@ async function farForestAsync(isRound) {
     const rules = { density: 0.01, range: 800, clumping: 0, height: [-1, 1], impostor: { size: 32 } };
     const scatter = new CLIPMAPS.TerrainScatter("forest", ground, { mesh, ...rules });
     const colorAt = (pixels, row) => [...pixels.subarray(4 * (64 * row + 32), 4 * (64 * row + 32) + 3)];
+    // The ground's shader is made again once the overlay's code has come.
+    await stage.settleAsync(ground, scatter);
     const pixels = await stage.settleAsync(ground, scatter);
     const result = {
         picture: stage.dataUrl(),
