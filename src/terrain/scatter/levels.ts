@@ -5,13 +5,13 @@ import type { CompleteRules } from "../../core/scatter/rules.js";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import type { IShape } from "../../runtime/shape.js";
 import { Impostor, type IImpostorOptions } from "./impostor/impostor.js";
+import { cardShareInShadowMap, LevelBands, type IDrawnBand } from "./levelBands.js";
 import type { IScatterLook } from "./look.js";
 import { ScatterLooks, type IScatterLookOptions } from "./looks/scatterLooks.js";
 import { levelsOf, radiusOf, type IModelLevel, type IScatterLod } from "./model.js";
 import { checkMaterial, isFit, materialOf, type IPart } from "./parts.js";
 import type { ScatterHoldings } from "./scatterHoldings.js";
 import { ScatterMesh } from "./scatterMesh.js";
-import type { IBand } from "./band.js";
 
 /** What a scatter draws. */
 export interface IScatterModelOptions extends IScatterLookOptions {
@@ -30,7 +30,10 @@ export interface IScatterModelOptions extends IScatterLookOptions {
      * take a million triangles, from ten times their height or twice the distance of the last of `lods`.
      */
     impostor?: boolean | (IImpostorOptions & { distance?: number });
-    /** The finest level of detail that casts shadows, and does so for the finer ones too. 0, the default, is `mesh`. */
+    /**
+     * The finest level of detail that casts shadows, and does so for the finer ones too. 0, the default, is `mesh`. In a
+     * shadow map that is too coarse to tell, the impostor casts them all.
+     */
     shadowLod?: number;
     /** Raises the mesh's origin above the ground, in the mesh's units. Below 0 it sinks a trunk into a slope. */
     lift?: number;
@@ -56,7 +59,8 @@ export class ScatterLevels {
     private readonly impostorOptions: IImpostorOptions;
     /** Infinite with no impostor. */
     private readonly impostorDistance: number;
-    private readonly shadowLod: number;
+    private readonly largestScale: number;
+    private readonly bands: LevelBands;
     /** For each level, finest first. */
     private readonly meshes: ScatterMesh[][] = [];
 
@@ -76,7 +80,14 @@ export class ScatterLevels {
         this.impostorDistance = findImpostorDistance(impostor, levels.at(-1)!, this.radius, rules);
         const hasImpostor = this.impostorDistance < Infinity;
         checkInteger("shadowLod", shadowLod, 0, levels.length - 1 + +(hasImpostor || !!impostor));
-        this.shadowLod = Math.min(shadowLod, this.levels.length - 1 + +hasImpostor);
+        const edges = [...this.levels.map(({ distance }) => distance), this.impostorDistance, Infinity];
+        const bands = [...this.levels.map(isHeavy), ...(hasImpostor ? [false] : [])].map((isHeavy, level) => ({
+            near: edges[level],
+            far: edges[level + 1],
+            isHeavy,
+        }));
+        this.largestScale = rules.scale[1];
+        this.bands = new LevelBands(bands, Math.min(shadowLod, bands.length - 1), this.cardShare);
     }
 
     /** Instances that the last pass drew. */
@@ -90,8 +101,7 @@ export class ScatterLevels {
             this.impostor = new Impostor(`${name} impostor`, scene, this.parts, this.impostorOptions);
         }
         levels.forEach(({ parts }, level) => {
-            const vertices = parts.reduce((sum, { vertexData }) => sum + vertexData.positions!.length / 3, 0);
-            const bandFor = this.bandsOf(level, vertices > mostLightVertices);
+            const bandFor = (isShadow: boolean): IDrawnBand | null => this.bands.inPass(level, isShadow);
             this.meshes[level] = parts.map((part) => {
                 const options = { vertexData: part.vertexData, looks: this.looksOf(part), bandFor, holdings, shape };
                 return dress(new ScatterMesh(`${name} ${part.mesh.name}`, scene, options), part);
@@ -99,8 +109,8 @@ export class ScatterLevels {
         });
         const { impostor } = this;
         if (impostor) {
-            const bands = this.bandsOf(levels.length, false);
-            const bandFor = (isShadow: boolean): IBand | null => (impostor.isReady ? bands(isShadow) : null);
+            const bandFor = (isShadow: boolean): IDrawnBand | null =>
+                impostor.isReady ? this.bands.inPass(levels.length, isShadow) : null;
             const options = {
                 vertexData: impostor.vertexData,
                 looks: this.looksOf(impostor),
@@ -136,13 +146,12 @@ export class ScatterLevels {
         }
     }
 
-    private bandsOf(level: number, isHeavy: boolean): (isShadow: boolean) => IBand | null {
-        const { shadowLod } = this;
-        const edges = [...this.levels.map(({ distance }) => distance), this.impostorDistance, Infinity];
-        const band = { near: edges[level], far: edges[level + 1], isHeavy };
-        const inShadow = level < shadowLod ? null : level === shadowLod && level > 0 ? { ...band, near: 0 } : band;
-        return (isShadow) => (isShadow ? inShadow : band);
-    }
+    private readonly cardShare = (): number => {
+        const { impostor } = this;
+        // Its shader for this map may be yet to come, or it may not be among the casters.
+        const casts = impostor?.isReady && this.meshes[this.levels.length][0].hasCastInThisPass;
+        return casts ? cardShareInShadowMap(this.scene, this.largestScale * impostor.texelSize) : 1;
+    };
 
     private takeMaterial(part: IPart, material: IPart["material"]): void {
         try {
@@ -161,6 +170,9 @@ export class ScatterLevels {
         return drawn instanceof Impostor ? [drawn, ...this.looks.ofCard] : this.looks.ofMesh;
     }
 }
+
+const isHeavy = ({ parts }: IModelLevel): boolean =>
+    parts.reduce((sum, { vertexData }) => sum + vertexData.positions!.length / 3, 0) > mostLightVertices;
 
 function findImpostorDistance(
     option: IScatterModelOptions["impostor"],

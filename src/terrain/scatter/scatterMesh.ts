@@ -11,19 +11,19 @@ import { isDisplaced } from "../../runtime/passes/displacement.js";
 import type { IShape } from "../../runtime/shape.js";
 import { mostListed } from "../../shaders/scatter.js";
 import { instanceCode } from "../../shaders/scatterDisplacement.js";
+import type { IDrawnBand } from "./levelBands.js";
 import { joinCode, type IScatterLook } from "./look.js";
 import { graftOn } from "./looks/graft.js";
 import { pickVertices } from "./parts.js";
 import type { ScatterHoldings } from "./scatterHoldings.js";
 import type { Selection } from "./selection.js";
-import type { IBand } from "./band.js";
 
 /** What a mesh of a scatter draws, and where. */
 export interface IScatterMeshOptions {
     readonly vertexData: VertexData;
     readonly looks: readonly IScatterLook[];
     /** Where it is drawn in shadow maps, and in all other passes. `null` draws nothing. */
-    bandFor(isShadow: boolean): IBand | null;
+    bandFor(isShadow: boolean): IDrawnBand | null;
     readonly holdings: ScatterHoldings;
     readonly shape: IShape | undefined;
 }
@@ -74,11 +74,16 @@ export class ScatterMesh extends DisplacedMesh {
         this.onMaterialChangedObservable.add(() => this.shadowPasses.clear());
     }
 
+    /** Whether the present pass is a shadow map that it has been drawn in. */
+    public get hasCastInThisPass(): boolean {
+        return this.shadowPasses.has(this.getEngine().currentRenderPassId);
+    }
+
     /** @internal Spares a shadow map the binding of a mesh that has nothing in it. */
     public override _getInstancesRenderList(subMeshId: number, isReplacementMode?: boolean): _InstancesBatch {
         const batch = super._getInstancesRenderList(subMeshId, isReplacementMode);
         const { bandFor, shape } = this.options;
-        if (this.shadowPasses.has(this.getEngine().currentRenderPassId)) {
+        if (this.hasCastInThisPass) {
             const band = bandFor(true);
             batch.mustReturn = !band || (!shape && !this.select(band)?.instances);
             this.drawn = 0;
@@ -103,11 +108,11 @@ export class ScatterMesh extends DisplacedMesh {
         const scene = this.getScene();
         const inView = holdings.current;
         const isShadow = effect.defines.includes("#define SM_");
-        const band = this.options.bandFor(isShadow);
-        const selection = band && this.select(band);
         if (isShadow) {
             this.shadowPasses.add(this.getEngine().currentRenderPassId);
         }
+        const band = this.options.bandFor(isShadow);
+        const selection = band && this.select(band);
         if (!selection) {
             return this;
         }
@@ -138,11 +143,11 @@ export class ScatterMesh extends DisplacedMesh {
     }
 
     /** What the present pass sees of a band, in the view and on the face being drawn. */
-    private select(band: IBand): Selection | null {
+    private select({ listed }: IDrawnBand): Selection | null {
         const scene = this.getScene();
         const inView = this.options.holdings.current;
         return inView.hasInstances
-            ? inView.selectionOf(band).cull(scene.skipFrustumClipping ? null : scene.frustumPlanes)
+            ? inView.selectionOf(listed).cull(scene.skipFrustumClipping ? null : scene.frustumPlanes)
             : null;
     }
 }

@@ -5,7 +5,7 @@ import type { PatchLayout } from "../../core/scatter/layout.js";
 import type { Chart } from "../../runtime/chart.js";
 import { fadingShare, scatterIndex, scatterNames, scatterStateLength } from "../../shaders/scatter.js";
 import type { AddressList } from "./addressList.js";
-import type { IBand } from "./band.js";
+import type { IDrawnBand } from "./levelBands.js";
 
 /** The uniforms of one view of a scatter. */
 export class ScatterState {
@@ -33,7 +33,7 @@ export class ScatterState {
         values[4 * scatterIndex.reach + 3] = poolSize;
     }
 
-    public setBand({ near, far }: IBand): void {
+    public setBand({ near, far }: IDrawnBand): void {
         const { values } = this;
         const at = 4 * scatterIndex.band;
         values[at] = near > 0 ? near * (1 - fadingShare / 2) : -1;

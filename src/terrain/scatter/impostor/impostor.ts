@@ -33,6 +33,8 @@ export class Impostor implements IScatterLook {
     });
     /** How far the model reaches from its foot. */
     public readonly radius: number;
+    /** The height of a texel of a side view, at size 1. */
+    public readonly texelSize: number;
 
     private readonly hull: IHull;
     private readonly state = new Float32Array(4 * impostorStateLength);
@@ -49,6 +51,7 @@ export class Impostor implements IScatterLook {
         check(sizes.includes(size), "impostor.size", "32, 64, 128 or 256", size);
         const { center, radius, halfHeight, reach } = (this.hull = measureHull((visit) => forEachPoint(parts, visit)));
         this.radius = Math.hypot(...center) + reach;
+        this.texelSize = (2 * reach) / size;
         this.state.set([...center, scene.useRightHandedSystem ? -1 : 1], 4 * impostorIndex.center);
         this.state.set([radius, halfHeight, reach, size], 4 * impostorIndex.hull);
         const report = (thrown: unknown): void => ClipmapManager.Get(scene)._report(toError(thrown));
