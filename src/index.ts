@@ -80,6 +80,7 @@ export {
 export type { IScatterCollider } from "./terrain/scatter/touch/collider.js";
 export type { IScatterHit } from "./terrain/scatter/touch/hit.js";
 export type { IScatterPlacement } from "./terrain/scatter/touch/instanceEdits.js";
+export type { IScatterOptions } from "./terrain/scatter/scatterOptions.js";
 export type { IScatterModelOptions } from "./terrain/scatter/levels.js";
 export { KeepGltfLods } from "./terrain/scatter/gltfLods.js";
 export type { IImpostorOptions } from "./terrain/scatter/impostor/impostor.js";

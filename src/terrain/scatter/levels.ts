@@ -1,5 +1,6 @@
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { checkKeys } from "../../core/checkKeys.js";
 import { check, checkFinite, checkInteger, toError } from "../../core/checks.js";
 import type { CompleteRules } from "../../core/scatter/rules.js";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
@@ -51,6 +52,8 @@ export class ScatterLevels {
     public readonly parts: readonly IPart[];
     /** How far an instance of size 1 reaches from its foot, at any level. */
     public readonly radius: number;
+    /** How far the largest instance reaches from its upright axis. */
+    public readonly width: number;
     public readonly looks: ScatterLooks;
     /** The last level, if it is one. Made with the meshes. */
     public impostor: Impostor | null = null;
@@ -75,6 +78,7 @@ export class ScatterLevels {
         this.parts = levels[0].parts;
         this.looks = new ScatterLooks(scene, this.parts, looks);
         this.radius = radiusOf(levels.flatMap(({ parts }) => parts));
+        this.width = rules.scale[1] * Math.max(...this.parts.map(({ width }) => width));
         this.levels = levels.filter(({ distance }) => distance < rules.range);
         this.impostorOptions = typeof impostor === "object" ? impostor : {};
         this.impostorDistance = findImpostorDistance(impostor, levels.at(-1)!, this.radius, rules);
@@ -182,6 +186,9 @@ function findImpostorDistance(
 ): number {
     const isObject = typeof option === "object" && !!option && !Array.isArray(option);
     check(isObject || typeof (option ?? true) === "boolean", "impostor", "true, false, or { distance, size }", option);
+    if (isObject) {
+        checkKeys("impostor", option, ["distance", "size"]);
+    }
     const { density, range, thinFrom, scale } = rules;
     const distance =
         (isObject ? option.distance : undefined) ?? Math.max(5 * radius * (scale[0] + scale[1]), 2 * last.distance);

@@ -1,5 +1,9 @@
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { Box } from "../../core/box.js";
 import { createMapPoint } from "../../core/mapping.js";
+import { cellsInRange } from "../../core/scatter/lattice.js";
+import { setBounds } from "../../runtime/boundsList.js";
 import type { Rings } from "../../runtime/rings.js";
 import type { TerrainView } from "../terrainView.js";
 import type { TerrainViews } from "../terrainViews.js";
@@ -9,6 +13,8 @@ import type { ScatterInView } from "./scatterInView.js";
 const [opensWithin, closesBeyond] = [1.1, 2];
 
 const point = createMapPoint();
+const box = new Box(3);
+const fitToBox = (mesh: Mesh): void => setBounds(mesh, box);
 
 /** What a scatter holds: patches for each of its terrain's views, and on a planet for each face that is in range there. */
 export class ScatterHoldings {
@@ -66,6 +72,29 @@ export class ScatterHoldings {
                 all.splice(index, 1)[0].dispose();
             }
         }
+    }
+
+    public stand(): void {
+        for (let index = 0; index < this.all.length; index++) {
+            this.all[index].stand();
+        }
+    }
+
+    /** Gives meshes the bounds of all the patches that show. */
+    public fitBounds(meshes: readonly Mesh[]): void {
+        const { min, max } = box;
+        min.fill(Infinity);
+        max.fill(-Infinity);
+        for (let index = 0; index < this.all.length; index++) {
+            this.all[index].patches.enclose(box);
+        }
+        // Shadow generators fit their maps to these bounds, which would swim if the steps were finer.
+        const step = this.range / cellsInRange;
+        for (let axis = 0; axis < 3; axis++) {
+            min[axis] = Math.floor(min[axis] / step) * step;
+            max[axis] = Math.ceil(max[axis] / step) * step;
+        }
+        meshes.forEach(fitToBox);
     }
 
     private find(rings: Rings): ScatterInView | undefined {

@@ -3,16 +3,12 @@ import type { Ray } from "@babylonjs/core/Culling/ray.js";
 import type { WebGPUEngine } from "@babylonjs/core/Engines/webgpuEngine.js";
 import type { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
-import { Box } from "../../core/box.js";
-import { abortError, check, checkPositive } from "../../core/checks.js";
+import { abortError, check } from "../../core/checks.js";
 import type { LayerCover } from "../../core/layers/layerCover.js";
 import type { IScatterOutput } from "../../core/scatter/field.js";
 import { DensityInput } from "../../core/scatter/inputs.js";
-import { cellsInRange } from "../../core/scatter/lattice.js";
 import { instanceBytes, pageLength } from "../../core/scatter/pool.js";
-import { completeRules, type CompleteRules, type IScatterRules } from "../../core/scatter/rules.js";
-import type { IClipmapSource } from "../../core/source.js";
-import { setBounds } from "../../runtime/boundsList.js";
+import type { CompleteRules } from "../../core/scatter/rules.js";
 import { ClipmapManager, type IClipmapStats, type IView } from "../../runtime/clipmapManager.js";
 import { hasDevice } from "../../runtime/gpuTexture.js";
 import type { Rings } from "../../runtime/rings.js";
@@ -22,16 +18,18 @@ import { placeWeights } from "../layers/placeWeights.js";
 import type { TerrainOverlay } from "../overlays/terrainOverlay.js";
 import { surfaceOf, type Surface } from "../surface/surface.js";
 import type { TerrainView } from "../terrainView.js";
+import { readAvoided } from "./avoidance.js";
 import { FarForest, fullReachOf } from "./farForest.js";
 import { FeetShader } from "./feetShader.js";
-import { ScatterInstances, type IInstanceRules, type IScatterInstance } from "./instances.js";
-import { ScatterLevels, type IScatterModelOptions } from "./levels.js";
+import { ScatterInstances, type IScatterInstance } from "./instances.js";
+import { ScatterLevels } from "./levels.js";
 import type { IScatterWind } from "./looks/wind.js";
 import { ScatterHoldings } from "./scatterHoldings.js";
 import { ScatterInView } from "./scatterInView.js";
-import { readCollider, type IScatterCollider } from "./touch/collider.js";
+import { readScatterOptions, type IScatterOptions } from "./scatterOptions.js";
+import type { IScatterCollider } from "./touch/collider.js";
 import { InstanceEdits, type IScatterPlacement } from "./touch/instanceEdits.js";
-import { coverDensity, ScatterPicker } from "./touch/scatterPicker.js";
+import { ScatterPicker } from "./touch/scatterPicker.js";
 
 /** Another kind to keep away from. */
 export interface IScatterAvoidance {
@@ -41,22 +39,9 @@ export interface IScatterAvoidance {
 }
 
 /** Options of a `TerrainScatter`. */
-export interface ITerrainScatterOptions extends IScatterRules, IScatterModelOptions {
-    /** The name of the terrain's layer to stand on, or several. Instances thin out as other layers take over. */
-    layer?: string | readonly string[];
-    /** Data or imagery whose first channel, from 0 to 1, multiplies `density`. It lies as a splat map does, and is 0 elsewhere. */
-    densityMap?: IClipmapSource;
+export interface ITerrainScatterOptions extends IScatterOptions {
     /** Earlier scatters of the same terrain, whose instances this one's keep away from. */
     avoid?: readonly (TerrainScatter | IScatterAvoidance)[];
-    /**
-     * Whether the impostor's colour goes on over the distant ground, wherever instances would be. By default it does where
-     * there is an impostor and `range` is 400 or more.
-     */
-    colorsGround?: boolean;
-    /** Whether the scene's picks hit instances. By default they do unless `density` is 0.25 or more, as that of grass is. */
-    isPickable?: boolean;
-    /** The shape that the terrain's `TerrainColliders` give the instances near their targets. `true` is the mesh's triangles. */
-    collider?: boolean | IScatterCollider;
 }
 
 export interface ITerrainScatterStats extends IClipmapStats {
@@ -68,8 +53,6 @@ export interface ITerrainScatterStats extends IClipmapStats {
 
 /** Plants that end nearer than this are too low to colour a landscape. */
 const leastForestReach = 300;
-
-const box = new Box(3);
 
 /** Instances of a mesh, spread over a terrain around its focus. Its own `focus`, if set, takes the terrain's place. */
 export class TerrainScatter extends StreamedObject {
@@ -106,16 +89,11 @@ export class TerrainScatter extends StreamedObject {
         const engine = scene.getEngine();
         const replaysDraws = engine.isWebGPU && !(engine as WebGPUEngine).compatibilityMode;
         check(!replaysDraws, "The engine's compatibilityMode", "true, its default, for a scatter", false);
-        check(!!options?.mesh, "mesh", "a mesh, or a transform node with meshes under it", options?.mesh);
-        const { layer, densityMap, avoid = [], colorsGround } = options;
-        check(typeof (colorsGround ?? true) === "boolean", "colorsGround", "true or false", colorsGround);
-        const rules = (this.rules = completeRules(name, options));
-        const { isPickable = rules.density < coverDensity } = options;
-        check(typeof isPickable === "boolean", "isPickable", "true or false", isPickable);
-        this._collider = readCollider(options.collider);
+        const { rules, layerNames, isPickable, collider } = readScatterOptions(name, options, surface.cover);
+        const { densityMap, avoid = [], colorsGround } = options;
+        [this.rules, this.layerNames, this._collider] = [rules, layerNames, collider];
         const levels = (this._levels = new ScatterLevels(name, scene, options, rules));
-        const layerNames = (this.layerNames = layer === undefined ? [] : checkLayers(layer, surface.cover));
-        const avoided = this.checkAvoided(avoid);
+        const avoided = readAvoided(avoid, levels.width, this.isSibling);
         const map = densityMap === undefined ? null : terrain._align("densityMap", densityMap);
         const density = map && new DensityInput(placeWeights(map, [0], surface));
         signal.addEventListener("abort", () => map?.dispose());
@@ -310,10 +288,8 @@ export class TerrainScatter extends StreamedObject {
         return this.holdings.all;
     }
 
-    /** How far the largest instance reaches from its upright axis. */
-    private get width(): number {
-        return this.rules.scale[1] * Math.max(...this._levels.parts.map(({ width }) => width));
-    }
+    private readonly isSibling = (value: unknown): value is TerrainScatter =>
+        value instanceof TerrainScatter && value.surface === this.surface;
 
     private readonly focusOf = ({ viewer }: TerrainView): Vector3 =>
         viewer === this._viewer || this.focus ? this._position : viewer.position;
@@ -322,30 +298,14 @@ export class TerrainScatter extends StreamedObject {
     private readonly afterRings: IView = { plan() {}, present: () => this.stand() };
 
     private stand(): void {
-        const { min, max } = box;
-        min.fill(Infinity);
-        max.fill(-Infinity);
-        for (let index = 0; index < this.inViews.length; index++) {
-            this.inViews[index].stand();
-            this.inViews[index].patches.enclose(box);
-        }
+        this.holdings.stand();
         this.shader.finish();
-        // Shadow generators fit their maps to these bounds, which would swim if the steps were finer.
-        const step = this.rules.range / cellsInRange;
-        for (let axis = 0; axis < 3; axis++) {
-            min[axis] = Math.floor(min[axis] / step) * step;
-            max[axis] = Math.ceil(max[axis] / step) * step;
-        }
-        this.meshes.forEach(fitBounds);
+        this.holdings.fitBounds(this.meshes);
     }
 
     private checkName(): void {
         const { name } = this._edits;
-        const isTwin = (each: object): boolean =>
-            each !== this &&
-            each instanceof TerrainScatter &&
-            each.surface === this.surface &&
-            each._edits.name === name;
+        const isTwin = (each: object): boolean => each !== this && this.isSibling(each) && each._edits.name === name;
         const expected = "one that no other scatter of its terrain has, as its edits are kept by it";
         this.disposal.signal.throwIfAborted();
         check(!ClipmapManager.Get(this.getScene())._objects.some(isTwin), "The scatter's name", expected, name);
@@ -361,34 +321,6 @@ export class TerrainScatter extends StreamedObject {
             }
         }
     }
-
-    private checkAvoided(avoid: NonNullable<ITerrainScatterOptions["avoid"]>): IInstanceRules["avoided"] {
-        check(Array.isArray(avoid), "avoid", "an array of scatters", avoid);
-        return avoid.map((each, index) => {
-            const { scatter, distance: given } = each instanceof TerrainScatter ? { scatter: each } : (each ?? {});
-            const isSibling = scatter instanceof TerrainScatter && scatter.surface === this.surface;
-            check(isSibling, `avoid[${index}]`, "a scatter of the same terrain, or { scatter, distance }", each);
-            const distance = given ?? this.width + scatter.width;
-            const most = Math.floor(10 / Math.sqrt(scatter.rules.density));
-            checkPositive(`avoid[${index}].distance`, distance);
-            check(
-                distance <= most,
-                `avoid[${index}].distance`,
-                `at most ${most}, ten times the gap between that kind's instances`,
-                distance,
-            );
-            return { instances: scatter._instances, distance };
-        });
-    }
 }
 
 const hasWork = ({ field }: ScatterInView): boolean => field.hasWork;
-const fitBounds = (mesh: Mesh): void => setBounds(mesh, box);
-
-function checkLayers(layer: string | readonly string[], cover: LayerCover | null): readonly string[] {
-    check(!!cover, "layer", "left out until the terrain has TerrainLayers", layer);
-    const names = [layer].flat();
-    const expected = `one or more of ${cover.names.map((name) => JSON.stringify(name)).join(", ")}`;
-    check(names.length > 0 && names.every((name) => cover.names.includes(name)), "layer", expected, layer);
-    return names;
-}

@@ -260,7 +260,7 @@ test.each([
 
     const inView = scatter.holdings.current;
     const { pool, tree } = inView.field;
-    const { singles, pages } = inView.selectionOf(scatter.meshes[0].options.bandFor(false)).cull(planes);
+    const { singles, pages } = inView.selectionOf(scatter.meshes[0].options.bandFor(false).listed).cull(planes);
     const listed = new Set(singles.values.slice(0, singles.length));
     const drawn = tree.shown.flatMap((patch) => {
         const cell = [0, 1].map((axis) =>

@@ -1,4 +1,5 @@
-import { describe, expect, test } from "@jest/globals";
+import { describe, expect, jest, test } from "@jest/globals";
+import { Logger } from "@babylonjs/core/Misc/logger.js";
 import { ShaderMaterial } from "@babylonjs/core/Materials/shaderMaterial.js";
 import "@babylonjs/core/Materials/standardMaterial.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
@@ -251,11 +252,22 @@ describe("streaming", () => {
     });
 });
 
+test("warns of an option that it does not know", () => {
+    const warn = jest.spyOn(Logger, "Warn").mockImplementation(() => {});
+    const terrain = flatTerrain();
+    scatterOn(terrain, { lods: [] });
+    scatterOn(terrain, { lod: [] });
+    expect(warn.mock.calls).toEqual([[expect.stringMatching(/has no option "lod". It takes .*lods/)]]);
+    warn.mockRestore();
+});
+
 test.each([
     [{ density: 2000, thinFrom: 40 }, "thinFrom must be smaller at this density, as a view holds 4 million instances"],
     [(scene) => ({ lods: [{ mesh: CreateBox("far", {}, scene) }] }), "lods[0].distance must be a number above 0"],
     [{ lods: [{ distance: 9 }] }, "lods[0].mesh must be a mesh"],
     [{ shadowLod: 1 }, "shadowLod must be a whole number from 0 to 0"],
+    [{ impostor: { from: 90 } }, 'impostor has no option "from"'],
+    [{ wind: { force: 1 } }, 'wind has no option "force"'],
     [{ avoid: ["rocks"] }, "avoid[0] must be a scatter of the same terrain"],
     [{ densityMap: CreateHeightsFromFunction(() => 1) }, "densityMap must be a source of imagery or data"],
     [{ density: undefined }, "density must be a number above 0"],

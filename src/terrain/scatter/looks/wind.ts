@@ -1,6 +1,7 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
+import { checkKeys } from "../../../core/checkKeys.js";
 import { check } from "../../../core/checks.js";
 import type { IDisplacementCode } from "../../../shaders/displacement.js";
 import { sway } from "../../../shaders/looks/generated/wind.js";
@@ -31,7 +32,8 @@ export function completeWind(wind: boolean | Partial<IScatterWind> | undefined):
     if (!wind) {
         return null;
     }
-    const { strength = 0.05, direction = new Vector3(0.8, 0.3, 0.5), speed = 1 } = wind === true ? {} : wind;
+    const given = checkKeys("wind", wind === true ? {} : wind, ["strength", "direction", "speed"]);
+    const { strength = 0.05, direction = new Vector3(0.8, 0.3, 0.5), speed = 1 } = given;
     const isIn = (value: number, most: number): boolean => Number.isFinite(value) && value >= 0 && value <= most;
     check(isIn(strength, 1), "wind.strength", "a share of the mesh's height, from 0 to 1", strength);
     check(isIn(speed, Infinity), "wind.speed", "a number from 0 up", speed);
