@@ -82,7 +82,7 @@ export async function drawAsync(page, backEnd) {
 
 export async function flyAsync(page, backEnd) {
     const [[name, trees]] = Object.entries(forests);
-    const cases = { terrain: {}, [name]: { trees }, [`${name} with shadowLod 2`]: { trees, shadowLod: 2 } };
+    const cases = { terrain: {}, [name]: { trees } };
     await prepareAsync(page, backEnd);
     await page.evaluate(async (cases) => {
         globalThis.flights = {};

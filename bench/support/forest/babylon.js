@@ -13,7 +13,7 @@ const map = new Float32Array(side * side).map((_, at) => {
 export const heightAt = (x, z) => map[(z & (side - 1)) * side + (x & (side - 1))];
 
 /** A scene with the terrain, and with about so many `trees`, if any. */
-export async function forestAsync({ trees, hasShadows, shadowLod, width = view.width, height = view.height }) {
+export async function forestAsync({ trees, hasShadows, width = view.width, height = view.height }) {
     const stage = await kit.stageAsync({ width, height });
     const { scene, camera } = stage;
     Object.assign(camera, { minZ: 2, maxZ: 20_000 });
@@ -38,11 +38,11 @@ export async function forestAsync({ trees, hasShadows, shadowLod, width = view.w
             range,
             slope: [0, 50],
         };
-        streamed.push(new CLIPMAPS.TerrainScatter("trees", terrain, { ...options, shadowLod }));
+        streamed.push(new CLIPMAPS.TerrainScatter("trees", terrain, options));
         meshes.forEach((mesh) => mesh.setEnabled(false));
     }
     if (hasShadows) {
-        const shadows = Object.assign(new BABYLON.CascadedShadowGenerator(16, sun), { shadowMaxZ: 2000 });
+        const shadows = Object.assign(new BABYLON.CascadedShadowGenerator(1024, sun), { shadowMaxZ: 2000 });
         streamed.flatMap(({ meshes }) => meshes).forEach((mesh) => shadows.addShadowCaster(mesh));
     }
     await stage.settleAsync(...streamed);
