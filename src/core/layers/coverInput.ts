@@ -1,6 +1,7 @@
 import { Box } from "../box.js";
 import type { EditLayers } from "../edits/editLayers.js";
 import type { EditLayer } from "../edits/layerNames.js";
+import type { IGridFit } from "../gridFit.js";
 import { levelSize } from "../sampleFormat.js";
 import { createSamples, type Source } from "../source.js";
 
@@ -76,12 +77,6 @@ export class PaintInput extends CoverInput {
     }
 }
 
-/** Where a splat map lies: sample i of the heights is at i × scale + offset, in texels from the map's edge. */
-export interface ISplatPlacement {
-    readonly scale: readonly number[];
-    readonly offset: readonly number[];
-}
-
 /** A streamed map of the weights of up to four layers. */
 export class SplatInput extends CoverInput {
     /** The cover's points that lie on the map, at the level of the last `aim`. */
@@ -90,7 +85,8 @@ export class SplatInput extends CoverInput {
     public constructor(
         public readonly source: Source,
         layers: readonly number[],
-        private readonly placement: ISplatPlacement,
+        /** Where the heights' samples lie on it. */
+        private readonly placement: IGridFit,
     ) {
         super([0, 1, 2, 3].map((channel) => layers[channel] ?? -1));
     }

@@ -1,7 +1,7 @@
 import { Box } from "../box.js";
 import { clamp } from "../clamp.js";
+import type { IGridFit } from "../gridFit.js";
 import type { Source } from "../source.js";
-import type { IGridFit } from "./overlayGrid.js";
 
 /** A level of the source serves until its texels are this much of a level smaller than the grid's. */
 const mostMinified = 0.65;

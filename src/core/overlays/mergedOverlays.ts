@@ -1,5 +1,6 @@
 import { Box } from "../box.js";
 import { toError } from "../checks.js";
+import { fitBetween } from "../gridFit.js";
 import { listen } from "../listen.js";
 import {
     Source,
@@ -11,7 +12,6 @@ import {
 } from "../source.js";
 import { linearToSrgb, srgbToLinear } from "../srgb.js";
 import { LaidOverlay } from "./laidOverlay.js";
-import { fitOnGrid } from "./overlayGrid.js";
 import { OverlayLease } from "./overlayLease.js";
 
 export interface IShownOverlay {
@@ -122,7 +122,8 @@ export class MergedOverlays extends Source {
     }
 
     private lay(source: Source): LaidOverlay {
-        const overlay = new LaidOverlay(source, fitOnGrid(source, this, this.isRightHanded), [this.width, this.height]);
+        const fit = fitBetween(this, source, this.isRightHanded);
+        const overlay = new LaidOverlay(source, fit, [this.width, this.height]);
         this.stopListening.set(
             overlay,
             source.onChange((box, own) =>

@@ -1,12 +1,5 @@
 import { clamp } from "../clamp.js";
-import { Mapping } from "../mapping.js";
 import type { Source, SourceShape } from "../source.js";
-
-/** Where a texel's corner of the merged overlays lies among one overlay's own: `offset + scale × index`, along x and y. */
-export interface IGridFit {
-    readonly offset: readonly number[];
-    readonly scale: readonly number[];
-}
 
 /** A source may be this much of a level finer than the grid before the grid takes another level for it. */
 const slack = 0.25;
@@ -42,22 +35,6 @@ export function texelGrid(heights: Source, scale: number): Omit<SourceShape, "ti
         height,
         spacing,
         placement: { x: x + spacing.x / 2, z: z + spacing.z / 2, isMap },
-    };
-}
-
-export function fitOnGrid(overlay: Source, grid: Source, isRightHanded: boolean): IGridFit {
-    if (grid.body) {
-        // Atlases of all sizes are laid out alike.
-        return { offset: [0, 0], scale: [overlay.width / grid.width, overlay.height / grid.height] };
-    }
-    const [from, to] = [grid, overlay].map((source) => new Mapping().place(source, isRightHanded));
-    const corner = to.toMap(from.toWorld([0, 0, 0], { x: 0, y: 0, z: 0 }));
-    const scale = [0, 1].map((axis) => from.scale[axis] / to.scale[axis]);
-    // Rounding errors must not cost a source that shares the grid its sharpness.
-    const snap = (value: number, to: number, error: number): number => (Math.abs(value - to) < error ? to : value);
-    return {
-        offset: [0, 1].map((axis) => snap(corner[axis], Math.round(corner[axis]), 1e-4)),
-        scale: scale.map((each) => snap(each, 2 ** Math.round(Math.log2(each)), 1e-12 * each)),
     };
 }
 
