@@ -6,12 +6,10 @@ const capacity = 32;
 export class BoxList {
     private readonly boxes: Box[] = [];
     private readonly added: Box;
-    private readonly union: Box;
     private count = 0;
 
     public constructor(dimensions = 3) {
         this.added = new Box(dimensions);
-        this.union = new Box(dimensions);
     }
 
     public get isEmpty(): boolean {
@@ -23,14 +21,12 @@ export class BoxList {
         if (box.isEmpty) {
             return;
         }
-        const { union } = this;
         const added = this.added.copyFrom(box);
         for (;;) {
             let partner = 0;
             let leastWaste = Infinity;
             for (let index = 0; index < this.count; index++) {
-                const other = this.boxes[index];
-                const waste = union.copyFrom(other).encloseInPlace(added).cellCount - other.cellCount - added.cellCount;
+                const waste = wasteOfJoining(this.boxes[index], added);
                 if (waste < leastWaste) {
                     leastWaste = waste;
                     partner = index;
@@ -70,4 +66,17 @@ export class BoxList {
         }
         return (boxes[index] = box);
     }
+}
+
+/** How many more cells the box around two has than they have. Neither is empty. */
+function wasteOfJoining(a: Box, b: Box): number {
+    let around = 1;
+    let ofA = 1;
+    let ofB = 1;
+    for (let axis = 0; axis < a.dimensions; axis++) {
+        around *= Math.max(a.max[axis], b.max[axis]) - Math.min(a.min[axis], b.min[axis]);
+        ofA *= a.size(axis);
+        ofB *= b.size(axis);
+    }
+    return around - ofA - ofB;
 }

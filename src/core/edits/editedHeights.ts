@@ -15,6 +15,9 @@ import { HoleTable } from "./holeTable.js";
 import { isRecord, keyOfRecord, type IRecord } from "./records.js";
 import type { SparseGrid } from "./sparseGrid.js";
 
+/** Among more changes than this, as in a load, readers hear of each spline as a whole and not piece by piece. */
+const manyChanges = 256;
+
 const reachable = new Box().set(-furthestSample, -furthestSample, furthestSample, furthestSample);
 
 /**
@@ -155,7 +158,7 @@ export class EditedHeights extends DerivedSource {
                 old.push({ ...record, value: before });
                 void (record.value ? this.records.set(key, record) : this.records.delete(key));
                 if (record.kind === "splines") {
-                    this.followSpline(record, ground, paint);
+                    this.followSpline(record, ground, paint, all.length > manyChanges);
                 }
             }
         }
@@ -166,15 +169,14 @@ export class EditedHeights extends DerivedSource {
     }
 
     /** Brings a spline up to date, and lists the samples that this changes. */
-    private followSpline({ id, value }: IRecord, ground: BoxList, paint: BoxList): void {
+    private followSpline({ id, value }: IRecord, ground: BoxList, paint: BoxList, isRough: boolean): void {
+        const pieces = this.splines.set(+id, value as ISplineRecord | undefined);
+        const isPainted = pieces.some(({ span }) => span.style.paint !== undefined);
+        const boxes: Box[] = [];
+        pieces.forEach(({ box, face }, at) => (boxes[isRough ? face : at] ??= new Box()).encloseInPlace(box));
+        boxes.forEach((box) => (ground.add(box), isPainted && paint.add(box)));
         this.hasHeightEdits = true;
-        for (const { box, span } of this.splines.set(+id, value as ISplineRecord | undefined)) {
-            ground.add(box);
-            if (span.style.paint !== undefined) {
-                this.hasPaint = true;
-                paint.add(box);
-            }
-        }
+        this.hasPaint ||= isPainted;
     }
 
     private tell(listeners: Set<(box: Box) => void>, changed: BoxList): void {

@@ -3,6 +3,7 @@ import { clamp } from "../clamp.js";
 import type { EditedHeights } from "../edits/editedHeights.js";
 import type { IWaiting } from "../edits/orderedEdits.js";
 import type { MapPoint } from "../mapping.js";
+import { isSliceOver, nextSliceAsync } from "../slices.js";
 import { gradeLine, runsBetweenPins, type IStation } from "./gradeLine.js";
 import { readGroundAsync } from "./groundAlong.js";
 import { passes } from "./passes.js";
@@ -32,6 +33,10 @@ export async function fitAsync(
     heights: EditedHeights,
     waiting: IWaiting,
 ): Promise<ISplineRecord> {
+    // Where tiles are at hand, all the fits that wait would otherwise be one task.
+    if (isSliceOver()) {
+        await nextSliceAsync();
+    }
     const { space } = heights.splines;
     const twins = findTwins(record, old);
     const { points, unit, width, maxGrade, filled } = record;

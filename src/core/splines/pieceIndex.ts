@@ -20,12 +20,18 @@ export class PieceIndex {
         const grid =
             grids.find((each) => each.side === side) ??
             grids[grids.push({ side, cells: new GridMap(), all: new Set() }) - 1];
-        const [column, row] = box.min.map((first) => Math.floor(first / side));
-        const others = grid.cells.get(column, row)?.filter((each) => each !== piece) ?? [];
-        grid.all[isWanted ? "add" : "delete"](piece);
-        if (isWanted || others.length > 0) {
-            grid.cells.set(column, row, isWanted ? [...others, piece] : others);
-        } else {
+        const [column, row] = [Math.floor(box.min[0] / side), Math.floor(box.min[1] / side)];
+        const cell = grid.cells.get(column, row) ?? grid.cells.set(column, row, []);
+        if (isWanted) {
+            grid.all.add(piece);
+            cell.push(piece);
+            return;
+        }
+        grid.all.delete(piece);
+        cell.splice(cell.indexOf(piece), 1);
+        // Leftovers would keep the piece alive.
+        this.found.length = 0;
+        if (cell.length === 0) {
             grid.cells.delete(column, row);
         }
         if (grid.all.size === 0) {

@@ -29,9 +29,13 @@ export class SplineSpace {
     public boxesAround(line: Position[], reach: number, unit: readonly number[]): Box[] {
         const box = new Box();
         for (const axis of [0, 1]) {
-            const along = line.map((position) => position[axis]);
-            box.min[axis] = Math.floor((Math.min(...along) - reach) / unit[axis]);
-            box.max[axis] = Math.ceil((Math.max(...along) + reach) / unit[axis]) + 1;
+            let [least, most] = [Infinity, -Infinity];
+            for (const position of line) {
+                least = Math.min(least, position[axis]);
+                most = Math.max(most, position[axis]);
+            }
+            box.min[axis] = Math.floor((least - reach) / unit[axis]);
+            box.max[axis] = Math.ceil((most + reach) / unit[axis]) + 1;
         }
         return [box];
     }
@@ -46,4 +50,5 @@ export class SplineSpace {
     public upAxisAt?(position: Position): number;
 }
 
-export const distanceBetween = (a: Position, b: Position): number => Math.hypot(a[0] - b[0], a[1] - b[1], a[2] - b[2]);
+export const distanceBetween = (a: Position, b: Position): number =>
+    Math.sqrt((a[0] - b[0]) ** 2 + (a[1] - b[1]) ** 2 + (a[2] - b[2]) ** 2);

@@ -2,7 +2,7 @@
 import type { Box } from "../box.js";
 import { clamp } from "../clamp.js";
 import { distanceBetween, type SplineSpace } from "./space.js";
-import { gradeSteps, normalize, stretchesOf } from "./splineRecord.js";
+import { gradeSteps, normalizeInPlace, stretchesOf } from "./splineRecord.js";
 import type { ISplineRecord, ISplineStyle, IStretch } from "./splineRecord.js";
 
 /** A vertex is a position, the curve's direction there, and the way to it from the start of its span. */
@@ -35,7 +35,7 @@ export interface IPiece {
 
 /** How many segments a stretch takes, to stay within 1/256 of its width of the true curve. */
 function countSegments({ from, to, leaving, arriving, chord }: IStretch, width: number, radius: number): number {
-    const straight = normalize(to.map((part, axis) => part - from[axis]));
+    const straight = normalizeInPlace(to.map((part, axis) => part - from[axis]));
     const turn = distanceBetween(straight, leaving) + distanceBetween(straight, arriving);
     return Math.ceil(Math.sqrt((32 * chord * (4 * turn + chord / radius)) / width) + 4 * turn) || 1;
 }
@@ -48,13 +48,23 @@ export function trace(stretch: IStretch, width: number, space: SplineSpace, part
     const vertices = [[...from, ...leaving, 0]];
     for (let index = 1; index <= count; index++) {
         const t = index / count;
-        const position = cubics.map(([a, b, c, d]) => a + t * (b + t * (c + t * d)));
-        const direction = normalize(cubics.map(([, b, c, d]) => b + t * (2 * c + 3 * t * d)));
-        space.dropInPlace?.(position);
-        const vertex = t < 1 ? [...position, ...direction] : [...to, ...arriving];
-        vertices.push([...vertex, vertices[index - 1][6] + distanceBetween(vertex, vertices[index - 1])]);
+        const vertex = t < 1 ? vertexAt(cubics, t, space) : [...to, ...arriving, 0];
+        vertex[6] = vertices[index - 1][6] + distanceBetween(vertex, vertices[index - 1]);
+        vertices.push(vertex);
     }
     return vertices;
+}
+
+/** A load makes these by the hundred thousand, so it allocates nothing else. */
+function vertexAt(cubics: number[][], t: number, space: SplineSpace): number[] {
+    const vertex = [NaN, NaN, NaN, NaN, NaN, NaN, NaN];
+    for (let axis = 0; axis < 3; axis++) {
+        const { 0: a, 1: b, 2: c, 3: d } = cubics[axis];
+        vertex[axis] = a + t * (b + t * (c + t * d));
+        vertex[3 + axis] = b + t * (2 * c + 3 * t * d);
+    }
+    space.dropInPlace?.(vertex);
+    return normalizeInPlace(vertex, 3);
 }
 
 function cubic(from: number, to: number, leaving: number, arriving: number): number[] {
@@ -104,7 +114,11 @@ export function cutIntoPieces(
             const isInside = own.length > 1;
             const parts = isInside ? 1 : Math.ceil(own[0].chord / (4 * (width + falloff)));
             const line = own.flatMap((stretch) => trace(stretch, width, space, parts));
-            const span = { id, style, vertices: new Float64Array(line.flat()), ...shape };
+            const vertices = new Float64Array(line.length * vertexLength);
+            for (let at = 0; at < vertices.length; at++) {
+                vertices[at] = line[(at / vertexLength) | 0][at % vertexLength];
+            }
+            const span = { id, style, vertices, ...shape };
             const count = (line.length - 1) / parts;
             return Array.from({ length: parts }, (_, part) => part * count).flatMap((start) =>
                 space.boxesAround(line.slice(start, start + count + 1), width / 2 + falloff, unit).map((box, face) => ({

@@ -52,9 +52,13 @@ export interface IStretch {
     readonly chord: number;
 }
 
-export function normalize(vector: number[]): number[] {
-    const length = Math.hypot(...vector) || 1;
-    return vector.map((part) => part / length);
+/** Gives the three numbers from `first` on a length of 1, unless they have none. */
+export function normalizeInPlace(numbers: number[], first = 0): number[] {
+    const length = Math.sqrt(numbers[first] ** 2 + numbers[first + 1] ** 2 + numbers[first + 2] ** 2) || 1;
+    for (let at = first; at < first + 3; at++) {
+        numbers[at] /= length;
+    }
+    return numbers;
 }
 
 /**
@@ -66,7 +70,7 @@ export function stretchesOf({ points, unit, closed, filled }: ISplineRecord, spa
     const beside = (index: number, step: number): number[] =>
         positions[closed ? (index + step + points.length) % points.length : index + step] ?? positions[index];
     const directionAt = (index: number, back: number, ahead: number): number[] =>
-        normalize(beside(index, ahead).map((part, axis) => part - beside(index, back)[axis]));
+        normalizeInPlace(beside(index, ahead).map((part, axis) => part - beside(index, back)[axis]));
     return positions.slice(0, closed ? undefined : -1).map((from, index) => ({
         from,
         to: beside(index, 1),

@@ -16,17 +16,31 @@ export class SplineSet {
     public readonly index = new PieceIndex();
 
     private readonly spans = new Map<number, Map<string, IPiece[]>>();
+    private readonly prepared = new WeakMap<ISplineRecord, Map<string, IPiece[]>>();
+
+    /** Does the slow part of `set` for a new spline ahead of time, and changes nothing. */
+    public prepare(id: number, record: ISplineRecord): void {
+        this.prepared.set(record, cutIntoPieces(id, record, this.space));
+    }
 
     /** Sets or removes a spline, and returns the pieces that have come or gone. */
     public set(id: number, record?: ISplineRecord): IPiece[] {
         const before = this.spans.get(id);
-        const after = record && cutIntoPieces(id, record, this.space, before);
+        const after = record && (this.prepared.get(record) ?? cutIntoPieces(id, record, this.space, before));
+        // The history keeps records, and does not count their pieces among its bytes.
+        this.prepared.delete(record!);
         void (after ? this.spans.set(id, after) : this.spans.delete(id));
-        const toggle = (own: typeof before, others: typeof before): IPiece[] =>
-            [...(own ?? [])]
-                .flatMap(([key, pieces]) => (others?.has(key) ? [] : pieces))
-                .map((piece) => (this.index.toggle(piece, own === after), piece));
-        return [...toggle(before, after), ...toggle(after, before)];
+        const changed: IPiece[] = [];
+        const toggle = (own: typeof before, others: typeof before): void =>
+            own?.forEach((pieces, key) => {
+                for (const piece of others?.has(key) ? [] : pieces) {
+                    this.index.toggle(piece, own === after);
+                    changed.push(piece);
+                }
+            });
+        toggle(before, after);
+        toggle(after, before);
+        return changed;
     }
 
     public layOver(level: number, box: Box, heights: Float32Array): void {

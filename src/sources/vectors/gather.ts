@@ -1,7 +1,7 @@
+import { forEachInSlicesAsync, isSliceOver, nextSliceAsync } from "../../core/slices.js";
 import { NumberList } from "./features/numberList.js";
 import type { ISheet } from "./raster/drawing.js";
 import { ShapeWriter, type IGathering } from "./shapeWriter.js";
-import { forEachInSlicesAsync, isSliceOver, nextSliceAsync } from "./slices.js";
 import type { IStyledSet } from "./styler.js";
 import { shifted, shiftsInto } from "./supply.js";
 

@@ -1,4 +1,5 @@
 import { check, toError } from "../../core/checks.js";
+import { forEachInSlicesAsync } from "../../core/slices.js";
 import { featureName } from "./features/featureName.js";
 import type { FeatureSet } from "./features/featureSet.js";
 import {
@@ -11,7 +12,6 @@ import {
     type ILength,
     type IPaint,
 } from "./paint.js";
-import { forEachInSlicesAsync } from "./slices.js";
 import type { IFeatureSupply } from "./supply.js";
 import type { IVectorFeature, IVectorStyle, VectorStyling } from "./vectorOptions.js";
 

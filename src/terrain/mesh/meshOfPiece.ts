@@ -1,18 +1,15 @@
 import { Mesh } from "@babylonjs/core/Meshes/mesh.js";
+import { isSliceOver, nextSliceAsync } from "../../core/slices.js";
 import type { Surface } from "../surface/surface.js";
 import type { IPiece } from "./piece.js";
 import { readGroundAsync } from "./readGround.js";
 import { Triangulator } from "./triangulator.js";
 
-const millisecondsPerTask = 8;
-
 /** Builds a piece's mesh in short tasks, and adds it to the scene. */
 export async function meshOfPieceAsync(surface: Surface, piece: IPiece): Promise<Mesh> {
-    let start = performance.now();
     const pauseAsync = async (): Promise<void> => {
-        if (performance.now() - start > millisecondsPerTask) {
-            await new Promise((resolve) => setTimeout(resolve));
-            start = performance.now();
+        if (isSliceOver()) {
+            await nextSliceAsync();
         }
         surface.signal.throwIfAborted();
     };

@@ -2,7 +2,7 @@ import fs from "node:fs";
 import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
-import { describe, expect, test } from "@jest/globals";
+import { describe, expect, jest, test } from "@jest/globals";
 import { Box } from "../../../src/core/box.js";
 import { freezeEdits } from "../../../src/core/edits/frozenEdits.js";
 import { writeSections } from "../../../src/core/edits/saved/sections.js";
@@ -328,6 +328,66 @@ test("moving a point of one road among 1,000 touches only its neighbourhood", ()
     expect(boxes.length).toBeGreaterThan(0);
     expect(boxes.filter((box) => !near.contains(box))).toEqual([]);
     expect(source.splines.index.collect(new Box().set(360, 50_000, 362, 50_002))).toBeLessThan(60);
+});
+
+describe("many roads", () => {
+    const rowOf = (row, y) => ({ points: winding(3, 60).map(({ x, z }) => ({ x, y, z: z + 100 * row })), width: 8 });
+    let time = 0;
+    /** With a clock by which every slice of time is over at once. */
+    const eachTaskAsync = async (work, look) => {
+        let isDone = false;
+        time = Math.max(time, performance.now());
+        const clock = jest.spyOn(performance, "now").mockImplementation(() => (time += 7));
+        const tick = () => isDone || (look(), setImmediate(tick));
+        setImmediate(tick);
+        await work();
+        isDone = true;
+        clock.mockRestore();
+    };
+
+    test("are loaded over many tasks, but come all at once and before the calls after the load", async () => {
+        const [saved, terrain] = [0, 1].map(() => terrainOf(flat()));
+        Array.from({ length: 300 }, (_, row) => saved.edits.addSpline(rowOf(row, 1)));
+        const file = await saved.edits.saveAsync();
+        const { records, splines } = terrain._surface.source;
+        const [boxes, prepared, set] = [
+            watchChanges(terrain),
+            jest.spyOn(splines, "prepare"),
+            jest.spyOn(splines, "set"),
+        ];
+        const states = new Set();
+        await eachTaskAsync(
+            () => {
+                void terrain.edits.loadAsync(file);
+                terrain.edits.addSpline(rowOf(-1, 2));
+                return terrain.edits.whenAppliedAsync();
+            },
+            () => states.add(`${prepared.mock.calls.length} ${records.size}`),
+        );
+        expect(states.size).toBeGreaterThan(100);
+        expect([...states].filter((state) => !/ (0|301)$/.test(state))).toEqual([]);
+        expect(terrain.edits.splines.at(-1).options).toMatchObject({ points: { 0: { z: -100 } } });
+        const box = new Box().set(-20, 2000, 140, 2050);
+        expect(readBox(terrain, 0, box)).toEqual(readBox(saved, 0, box));
+        const pieces = set.mock.results.flatMap(({ value }) => value);
+        expect(pieces.filter((piece) => !boxes.some((told) => told.contains(piece.box)))).toEqual([]);
+        terrain.edits.undo();
+        terrain.edits.undo();
+        expect(splines.index.isEmpty).toBe(true);
+        terrain.edits.redo();
+        expect(readBox(terrain, 0, box)).toEqual(readBox(saved, 0, box));
+    });
+
+    test("are fitted over many tasks", async () => {
+        const terrain = terrainOf(flat());
+        Array.from({ length: 30 }, (_, row) => terrain.edits.addSpline(rowOf(row)));
+        const counts = new Set();
+        await eachTaskAsync(
+            () => terrain.edits.whenAppliedAsync(),
+            () => counts.add(terrain._surface.source.records.size),
+        );
+        expect(counts.size).toBeGreaterThan(10);
+    });
 });
 
 describe("among other edits, splines", () => {

@@ -6,7 +6,7 @@ import { placeBlocks } from "./placeBlocks.js";
 import { signature, version } from "./savedEdits.js";
 import { levelOfGrid } from "./levelOfGrid.js";
 import { fromSection } from "./readBlocks.js";
-import { fromRecordSection } from "./readRecords.js";
+import { fromRecordSectionAsync } from "./readRecords.js";
 import { damaged, readSections } from "./readSections.js";
 import type { SavedGrid } from "./savedGrid.js";
 import type { ISection } from "./sections.js";
@@ -51,7 +51,7 @@ async function parseSectionsAsync(body: Blob, heights: EditedHeights): Promise<S
         } else if (type === "blocks") {
             edits.push(placeBlocks(fromSection(section), gridLevel, heights));
         } else {
-            edits.push(fromRecordSection(section, gridLevel, heights));
+            edits.push(await fromRecordSectionAsync(section, gridLevel, heights));
         }
     }
     if (gridLevel === undefined) {

@@ -1,3 +1,4 @@
+import { forEachInSlicesAsync, isSliceOver, nextSliceAsync } from "../../../core/slices.js";
 import type { Edges } from "../../geo/edges.js";
 import { mercatorCodes, plainDegreeCodes } from "../../geo/mapSystem.js";
 import { systemOfCodeAsync } from "../../geo/readSystem.js";
@@ -5,7 +6,6 @@ import type { IBytes } from "../../io/bytes.js";
 import { FeatureSet } from "../features/featureSet.js";
 import type { IIndexedFeatures } from "../features/indexFeatures.js";
 import { vectorJobs } from "../runner.js";
-import { forEachInSlicesAsync, isSliceOver, nextSliceAsync } from "../slices.js";
 import { lonLatSystem, mercatorSystem, worldSystem, type IFeatureSupply, type IVectorSystem } from "../supply.js";
 import type { IOpenVectorsOptions, IVectorFeature } from "../vectorOptions.js";
 import { geoJsonLimits, GeoJsonReader, useTiles, type CoordinateSystem, type FeatureRecord } from "./geoJsonReader.js";

@@ -1,5 +1,6 @@
 import type { Box } from "../../../core/box.js";
 import { clamp } from "../../../core/clamp.js";
+import { forEachInSlicesAsync } from "../../../core/slices.js";
 import { Cache, cached } from "../../cache.js";
 import { rephrase } from "../../errors.js";
 import type { Edges } from "../../geo/edges.js";
@@ -8,7 +9,6 @@ import { cellsUnder } from "../../services/tileExtent.js";
 import type { ITileSet } from "../../services/tiles.js";
 import { featureName } from "../features/featureName.js";
 import { FeatureSet } from "../features/featureSet.js";
-import { forEachInSlicesAsync } from "../slices.js";
 import { mercatorSystem, type IFeatureQuery, type IFeatureSupply } from "../supply.js";
 import type { IOpenVectorsOptions, IVectorFeature } from "../vectorOptions.js";
 import type { TileRecord } from "./decodeTile.js";
