@@ -1,6 +1,7 @@
 import type { Box } from "../core/box.js";
-import { check, checkOptions, show } from "../core/checks.js";
+import { check, checkOptions } from "../core/checks.js";
 import type { IClipmapSource, ISpacing, Samples, SourceKind } from "../core/source.js";
+import { aColor, aHeight, badSample, isHeight, putColor } from "./functionSample.js";
 import { toSpacing } from "./options.js";
 import { samplesTouching, type ISourceRectangle } from "./rectangle.js";
 import { ResidentSource } from "./residentSource.js";
@@ -52,8 +53,8 @@ class HeightFunction extends FunctionSource<number> {
         for (let row = min[1]; row < max[1]; row++) {
             for (let column = min[0]; column < max[0]; column++) {
                 const height = sample(column * stepX, row * stepZ, spacing);
-                if (typeof height !== "number" || !Number.isFinite(Math.fround(height))) {
-                    throw badSample("a finite number", show(height), column * stepX, row * stepZ);
+                if (!isHeight(height)) {
+                    throw badSample(aHeight, height, { x: column * stepX, z: row * stepZ });
                 }
                 target[at++] = height;
             }
@@ -71,23 +72,12 @@ class ImageryFunction extends FunctionSource<ArrayLike<number>> {
         for (let row = min[1] + 0.5; row < max[1]; row++) {
             for (let column = min[0] + 0.5; column < max[0]; column++) {
                 const color = sample(column * stepX, row * stepZ, spacing);
-                for (let channel = 0; channel < 4; channel++) {
-                    const value = channel === 3 && color.length === 3 ? 255 : color?.[channel];
-                    if (!Number.isFinite(value)) {
-                        const received = Array.isArray(color) ? `[${color.map(show).join(", ")}]` : show(color);
-                        throw badSample("[r, g, b, a], each from 0 to 255", received, column * stepX, row * stepZ);
-                    }
-                    target[at++] = Math.min(255, Math.max(0, value + 0.5));
+                if (!putColor(color, target, 4 * at++)) {
+                    throw badSample(aColor, color, { x: column * stepX, z: row * stepZ });
                 }
             }
         }
     }
-}
-
-function badSample(expected: string, received: string, x: number, z: number): Error {
-    return new RangeError(
-        `The source's function must return ${expected}, but at x = ${x}, z = ${z} it gave ${received}.`,
-    );
 }
 
 /**

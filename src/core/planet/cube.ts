@@ -7,6 +7,8 @@ export const faceCount = 6;
 export const apron = 12;
 /** The fewest and the most cells along a face's side. Float32 counts no further. */
 export const [fewestCells, mostCells] = [2 ** 6, 2 ** 24];
+/** Imagery and data are no vertices, and can be finer than heights. */
+export const mostTexels = 2 ** 28;
 
 /** The body's axis that a face is square to, and the sign of the end that it is at. */
 export const axisOf = (face: number): number => face >> 1;

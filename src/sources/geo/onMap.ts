@@ -15,7 +15,7 @@ export function onMap(name: string, source: Source): MapSource {
     if (width === Infinity) {
         throw new Error(
             `${name} cannot be placed on a globe, being endless. Use a file or a service that has a georeference, ` +
-                `a map with sides of 2 : 1, or for a planet's heights CreatePlanetHeightsFromFunction.`,
+                `a map with sides of 2 : 1, or CreatePlanet${source.kind === "heights" ? "Heights" : "Imagery"}FromFunction.`,
         );
     }
     // Such as 2049 × 1025, whose outermost samples lie on the poles and the date line.

@@ -1,7 +1,7 @@
 import type { Box } from "../../core/box.js";
 import { DerivedSource } from "../../core/derivedSource.js";
 import type { IBody } from "../../core/planet/body.js";
-import { Cube, fewestCells, mostCells } from "../../core/planet/cube.js";
+import { Cube, fewestCells, mostCells, mostTexels } from "../../core/planet/cube.js";
 import type { Source, SourceKind } from "../../core/source.js";
 import { DetailedSource } from "../detail/detailedHeights.js";
 import { scaledLayer } from "../drape/scaledLayer.js";
@@ -16,8 +16,6 @@ interface IPlaced {
     readonly sampleAngle: number;
 }
 
-/** Imagery and data are no vertices, and can be finer than heights. */
-const mostTexels = 2 ** 28;
 /** The flat relief grows with its source's spacing, and is made for one of up to this many metres. */
 const widestFlatSpacing = 90;
 

@@ -1,10 +1,11 @@
 import type { Box } from "../../core/box.js";
-import { check, checkOptions, checkPositive, show } from "../../core/checks.js";
-import type { IBody } from "../../core/planet/body.js";
+import { checkKeys } from "../../core/checkKeys.js";
+import { check, checkOptions, checkPositive } from "../../core/checks.js";
 import { angleOver } from "../../core/planet/cap.js";
-import { Cube } from "../../core/planet/cube.js";
+import { Cube, mostCells, mostTexels } from "../../core/planet/cube.js";
 import { pointToUp, upToPoint } from "../../core/planet/ellipsoid.js";
 import type { IClipmapSource, Samples } from "../../core/source.js";
+import { aColor, aHeight, badSample, isHeight, putColor } from "../functionSample.js";
 import type { ISourceRectangle } from "../rectangle.js";
 import { ResidentSource } from "../residentSource.js";
 import { cubeFor, toBody, type PlanetRadius } from "./radius.js";
@@ -18,29 +19,45 @@ export interface IPlanetHeightsOptions {
     spacing?: number;
 }
 
+/** Options of `CreatePlanetImageryFromFunction`. */
+export interface IPlanetImageryOptions {
+    /** The planet's. WGS 84's by default. */
+    radius?: PlanetRadius;
+    /** The most metres across the finest texel. By default 1, or a ten-millionth of the radius if that is more. */
+    spacing?: number;
+}
+
 /** A box in the coordinates that a planet's function is given. Its sides can be infinite. */
 export interface IPlanetSourceBox extends ISourceRectangle {
     minY: number;
     maxY: number;
 }
 
-/** A planet's heights from a function. */
+/** A planet's heights or imagery from a function. */
 export interface IPlanetFunctionSource extends IClipmapSource {
     /** Says that the function now gives other values in a box of its x, y and z, or everywhere. */
     invalidate(box?: IPlanetSourceBox): void;
 }
 
-type Sampler = (x: number, y: number, z: number, spacing: number) => number;
+type Sampler<T> = (x: number, y: number, z: number, spacing: number) => T;
 
 const point = new Float64Array(3);
 
-class PlanetFunction extends ResidentSource implements IPlanetFunctionSource {
+abstract class PlanetFunction<T> extends ResidentSource implements IPlanetFunctionSource {
+    private readonly cube: Cube;
+
     public constructor(
-        private readonly sample: Sampler,
-        body: IBody,
-        private readonly cube: Cube,
+        kind: "heights" | "imagery",
+        private readonly sample: Sampler<T>,
+        options: IPlanetHeightsOptions,
     ) {
-        super(cube.shapeOn(body, "heights"));
+        check(typeof sample === "function", "The first argument", "a function of (x, y, z, spacing)", sample);
+        const body = toBody(checkOptions(options).radius);
+        const { spacing = Math.max(1, body.radius / 1e7) } = options;
+        checkPositive("spacing", spacing);
+        const cube = cubeFor(body, spacing, kind === "heights" ? mostCells : mostTexels);
+        super(cube.shapeOn(body, kind));
+        this.cube = cube;
     }
 
     public invalidate(box?: IPlanetSourceBox): void {
@@ -60,18 +77,34 @@ class PlanetFunction extends ResidentSource implements IPlanetFunctionSource {
     public read(level: number, { min, max }: Box, target: Samples): void {
         const { sample, cube } = this;
         const step = 2 ** level;
-        for (let row = min[1], at = 0; row < max[1]; row++) {
-            for (let column = min[0]; column < max[0]; column++) {
+        const toMiddle = this.format.hasPoints ? 0 : 0.5;
+        for (let row = min[1] + toMiddle, at = 0; row < max[1]; row++) {
+            for (let column = min[0] + toMiddle; column < max[0]; column++) {
                 upToPoint(this.body!, cube.upToRef(column * step, row * step, point), 0, point);
                 const { 0: x, 1: y, 2: z } = point;
-                const height = sample(x, y, z, step * this.spacing.x);
-                if (typeof height !== "number" || !Number.isFinite(Math.fround(height))) {
-                    const where = `at x = ${x}, y = ${y}, z = ${z} it gave ${show(height)}`;
-                    throw new RangeError(`The source's function must return a finite number, but ${where}.`);
+                const value = sample(x, y, z, step * this.spacing.x);
+                if (!this.put(value, target, at++)) {
+                    throw badSample(this.kind === "heights" ? aHeight : aColor, value, { x, y, z });
                 }
-                target[at++] = height;
             }
         }
+    }
+
+    /** Writes the sample with an index, and says whether the value was one. */
+    protected abstract put(value: T, target: Samples, index: number): boolean;
+}
+
+class PlanetHeights extends PlanetFunction<number> {
+    protected put(height: number, target: Samples, index: number): boolean {
+        const isSound = isHeight(height);
+        target[index] = isSound ? height : 0;
+        return isSound;
+    }
+}
+
+class PlanetImagery extends PlanetFunction<ArrayLike<number>> {
+    protected put(color: ArrayLike<number>, target: Samples, index: number): boolean {
+        return putColor(color, target, 4 * index);
     }
 }
 
@@ -84,9 +117,17 @@ export function CreatePlanetHeightsFromFunction(
     sample: (x: number, y: number, z: number, spacing: number) => number,
     options: IPlanetHeightsOptions = {},
 ): IPlanetFunctionSource {
-    check(typeof sample === "function", "The first argument", "a function of (x, y, z, spacing)", sample);
-    const body = toBody(checkOptions(options).radius);
-    const { spacing = Math.max(1, body.radius / 1e7) } = options;
-    checkPositive("spacing", spacing);
-    return new PlanetFunction(sample, body, cubeFor(body, spacing));
+    return new PlanetHeights("heights", sample, options);
+}
+
+/**
+ * A planet's imagery, or an overlay for it, from a function, which runs on the main thread.
+ * @param sample Gives the sRGB colour and alpha, each from 0 to 255, of the texel of size `spacing` centred on the point
+ * (x, y, z), which is at height 0 in the planet's right-handed axes.
+ */
+export function CreatePlanetImageryFromFunction(
+    sample: (x: number, y: number, z: number, spacing: number) => ArrayLike<number>,
+    options: IPlanetImageryOptions = {},
+): IPlanetFunctionSource {
+    return new PlanetImagery("imagery", sample, checkKeys("A planet's imagery", options, ["radius", "spacing"]));
 }

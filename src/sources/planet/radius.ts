@@ -23,10 +23,10 @@ export function toBody(radius: PlanetRadius | undefined, otherwise = earth): IBo
 }
 
 /** The coarsest cube whose samples are no further apart than `spacing`. */
-export function cubeFor({ radius }: IBody, spacing: number): Cube {
+export function cubeFor({ radius }: IBody, spacing: number, most = mostCells): Cube {
     const quarter = (Math.PI / 2) * radius;
     const cells = Math.max(2 ** Math.ceil(Math.log2(quarter / spacing)), fewestCells);
-    const least = Number((1.005 * (quarter / mostCells)).toPrecision(3));
-    check(cells <= mostCells, "spacing", `at least ${least} on a planet of this radius`, spacing);
+    const least = Number((1.005 * (quarter / most)).toPrecision(3));
+    check(cells <= most, "spacing", `at least ${least} on a planet of this radius`, spacing);
     return new Cube(cells);
 }

@@ -2,7 +2,7 @@ import { Box } from "../../../core/box.js";
 import { clamp } from "../../../core/clamp.js";
 import type { IBody } from "../../../core/planet/body.js";
 import { angleOver, capToRef } from "../../../core/planet/cap.js";
-import { apron, axisOf, Cube, faceCount, fewestCells, signOf } from "../../../core/planet/cube.js";
+import { apron, axisOf, Cube, faceCount, fewestCells, mostTexels, signOf } from "../../../core/planet/cube.js";
 import { latitudeOf, longitudeOf, lonLatToUp } from "../../../core/planet/ellipsoid.js";
 import type { Source, SourceShape } from "../../../core/source.js";
 import type { Edges } from "../../geo/edges.js";
@@ -12,7 +12,6 @@ import { texelSize, type IGridMetric, type IGridPatch } from "../raster/drawing.
 import { widened, type IVectorSystem } from "../supply.js";
 import { fringe, levelsBelow, VectorGrid } from "./vectorGrid.js";
 
-const mostTexels = 2 ** 28;
 /** A face's grid is followed this far from its middle, as a share of its side: 78°, short of where its lines meet. */
 const furthestOffset = 0.87;
 
