@@ -1,5 +1,5 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
-import { MergedOverlays } from "../../core/overlays/mergedOverlays.js";
+import { MergedOverlays, type IShownOverlay } from "../../core/overlays/mergedOverlays.js";
 import { gridFor } from "../../core/overlays/overlayGrid.js";
 import type { Source } from "../../core/source.js";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
@@ -13,12 +13,15 @@ import type { TerrainOverlay } from "./terrainOverlay.js";
 /** The share of its texels at which a clipmap on a new grid takes over. In flight it may never have all. */
 const enoughProgress = 0.95;
 const usualStackSize = 1024;
+/** Texels that are fainter have too few bits of colour left to be made opaque again. */
+const faintestMerged = 0.25;
 
 /** Keeps the one clipmap that a terrain's overlays are merged into. */
 export class OverlayMap implements IOverlayMap {
     /** The one that is drawn, and then one on a new grid while it loads. */
     private clipmaps: TextureClipmap[] = [];
     private made = 0;
+    private shown: IShownOverlay[] = [];
     private readonly opacity = new Float32Array(4);
     private readonly reported = new WeakSet<Source>();
 
@@ -35,12 +38,7 @@ export class OverlayMap implements IOverlayMap {
                 stackSize,
             );
         } finally {
-            const visible = overlays.filter(({ isVisible }) => isVisible);
-            // The opacity of a lone overlay is the shader's, so that a change shows at once and uploads nothing.
-            const isAlone = visible.length === 1;
-            this.opacity[0] = isAlone ? visible[0].opacity : +(visible.length > 0);
-            const shown = visible.map(({ _aligned: source, opacity }) => ({ source, opacity: isAlone ? 1 : opacity }));
-            this.clipmaps.forEach(({ source }) => (source as MergedOverlays).show(shown));
+            this.merge(overlays.filter(({ isVisible }) => isVisible));
             removed.forEach(({ _aligned }) => _aligned.dispose());
         }
     }
@@ -56,6 +54,24 @@ export class OverlayMap implements IOverlayMap {
     public bind(effect: Effect): void {
         this.clipmaps[0]?._bind(effect, overlayNames);
         effect.setFloatArray4(overlayNames.opacity, this.opacity);
+    }
+
+    /**
+     * The shader makes up a lone overlay's change of opacity, so that it shows at once and uploads nothing. The texels keep
+     * the opacity that they have, or it would flash as another comes or goes, until they had all been merged again.
+     */
+    private merge(visible: readonly TerrainOverlay[]): void {
+        const shown = visible.map(({ _aligned: source, opacity }) => ({ source, opacity }));
+        this.opacity[0] = +(shown.length > 0);
+        if (shown.length === 1) {
+            const [lone] = shown;
+            const held = this.shown.find(({ source }) => source === lone.source) ?? lone;
+            const merged = held.opacity < faintestMerged ? 1 : held.opacity;
+            this.opacity[0] = lone.opacity / merged;
+            lone.opacity = merged;
+        }
+        this.shown = shown;
+        this.clipmaps.forEach(({ source }) => (source as MergedOverlays).show(shown));
     }
 
     /** Lines show a coarse level sooner than pictures do. A planet has too many levels to pay for wider ones unasked. */
