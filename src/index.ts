@@ -15,8 +15,10 @@ export { CreateMosaic } from "./sources/mosaic/mosaic.js";
 export { CreateNoiseHeights, type INoiseOptions } from "./sources/noise/noiseHeights.js";
 export {
     CreatePlanetHeightsFromFunction,
+    CreatePlanetImageryFromFunction,
     type IPlanetFunctionSource,
     type IPlanetHeightsOptions,
+    type IPlanetImageryOptions,
     type IPlanetSourceBox,
 } from "./sources/planet/planetFunction.js";
 export { CreatePlanetNoiseHeights, type IPlanetNoiseOptions } from "./sources/planet/planetNoise.js";
@@ -39,7 +41,7 @@ export type {
     VectorWidth,
 } from "./sources/vectors/vectorOptions.js";
 export { OpenVectorsAsync } from "./terrain/vectors/openVectors.js";
-export type { IPickVectorsOptions, IVectorSource } from "./terrain/vectors/vectorTypes.js";
+export type { IPickVectorsOptions, IVectorSource, VectorPickPoint } from "./terrain/vectors/vectorTypes.js";
 export * from "./blocks/index.js";
 export { LoadGraphAsync } from "./terrain/loadGraph.js";
 export { ClipmapManager, type IClipmapManagerStats, type IClipmapStats } from "./runtime/clipmapManager.js";

@@ -1,6 +1,7 @@
 import { colord, extend } from "colord";
 import names from "colord/plugins/names";
-import { check, checkFinite, show } from "../../core/checks.js";
+import { checkKeys } from "../../core/checkKeys.js";
+import { check, checkFinite } from "../../core/checks.js";
 import type { IVectorStyle, VectorColor, VectorWidth } from "./vectorOptions.js";
 
 extend([names]);
@@ -24,7 +25,7 @@ export interface IPaint {
     readonly order: number;
 }
 
-const members = ["color", "width", "outlineColor", "outlineWidth", "opacity", "order", "isVisible"];
+const members = ["color", "width", "outlineColor", "outlineWidth", "opacity", "order", "isVisible"] as const;
 const [orange, faintOrange, black] = [0xff6a00ff, 0xff6a0059, 0x000000ff];
 const [mostPixels, mostMetres] = [256, 1e7];
 const mostRemembered = 4096;
@@ -44,11 +45,7 @@ export function checkIsStyle(style: unknown, what = "The style"): void {
 /** Null for a style that hides. A member that is null, as one taken from a feature's properties may be, has its default. */
 export function toPaint(style: IVectorStyle): IPaint | null {
     checkIsStyle(style);
-    for (const member in style) {
-        if (!members.includes(member)) {
-            throw new RangeError(`A style has no member ${show(member)}. It can have ${members.join(", ")}.`);
-        }
-    }
+    checkKeys("A style", style, members);
     const [opacity, order, isVisible] = [style.opacity ?? 1, style.order ?? 0, style.isVisible ?? true];
     check(isFraction(opacity), "opacity", "from 0 to 1", opacity);
     checkFinite("order", order);

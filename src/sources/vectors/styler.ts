@@ -31,7 +31,8 @@ interface IOverride {
 
 /** One styling of a supply's features, and the styles that single features have over it. */
 export class Styler {
-    private readonly styled = new WeakMap<FeatureSet, Promise<Omit<IStyledSet, "set">>>();
+    /** A tile that stands in for finer ones is a new set each time, of the same features. */
+    private readonly styled = new WeakMap<FeatureSet["features"], Promise<Omit<IStyledSet, "set">>>();
     private readonly overrides = new Map<unknown, IOverride>();
     private overridesReach = noLength;
 
@@ -49,10 +50,10 @@ export class Styler {
 
     /** The function is called once for each feature of a set. */
     public async styleAsync(set: FeatureSet, signal?: AbortSignal): Promise<IStyledSet> {
-        if (!this.styled.has(set)) {
-            this.styled.set(set, this.paintAllAsync(set, signal));
+        if (!this.styled.has(set.features)) {
+            this.styled.set(set.features, this.paintAllAsync(set, signal));
         }
-        const { reach, paintOf } = await this.styled.get(set)!;
+        const { reach, paintOf } = await this.styled.get(set.features)!;
         const { overrides, supply } = this;
         return {
             set,
@@ -65,17 +66,18 @@ export class Styler {
     }
 
     /** Lays a style over a feature's own, or takes that off. Gives how far the feature reached before, or does now. */
-    public override(feature: IVectorFeature, style: IVectorStyle | null): ILength {
+    public override(feature: IVectorFeature, asked: IVectorStyle | null): ILength {
         const key = feature ? this.supply.keyOf(feature) : undefined;
         check(key !== undefined, "feature", "one from this source's pickAsync or features", feature);
-        if (style !== null) {
-            checkIsStyle(style);
+        if (asked !== null) {
+            checkIsStyle(asked);
         }
+        const style = asked && Object.fromEntries(Object.entries(asked).filter(([, value]) => value !== undefined));
         const own = this.paintOf(feature);
         const before = this.overrides.get(key)?.paint ?? own;
         const paint = style ? this.paintOf(feature, style) : own;
         if (style) {
-            this.overrides.set(key, { feature, style: { ...style }, paint });
+            this.overrides.set(key, { feature, style, paint });
             this.overridesReach = reachWith(this.overridesReach, paint);
         } else {
             this.overrides.delete(key);
@@ -117,7 +119,7 @@ export class Styler {
             if (style !== null) {
                 checkIsStyle(style, "The function's result, if not null,");
             }
-            return over ? toPaint({ ...style, ...over }) : style && toPaint(style);
+            return over ? toPaint({ ...(style ?? { isVisible: false }), ...over }) : style && toPaint(style);
         } catch (thrown) {
             throw new Error(`Cannot style ${featureName(feature)}. ${toError(thrown).message}`, { cause: thrown });
         }

@@ -27,8 +27,6 @@ export interface IFeatureQuery {
     readonly edges: Edges;
     /** The same for all of a level. */
     readonly unitsPerTexel: number;
-    /** Along the longer side of what is drawn. */
-    readonly texels: number;
 }
 
 /** Where features come from. */

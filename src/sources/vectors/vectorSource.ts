@@ -164,10 +164,12 @@ export class VectorSource extends Source {
         const { supply, styler } = this;
         const { metric } = grid;
         const unitsPerTexel = grid.unitsPerTexel * 2 ** patch.level;
-        const bare = supply.whole ? null : grid.edgesOf(patch, noLength);
-        const texels = Math.max(patch.columns, patch.rows);
-        const query = bare && { edges: bare, unitsPerTexel, texels };
-        const found = supply.whole ? [supply.whole] : query ? await supply.findAsync(query, signal) : [];
+        const edges = supply.whole ? null : grid.edgesOf(patch, noLength);
+        const found = supply.whole
+            ? [supply.whole]
+            : edges
+              ? await supply.findAsync({ edges, unitsPerTexel }, signal)
+              : [];
         const styled = await Promise.all(found.map((set) => styler.styleAsync(set, this.disposal.signal)));
         const { metres, pixels } = furthest([noLength, ...styled.map(({ reach }) => reach)]);
         const metresPerTexel = texelSize(metric, patch.level);

@@ -1,7 +1,9 @@
 import type { Quaternion } from "@babylonjs/core/Maths/math.vector.js";
 import type { Box } from "../../core/box.js";
+import { checkKeys } from "../../core/checkKeys.js";
 import { check, checkInteger, checkPositive } from "../../core/checks.js";
 import type { Mapping } from "../../core/mapping.js";
+import { unspread } from "../surface/unspread.js";
 import type { IMeshSize } from "./meshOptions.js";
 
 /** Along each side. Beyond this, handing the buffers to the GPU alone would be a long task. */
@@ -24,6 +26,18 @@ export interface IPiece {
     seamAt?(x: number, y: number): string | undefined;
     /** What stands the mesh's own y upright. */
     turnOf?(mapping: Mapping): Quaternion;
+}
+
+/**
+ * Refuses unknown options. A point may have been spread into them, so a y is let through where it means nothing.
+ * @param place the options that say where the piece is
+ */
+export function readOptions<T extends IMeshSize>(asked: T, place: string[]): T {
+    const options = unspread(asked);
+    const named: Record<string, unknown> = { ...(options as object) };
+    delete named.y;
+    checkKeys("A mesh", named, [...place, "width", "depth", "level"]);
+    return options;
 }
 
 /** Gives the level. */

@@ -4,14 +4,15 @@ import { checkFinite } from "../../core/checks.js";
 import type { Surface } from "../surface/surface.js";
 import { meshOfPieceAsync } from "./meshOfPiece.js";
 import type { ITerrainMeshOptions } from "./meshOptions.js";
-import { checkCellCount, checkSize } from "./piece.js";
+import { checkCellCount, checkSize, readOptions } from "./piece.js";
 
 const coarsestLevel = 24;
 /** In cells. A side that lies on a line of the grid takes no row beyond it, however it was rounded. */
 const slack = 1e-6;
 
 /** The cells of flat ground that a rectangle reaches, as a mesh. */
-export function createMeshAsync(surface: Surface, options: ITerrainMeshOptions): Promise<Mesh> {
+export function createMeshAsync(surface: Surface, asked: ITerrainMeshOptions): Promise<Mesh> {
+    const options = readOptions(asked, ["x", "z"]);
     const { x, z, width, depth } = options;
     checkFinite("x", x);
     checkFinite("z", z);

@@ -76,8 +76,8 @@ export class Triangulator {
             onMap[0] = Math.min(column * step, last[0]);
             // A coarse level's last sample may lie beyond the terrain's edge, and is drawn back onto it.
             const [overX, overY] = [column - onMap[0] / step, row - onMap[1] / step];
-            onMap[2] = overX ? heights[at] + overX * (heights[at - 1] - heights[at]) : heights[at];
-            onMap[2] += overY && overY * (heights[at - width] - heights[at]);
+            const height = drawnBack(heights, at, overX);
+            onMap[2] = overY ? height + overY * (drawnBack(heights, at - width, overX) - height) : height;
             mapping.toWorld(onMap, point).subtractInPlace(position);
             point.applyRotationQuaternionInPlace(toLocal).toArray(positions, 3 * at);
             piece.chart(onMap[0], onMap[1], charted, 2 * at);
@@ -132,6 +132,11 @@ export class Triangulator {
         point.scaleInPlace(this.isMirrored ? 1 : -1).toArray(this.normals, 3 * vertex);
         return vertex;
     }
+}
+
+/** The height a share of the way from a sample to the one before it. */
+function drawnBack(heights: Float32Array, at: number, share: number): number {
+    return share ? heights[at] + share * (heights[at - 1] - heights[at]) : heights[at];
 }
 
 function between(positions: Float32Array, from: number, to: number, result: Vector3): void {

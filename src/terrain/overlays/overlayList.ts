@@ -1,4 +1,5 @@
-import { check, checkOptions, toError } from "../../core/checks.js";
+import { checkKeys } from "../../core/checkKeys.js";
+import { check, toError } from "../../core/checks.js";
 import type { IClipmapSource } from "../../core/source.js";
 import type { IOverlaid } from "./overlaid.js";
 import type { OverlayMap } from "./overlayMap.js";
@@ -22,9 +23,10 @@ export class OverlayList {
     public add(name: string, source: IClipmapSource, options: IOverlayOptions): TerrainOverlay {
         const isFree = typeof name === "string" && !this.all.some((each) => each.name === name);
         check(isFree, "name", "one that none of the terrain's overlays has yet", name);
+        checkKeys("An overlay", options, ["opacity", "order", "isVisible", "stackSize"]);
         const aligned = this.ground._align("source", source, "imagery");
         try {
-            this.added.push(new TerrainOverlay(name, source, checkOptions(options), aligned, () => this.update()));
+            this.added.push(new TerrainOverlay(name, source, options, aligned, () => this.update()));
         } catch (error) {
             aligned.dispose();
             throw error;

@@ -1,6 +1,6 @@
-import type { IVector } from "../../core/mapping.js";
 import type { PlanetMapping } from "../../core/planet/planetMapping.js";
 import type { IBrushShape } from "../surface/stamps.js";
+import { unspread } from "../surface/unspread.js";
 import { toPlace } from "./place.js";
 
 /** Where an edit acts on a planet: at a place, or under a point of the world. A square's sides face north and east. */
@@ -12,8 +12,7 @@ export function placeOfBrush(brush: object, mapping: PlanetMapping, what = "brus
     if ("longitude" in members || "latitude" in members) {
         return toPlace(members.longitude, members.latitude, place);
     }
-    // Spreading a Vector3 copies the fields behind its accessors.
-    const { x = members._x, y = members._y, z = members._z } = members as Partial<IVector>;
+    const { x, y, z } = unspread(members);
     if (![x, y, z].every(Number.isFinite)) {
         const cure = "a longitude and a latitude, or the finite x, y and z of a point of the world";
         throw new RangeError(`A planet's ${what} must have ${cure}, but it has x = ${x}, y = ${y}, z = ${z}.`);

@@ -7,14 +7,15 @@ import { offsetsFrom } from "../../core/planet/footprints.js";
 import type { PlanetMapping } from "../../core/planet/planetMapping.js";
 import { meshOfPieceAsync } from "../mesh/meshOfPiece.js";
 import type { PlanetMeshOptions } from "../mesh/meshOptions.js";
-import { checkCellCount, checkSize } from "../mesh/piece.js";
+import { checkCellCount, checkSize, readOptions } from "../mesh/piece.js";
 import { placeOfBrush } from "./planetBrush.js";
 import type { PlanetSurface } from "./planetSurface.js";
 
 const scratch = new Float64Array(3);
 
 /** The cells of a planet that a rectangle around a place reaches, as a mesh. */
-export function createMeshAsync(surface: PlanetSurface, options: PlanetMeshOptions): Promise<Mesh> {
+export function createMeshAsync(surface: PlanetSurface, asked: PlanetMeshOptions): Promise<Mesh> {
+    const options = readOptions(asked, ["longitude", "latitude", "x", "y", "z"]);
     const { mapping } = surface;
     const { body, cube } = mapping;
     const place = placeOfBrush(options, mapping, "mesh");

@@ -1,3 +1,4 @@
+import { checkKeys } from "../../core/checkKeys.js";
 import { check } from "../../core/checks.js";
 import { latitudeOf, longitudeOf } from "../../core/planet/ellipsoid.js";
 import type { PlanetMapping } from "../../core/planet/planetMapping.js";
@@ -13,7 +14,8 @@ export type PlanetSplinePoint = { height?: number } & (
 );
 
 export function readSplinePoint(point: object, name: string, mapping: PlanetMapping): IReadPoint {
-    const { x, y, height } = point as Record<string, number | undefined>;
+    const names = ["longitude", "latitude", "height", "x", "y", "z"];
+    const { x, y, height } = checkKeys(name, point as Record<string, number | undefined>, names);
     const isMisnamed = "longitude" in point && y !== undefined && x === undefined && height === undefined;
     check(!isMisnamed, `${name}.height`, "given in place of y, on a planet", height);
     try {

@@ -1,3 +1,4 @@
+import { checkKeys } from "../../core/checkKeys.js";
 import { check, checkOptions } from "../../core/checks.js";
 import type { IArea } from "../../core/edits/callQueue.js";
 import type { OrderedEdits } from "../../core/edits/orderedEdits.js";
@@ -7,8 +8,10 @@ import type { IControlPoint, IReadPoint, ISplineRecord, ISplineStyle } from "../
 import { checkLayer, toHeight } from "./stamps.js";
 import type { Surface } from "./surface.js";
 import { TerrainSpline, type ISplineOptions, type ISplineOwner, type ISplinePoint } from "./terrainSpline.js";
+import { unspread } from "./unspread.js";
 
 const kind = "splines";
+const optionNames = ["points", "width", "falloff", "paint", "maxGrade", "closed", "filled", "depth"] as const;
 /** A fit reads the ground this many widths or cells from the curve, counting the filters of the level that it reads. */
 const fitReach = 8;
 
@@ -40,7 +43,7 @@ export class SplineEdits<Point> implements ISplineOwner<Point> {
     }
 
     public update(id: number, options: Partial<ISplineOptions<Point>>): void {
-        const recipe = this.recipeFor(checkOptions(options));
+        const recipe = this.recipeFor(options);
         // An undo that still waits may bring it back.
         if (!this.foresee(id) && !this.ordered.isUnsettled) {
             throw new Error("This spline has been removed. Undo that, or add another.");
@@ -61,7 +64,8 @@ export class SplineEdits<Point> implements ISplineOwner<Point> {
         const { surface } = this;
         const name = `points[${index}]`;
         check(typeof point === "object" && !!point, name, "an object", point);
-        const { at, height, heightName } = surface.splinePoints?.read(point, name) ?? locate(surface, point, name);
+        const plain = unspread(point);
+        const { at, height, heightName } = surface.splinePoints?.read(plain, name) ?? locate(surface, plain, name);
         return height === undefined ? { at } : { at, height: toHeight(surface, heightName, height), isGiven: true };
     }
 
@@ -85,7 +89,7 @@ export class SplineEdits<Point> implements ISplineOwner<Point> {
     /** Reads the options, as the terrain lies at the time of the call. */
     private recipeFor(options: Partial<ISplineOptions<Point>>): (old?: ISplineRecord) => ISplineRecord {
         const { surface } = this;
-        const given = { ...options };
+        const given = { ...checkKeys("A spline", options, optionNames) };
         const unit = surface.splinePoints ? [1, 1, 1] : [...surface.mapping.scale.map(Math.abs)];
         if ("points" in given) {
             check(Array.isArray(given.points), "points", "an array", given.points);
@@ -156,8 +160,7 @@ export class SplineEdits<Point> implements ISplineOwner<Point> {
 }
 
 function locate(surface: Surface, point: object, name: string): IReadPoint {
-    const { x, y, z, height } = point as ISplinePoint & { height?: unknown };
-    check(y !== undefined || height === undefined, `${name}.y`, "given in place of height, on a terrain", y);
+    const { x, y, z } = checkKeys(name, point as ISplinePoint, ["x", "y", "z"]);
     for (const [axis, value] of Object.entries({ x, z })) {
         check(typeof value === "number" && Math.abs(value) < 1e12, `${name}.${axis}`, "a number within ±1e12", value);
     }

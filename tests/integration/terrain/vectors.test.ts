@@ -78,6 +78,34 @@ describe("picking", () => {
         expect(await pickAsync(23, 1)).toEqual(["park", "road"]);
     });
 
+    test("a plain x and z lie on the ground, and pixels are measured there", async () => {
+        const vectors = await openAsync(features);
+        const terrain = terrainOf(plain(64));
+        terrain.position.y = 1000;
+        terrain.edits.raise({ x: 0, z: -20, radius: 30, hardness: 1 }, 500);
+        terrain.getScene().activeCamera.position.set(0, 1520, -20);
+        expect(await idsAsync(vectors, terrain, { x: 0, z: -20 })).toEqual(["trail"]);
+        expect(await idsAsync(vectors, terrain, { x: 0, z: -15 })).toEqual([]);
+        expect(await idsAsync(vectors, terrain, { x: 0, y: 1000, z: -15 })).toEqual(["trail"]);
+        expect(await idsAsync(vectors, terrain, { x: 9000, z: 0 })).toEqual([]);
+    });
+
+    test.each([null, { isVisible: false }])("a highlight does not show a feature whose style is %j", async (style) => {
+        const vectors = await openAsync([feature("Point", [0, 0], style, "dot")]);
+        const terrain = terrainOf(plain(8));
+        vectors.setFeatureStyle(vectors.features[0], { color: "cyan" });
+        expect(await idsAsync(vectors, terrain, Vector3.Zero())).toEqual([]);
+        vectors.setFeatureStyle(vectors.features[0], { isVisible: true });
+        expect(await idsAsync(vectors, terrain, Vector3.Zero())).toEqual(["dot"]);
+    });
+
+    test("a highlight keeps a feature's own where its member is undefined", async () => {
+        const vectors = await openAsync([feature("Point", [0, 0], { width: 6 }, "dot")]);
+        vectors.setFeatureStyle(vectors.features[0], { color: "cyan", width: undefined });
+        const options = { tolerance: 0, camera: null };
+        expect(await idsAsync(vectors, terrainOf(plain(8)), { x: 2.8, z: 0 }, options)).toEqual(["dot"]);
+    });
+
     test("on a planet it finds a feature across the date line", async () => {
         const vectors = await openAsync([feature("Point", [179.999, 60], { width: 400 }, "buoy")], {});
         const planet = new ClipmapPlanet("planet", nullScene({ isLarge: true, hasCamera: false }), {
@@ -87,12 +115,19 @@ describe("picking", () => {
         planet.position.set(5e6, 0, 1e6);
         expect(await idsAsync(vectors, planet, planet.lonLatToWorld(-179.998, 60, 0))).toEqual(["buoy"]);
         expect(await idsAsync(vectors, planet, planet.lonLatToWorld(-179.997, 60, 0))).toEqual([]);
+        expect(await idsAsync(vectors, planet, { longitude: -179.998, latitude: 60 })).toEqual(["buoy"]);
+        await expect(vectors.pickAsync(planet, { x: 0, z: 0 })).rejects.toThrow("or { longitude, latitude }");
     });
 
     test("refuses what is no ground or no point", async () => {
         const vectors = await openAsync(features);
         await expect(vectors.pickAsync(Vector3.Zero())).rejects.toThrow("ground must be a ClipmapTerrain");
         await expect(vectors.pickAsync(terrainOf(plain(8)), [1, 2])).rejects.toThrow("point must be");
+        await expect(vectors.pickAsync(terrainOf(plain(8)), { x: 1, y: 2 })).rejects.toThrow("or { x, z }");
+        await expect(vectors.pickAsync(terrainOf(plain(8)), null, { radius: 2 })).rejects.toThrow('no option "radius"');
+        await expect(vectors.pickAsync(terrainOf(plain(8)), null, { camera: "main" })).rejects.toThrow(
+            "camera must be",
+        );
         expect(() => vectors.setFeatureStyle(features[0], {})).toThrow("feature must be one from this source's");
     });
 });

@@ -48,7 +48,7 @@ function serviceOf({ from = features, buffer = 64, pack = (bytes) => bytes, has 
         asked.push(address);
         return bytes ? new Response(pack(bytes)) : new Response(null, { status: 404 });
     };
-    return { asked, style, spacing: 4, fetch };
+    return Object.defineProperty({ style, spacing: 4, fetch }, "asked", { value: asked });
 }
 
 const degreesAt = (x, y, [east, north] = inland) => mercator.inverse([east + x * unit, north + y * unit]);
@@ -190,6 +190,21 @@ test("a missing tile of a store that states its zooms is empty, and so are level
     const fine = serviceOf();
     const far = (await OpenVectorsAsync(template, { ...fine, minZoom: 14 })).layOn(heights, false);
     expect([(await pictureAsync(far, 6)).some(Boolean), fine.asked]).toEqual([false, []]);
+});
+
+test("a tile that stands in for some of its children is styled once", async () => {
+    const styled = [];
+    const service = serviceOf({ has: ([zoom, x]) => zoom < 14 || x % 2 === 0 });
+    const from = { ...service, minZoom: 4, spacing: 1, style: (feature) => (styled.push(feature), {}) };
+    const drawn = (await OpenVectorsAsync(template, from)).layOn(heights, false);
+    await Promise.all([0, 1].map((level) => pictureAsync(drawn, level, [0.75 * drawn.width, drawn.height / 2])));
+    expect([styled.length > 0, new Set(styled).size]).toEqual([true, styled.length]);
+});
+
+test("a URL that starts with a placeholder is not taken for JSON", async () => {
+    const service = serviceOf();
+    await OpenVectorsAsync("{z}/{x}/{y}.mvt", service);
+    expect(service.asked).toEqual([[0, 0, 0]]);
 });
 
 test("the tiles in a rectangle are those that brute force finds, on any turn of the globe", () => {

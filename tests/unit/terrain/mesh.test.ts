@@ -205,7 +205,8 @@ describe("a terrain's mesh", () => {
 
     test.each([
         [undefined, /^x must be a finite number/],
-        [{ x: 0, z: 0, width: 5, height: 5 }, /^depth must be a number above 0/],
+        [{ x: 0, z: 0, width: 5, height: 5 }, /^A mesh has no option "height". It takes x, z, width, depth, level.$/],
+        [{ x: 0, z: 0, width: 5 }, /^depth must be a number above 0/],
         [{ x: 0, z: 0, width: -5, depth: 5 }, /^width must be a number above 0/],
         [{ x: 0, z: 0, width: 5, depth: 5, level: 0.5 }, /^level must be a whole number/],
         [
@@ -260,11 +261,30 @@ describe.each([false, true])("a planet's mesh, when right-handed is %s", (rightH
     });
 });
 
-test("a planet refuses a mesh with no place, or too many cells", async () => {
+test.each([4, 5, 24])("at level %i, a terrain's far corner is drawn back onto its twisted ground", async (level) => {
+    const data = Float32Array.from({ length: 21 * 21 }, (_, at) => ((at % 21) * (20 - Math.floor(at / 21))) / 10);
+    const terrain = terrainOf(CreateHeightsFromArray(data, { width: 21, height: 21 }));
+    const mesh = await terrain.createMeshAsync({ x: -10, z: -10, width: 20, depth: 20, level });
+    expect(vectorsOf(mesh, "position").at(-1).asArray()).toEqual([10, expect.closeTo(40, 3), 10]);
+});
+
+test.each([() => terrainOf(roughHeights(65)), () => planetOf(() => 0, { spacing: 4 })])(
+    "a Vector3 can be spread into a mesh's options: %#",
+    async (create) => {
+        const [ground, size] = [create(), { width: 9, depth: 9 }];
+        const spread = await ground.createMeshAsync({ ...new Vector3(5, 6, 7), ...size });
+        const plain = await ground.createMeshAsync({ x: 5, y: 6, z: 7, ...size });
+        expect(spread.position.asArray()).toEqual(plain.position.asArray());
+    },
+);
+
+test("a planet refuses a mesh with no place, an unknown option or too many cells", async () => {
     const planet = planetOf(() => 0, { spacing: 4 });
     await expect(planet.createMeshAsync({ x: 0, z: 0, width: 9, depth: 9 })).rejects.toThrow(
         /mesh must have a longitude/,
     );
+    const place = { longitude: 0, latitude: 0, width: 9, depth: 9 };
+    await expect(planet.createMeshAsync({ ...place, lod: 1 })).rejects.toThrow('no option "lod". It takes longitude');
     const large = { longitude: 0, latitude: 0, width: 1e5, depth: 9 };
     await expect(planet.createMeshAsync(large)).rejects.toThrow(/^level must be \d or more/);
 });

@@ -1,16 +1,20 @@
 import { describe, expect, test } from "@jest/globals";
 import { MergedOverlays } from "../../../src/core/overlays/mergedOverlays.js";
 import { gridFor } from "../../../src/core/overlays/overlayGrid.js";
+import { Cube } from "../../../src/core/planet/cube.js";
+import { lonLatToUp } from "../../../src/core/planet/ellipsoid.js";
 import { srgbToLinear } from "../../../src/core/srgb.js";
 import {
     ClipmapManager,
     ClipmapTerrain,
     CreateHeightsFromFunction,
     CreateImageryFromFunction,
+    CreatePlanetImageryFromFunction,
     CreateSourceFromTiles,
     OpenVectorsAsync,
 } from "../../../src/index.js";
 import { nullScene } from "../../support/nullScene.js";
+import { planetOf } from "../../support/planetGround.js";
 import { seeded } from "../../support/random.js";
 import { box, largestDifference, read, untilAsync, watch } from "../../support/sources.js";
 
@@ -173,17 +177,89 @@ describe("a terrain's overlays", () => {
         expect(terrain.stats.totalUploadedBytes).toBe(before);
     });
 
+    test("do not flash as a second comes and goes, and a lone one fades either way", async () => {
+        const { terrain } = terrainOf();
+        const first = terrain.addOverlay("first", tint([9, 9, 9], { spacing: 16 }), { opacity: 0.4, stackSize: 16 });
+        /** What the texels hold, and what the shader multiplies that by. */
+        const alphasAsync = async () => {
+            await terrain.whenSettledAsync();
+            const { clipmaps, opacity } = terrain.overlayList.map;
+            return [read(clipmaps[0].source, 0, box(0, 0, 1, 1))[3], opacity[0]];
+        };
+        const alone = await alphasAsync();
+        const second = terrain.addOverlay("second", tint([0, 0, 0, 0], { spacing: 16 }), { stackSize: 16 });
+        expect(await alphasAsync()).toEqual(alone);
+        second.dispose();
+        expect(await alphasAsync()).toEqual(alone);
+        for (const opacity of [0.4, 1, 0, 0.1]) {
+            first.opacity = opacity;
+            const [held, gain] = await alphasAsync();
+            expect([held, held * gain]).toEqual([alone[0], expect.closeTo(255 * opacity, 0)]);
+        }
+    });
+
     test.each([
         [["taken", tint([0, 0, 0])], /name must be one that none of the terrain's overlays has yet/],
         [["a", plain()], /source must be a source of imagery/],
         [["a", Promise.resolve()], /await/],
         [["a", tint([0, 0, 0]), { opacity: 50 }], /opacity must be from 0 to 1, but it is 50/],
         [["a", tint([0, 0, 0]), { stackSize: 1000 }], /stackSize must be a power of two/],
+        [["a", tint([0, 0, 0]), { alpha: 0.5 }], /An overlay has no option "alpha". It takes opacity, order/],
         [["a", tint([0, 0, 0]), { order: NaN }], /order must be a finite number/],
     ])("refuse bad input %#", (input, message) => {
         const { terrain } = terrainOf();
         terrain.addOverlay("taken", tint([0, 0, 0]));
         expect(() => terrain.addOverlay(...input)).toThrow(message);
         expect(terrain.overlays).toHaveLength(1);
+    });
+});
+
+describe("a function over a planet", () => {
+    const radius = 1000;
+    const upAt = (longitude, latitude) => lonLatToUp(longitude, latitude, new Float64Array(3));
+
+    test("gives each texel its colour at the middle, in the aprons too, and tells of all that it invalidates", () => {
+        const spot = upAt(45, 35).map((part) => radius * part);
+        const isNear = (point) => Math.hypot(...point.map((part, axis) => part - spot[axis])) < 60;
+        let alpha = 0;
+        const sample = (x, y, z) => [255, 0, 0, isNear([x, y, z]) ? alpha : 0];
+        const source = CreatePlanetImageryFromFunction(sample, { radius, spacing: 16 });
+        const merged = merge([{ source, opacity: 1 }], planetOf(() => 0, { radius })._surface.source);
+        const [cube, told] = [Cube.Of(merged), []];
+        merged.onChange((changed) => told.push(changed));
+        alpha = 255;
+        const [[minX, minY, minZ], [maxX, maxY, maxZ]] = [-60, 60].map((side) => spot.map((part) => part + side));
+        source.invalidate({ minX, minY, minZ, maxX, maxY, maxZ });
+        for (const level of [0, 2]) {
+            const facesHit = new Set();
+            for (let face = 0; face < 6; face++) {
+                const [area, step] = [cube.boxToRef(face, level, 4, false, box(0, 0, 0, 0)), 2 ** level];
+                const texels = read(merged, level, area);
+                const wrong = Array.from({ length: area.cellCount }, (_, at) => at).filter((at) => {
+                    const [x, y] = [area.min[0] + (at % area.size(0)), area.min[1] + Math.floor(at / area.size(0))];
+                    const up = cube.upToRef((x + 0.5) * step, (y + 0.5) * step, new Float64Array(3));
+                    if (!isNear(up.map((part) => radius * part))) {
+                        return texels[4 * at + 3] !== 0;
+                    }
+                    facesHit.add(face);
+                    const [u, v] = [x, y].map((index) => Math.floor((index + 0.5) * step));
+                    return texels[4 * at + 3] !== 255 || !told.some((each) => each.contains(box(u, v, u + 1, v + 1)));
+                });
+                expect(wrong).toEqual([]);
+            }
+            expect(facesHit.size).toBe(3);
+        }
+        expect(told.reduce((sum, { cellCount }) => sum + cellCount, 0)).toBeLessThan(cube.cells ** 2);
+    });
+
+    test("is refused if it is for a plane or another radius, or gives no colour", () => {
+        const planet = planetOf(() => 0, { radius });
+        expect(() => planet.addOverlay("a", tint([0, 0, 0]))).toThrow("or CreatePlanetImageryFromFunction.");
+        const earthly = CreatePlanetImageryFromFunction(() => [0, 0, 0], { spacing: 0.1 });
+        expect(() => planet.addOverlay("a", earthly)).toThrow("Give both the same radius option.");
+        expect(() => CreatePlanetImageryFromFunction(() => 0, { size: 1 })).toThrow('no option "size"');
+        const bad = CreatePlanetImageryFromFunction(() => "red", { radius: planet.radius });
+        planet.addOverlay("a", bad, { isVisible: false });
+        expect(() => read(bad, 0, box(0, 0, 1, 1))).toThrow(/\[r, g, b, a\].* at x = .*, y = .*, z = .* gave "red"/);
     });
 });

@@ -72,6 +72,11 @@ describe("a spline whose heights are given", () => {
         }
     });
 
+    test("takes a Vector3, also one that has been spread", () => {
+        const points = [new Vector3(-40, 2, 0), { ...new Vector3(40, 0, 0), y: 10 }];
+        expect(terrainOf(flat()).edits.addSpline({ ...straight, points }).options).toEqual(straight);
+    });
+
     test("shows at coarse levels without the fine tiles", async () => {
         const terrain = terrainOf(new LateSource(flat(), 3));
         terrain.edits.addSpline({ points: pointsOf([0, 0, 7], [100_000, 0, 7]), width: 16 });
@@ -463,6 +468,9 @@ describe("among other edits, splines", () => {
         expect([edits.splines[0] === road, along(terrain, [0])]).toEqual([true, [6]]);
         await edits.loadAsync(await edits.saveAsync());
         expect([road.options, edits.splines[0].options]).toEqual([null, straight]);
+        const [loaded] = edits.splines;
+        loaded.update({ ...loaded.options, width: 3 });
+        expect(edits.addSpline({ ...loaded.options }).options).toEqual({ ...straight, width: 3 });
     });
 
     test("load to the same bits, and onto heights with more detail", async () => {
@@ -546,7 +554,8 @@ test.each([
     [{ points: [{ x: 0, z: 0 }, null] }, /points\[1\] must be an object/],
     [{ points: pointsOf([0, 0], [NaN, 0]) }, /points\[1\].x must be a number/],
     [{ points: pointsOf([0, 0, NaN], [5, 0]) }, /points\[0\].y must be a finite number/],
-    [{ points: [0, 5].map((x) => ({ x, z: 0, height: 3 })) }, /points\[0\].y must be given in place of height/],
+    [{ points: [0, 5].map((x) => ({ x, z: 0, height: 3 })) }, /points\[0\] has no option "height". It takes x, y, z/],
+    [{ points: [0, 5].map((x) => ({ x, z: 0, width: 3 })) }, /points\[0\] has no option "width"/],
     [{ points: pointsOf([0, 0], [5, 0], [5, 0, 3]) }, /points\[1\] to points\[2\] must be above 0 \(leave a repeated/],
     [{ points: pointsOf([0, 0], [5, 0], [5, 5], [0, 0]), closed: true }, /points\[3\] to points\[0\]/],
     [{ points: pointsOf([0, 0], [1e9, 0]) }, /length of this spline must be at most 1600000/],
@@ -555,6 +564,7 @@ test.each([
     [{ width: 0 }, /width must be a number above 0, but it is 0/],
     [{ falloff: -1 }, /falloff must be a number from 0/],
     [{ maxGrade: "5%" }, /maxGrade must be a number/],
+    [{ layer: "tar" }, /A spline has no option "layer". It takes points, width, falloff, paint,/],
     [{ paint: "tar" }, /paint must be a layer of a TerrainLayers/],
 ])("bad options are refused, and change nothing: %#", (options, message) => {
     const { edits } = terrainOf(flat());

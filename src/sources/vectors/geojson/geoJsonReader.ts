@@ -21,6 +21,8 @@ export type CoordinateSystem = number | "world";
 type Json = any;
 
 const types = ["Point", "MultiPoint", "LineString", "MultiLineString", "Polygon", "MultiPolygon", "GeometryCollection"];
+/** A feature that has one of these was not meant to be without a shape. */
+const geometryNames = /^(geom(etry|etries)?|coordinates)$/i;
 const deepestCollection = 32;
 /** Beyond it, a double cannot tell millimetres apart. */
 const furthestCoordinate = 1e12;
@@ -66,6 +68,11 @@ export class GeoJsonReader {
             }
             if (properties && typeof properties !== "object") {
                 throw new Error(`the properties must be an object, but they are ${show(properties)}.`);
+            }
+            const misplaced =
+                geometry === null && Object.keys(item).find((key) => geometryNames.test(key) && item[key]);
+            if (misplaced) {
+                throw new Error(`there is no "geometry", but there is ${show(misplaced)}.`);
             }
             this.checkSystem(item);
             this.addGeometry(geometry, 0);

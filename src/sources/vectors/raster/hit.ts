@@ -20,7 +20,6 @@ export function hit({ patch, metric, meshes, sheets, tolerance }: IDrawing & { t
     sheets.forEach(({ shapes }, sheet) => {
         for (const start of shapesInOrder(shapes)) {
             const radius = shapes[start + header.radius] + shapes[start + header.outline];
-
             distances.reach = radius + tolerance;
             tracers[shapes[start + header.mesh]].traceShape(shapes, start, areas, distances);
             let gap = distances.count ? Math.max(0, distances.take() - radius) : Infinity;

@@ -176,6 +176,18 @@ test("a file in a code page is refused, and one that itself holds replacement ch
     expect(features[0].properties.name).toBe("Z\ufffdrich");
 });
 
+test("a list of one file is that file, and what is no input or a misplaced geometry is named", async () => {
+    const file = new File([JSON.stringify(point)], "a.geojson");
+    expect((await OpenVectorsAsync([file])).features).toHaveLength(1);
+    await expect(OpenVectorsAsync([file, file])).rejects.toThrow("The number of files must be 1, but it is 2");
+    await expect(OpenVectorsAsync(new Response("{}"))).rejects.toThrow("but it is a value of type Response");
+    for (const [member, value] of Object.entries({ Geometry: point, geom: point, coordinates: [1, 2] })) {
+        const misplaced = OpenVectorsAsync({ type: "Feature", [member]: value });
+        await expect(misplaced).rejects.toThrow(`In feature 0, there is no "geometry", but there is "${member}"`);
+    }
+    expect((await OpenVectorsAsync({ type: "Feature", geometry_name: "shape" })).features[0].geometry).toBeNull();
+});
+
 test("input past a limit is refused before it is read", async () => {
     await expect(OpenVectorsAsync({ features: new Array(1_000_001) })).rejects.toThrow("the limit is 1,000,000");
     await expect(OpenVectorsAsync(feature("LineString", new Array(10_000_001)))).rejects.toThrow(
@@ -186,7 +198,11 @@ test("input past a limit is refused before it is read", async () => {
 });
 
 test.each([
-    [{ style: { colour: "red" } }, 'no member "colour". It can have color, width'],
+    [{ style: { colour: "red" } }, 'A style has no option "colour". It takes color, width'],
+    [{ style: () => ({ fill: "red" }) }, 'A style has no option "fill"'],
+    [{ color: "red" }, 'OpenVectorsAsync has no option "color". It takes style, coordinates'],
+    [{ idProperty: "name" }, "idProperty must be left out for GeoJSON"],
+    [{ bounds: [0, 0, 1, 1] }, "bounds must be left out for GeoJSON"],
     [{ style: { color: "reed" } }, 'color must be a CSS colour by its name, #hex, rgb() or hsl(), but it is "reed"'],
     [{ style: { outlineColor: { r: 255, g: 0, b: 0 } } }, "from 0 to 1, but it is [255, 0, 0, 1]"],
     [{ style: { color: 0xff0000 } }, "color must be"],
