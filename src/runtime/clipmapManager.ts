@@ -57,6 +57,8 @@ const fadeMilliseconds = 300;
 const mostFadeFrames = 60;
 /** With no frame for this long, whoever waits is served by a timer, and with this budget. */
 const idleMilliseconds = 100;
+/** A render loop may only be slow, and fades that went on between its frames would pop. They wait this long for it. */
+const stalledMilliseconds = 1000;
 const idleBudget: IClipmapBudget = { milliseconds: 30, bytes: Infinity };
 /** Between two frames, a backlog may take this many times the budget's time, if the browser has nothing else to do. */
 const spareTimeShare = 4;
@@ -237,16 +239,25 @@ export class ClipmapManager {
     private readonly useSpareTime = (deadline: IdleDeadline): void => {
         // The rest is room for a chunk that takes longer than was thought.
         const milliseconds = Math.min(deadline.timeRemaining() / 2, spareTimeShare * this.limits.milliseconds);
-        const objects = this._objects.filter((object) => object._fillsWhenIdle);
         this.isSpareTimeDue = false;
-        if (milliseconds > 0 && this.spareBytes && objects.length && !isContextLost(this.scene.getEngine())) {
-            spend({ milliseconds, bytes: this.spareBytes }, performance.now(), objects);
+        if (milliseconds > 0 && this.spareBytes) {
+            this.fillBetweenFrames({ milliseconds, bytes: this.spareBytes });
         }
     };
 
+    private fillBetweenFrames(budget: IClipmapBudget): void {
+        const objects = this._objects.filter((object) => object._fillsWhenIdle);
+        if (!isContextLost(this.scene.getEngine())) {
+            spend(budget, performance.now(), objects);
+        }
+    }
+
     private updateIfIdle(): void {
-        if (performance.now() - this.time.lastFrame > idleMilliseconds) {
+        const gap = performance.now() - this.time.lastFrame;
+        if (gap > (this.scene.getEngine().activeRenderLoops.length ? stalledMilliseconds : idleMilliseconds)) {
             this.update(idleBudget);
+        } else if (gap > idleMilliseconds) {
+            this.fillBetweenFrames(idleBudget);
         }
     }
 

@@ -2,7 +2,7 @@ import { Ray } from "@babylonjs/core/Culling/ray.js";
 import { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
-import { expect, test } from "@jest/globals";
+import { expect, jest, test } from "@jest/globals";
 import {
     ClipmapManager,
     ClipmapTerrain,
@@ -129,6 +129,31 @@ test("a backlog takes the idle time after a frame, within the bytes that the fra
     const [busy, idle] = [bytesAfter(0), bytesAfter(1e9)];
     delete globalThis.requestIdleCallback;
     expect([busy <= 8192, idle > 90_000, idle <= 100_000]).toEqual([true, true, true]);
+});
+
+test("a wait loads between the frames of a slow loop, but runs no fade there until the loop has stalled", async () => {
+    jest.useFakeTimers();
+    try {
+        const scene = nullScene();
+        scene.getEngine().customAnimationFrameRequester = { requestAnimationFrame: () => 1 };
+        scene.getEngine().runRenderLoop(() => scene.render());
+        ClipmapManager.Get(scene).budget = { bytes: 0 };
+        const clipmap = new TextureClipmap("heights", scene, { source: ramp(), stackSize: 64, levels: 2 });
+        const settled = jest.fn();
+        scene.render();
+        void clipmap.whenSettledAsync().then(settled);
+        await jest.advanceTimersByTimeAsync(400);
+        expect(clipmap.stats.progress).toBe(1);
+        for (let frame = 1; frame < 10; frame++) {
+            scene.render();
+            await jest.advanceTimersByTimeAsync(400);
+        }
+        expect(settled).not.toHaveBeenCalled();
+        await jest.advanceTimersByTimeAsync(1500);
+        expect(settled).toHaveBeenCalled();
+    } finally {
+        jest.useRealTimers();
+    }
 });
 
 test("the focus is the camera as the frame draws it, a node, or a point", () => {
