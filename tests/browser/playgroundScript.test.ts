@@ -49,9 +49,8 @@ const trials = {
         expect(clearance).toBeCloseTo(10);
     },
 
-    async trees(page, frame, backEnd) {
+    async trees(page, frame, backEnd, before) {
         const picture = (name) => expectPicture(frame, `example-trees-${name}`, backEnd);
-        const before = await picture("standing");
         const { x, y, id } = await frame.evaluate(() => {
             const { width, height } = canvas.getBoundingClientRect();
             const picks = Array.from({ length: 40 }, (_, at) => {
@@ -81,7 +80,7 @@ const trials = {
         expect(await clipmaps()).toBe(1);
     },
 
-    async "map-viewer"(page, frame, backEnd) {
+    async "map-viewer"(page, frame, backEnd, bare) {
         const drop = async (text, message) => {
             await frame.evaluate((text) => {
                 const dataTransfer = new DataTransfer();
@@ -113,7 +112,9 @@ const trials = {
             polling: 20,
         });
         expect(await frame.getByRole("status").textContent()).toBe('name: <img src=x> ü\nuses: ["walking"]');
-        await expectPicture(frame, "example-map-viewer-overlay", backEnd);
+        // The overlay has no clipmap until its code has loaded, which only the terrain waits for.
+        await frame.evaluate(() => CLIPMAPS.ClipmapManager.Get(scene)._objects[0]._owner.whenSettledAsync());
+        expect((await expectPicture(frame, "example-map-viewer-overlay", backEnd)) === bare).toBe(false);
 
         await frame.evaluate(() => scene.getEngine().setHardwareScalingLevel(1));
         await page.mouse.move(x + 0.3 * width, y + 0.4 * height);
@@ -213,8 +214,13 @@ const trials = {
 
         const handlesAfter = async (action) => {
             await action();
-            await groundAfter(frame, 1);
-            await groundAfter(frame, 1);
+            // A frame may move a point, and a road is fitted by code that loads on demand.
+            for (let round = 0; round < 2; round++) {
+                await frame.evaluate(() =>
+                    CLIPMAPS.ClipmapManager.Get(scene)._objects[0]._owner.edits.whenAppliedAsync(),
+                );
+                await groundAfter(frame, 1);
+            }
             return frame.evaluate(() =>
                 scene.meshes
                     .filter((mesh) => mesh.name === "handle" && mesh.isEnabled())
@@ -226,8 +232,7 @@ const trials = {
         // In so small a frame, the bar with its hint would cover the handles.
         await frame.getByRole("status").evaluate((hint) => hint.replaceChildren());
         await page.mouse.click(...spot(0.2));
-        const [fitter] = await Promise.all([page.waitForResponse(/splines/), page.mouse.click(...spot(0.5))]);
-        await fitter.finished();
+        await handlesAfter(() => page.mouse.click(...spot(0.5)));
         const laid = await handlesAfter(() => page.mouse.click(...spot(0.8)));
         expect(laid).toHaveLength(3);
         const middle = await frame.evaluate(() => {
@@ -261,9 +266,9 @@ describe.each(["webgl2", "webgpu"])("the script page on %s", (backEnd) => {
     test.each(examples)("runs the example %s, and shows its keys", async (name) => {
         const { page } = await playground.open(`/script/?engine=${backEnd}#${name}`, {}, mockPublicTiles);
         const frame = await resultFrame(page);
-        await expectPicture(frame, `example-${name}`, backEnd);
+        const picture = await expectPicture(frame, `example-${name}`, backEnd);
         expect(await page.innerText("#keys")).toMatch(/^Drag/);
-        await trials[name]?.(page, frame, backEnd);
+        await trials[name]?.(page, frame, backEnd, picture);
     });
 
     test("imports packages, and shows errors with their lines while typing goes on", async () => {

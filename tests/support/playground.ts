@@ -54,8 +54,10 @@ export function usePlayground({ args = [], ...launchOptions } = {}) {
     };
     beforeAll(async () => {
         server = spawn(process.execPath, ["scripts/start.js", "--port=0", ...args], {
-            stdio: ["ignore", "pipe", "inherit"],
+            stdio: ["ignore", "pipe", "pipe"],
         });
+        // Its esbuild can outlive it, and would hold an inherited stream open for whoever reads the tests' output.
+        server.stderr.on("data", (text) => process.stderr.write(text));
         let output = "";
         context.origin = await new Promise((resolve, reject) => {
             server.on("exit", () => reject(new Error(`The playground stopped: ${output}`)));
