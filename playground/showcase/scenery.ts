@@ -68,9 +68,9 @@ export async function coverAsync(
     const owned: IDisposable[] = [];
     ground.onDisposeObservable.add(() => owned.forEach((each) => each.dispose()));
     const casters = [ground];
-    for (const plant of plants) {
+    for (const { castsShadow, ...plant } of plants) {
         const { meshes } = scatter(terrain, plant, quality, owned);
-        casters.push(...(plant.castsShadow ? meshes : []));
+        casters.push(...(castsShadow ? meshes : []));
     }
     if (quality.shadowSize > 0) {
         owned.push(castShadows(casters, sun, quality.shadowSize));
@@ -79,13 +79,15 @@ export async function coverAsync(
 }
 
 /** A scatter copies a model's triangles and shares its materials, which are added to `owned`. */
-function scatter(terrain: ClipmapGround, plant: Plant, quality: IQuality, owned: IDisposable[]): TerrainScatter {
-    const model = plant.model(terrain.getScene(), quality);
-    const result = new TerrainScatter(plant.name, terrain, {
-        ...plant,
-        ...model,
-        range: plant.range * quality.plantRange,
-    });
+function scatter(
+    terrain: ClipmapGround,
+    plant: Omit<Plant, "castsShadow">,
+    quality: IQuality,
+    owned: IDisposable[],
+): TerrainScatter {
+    const { name, model: create, range, ...options } = plant;
+    const model = create(terrain.getScene(), quality);
+    const result = new TerrainScatter(name, terrain, { ...options, ...model, range: range * quality.plantRange });
     const materials = [model.mesh, ...model.mesh.getChildMeshes()].map(({ material }) => material!);
     owned.push(...materials.flatMap((material) => [...material.getActiveTextures(), material]));
     [model, ...(model.lods ?? [])].forEach(({ mesh }) => mesh.dispose());
