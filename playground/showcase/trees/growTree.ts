@@ -79,21 +79,31 @@ function shapeLeaves(kind: ITreeKind, limbs: ILimb[], count: number, seed: numbe
         // They are drawn in, so that the outline stays.
         const inward = Math.max(1 - (0.2 * Math.max(size - 0.6, 0)) / crown.radiusAt(middle.y), 0.3);
         middle.multiplyInPlace(new Vector3(inward, 1, inward));
+        // Its front is the side that its normals point to, which matters to a material with two-sided lighting.
+        side.scaleInPlace(Math.sign(side.cross(way).dot(crown.normalAt(middle))) || 1);
         const [shade, tilt] = [mix(0.8, 1, random()), inBall(random).scale(0.3)];
         for (let corner = 0; corner < 4; corner++) {
             const [u, v] = [corner & 1, corner >> 1];
             const point = middle.add(side.scale(size * (u - 0.5))).add(way.scale(size * (v - 0.5)));
-            const out = new Vector3(point.x, 0, point.z).scale(1 / crown.radiusAt(point.y));
-            const height = (point.y - crown.bottom) / (crown.top - crown.bottom);
-            const light = mix(0.45, 1, smoothstep(0.1, 1, Math.hypot(out.length(), height ** 2)));
-            shape.vertex(point, out.add(tilt).addInPlaceFromFloats(0, mix(0.3, 0.9, height), 0), u, v, shade * light);
+            const normal = crown.normalAt(point);
+            const exposure = Math.hypot(normal.x, normal.z, crown.heightOf(point) ** 2);
+            shape.vertex(point, normal.add(tilt), u, v, shade * mix(0.45, 1, smoothstep(0.1, 1, exposure)));
         }
         shape.sheet(1, 1);
     }
     return shape;
 }
 
-function measureCrown(limbs: ILimb[]): { bottom: number; top: number; radius: number; radiusAt(y: number): number } {
+interface ICrown {
+    radius: number;
+    radiusAt(y: number): number;
+    /** From 0 at its lowest tip to 1 at its highest. */
+    heightOf(point: Vector3): number;
+    /** Its level part is 1 long on the crown's outside. */
+    normalAt(point: Vector3): Vector3;
+}
+
+function measureCrown(limbs: ILimb[]): ICrown {
     const tips = limbs.map(({ points }) => points.at(-1)!);
     const [bottom, top] = [Math.min(...tips.map(({ y }) => y)), Math.max(...tips.map(({ y }) => y))];
     const bands = 8;
@@ -107,7 +117,10 @@ function measureCrown(limbs: ILimb[]): { bottom: number; top: number; radius: nu
         const band = bandOf(y);
         return mix(radii[Math.floor(band)], radii[Math.floor(band) + 1], band % 1);
     };
-    return { bottom, top, radius: Math.max(...radii), radiusAt };
+    const heightOf = ({ y }: Vector3): number => (y - bottom) / (top - bottom);
+    const normalAt = (point: Vector3): Vector3 =>
+        new Vector3(point.x / radiusAt(point.y), mix(0.3, 0.9, heightOf(point)), point.z / radiusAt(point.y));
+    return { radius: Math.max(...radii), radiusAt, heightOf, normalAt };
 }
 
 /** A tussock of grass, about half a metre tall, of cards that lean outwards. */

@@ -18,7 +18,7 @@ export const inBall = (random: () => number): Vector3 =>
     new Vector3(random() - 0.5, random() - 0.5, random() - 0.5).scaleInPlace(2);
 
 /** A level direction at right angles to another. */
-export const sideOf = (way: Vector3): Vector3 =>
+const sideOf = (way: Vector3): Vector3 =>
     Math.abs(way.y) > 0.999 ? Vector3.Right() : Vector3.Up().cross(way).normalize();
 
 /** The direction at right angles to `way` that is `turn` radians round from its side. */
