@@ -6,7 +6,6 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { IDisposable } from "@babylonjs/core/scene.js";
 import { TerrainLayers, TerrainScatter, type ClipmapGround, type ClipmapTerrain } from "babylon-clipmaps";
 import type { IDaylight } from "../shared/daylight.js";
-import { hazeLikeTheGround } from "./haze.js";
 import { landscapes, type ILandscape, type ISite, type Plant } from "./landscapes.js";
 import type { IQuality } from "./quality.js";
 import { createWater } from "./water.js";
@@ -33,7 +32,6 @@ export async function addSceneryAsync(
     daylight: IDaylight,
     quality: IQuality,
 ): Promise<void> {
-    hazeLikeTheGround();
     const { casters } = await coverAsync(
         terrain,
         landscapes[landscape](site, quality.textureSize),

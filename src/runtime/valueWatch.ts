@@ -55,9 +55,7 @@ export class ValueWatch {
         for (let index = 0; index < blocks.length; index++) {
             const block = blocks[index] as NodeMaterialBlock & Record<string, BaseTexture | undefined>;
             if (block.isInput) {
-                const { isSystemValue, value, valueCallback } = block as NodeMaterialBlock as InputBlock;
-                this.noteValue(isSystemValue ? material.getScene().fogColor : (valueCallback?.() ?? value));
-                this.note(isSystemValue && material.alpha);
+                this.noteInput(block as NodeMaterialBlock as InputBlock, material);
             }
             for (let at = 0; at < switches.length; at++) {
                 this.note(block[switches[at]]);
@@ -66,6 +64,11 @@ export class ValueWatch {
                 this.noteTexture(block[textureMembers[at]]);
             }
         }
+    }
+
+    protected noteInput({ isSystemValue, value, valueCallback }: InputBlock, material: NodeMaterial): void {
+        this.noteValue(isSystemValue ? material.getScene().fogColor : (valueCallback?.() ?? value));
+        this.note(isSystemValue && material.alpha);
     }
 
     /** A number, or a vector, a colour or a matrix, which may have been changed in place. */

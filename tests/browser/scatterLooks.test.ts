@@ -17,7 +17,7 @@ function expectAlike(comparisons, share, shapes) {
     expect(comparisons.filter((each) => !each.cover || Object.entries(each).some(isOff))).toEqual([]);
 }
 
-// The back ends share out the costly cases, so that each kind of material and of shadow runs on both in some test.
+// The back ends share out the cases of graphs and of glTF, so that each kind of material and of shadow runs on both in some test.
 describeOnBothBackEnds(context, (run, backEnd) => {
     const isWebGPU = backEnd === "WebGPU";
     /** Runs a test's function, which gives its `grove`'s `pictures` among its results. */
@@ -28,14 +28,14 @@ describeOnBothBackEnds(context, (run, backEnd) => {
     };
 
     test.each([
-        isWebGPU
-            ? ["pbr", { shadows: "CascadedShadowGenerator", far: 1e7, rightHanded: true }]
-            : ["standard", { shadows: "ShadowGenerator", isPlanet: true, rightHanded: true }],
+        ["standard", { shadows: "ShadowGenerator", isPlanet: true, rightHanded: true }],
+        ["standard", { shadows: "CascadedShadowGenerator", far: 1e7 }],
+        ["pbr", { shadows: "CascadedShadowGenerator", far: 1e7, rightHanded: true }],
     ])(
         "a %s impostor is lit and shadowed like its mesh from every side, and turns with no pop (%j)",
         async (shading, stage) => {
             const { views, shaded, steps } = await look(
-                `impostor-${shading}`,
+                `impostor-${shading}-${stage.shadows}`,
                 async ({ shading, stage }) => {
                     const grove = await groves.groveAsync(stage);
                     // With fog, a PBR material takes all of WebGPU's varyings.
@@ -308,5 +308,127 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             return { kinds, pictures: grove.pictures };
         });
         expectAlike(kinds, 0.1, 0.25);
+    });
+
+    test("a bake that cannot be made is reported with its cause, settles, and is made once that is mended", async () => {
+        const { errors, drawn } = await run(async () => {
+            const grove = await groves.groveAsync();
+            const errors = [];
+            CLIPMAPS.ClipmapManager.Get(grove.scene).onErrorObservable.add(({ message }) => errors.push(message));
+            const [tree] = TREES.createTree(grove.scene, "oak", { triangles: [100], shading: "standard" });
+            const sound = tree.material;
+            const broken = (tree.material = new BABYLON.StandardMaterial("broken", grove.scene));
+            class Typo extends BABYLON.MaterialPluginBase {
+                isCompatible() {
+                    return true;
+                }
+                getCustomCode() {
+                    return { CUSTOM_FRAGMENT_MAIN_BEGIN: "misspelt = 1.0;" };
+                }
+            }
+            new Typo(broken, "Typo", 200, undefined, true, true);
+            const unwired = groves.graphLike(sound, {
+                change: () => ({ color: new BABYLON.SimplexPerlin3DBlock("noise").output }),
+            });
+            const card = await grove.scatterAsync(tree, { impostor: { distance: 30, size: 32 } });
+            await card.whenSettledAsync();
+            tree.material = unwired;
+            await card.whenSettledAsync();
+            tree.material = sound;
+            grove.aim([0, 0.3]);
+            return { errors, drawn: groves.measure(await grove.shootAsync(card)).tree.count };
+        });
+        expect(errors).toEqual([
+            expect.stringMatching(/^"trees impostor" could not be baked.*"broken" does not compile.*misspelt/),
+            expect.stringMatching(/^"trees impostor" could not be baked. The build of its node material .* has failed/),
+        ]);
+        expect(drawn).toBeGreaterThan(200);
+        // Babylon and the browser tell of both too.
+        expect(context.problems.splice(0).join()).toContain("misspelt");
+    });
+
+    test("the clock and the fog bake no impostor again, and a material that keeps changing lets it settle", async () => {
+        const { quiet, changed } = await run(async () => {
+            const grove = await groves.groveAsync();
+            const [tree] = TREES.createTree(grove.scene, "oak", { triangles: [100], shading: "standard" });
+            const [time, gain] = ["time", "gain"].map((name) =>
+                Object.assign(new BABYLON.InputBlock(name), { value: 1 }),
+            );
+            time.animationType = BABYLON.AnimatedInputBlockTypes.Time;
+            const change = ({ color }) => ({ color: kit.scale(kit.scale(color, time.output), gain.output) });
+            tree.material = groves.graphLike(tree.material, { change });
+            const card = await grove.scatterAsync(tree, { impostor: { distance: 30, size: 32 } });
+            grove.aim([0, 0.3]);
+            await grove.shootAsync(card);
+            const isSettledAfter = (change) => (change(), grove.render(), card.isSettled);
+            const quiet = [() => (time.value += 1), () => (grove.scene.fogColor.r += 0.1)].map(isSettledAfter);
+            const changed = isSettledAfter(() => (gain.value = 0.5));
+            gain.valueCallback = () => (gain.value += 0.001);
+            await card.whenSettledAsync();
+            return { quiet, changed };
+        });
+        expect([quiet, changed]).toEqual([[true, true], false]);
+    });
+
+    test("an impostor shows a texture that its material was given while the bake was waiting", async () => {
+        const { late } = await look("late", async () => {
+            const grove = await groves.groveAsync();
+            const [tree] = TREES.createTree(grove.scene, "oak", { triangles: [100], shading: "standard" });
+            const { material } = tree;
+            const red = BABYLON.RawTexture.CreateRGBATexture(Uint8Array.of(255, 0, 0, 255), 1, 1, grove.scene);
+            material.diffuseTexture = null;
+            // The leaves hold the bake up until the wood has had a shader with no texture.
+            const leaves = Object.assign(tree.getChildMeshes()[0].material.diffuseTexture, { isReady: () => false });
+            const compiled = new Promise((resolve) => (material.onCompiled = resolve));
+            const card = await grove.scatterAsync(tree, { impostor: { distance: 30, size: 32 } });
+            const settled = card.whenSettledAsync();
+            await compiled;
+            material.diffuseTexture = red;
+            delete leaves.isReady;
+            await settled;
+            grove.aim([0, 0.3]);
+            const first = await grove.shootAsync(card);
+            const fresh = await grove.scatterAsync(tree, { impostor: { distance: 30, size: 32 } });
+            const late = kit.difference(first, await grove.shootAsync(fresh)).largest;
+            return { late, pictures: grove.pictures };
+        });
+        expect(late).toBe(0);
+    });
+
+    test("instances and impostors take as much fog as the ground, whatever its material", async () => {
+        const { errors } = await look("fog", async () => {
+            const grove = await groves.groveAsync();
+            const { scene, terrain } = grove;
+            Object.assign(scene, { fogMode: 1, fogDensity: 0.005, fogColor: new BABYLON.Color3(0.8, 0.6, 0.4) });
+            Object.assign(scene.imageProcessingConfiguration, { toneMappingEnabled: true, exposure: 1.5 });
+            // With no light, all that shows is fog.
+            scene.lights.forEach((light) => (light.intensity = 0));
+            const box = BABYLON.CreateBox("box", { width: 8, depth: 8, height: 1 }, scene);
+            const subjects = [];
+            for (const [Kind, impostor] of [
+                [BABYLON.PBRMaterial, false],
+                [BABYLON.PBRMaterial, { distance: 30, size: 32 }],
+                [BABYLON.StandardMaterial, false],
+            ]) {
+                const mesh = Object.assign(box.clone("slab"), { material: new Kind("slab", scene) });
+                subjects.push(await grove.scatterAsync(mesh, { impostor }));
+            }
+            box.dispose();
+            grove.aim([0, 1.57]);
+            const errors = [];
+            for (const [material, some] of [
+                [null, subjects],
+                [new BABYLON.PBRMaterial("ground", scene), subjects.slice(0, 2)],
+            ]) {
+                terrain.material = material;
+                const bare = await grove.shootAsync(null);
+                for (const subject of some) {
+                    const pixels = await grove.shootAsync(subject);
+                    errors.push(subject.stats.drawnInstances > 0 ? kit.difference(bare, pixels).largest : "not drawn");
+                }
+            }
+            return { errors, pictures: grove.pictures };
+        });
+        expect(errors.filter((error) => !(error <= 3))).toEqual([]);
     });
 });

@@ -10,32 +10,3 @@ export const columnCount = columns.glow + 1;
 
 /** Smaller views than this, in texels of height, could not hold an outline. */
 export const smallestView = 8;
-
-/** An upright cylinder and a sphere around a model, with one centre. */
-export interface IHull {
-    readonly center: number[];
-    readonly radius: number;
-    readonly halfHeight: number;
-    readonly reach: number;
-}
-
-/** @param forEachPoint calls its argument with every point of a model */
-export function measureHull(forEachPoint: (visit: (point: ArrayLike<number>) => void) => void): IHull {
-    const [min, max] = [Infinity, -Infinity].map((start) => [start, start, start]);
-    forEachPoint((point) => {
-        for (let axis = 0; axis < 3; axis++) {
-            min[axis] = Math.min(min[axis], point[axis]);
-            max[axis] = Math.max(max[axis], point[axis]);
-        }
-    });
-    const center = min.map((low, axis) => (low + max[axis]) / 2);
-    let [radius, reach] = [0, 1e-6];
-    forEachPoint((point) => {
-        const out = Math.hypot(point[0] - center[0], point[2] - center[2]);
-        radius = Math.max(radius, out);
-        reach = Math.max(reach, Math.hypot(out, point[1] - center[1]));
-    });
-    // A clear rim keeps a view's edge from cutting what is filtered.
-    const pad = (length: number): number => 1.02 * Math.max(length, 0.01 * reach);
-    return { center, radius: pad(radius), halfHeight: pad(max[1] - center[1]), reach: pad(reach) };
-}

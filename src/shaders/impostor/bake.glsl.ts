@@ -1,9 +1,9 @@
 import { columnCount, columns, viewsPerSide } from "../../core/impostor/layout.js";
 import { scope } from "../scope.js";
-import { depthRange, impostorState } from "./state.js";
-import { state, viewAxes, viewExtent, viewLean, viewWay } from "./views.glsl.js";
+import { depth, impostorState, lead } from "./state.js";
+import { state, viewAxes, viewExtent, viewPlane, viewWay } from "./views.glsl.js";
 
-const glsl = scope(state, viewWay, viewAxes, viewExtent, viewLean);
+const glsl = scope(state, viewWay, viewAxes, viewExtent, viewPlane);
 const [center, hull] = [impostorState("center"), impostorState("hull")];
 /** The scale and the offset from a depth to clip space, 1 where the depth buffer is reversed, and the power of a colour. */
 const pass = impostorState("pass");
@@ -16,7 +16,7 @@ vec4 $BakePosition(vec3 point) {
     mat3 axes = $Axes($Way(vec2(column, cell.y)));
     vec3 seen = (point - ${center}.xyz) * axes;
     vec2 place = (cell + 0.5 + 0.5 * seen.xy / $Extent(axes)) / vec2(${columnCount}.0, ${viewsPerSide}.0);
-    float depth = (seen.z - $Lean(axes) * seen.y) / (${depthRange}.0 * ${hull}.z);
+    float depth = (seen.z - $Plane(axes, seen.y) - ${lead}) / ${depth};
     return vec4(2.0 * place - 1.0, depth * ${pass}.x + ${pass}.y, 1.0);
 }`;
 

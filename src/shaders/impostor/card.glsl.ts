@@ -1,10 +1,10 @@
 import { smallestView, viewsPerSide } from "../../core/impostor/layout.js";
 import { scope } from "../scope.js";
 import { texture } from "../shaderFunction.js";
-import { depthRange, impostorState } from "./state.js";
-import { state, viewAxes, viewExtent, viewLean, viewWay } from "./views.glsl.js";
+import { depth, impostorState, lead, steepness } from "./state.js";
+import { state, viewAxes, viewExtent, viewPlane, viewWay } from "./views.glsl.js";
 
-const glsl = scope(state, texture("$Atlas", "2d", true), viewWay, viewAxes, viewExtent, viewLean);
+const glsl = scope(state, texture("$Atlas", "2d", true), viewWay, viewAxes, viewExtent, viewPlane);
 const [center, hull, eye] = [impostorState("center"), impostorState("hull"), impostorState("pass")];
 
 /** A spot is a view's number in the grid times this, plus a place in that view, which may be well outside it. */
@@ -19,7 +19,7 @@ vec2 $Spot(vec3 offset, vec2 view) {
 /**
  * A corner of the card, in the instance's space; its spots in the three nearest views, with their two thresholds in one
  * number and the length of a depth of 1; and the way to the eye. An eye below the horizon gets the card of a level one.
- * Weights are cubed, as a view that is far off only blurs the outline.
+ * Weights are squared, as a view that is far off only blurs the outline.
  */
 export const cardCorner = glsl`
 mat4 $Corner(mat4 world, vec2 corner) {
@@ -28,23 +28,33 @@ mat4 $Corner(mat4 world, vec2 corner) {
     vec3 way = normalize(vec3(own.x + 1e-5 * abs(own.y) + 1e-12, max(own.y, 0.0), own.z));
     mat3 axes = $Axes(way);
     vec2 seen = corner * $Extent(axes);
-    vec3 offset = axes * vec3(seen, $Lean(axes) * seen.y);
+    vec3 offset = axes * vec3(seen, $Plane(axes, seen.y));
 
-    vec2 square = vec2(way.x + way.z, way.x - way.z) / (abs(way.x) + way.y + abs(way.z));
+    vec2 square = vec2(way.x + way.z, way.x - way.z) / (abs(way.x) + way.y / ${steepness} + abs(way.z));
     vec2 grid = (square + 1.0) * ${(viewsPerSide - 1) / 2};
     vec2 first = clamp(floor(grid), 0.0, ${viewsPerSide - 2}.0);
     vec2 share = clamp(grid - first, 0.0, 1.0);
     float isAlongX = step(share.y, share.x);
     vec3 near = vec3(1.0 - max(share.x, share.y), abs(share.x - share.y), min(share.x, share.y));
-    vec3 weights = near * near * near / dot(near * near, near);
+    vec3 weights = near * near / dot(near, near);
     float thresholds = floor(63.0 * weights.x + 0.5) + 0.999 - 0.998 * weights.z;
-    float reach = ${depthRange}.0 * ${hull}.z * length(world[1].xyz);
+    float reach = ${depth} * length(world[1].xyz);
     return mat4(
         vec4(${center}.xyz + offset, 1.0),
         vec4($Spot(offset, first), $Spot(offset, first + vec2(isAlongX, 1.0 - isAlongX))),
         vec4($Spot(offset, first + 1.0), thresholds, reach),
         vec4(toEye * (reach * inversesqrt(dot(toEye, toEye) + 1e-20)), 0.0)
     );
+}`;
+
+/** An instance's matrix, shrunk towards the eye: its card is nearer by the lead, and covers the same pixels. */
+export const cardLead = glsl`
+mat4 $Lead(mat4 world) {
+    vec3 toEye = ${eye}.xyz - ${eye}.w * (world * vec4(${center}.xyz, 1.0)).xyz;
+    float share = ${lead} * length(world[1].xyz) * inversesqrt(dot(toEye, toEye) + 1e-20);
+    float kept = max(1.0 - share * ${eye}.w, 0.0);
+    vec3 foot = world[3].xyz + share * (${eye}.xyz - ${eye}.w * world[3].xyz);
+    return mat4(kept * world[0], kept * world[1], kept * world[2], vec4(foot, 1.0));
 }`;
 
 /** A matrix's rotation as a quaternion whose w, which is left out, is not negative. */

@@ -4,12 +4,13 @@ export const impostorIndex = {
     center: 0,
     /** Its radius, half height and reach, and the height of a view in texels. */
     hull: 1,
+    /** Its waist, steepness, lead and depth. */
+    card: 2,
     /** In a draw: the eye (w is 1), or the way to one that is infinitely far (w is 0). In a bake: see bake.glsl.ts. */
-    pass: 2,
+    pass: 3,
 } as const;
-export const impostorStateLength = 3;
+export const impostorStateLength = 4;
 
 export const impostorState = (name: keyof typeof impostorIndex): string => `$State[${impostorIndex[name]}]`;
 
-/** Depths run from −1 to 1 over this many times the hull's reach, each way from a view's plane. */
-export const depthRange = 2;
+export const [waist, steepness, lead, depth] = [..."xyzw"].map((part) => `${impostorState("card")}.${part}`);

@@ -1,7 +1,7 @@
 import { viewsPerSide } from "../../core/impostor/layout.js";
 import { scope } from "../scope.js";
 import { uniformArray } from "../shaderFunction.js";
-import { impostorState, impostorStateLength } from "./state.js";
+import { impostorState, impostorStateLength, steepness, waist } from "./state.js";
 
 const [center, hull] = [impostorState("center"), impostorState("hull")];
 
@@ -13,7 +13,7 @@ export const viewWay = glsl`
 vec3 $Way(vec2 view) {
     vec2 square = view * ${2 / (viewsPerSide - 1)} - 1.0;
     vec2 level = 0.5 * vec2(square.x + square.y, square.x - square.y);
-    return normalize(vec3(level.x, 1.0 - abs(level.x) - abs(level.y), level.y));
+    return normalize(vec3(level.x, ${steepness} * (1.0 - abs(level.x) - abs(level.y)), level.y));
 }`;
 
 /** The right and the up of a picture that is taken from `way`, and that way. */
@@ -32,12 +32,13 @@ vec2 $Extent(mat3 axes) {
 }`;
 
 /**
- * How far a view's plane comes towards the eye for each unit up the picture. It leans to the model's long axis, where most
- * of the model is, so that neighbouring views agree on where a trunk and a tip are.
+ * How far a view's plane is from the centre towards the eye, at `y` up the picture. It passes through the waist and leans
+ * to the long axis, where most of the model is, so that neighbouring views agree on the outline, the trunk and the tip.
  */
-export const viewLean = glsl`
-float $Lean(mat3 axes) {
+export const viewPlane = glsl`
+float $Plane(mat3 axes, float y) {
     vec2 squares = ${hull}.xy * ${hull}.xy;
     vec2 angle = vec2(axes[2].y, axes[1].y);
-    return 0.75 * (squares.y - squares.x) * angle.x * angle.y / dot(squares, angle * angle);
+    float lean = (squares.y - squares.x) * angle.x * angle.y / dot(squares, angle * angle);
+    return ${waist} * angle.x + lean * (y - ${waist} * angle.y);
 }`;

@@ -1,5 +1,10 @@
 /** What `$` stands for in the functions of each of a scatter's looks. */
-export const lookPrefixes = { wind: "clipmapWind", tint: "clipmapTint", impostor: "clipmapImpostor" };
+export const lookPrefixes = {
+    wind: "clipmapWind",
+    tint: "clipmapTint",
+    fog: "clipmapFog",
+    impostor: "clipmapImpostor",
+};
 
 /** The index of each vector in the wind's `$State`. Phases are in turns. */
 export const windIndex = {

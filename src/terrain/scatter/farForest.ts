@@ -18,8 +18,9 @@ export class FarForest {
     public readonly overlay: TerrainOverlay;
 
     private readonly source: CanopySource;
+    /** The impostor's crown, as it was last shown and as it looks at a slant. */
+    private baked: ICrown | null = null;
     private crown: ICrown | null = null;
-    private wasBusy = true;
 
     public constructor(
         name: string,
@@ -40,11 +41,11 @@ export class FarForest {
     /** Called before each frame. */
     public update(): void {
         const { impostor, instances } = this;
-        if (this.wasBusy && !impostor.isBusy) {
-            const color = impostor.color.scale(shade).asArray();
-            this.crown = impostor.isReady ? { color, area: slant * impostor.area } : null;
+        const { crown } = impostor;
+        if (crown && !isAlike(crown, this.baked)) {
+            this.baked = crown;
+            this.crown = { color: crown.color.map((part) => shade * part), area: slant * crown.area };
         }
-        this.wasBusy = impostor.isBusy;
         if (this.crown || !impostor.isBusy) {
             this.source.show(instances.hasAny ? instances.placer : null, this.crown);
         }
@@ -55,3 +56,10 @@ export class FarForest {
         this.source.dispose();
     }
 }
+
+/** Every bake gives another crown, and few are worth drawing the ground's colour again for. */
+const isAlike = (a: ICrown, b: ICrown | null): boolean =>
+    a === b ||
+    (!!b &&
+        Math.abs(a.area - b.area) <= 0.02 * b.area &&
+        a.color.every((part, at) => Math.abs(part - b.color[at]) < 0.005));

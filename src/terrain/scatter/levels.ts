@@ -1,3 +1,4 @@
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkKeys } from "../../core/checkKeys.js";
@@ -72,11 +73,12 @@ export class ScatterLevels {
         private readonly scene: Scene,
         { mesh, lods, lift = 0, impostor, shadowLod = 0, ...looks }: IScatterModelOptions,
         rules: CompleteRules,
+        ground: Mesh,
     ) {
         checkFinite("lift", lift);
         const levels = levelsOf(mesh, scene, lift, lods);
         this.parts = levels[0].parts;
-        this.looks = new ScatterLooks(scene, this.parts, looks);
+        this.looks = new ScatterLooks(ground, this.parts, looks);
         this.radius = radiusOf(levels.flatMap(({ parts }) => parts));
         this.width = rules.scale[1] * Math.max(...this.parts.map(({ width }) => width));
         this.levels = levels.filter(({ distance }) => distance < rules.range);

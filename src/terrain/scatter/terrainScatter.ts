@@ -92,7 +92,7 @@ export class TerrainScatter extends StreamedObject {
         const { rules, layerNames, isPickable, collider } = readScatterOptions(name, options, surface.cover);
         const { densityMap, avoid = [], colorsGround } = options;
         [this.rules, this.layerNames, this._collider] = [rules, layerNames, collider];
-        const levels = (this._levels = new ScatterLevels(name, scene, options, rules));
+        const levels = (this._levels = new ScatterLevels(name, scene, options, rules, terrain.meshes[0]));
         const avoided = readAvoided(avoid, levels.width, this.isSibling);
         const map = densityMap === undefined ? null : terrain._align("densityMap", densityMap);
         const density = map && new DensityInput(placeWeights(map, [0], surface));

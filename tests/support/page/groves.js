@@ -99,7 +99,7 @@ async function groveAsync({ far = 0, isPlanet, shadows, ...stageOptions } = {}) 
         /** A frame of one subject alone. */
         async shootAsync(subject) {
             subjects.forEach((each) => each.meshes.forEach((mesh) => mesh.setEnabled(each === subject)));
-            await stage.settleAsync(terrain, ...(subject.whenSettledAsync ? [subject] : []));
+            await stage.settleAsync(terrain, ...(subject?.whenSettledAsync ? [subject] : []));
             await scene.whenReadyAsync(true);
             const pixels = stage.capture();
             grove.pictures.push(stage.dataUrl());
@@ -131,7 +131,7 @@ function measure(pixels) {
 }
 
 /** How much the green of two pictures differs, in blocks that hide dither, as a share of all that the first has. */
-function blockDifference(a, b, block = 12) {
+function blockDifference(a, b, block = 8) {
     const sums = new Float64Array((side / block) ** 2);
     let total = 0;
     for (let pixel = 0; pixel < side * side; pixel++) {

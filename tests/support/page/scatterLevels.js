@@ -120,9 +120,23 @@ async function farForestAsync(isRound) {
         high: colorAt(pixels, 16),
         low: colorAt(pixels, 48),
     };
+    const { groundOverlay } = scatter;
+    const isListed = () => ground.overlays.includes(groundOverlay);
+    const lowAsync = async () => colorAt(await stage.settleAsync(ground, scatter), 48);
+    const overlay = { name: groundOverlay.name, isListed: isListed() };
+    groundOverlay.opacity = 0.5;
+    overlay.halved = await lowAsync();
+    groundOverlay.opacity = 1;
+    mesh.material.diffuseColor.set(0.8, 0, 0);
+    await scatter.whenSettledAsync();
+    overlay.reddened = await lowAsync();
+    const plain = new CLIPMAPS.TerrainScatter("plain", ground, { mesh, ...rules, colorsGround: false });
+    overlay.ofPlain = plain.groundOverlay;
+    plain.dispose();
     scatter.dispose();
+    overlay.staysListed = isListed();
     await ground.whenSettledAsync();
-    return { ...result, afterwards: colorAt(await stage.settleAsync(ground), 48) };
+    return { ...result, overlay, afterwards: colorAt(await stage.settleAsync(ground), 48) };
 }
 
 globalThis.scatterLevels = { oneBallAsync, crowdAsync, farForestAsync };

@@ -1,6 +1,7 @@
 import { expect, test } from "@jest/globals";
 import { buildAtlas } from "../../../src/core/impostor/atlas.js";
-import { columnCount, measureHull, viewsPerSide } from "../../../src/core/impostor/layout.js";
+import { measureHull, surfaceAreaOf } from "../../../src/core/impostor/hull.js";
+import { columnCount, viewsPerSide } from "../../../src/core/impostor/layout.js";
 import { srgbToLinear } from "../../../src/core/srgb.js";
 import { seeded } from "../../support/random.js";
 
@@ -65,11 +66,26 @@ test("bare texels have the leaves' colour, and normals keep their spread in ever
     }
 });
 
+const soupOf = (points) => ({ positions: points.flat(), indices: points.map((_, at) => at) });
+
 test("a hull holds every point, also of a model that is flat", () => {
     const random = seeded(3);
-    const points = Array.from({ length: 200 }, () => [5 + 4 * random(), 2, -3 * random()]);
-    const { center, radius, halfHeight, reach } = measureHull((visit) => points.forEach(visit));
+    const points = Array.from({ length: 201 }, () => [5 + 4 * random(), 2, -3 * random()]);
+    const { center, radius, halfHeight, reach } = measureHull([soupOf(points)]);
     const farthest = Math.max(...points.map(([x, , z]) => Math.hypot(x - center[0], z - center[2])));
     expect([radius, reach].map((each) => each / farthest)).toEqual([expect.closeTo(1.02), expect.closeTo(1.02)]);
     expect(halfHeight).toBeGreaterThan(0);
+});
+
+test("a card passes through where a model is widest, however finely the rest is cut", () => {
+    const skirt = [-1, 1].flatMap((side) => [
+        [0, 2, -2],
+        [0, 2, 2],
+        [4 * side, 2, 0],
+    ]);
+    const pole = Array.from({ length: 300 }, (_, at) => [at % 3 ? 0 : 0.1, (20 * at) / 299, 0]);
+    const { center, waist, steepness } = measureHull([soupOf(skirt), soupOf(pole)]);
+    expect(center[1] + waist).toBeCloseTo(2, 1);
+    expect(steepness).toBeGreaterThan(1);
+    expect(surfaceAreaOf(soupOf(skirt))).toBe(16);
 });

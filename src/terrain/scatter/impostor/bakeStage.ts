@@ -9,10 +9,11 @@ import { columnCount, viewsPerSide } from "../../../core/impostor/layout.js";
 import { DisplacedMesh } from "../../../runtime/passes/displacedMesh.js";
 import { impostorIndex } from "../../../shaders/impostor/state.js";
 import { graftOn } from "../looks/graft.js";
+import { isGraph, isPbr } from "../looks/materialKind.js";
 import type { IPart } from "../parts.js";
 import { bakeCode } from "./bakeCode.js";
 import { impostorNames } from "./cardCode.js";
-import { isPbr } from "./cardMaterial.js";
+import { faultOfShader, firstFault, type Verdict } from "./shaderFault.js";
 
 /** Copies of a model's parts, outside the scene, and the target that they are drawn into from every view. */
 export class BakeStage {
@@ -53,8 +54,8 @@ export class BakeStage {
         });
     }
 
-    /** Whether the shaders and the textures are there. */
-    public get isReady(): boolean {
+    /** Whether the shaders and the textures are there. Throws if a shader never will be. */
+    public checkIsReady(): boolean {
         for (const { material } of this.meshes) {
             // Its materials wait for tables that it draws only in frames, or when it is asked this.
             Reflect.get(
@@ -62,15 +63,17 @@ export class BakeStage {
                 "_atmosphere",
             )?.isReady();
         }
-        return this.target.isReadyForRendering();
+        const isReady = this.target.isReadyForRendering();
+        const fault = firstFault(this.meshes.map((mesh) => this.faultOf(mesh)));
+        if (fault) {
+            throw new Error(fault);
+        }
+        return isReady && fault === null;
     }
 
-    /** Why a shader cannot be had, if so. */
-    public get fault(): string | undefined {
-        const effects = this.meshes.map((mesh) => mesh.subMeshes[0]._getDrawWrapper(this.target.renderPassId)?.effect);
-        return effects
-            .find((effect) => effect?.allFallbacksProcessed() && effect.getCompilationError())
-            ?.getCompilationError();
+    /** A material tells only the meshes in the scene when it needs another shader. */
+    public forgetShaders(): void {
+        this.meshes.forEach((mesh) => mesh.resetDrawCache());
     }
 
     public shows(parts: readonly IPart[]): boolean {
@@ -83,7 +86,22 @@ export class BakeStage {
     }
 
     public dispose(): void {
+        // Now, not after a frame: no scene is ready while its engine holds a shader that has failed.
+        this.meshes.forEach((mesh) => mesh.resetDrawCache(undefined, true));
         [this.target, this.camera, ...this.meshes, this.light].forEach((each) => each.dispose());
+    }
+
+    private faultOf({ material, subMeshes }: DisplacedMesh): Verdict {
+        if (
+            isGraph(material) &&
+            material["_sharedData"] &&
+            !material.buildIsInProgress &&
+            !material["_buildWasSuccessful"]
+        ) {
+            return `The build of its node material "${material.name}" has failed.`;
+        }
+        const fault = faultOfShader(subMeshes[0]._getDrawWrapper(this.target.renderPassId)?.effect);
+        return fault && `The shader of its material "${material!.name}" does not compile. ${fault}`;
     }
 }
 

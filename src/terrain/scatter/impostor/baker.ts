@@ -1,13 +1,16 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { toError } from "../../../core/checks.js";
-import type { IAtlas } from "../../../core/impostor/atlas.js";
+import { topViewAreaOf, type IHull } from "../../../core/impostor/hull.js";
 import { viewsPerSide } from "../../../core/impostor/layout.js";
+import type { ICrown } from "../../../core/scatter/canopy.js";
 import { GpuTexture, isContextLost } from "../../../runtime/gpuTexture.js";
 import { JobRunner } from "../../../sources/workers/jobRunner.js";
+import { isPbr } from "../looks/materialKind.js";
 import type { IPart } from "../parts.js";
 import { BakeStage } from "./bakeStage.js";
-import { findMainPart, fitCardMaterial, isPbr } from "./cardMaterial.js";
+import { findMainPart, fitCardMaterial } from "./cardMaterial.js";
 import { MaterialWatch } from "./materialWatch.js";
 
 export { cardCode, impostorNames } from "./cardCode.js";
@@ -19,26 +22,30 @@ const runner = new JobRunner(
 
 /** Milliseconds from the end of one bake to the next, so that an animated material does not take every frame. */
 const rest = 500;
+/** After this many bakes in a row that were outdated before they ended, a material is taken to be animated. */
+const mostStaleBakes = 2;
 
 /** Keeps an atlas and a material up to date with a model's materials. The old ones serve while new ones are made. */
 export class Baker {
     public readonly texture: GpuTexture;
     public material: Material | null = null;
     /** What the last bake found, while the texture has it. */
-    public found: Omit<IAtlas, "mips"> | null = null;
+    public crown: ICrown | null = null;
 
     private readonly watch = new MaterialWatch();
     private readonly mainPart: number;
     private stage: BakeStage | null = null;
     private isDrawn = false;
     private isOutdated = true;
+    private staleBakes = 0;
     private nextBake = 0;
 
     /** @param state the impostor's uniforms */
     public constructor(
         private readonly name: string,
         private readonly scene: Scene,
-        parts: readonly IPart[],
+        private readonly parts: readonly IPart[],
+        private readonly hull: IHull,
         private readonly size: number,
         private readonly state: Float32Array,
         private readonly onError: (error: Error) => void,
@@ -47,40 +54,37 @@ export class Baker {
         this.mainPart = findMainPart(parts);
     }
 
+    /** Whether a bake is worth waiting for. Those of an animated material have no end. */
     public get isBusy(): boolean {
-        return this.isOutdated || !!this.stage;
+        return (this.isOutdated || !!this.stage) && this.staleBakes < mostStaleBakes;
     }
 
-    public update(parts: readonly IPart[]): void {
-        const { name, scene, size, state } = this;
-        if (this.watch.takeChange(parts)) {
-            this.isOutdated = true;
+    public update(): void {
+        this.isOutdated = this.watch.takeChange(this.parts) || this.isOutdated;
+        if (this.isDrawn || isContextLost(this.scene.getEngine())) {
+            return;
         }
-        if (this.isOutdated && !this.isDrawn && performance.now() >= this.nextBake) {
-            // One that has not been drawn shows its materials as they are by then.
-            if (!this.stage?.shows(parts)) {
-                this.stage?.dispose();
-                this.stage = new BakeStage(name, scene, parts, size, state, isPbr(parts[this.mainPart].material));
+        try {
+            if (this.isOutdated && performance.now() >= this.nextBake) {
+                this.isOutdated = false;
+                this.open();
             }
-            this.isOutdated = false;
-        }
-        const { stage } = this;
-        if (stage && !this.isDrawn && !isContextLost(scene.getEngine())) {
-            if (stage.isReady) {
+            const { stage } = this;
+            if (stage?.checkIsReady()) {
                 this.isDrawn = true;
-                this.bakeAsync(stage, parts).catch((thrown) => this.fail(stage, thrown));
-            } else if (stage.fault) {
-                this.fail(stage, stage.fault);
+                this.bakeAsync(stage).catch((thrown) => this.stage === stage && this.fail(thrown));
             }
+        } catch (thrown) {
+            this.fail(thrown);
         }
     }
 
     /** The GPU has lost the atlas, and any bake under way. */
     public restore(): void {
         this.close();
-        this.found = null;
+        this.crown = null;
         this.isOutdated = true;
-        this.nextBake = 0;
+        this.staleBakes = this.nextBake = 0;
     }
 
     public dispose(): void {
@@ -89,13 +93,22 @@ export class Baker {
         this.material?.dispose();
     }
 
-    private async bakeAsync(stage: BakeStage, parts: readonly IPart[]): Promise<void> {
-        const { size, material: old } = this;
+    /** A stage that has not been drawn is kept, with the shaders that it is compiling. */
+    private open(): void {
+        const { name, scene, parts, size, state } = this;
+        if (this.stage?.shows(parts)) {
+            return this.stage.forgetShaders();
+        }
+        this.stage?.dispose();
+        this.stage = new BakeStage(name, scene, parts, size, state, isPbr(parts[this.mainPart].material));
+    }
+
+    private async bakeAsync(stage: BakeStage): Promise<void> {
+        const { parts, size, material: old } = this;
         const pixels = await stage.drawAsync();
         const atlas = await runner.runAsync("buildAtlas", { pixels, size });
         if (this.stage === stage) {
-            const { mips, ...found } = atlas;
-            mips.forEach((mip, level) => {
+            atlas.mips.forEach((mip, level) => {
                 const side = (viewsPerSide * size) >> level;
                 this.texture.write(level, 0, 0, side, side, mip);
             });
@@ -103,15 +116,17 @@ export class Baker {
             if (old !== this.material) {
                 old?.dispose();
             }
-            this.found = found;
+            const albedo = Color3.FromArray(atlas.color);
+            const color = (isPbr(this.material) ? albedo.toGammaSpace() : albedo).asArray();
+            this.crown = { color, area: atlas.cover * topViewAreaOf(this.hull) };
             this.close();
         }
     }
 
-    private fail(stage: BakeStage, thrown: unknown): void {
-        if (this.stage === stage && !isContextLost(this.scene.getEngine())) {
+    private fail(thrown: unknown): void {
+        if (!isContextLost(this.scene.getEngine())) {
             this.close();
-            this.onError(new Error(`"${this.name}" could not be baked: ${toError(thrown).message}`));
+            this.onError(new Error(`"${this.name}" could not be baked. ${toError(thrown).message}`));
         }
     }
 
@@ -119,6 +134,7 @@ export class Baker {
         this.stage?.dispose();
         this.stage = null;
         this.isDrawn = false;
+        this.staleBakes = this.isOutdated ? this.staleBakes + 1 : 0;
         this.nextBake = performance.now() + rest;
     }
 }

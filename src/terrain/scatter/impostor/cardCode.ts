@@ -2,6 +2,7 @@ import type { IDisplacementCode, IShaderStage } from "../../../shaders/displacem
 import {
     cardAlbedo,
     cardCorner,
+    cardLead,
     cardNormal,
     cardRelief,
     cardTexel,
@@ -25,10 +26,11 @@ export function cardCode(isWgsl: boolean, isLit: boolean): IDisplacementCode {
         uniforms: [impostorNames.state],
         samplers: [impostorNames.atlas],
         vertex: {
-            declarations: varyings + declarer(isWgsl)(prefix, [cardCorner, cardTurn]),
+            declarations: varyings + declarer(isWgsl)(prefix, [cardCorner, cardLead, cardTurn]),
             statements:
                 constant(isWgsl, "mat4", "clipmapCard", `${prefix}Corner(clipmapWorld, positionUpdated.xy)`) +
                 `positionUpdated = clipmapCard[0].xyz;\n${to}vClipmapSpots = clipmapCard[1];\n${to}vClipmapRest = clipmapCard[2];\n`,
+            matrix: `${prefix}Lead(clipmapWorld)`,
         },
         fragment: {
             declarations: varyings + declarer(isWgsl)(prefix, [cardTexel, cardAlbedo, cardRelief, cardNormal]),

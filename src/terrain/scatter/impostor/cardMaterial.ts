@@ -1,10 +1,11 @@
+import { ImageProcessingConfiguration } from "@babylonjs/core/Materials/imageProcessingConfiguration.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
-import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
 import { StandardMaterial } from "@babylonjs/core/Materials/standardMaterial.js";
 import { Color3 } from "@babylonjs/core/Maths/math.color.js";
-import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { IAtlas } from "../../../core/impostor/atlas.js";
+import { surfaceAreaOf, type ITriangles } from "../../../core/impostor/hull.js";
+import { hasBlock, isGraph, isPbr } from "../looks/materialKind.js";
 import type { IPart } from "../parts.js";
 
 /** What a card takes over from the model's main material, where both have it. All else that shows is baked. */
@@ -24,26 +25,11 @@ export const copiedMembers = [
 export const translucencyMembers = ["isTranslucencyEnabled", "translucencyIntensity", "translucencyColor", "tintColor"];
 
 /** The simpler PBR materials keep private what they do not offer. */
-export const memberOf = (owner: object, name: string): unknown =>
-    Reflect.get(owner, name) ?? Reflect.get(owner, `_${name}`);
-
-const hasBlock = (material: Material, className: string): boolean =>
-    !!(material as NodeMaterial).attachedBlocks?.some((block) => block.getClassName() === className);
-
-export const isPbr = (material: Material): boolean =>
-    material.getClassName().startsWith("PBR") || hasBlock(material, "PBRMetallicRoughnessBlock");
+const memberOf = (owner: object, name: string): unknown => Reflect.get(owner, name) ?? Reflect.get(owner, `_${name}`);
 
 /** The index of the part that has the most area. */
 export function findMainPart(parts: readonly IPart[]): number {
-    const [a, b, c] = [new Vector3(), new Vector3(), new Vector3()];
-    const areas = parts.map(({ vertexData: { positions, indices } }) => {
-        let area = 0;
-        for (let at = 0; at < indices!.length; at += 3) {
-            [a, b, c].forEach((corner, index) => corner.fromArray(positions!, 3 * indices![at + index]));
-            area += Vector3.CrossToRef(b.subtractInPlace(a), c.subtractInPlace(a), c).length();
-        }
-        return area;
-    });
+    const areas = parts.map(({ vertexData }) => surfaceAreaOf(vertexData as ITriangles));
     return areas.indexOf(Math.max(...areas));
 }
 
@@ -64,6 +50,7 @@ export function fitCardMaterial(
     };
     Object.assign(card, { backFaceCulling: false, doNotSerialize: true, emissiveColor: Color3.FromArray(atlas.glow) });
     copy(card, main, copiedMembers);
+    card.fogEnabled &&= !isGraph(main) || hasBlock(main, "FogBlock");
     if (card instanceof PBRMaterial) {
         const [metallic, roughness, occlusion] = atlas.surface;
         const environmentIntensity = occlusion * ((memberOf(main, "environmentIntensity") as number) ?? 1);
@@ -75,7 +62,9 @@ export function fitCardMaterial(
             ...(["r", "g", "b"] as const).map((key) => Math.max(...colors.map((color) => color[key]))),
         );
         card.specularColor = Color3.FromArray(atlas.surface);
-        if (main.getClassName() === "NodeMaterial") {
+        if (isGraph(main)) {
+            // Whatever tone mapping the graph has is baked.
+            card.imageProcessingConfiguration = new ImageProcessingConfiguration();
             card.disableLighting = !hasBlock(main, "LightBlock");
             // A graph does not limit its light, and with so dark a colour neither does the card.
             card.diffuseColor.setAll(0.05);

@@ -3,7 +3,7 @@ import type { IShaderStage } from "../../../shaders/displacement.js";
 import { atEnd, clipPosition, constant, either, passed, pixelPosition, varying } from "../looks/shaderText.js";
 
 /** The share of the range of depths by which a caster is set back. Two views differ on a leaf's place by about as much. */
-const setBack = 0.03;
+const setBack = 0.025;
 
 const reversed = "defined(USE_REVERSE_DEPTHBUFFER)";
 const mainFunction = /void main\(|@(?:vertex|fragment)\s+fn main\(/;

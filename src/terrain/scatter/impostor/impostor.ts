@@ -1,11 +1,11 @@
 import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import type { Material } from "@babylonjs/core/Materials/material.js";
-import { Color3 } from "@babylonjs/core/Maths/math.color.js";
 import { Matrix } from "@babylonjs/core/Maths/math.vector.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { check, toError } from "../../../core/checks.js";
-import { measureHull, type IHull } from "../../../core/impostor/layout.js";
+import { measureHull, type ITriangles } from "../../../core/impostor/hull.js";
+import type { ICrown } from "../../../core/scatter/canopy.js";
 import { ClipmapManager } from "../../../runtime/clipmapManager.js";
 import { hasDevice } from "../../../runtime/gpuTexture.js";
 import type { IDisplacementCode } from "../../../shaders/displacement.js";
@@ -31,12 +31,9 @@ export class Impostor implements IScatterLook {
         normals: [0, 1, 0, 0, 1, 0, 0, 1, 0, 0, 1, 0],
         indices: [0, 1, 2, 0, 2, 3],
     });
-    /** How far the model reaches from its foot. */
-    public readonly radius: number;
     /** The height of a texel of a side view, at size 1. */
     public readonly texelSize: number;
 
-    private readonly hull: IHull;
     private readonly state = new Float32Array(4 * impostorStateLength);
     private loaded: typeof import("./baker.js") | null = null;
     private baker: Baker | null = null;
@@ -45,22 +42,25 @@ export class Impostor implements IScatterLook {
     public constructor(
         name: string,
         private readonly scene: Scene,
-        private readonly parts: readonly IPart[],
+        parts: readonly IPart[],
         { size = 128 }: IImpostorOptions,
     ) {
         check(sizes.includes(size), "impostor.size", "32, 64, 128 or 256", size);
-        const { center, radius, halfHeight, reach } = (this.hull = measureHull((visit) => forEachPoint(parts, visit)));
-        this.radius = Math.hypot(...center) + reach;
+        const hull = measureHull(parts.map(({ vertexData }) => vertexData as ITriangles));
+        const { center, radius, halfHeight, reach, waist, steepness, lead, depth } = hull;
         this.texelSize = (2 * reach) / size;
         this.state.set([...center, scene.useRightHandedSystem ? -1 : 1], 4 * impostorIndex.center);
         this.state.set([radius, halfHeight, reach, size], 4 * impostorIndex.hull);
+        this.state.set([waist, steepness, lead, depth], 4 * impostorIndex.card);
         const report = (thrown: unknown): void => ClipmapManager.Get(scene)._report(toError(thrown));
         this.isLoading = hasDevice(scene.getEngine());
         if (this.isLoading) {
             importAsync(() => import("./baker.js"))
                 .then((loaded) => {
                     this.loaded = loaded;
-                    this.baker = this.isLoading ? new loaded.Baker(name, scene, parts, size, this.state, report) : null;
+                    this.baker = this.isLoading
+                        ? new loaded.Baker(name, scene, parts, hull, size, this.state, report)
+                        : null;
                 })
                 .catch((thrown) => this.isLoading && report(thrown))
                 .finally(() => (this.isLoading = false));
@@ -74,10 +74,10 @@ export class Impostor implements IScatterLook {
 
     /** Whether it can be drawn. */
     public get isReady(): boolean {
-        return !!this.baker?.found;
+        return !!this.crown;
     }
 
-    /** Whether a bake is to come. */
+    /** Whether a bake is to be waited for. */
     public get isBusy(): boolean {
         return this.baker?.isBusy ?? this.isLoading;
     }
@@ -86,22 +86,14 @@ export class Impostor implements IScatterLook {
         return this.baker?.texture.bytes ?? 0;
     }
 
-    /** The model's mean albedo from above, in sRGB. */
-    public get color(): Color3 {
-        const color = Color3.FromArray(this.baker?.found?.color ?? [0, 0, 0]);
-        return this.material?.getClassName() === "PBRMaterial" ? color.toGammaSpace() : color;
-    }
-
-    /** What the model covers from above, at size 1. */
-    public get area(): number {
-        const { radius, halfHeight, reach } = this.hull;
-        // The highest views are 80° up.
-        return (this.baker?.found?.cover ?? 0) * 4 * radius * Math.min(0.16 * halfHeight + 0.99 * radius, reach);
+    /** The model's mean albedo from above, in sRGB, and the area that it covers at size 1. Each bake gives a new one. */
+    public get crown(): ICrown | null {
+        return this.baker?.crown ?? null;
     }
 
     /** Called before each frame. */
     public update(): void {
-        this.baker?.update(this.parts);
+        this.baker?.update();
     }
 
     public restore(): void {
@@ -124,14 +116,6 @@ export class Impostor implements IScatterLook {
         this.isLoading = false;
         this.baker?.dispose();
         this.baker = null;
-    }
-}
-
-function forEachPoint(parts: readonly IPart[], visit: (point: number[]) => void): void {
-    for (const { positions, indices } of parts.map((part) => part.vertexData)) {
-        indices!.forEach((index) =>
-            visit([positions![3 * index], positions![3 * index + 1], positions![3 * index + 2]]),
-        );
     }
 }
 

@@ -1,4 +1,5 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
+import type { InputBlock } from "@babylonjs/core/Materials/Node/Blocks/Input/inputBlock.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import type { PBRMaterial } from "@babylonjs/core/Materials/PBR/pbrMaterial.js";
 import type { BaseTexture } from "@babylonjs/core/Materials/Textures/baseTexture.js";
@@ -8,7 +9,8 @@ import { copiedMembers, translucencyMembers } from "./cardMaterial.js";
 
 const values = [
     ...["albedoColor", "diffuseColor", "emissiveColor", "emissiveIntensity", "specularColor", "metallic", "roughness"],
-    ...["microSurface", "alpha", "alphaCutOff", "transparencyMode", "backFaceCulling", "twoSidedLighting", "buildId"],
+    ...["microSurface", "alpha", "alphaCutOff", "transparencyMode", "backFaceCulling", "twoSidedLighting"],
+    ...["buildId", "buildWasSuccessful"],
     ...["useAlphaFromAlbedoTexture", "useAlphaFromDiffuseTexture", "invertNormalMapX", "invertNormalMapY"],
     ...copiedMembers,
 ];
@@ -37,6 +39,13 @@ export class MaterialWatch extends ValueWatch {
             this.noteMaterial(parts[index].material);
         }
         return this.endRound();
+    }
+
+    /** A bake has no fog, and shows one moment of whatever follows the clock or the pointer. */
+    protected override noteInput(input: InputBlock, material: NodeMaterial): void {
+        if (!input.isSystemValue && !input.animationType) {
+            super.noteInput(input, material);
+        }
     }
 
     private noteMaterial(material: Material): void {

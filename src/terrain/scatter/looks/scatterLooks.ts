@@ -1,8 +1,10 @@
-import type { Scene } from "@babylonjs/core/scene.js";
+import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { check } from "../../../core/checks.js";
 import type { IScatterLook } from "../look.js";
 import type { IPart } from "../parts.js";
 import { coverLook } from "./cover.js";
+import { createFogLook } from "./fog.js";
+import { isGraph } from "./materialKind.js";
 import { createTintLook } from "./tint.js";
 import { completeWind, WindLook, type IScatterWind } from "./wind.js";
 
@@ -14,7 +16,7 @@ export interface IScatterLookOptions {
     variation?: number;
 }
 
-const isGraph = ({ material }: IPart): boolean => material.getClassName() === "NodeMaterial";
+const hasGraph = ({ material }: IPart): boolean => isGraph(material);
 
 /** The looks of a scatter's meshes, and of its impostor. */
 export class ScatterLooks {
@@ -25,7 +27,7 @@ export class ScatterLooks {
     public readonly ofCard: IScatterLook[];
 
     /** @param parts those of the finest level */
-    public constructor(scene: Scene, parts: readonly IPart[], { wind, variation = 0.15 }: IScatterLookOptions) {
+    public constructor(ground: Mesh, parts: readonly IPart[], { wind, variation = 0.15 }: IScatterLookOptions) {
         check(
             Number.isFinite(variation) && variation >= 0 && variation <= 1,
             "variation",
@@ -35,11 +37,12 @@ export class ScatterLooks {
         this.wind = completeWind(wind);
         const height = Math.max(...parts.map(heightOf));
         this.reach = 1.5 * (this.wind?.strength ?? 0) * height;
-        const moved = this.wind ? [new WindLook(scene, this.wind, height)] : [];
+        const moved = this.wind ? [new WindLook(ground.getScene(), this.wind, height)] : [];
         const tinted = (amount: () => number): IScatterLook[] => (variation > 0 ? [createTintLook(amount)] : []);
-        this.ofMesh = [...moved, ...tinted(() => variation), coverLook];
+        const fog = createFogLook(ground);
+        this.ofMesh = [...moved, ...tinted(() => variation), fog, coverLook];
         // A graph is not tinted, so neither is its impostor.
-        this.ofCard = [...moved, ...tinted(() => (parts.every(isGraph) ? 0 : variation))];
+        this.ofCard = [...moved, ...tinted(() => (parts.every(hasGraph) ? 0 : variation)), fog];
     }
 }
 
