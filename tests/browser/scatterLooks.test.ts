@@ -193,7 +193,7 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             ? [false, { shadows: "ShadowGenerator", isPlanet: true }]
             : [true, { shadows: "CascadedShadowGenerator" }],
     ])("a graph draws instances, their shadows and their impostor (PBR: %s, %j)", async (isPbr, stage) => {
-        const { asStock, asImpostor, moved } = await look(
+        const { asStock, asImpostor, inFog, moved } = await look(
             `graph-${isPbr}`,
             async ({ isPbr, stage }) => {
                 const grove = await groves.groveAsync(stage);
@@ -215,6 +215,14 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                 const asStock = groves.compare(stock, drawn);
                 const card = await grove.scatterAsync(tree, { impostor: { distance: 30, size: 64 } });
                 const asImpostor = groves.compare(drawn, await grove.shootAsync(card));
+                // The graph has no fog block, and only a PBR block maps tones.
+                const setHaze = (isOn) => {
+                    Object.assign(grove.scene, { fogMode: +isOn, fogDensity: 0.005, fogColor: BABYLON.Color3.Blue() });
+                    grove.scene.imageProcessingConfiguration.exposure = isOn ? 2 : 1;
+                };
+                setHaze(true);
+                const inFog = groves.compare(await grove.shootAsync(scatter), await grove.shootAsync(card)).green;
+                setHaze(false);
                 let moved = null;
                 if (!isPbr) {
                     card.dispose();
@@ -224,12 +232,13 @@ describeOnBothBackEnds(context, (run, backEnd) => {
                     }));
                     moved = groves.compare(drawn, await grove.shootAsync(scatter));
                 }
-                return { asStock, asImpostor, moved, pictures: grove.pictures };
+                return { asStock, asImpostor, inFog, moved, pictures: grove.pictures };
             },
             { isPbr, stage },
         );
         expectAlike([asStock], 0.12, 0.15);
         expectAlike([asImpostor], 0.15, 0.25);
+        expect(Math.abs(inFog - 1)).toBeLessThan(0.15);
         expect(asStock.shadow).not.toBeNull();
         if (!isPbr) {
             expect([moved.cover, moved.shadow]).toEqual([expect.closeTo(0.25, 0.7), expect.closeTo(0.25, 0.7)]);

@@ -14,7 +14,7 @@ export interface IHull {
     readonly reach: number;
     /** How far above the centre the model is widest. A card passes through there, as that makes the outline from above. */
     readonly waist: number;
-    /** Scales the slope of every view. A tall model changes fastest when it is seen from above, so more views go there. */
+    /** Scales the slope of every view. A tall model changes fastest from above and a flat one from the side, so more views go there. */
     readonly steepness: number;
     /** How far a card is drawn towards the eye, or the ground would cut off the branches in front of it. */
     readonly lead: number;
@@ -48,7 +48,7 @@ export function measureHull(model: readonly ITriangles[]): IHull {
     const pad = (length: number): number => 1.02 * Math.max(length, 0.01 * farthest);
     const [radius, halfHeight, reach] = [widest, max[1] - center[1], farthest].map(pad);
     const waist = moment / (total || 1);
-    const steepness = clamp(Math.cbrt(halfHeight / radius), 1, 2);
+    const steepness = clamp(Math.cbrt(halfHeight / radius), 1 / 3, 2);
     const lead = 0.75 * Math.min(radius, halfHeight);
     const depth = Math.max(radius, halfHeight) * Math.hypot(1 + Math.abs(waist) / halfHeight, 1) + lead;
     return { center, radius, halfHeight, reach, waist, steepness, lead, depth };
