@@ -1,4 +1,3 @@
-export { growTree, growTuft } from "./growTree.js";
-export { treeKinds, type TreeName } from "./kinds.js";
-export { paintBark, paintGrass, paintLeaves } from "./treeImages.js";
-export { createTree, createTuft } from "./treeMeshes.js";
+export { growTree } from "./growTree.js";
+export { paintBark, paintLeaves } from "./treeImages.js";
+export { createTree } from "./treeMeshes.js";
