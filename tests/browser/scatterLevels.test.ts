@@ -61,7 +61,14 @@ describeOnBothBackEnds(context, (run, backEnd) => {
             expect(result.low[1] - result.low[0]).toBeGreaterThan(100);
             expect(result.high).toEqual([255, 255, 255]);
             const { halved, reddened, ...overlay } = result.overlay;
-            expect(overlay).toEqual({ name: "forest", isListed: true, ofPlain: null, staysListed: false });
+            expect(overlay).toEqual({
+                name: "forest far ground",
+                isListed: true,
+                ofPlain: null,
+                ofThinned: true,
+                ofDisposed: null,
+                staysListed: false,
+            });
             expect(halved[0] - result.low[0]).toBeGreaterThan(40);
             expect(halved[0]).toBeLessThan(230);
             expect(reddened[0] - reddened[1]).toBeGreaterThan(100);

@@ -11,7 +11,7 @@ const texelsInReach = 2048;
 const [slant, shade] = [3, 0.7];
 
 /** The distance at which a scatter's instances begin to leave gaps. */
-export const fullReachOf = ({ range, thinFrom }: CompleteRules): number => Math.min(0.75 * range, thinFrom);
+const fullReachOf = ({ range, thinFrom }: CompleteRules): number => Math.min(0.75 * range, thinFrom);
 
 /** Lays a scatter's colour over the distant ground, where its instances would be. */
 export class FarForest {
@@ -30,9 +30,9 @@ export class FarForest {
         private readonly impostor: Impostor,
     ) {
         const { source, mapping } = terrain._surface;
-        let free = name;
+        let free = `${name} far ground`;
         for (let number = 2; terrain.overlays.some((each) => each.name === free); number++) {
-            free = `${name} ${number}`;
+            free = `${name} far ground ${number}`;
         }
         this.source = new CanopySource(source, fullReachOf(rules) / texelsInReach / mapping.cellSize);
         this.overlay = terrain.addOverlay(free, this.source, { order: -1, stackSize: 512 });

@@ -19,7 +19,7 @@ import type { TerrainOverlay } from "../overlays/terrainOverlay.js";
 import { surfaceOf, type Surface } from "../surface/surface.js";
 import type { TerrainView } from "../terrainView.js";
 import { readAvoided } from "./avoidance.js";
-import { FarForest, fullReachOf } from "./farForest.js";
+import { FarForest } from "./farForest.js";
 import { FeetShader } from "./feetShader.js";
 import { ScatterInstances, type IScatterInstance } from "./instances.js";
 import { ScatterLevels } from "./levels.js";
@@ -52,7 +52,7 @@ export interface ITerrainScatterStats extends IClipmapStats {
 }
 
 /** Plants that end nearer than this are too low to colour a landscape. */
-const leastForestReach = 300;
+const leastForestRange = 400;
 
 /** Instances of a mesh, spread over a terrain around its focus. Its own `focus`, if set, takes the terrain's place. */
 export class TerrainScatter extends StreamedObject {
@@ -124,7 +124,7 @@ export class TerrainScatter extends StreamedObject {
             listFoci,
         });
         this.isPickable = isPickable;
-        const isForest = (colorsGround ?? fullReachOf(rules) >= leastForestReach) && hasDevice(engine);
+        const isForest = (colorsGround ?? rules.range >= leastForestRange) && hasDevice(engine);
         this.farForest =
             isForest && levels.impostor ? new FarForest(name, terrain, rules, this._instances, levels.impostor) : null;
         this._owner = terrain;
@@ -143,7 +143,7 @@ export class TerrainScatter extends StreamedObject {
 
     /** What `colorsGround` has added to the terrain's overlays, if anything. */
     public get groundOverlay(): TerrainOverlay | null {
-        return this.farForest?.overlay ?? null;
+        return this.farForest?.overlay.isDisposed === false ? this.farForest.overlay : null;
     }
 
     /** What sways the instances, if `wind` was given. Its members can be changed at any time. */

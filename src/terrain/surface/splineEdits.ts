@@ -63,7 +63,12 @@ export class SplineEdits<Point> implements ISplineOwner<Point> {
     private read(point: Point, index: number): IControlPoint {
         const { surface } = this;
         const name = `points[${index}]`;
-        check(typeof point === "object" && !!point, name, "an object", point);
+        check(
+            typeof point === "object" && !!point && !Array.isArray(point),
+            name,
+            "an object with named coordinates",
+            point,
+        );
         const plain = unspread(point);
         const { at, height, heightName } = surface.splinePoints?.read(plain, name) ?? locate(surface, plain, name);
         return height === undefined ? { at } : { at, height: toHeight(surface, heightName, height), isGiven: true };

@@ -133,6 +133,11 @@ async function farForestAsync(isRound) {
     const plain = new CLIPMAPS.TerrainScatter("plain", ground, { mesh, ...rules, colorsGround: false });
     overlay.ofPlain = plain.groundOverlay;
     plain.dispose();
+    const thinned = new CLIPMAPS.TerrainScatter("thinned", ground, { mesh, ...rules, thinFrom: 200 });
+    overlay.ofThinned = !!thinned.groundOverlay;
+    thinned.groundOverlay?.dispose();
+    overlay.ofDisposed = thinned.groundOverlay;
+    thinned.dispose();
     scatter.dispose();
     overlay.staysListed = isListed();
     await ground.whenSettledAsync();

@@ -183,6 +183,7 @@ describe("removing and adding instances", () => {
             [{ ...at(0, 0), rotationQuaternion: Vector3.Up() }, "rotationQuaternion must be a finite Quaternion"],
             [{ ...at(0, 0), scale: Vector3.One() }, "scale must be above 0 and at most 120"],
             [{ ...at(0, 0), scale: 0 }, "scale must be above 0"],
+            [{ ...at(0, 0), scaling: 2 }, 'A placement has no option "scaling"'],
         ];
         refusals.forEach(([placement, message]) => expect(() => scatter.addInstance(placement)).toThrow(message));
         const twin = boxesOn(terrain, { seed: 5 });

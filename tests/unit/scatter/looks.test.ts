@@ -27,6 +27,14 @@ test.each([
     expect(terrain.getScene().meshes).toHaveLength(before + 1);
 });
 
+test("a wind that is changed later is checked too, and stays as it was", () => {
+    const { wind } = boxesOn(flat(), { wind: true });
+    wind.strength = 0.2;
+    expect(() => (wind.strength = undefined)).toThrow("wind.strength must be");
+    expect(() => (wind.direction = { x: 1, y: 0, z: 0 })).toThrow("wind.direction must be");
+    expect({ ...wind }).toEqual({ strength: 0.2, direction: new Vector3(0.8, 0.3, 0.5), speed: 1 });
+});
+
 test("there is no wind unless it is asked for, and what is left out has its default", () => {
     const terrain = flat();
     expect([undefined, false].map((wind) => boxesOn(terrain, { wind }).wind)).toEqual([null, null]);

@@ -552,6 +552,7 @@ test.each([
     [{ points: pointsOf([0, 0]) }, /number of points must be a whole number from 2 to 4096, but it is 1/],
     [{ points: Array(1e6) }, /from 2 to 4096, but it is 1000000/],
     [{ points: [{ x: 0, z: 0 }, null] }, /points\[1\] must be an object/],
+    [{ points: [{ x: 0, z: 0 }, [9, 9]] }, /points\[1\] must be an object with named coordinates/],
     [{ points: pointsOf([0, 0], [NaN, 0]) }, /points\[1\].x must be a number/],
     [{ points: pointsOf([0, 0, NaN], [5, 0]) }, /points\[0\].y must be a finite number/],
     [{ points: [0, 5].map((x) => ({ x, z: 0, height: 3 })) }, /points\[0\] has no option "height". It takes x, y, z/],

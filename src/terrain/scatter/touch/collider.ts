@@ -1,4 +1,5 @@
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
+import { checkKeys } from "../../../core/checkKeys.js";
 import { check, checkPositive } from "../../../core/checks.js";
 
 /** The shape that a scatter's instances have for physics. Lengths are in the mesh's units, and scale with each instance. */
@@ -18,7 +19,7 @@ export interface IScatterCollider {
     restitution?: number;
 }
 
-const keys = ["shape", "radius", "height", "friction", "restitution"];
+const keys = ["shape", "radius", "height", "friction", "restitution"] as const;
 
 /** Checks the option, and fills in its `shape`. */
 export function readCollider(option: boolean | IScatterCollider | undefined): IScatterCollider | null {
@@ -26,12 +27,9 @@ export function readCollider(option: boolean | IScatterCollider | undefined): IS
         return null;
     }
     const given = option === true ? {} : option;
-    const isKnown =
-        typeof given === "object" &&
-        !!given &&
-        !Array.isArray(given) &&
-        Object.keys(given).every((key) => keys.includes(key));
-    check(isKnown, "collider", `true, false or { ${keys.join(", ")} }`, option);
+    const isObject = typeof given === "object" && !!given && !Array.isArray(given) && !("getBoundingBox" in given);
+    check(isObject, "collider", `true, false or { ${keys.join(", ")} }`, option);
+    checkKeys("collider", given, keys);
     const {
         radius,
         height,

@@ -1,5 +1,6 @@
 import { Quaternion, type Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import { Box } from "../../../core/box.js";
+import { checkKeys } from "../../../core/checkKeys.js";
 import { check } from "../../../core/checks.js";
 import type { IArea } from "../../../core/edits/callQueue.js";
 import type { Change } from "../../../core/edits/editLayers.js";
@@ -69,6 +70,8 @@ export class InstanceEdits {
         const most = Math.min(100 * Math.max(rules.scale[1], 0.01), mostScale);
         const isPoint = [position?.x, position?.y, position?.z].every(Number.isFinite);
         check(isPoint, "The placement's position", "a finite Vector3", position);
+        // With `id`, an instance that a query gave can be planted again.
+        checkKeys("A placement", placement as IScatterInstance, ["position", "rotationQuaternion", "scale", "id"]);
         const length = turn ? Math.hypot(turn.x, turn.y, turn.z, turn.w) : 1;
         check(length > 0 && length < Infinity, "rotationQuaternion", "a finite Quaternion of a length above 0", turn);
         check(typeof scale === "number" && scale > 0 && scale <= most, "scale", `above 0 and at most ${most}`, scale);
