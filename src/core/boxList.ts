@@ -71,12 +71,8 @@ export class BoxList {
 /** How many more cells the box around two has than they have. Neither is empty. */
 function wasteOfJoining(a: Box, b: Box): number {
     let around = 1;
-    let ofA = 1;
-    let ofB = 1;
     for (let axis = 0; axis < a.dimensions; axis++) {
         around *= Math.max(a.max[axis], b.max[axis]) - Math.min(a.min[axis], b.min[axis]);
-        ofA *= a.size(axis);
-        ofB *= b.size(axis);
     }
-    return around - ofA - ofB;
+    return around - a.cellCount - b.cellCount;
 }

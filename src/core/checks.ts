@@ -31,6 +31,10 @@ export function check(isValid: boolean, option: string, expected: string, receiv
     }
 }
 
+/** Whether a value has named members: neither `null` nor an array. */
+export const isObject = (value: unknown): value is object =>
+    typeof value === "object" && !!value && !Array.isArray(value);
+
 export function checkInteger(option: string, value: number, lowest: number, highest: number): void {
     const isValid = Number.isInteger(value) && value >= lowest && value <= highest;
     check(isValid, option, `a whole number from ${lowest} to ${highest}`, value);
@@ -62,6 +66,6 @@ export function checkFinite(option: string, value: number): void {
 
 /** Refuses a value that stands where an object of options should, and would be read as no options at all. */
 export function checkOptions<T extends object>(options: T): T {
-    check(typeof options === "object" && !!options && !Array.isArray(options), "options", "an object", options);
+    check(isObject(options), "options", "an object", options);
     return options;
 }

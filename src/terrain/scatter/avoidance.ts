@@ -18,12 +18,11 @@ export function readAvoided(
 ): IInstanceRules["avoided"] {
     check(Array.isArray(avoid), "avoid", "an array of scatters", avoid);
     return avoid.map((each, index) => {
-        const { scatter, distance: given } = isSibling(each) ? { scatter: each } : (each ?? {});
+        const given = isSibling(each) ? { scatter: each } : each;
+        const scatter = given?.scatter;
         check(isSibling(scatter), `avoid[${index}]`, "a scatter of the same terrain, or { scatter, distance }", each);
-        if (!isSibling(each)) {
-            checkKeys(`avoid[${index}]`, each, ["scatter", "distance"]);
-        }
-        const distance = given ?? width + scatter._levels.width;
+        checkKeys(`avoid[${index}]`, given, ["scatter", "distance"]);
+        const distance = given.distance ?? width + scatter._levels.width;
         const most = Math.floor(10 / Math.sqrt(scatter._instances.placer.rules.density));
         const option = `avoid[${index}].distance`;
         checkPositive(option, distance);

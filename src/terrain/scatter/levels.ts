@@ -2,7 +2,7 @@ import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import type { TransformNode } from "@babylonjs/core/Meshes/transformNode.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkKeys } from "../../core/checkKeys.js";
-import { check, checkFinite, checkInteger, toError } from "../../core/checks.js";
+import { check, checkFinite, checkInteger, isObject, toError } from "../../core/checks.js";
 import type { CompleteRules } from "../../core/scatter/rules.js";
 import { ClipmapManager } from "../../runtime/clipmapManager.js";
 import type { IShape } from "../../runtime/shape.js";
@@ -186,16 +186,16 @@ function findImpostorDistance(
     radius: number,
     rules: CompleteRules,
 ): number {
-    const isObject = typeof option === "object" && !!option && !Array.isArray(option);
-    check(isObject || typeof (option ?? true) === "boolean", "impostor", "true, false, or { distance, size }", option);
-    if (isObject) {
+    const isOptions = isObject(option);
+    check(isOptions || typeof (option ?? true) === "boolean", "impostor", "true, false, or { distance, size }", option);
+    if (isOptions) {
         checkKeys("impostor", option, ["distance", "size"]);
     }
     const { density, range, thinFrom, scale } = rules;
     const distance =
-        (isObject ? option.distance : undefined) ?? Math.max(5 * radius * (scale[0] + scale[1]), 2 * last.distance);
+        (isOptions ? option.distance : undefined) ?? Math.max(5 * radius * (scale[0] + scale[1]), 2 * last.distance);
     check(
-        !isObject || (Number.isFinite(distance) && distance > last.distance),
+        !isOptions || (Number.isFinite(distance) && distance > last.distance),
         "impostor.distance",
         `a number above ${last.distance}`,
         distance,

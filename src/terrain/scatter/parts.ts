@@ -1,11 +1,11 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
-import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 import { Matrix, Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Mesh } from "@babylonjs/core/Meshes/mesh.js";
 import { VertexData } from "@babylonjs/core/Meshes/mesh.vertexData.js";
 import type { SubMesh } from "@babylonjs/core/Meshes/subMesh.js";
 import { check } from "../../core/checks.js";
 import { takesPlugin } from "../../runtime/passes/materialPlugin.js";
+import { hasBlock, isGraph } from "./looks/materialKind.js";
 
 /** A copy of the triangles that one material draws in the user's mesh or in one of its children. */
 export interface IPart {
@@ -46,11 +46,10 @@ export const materialOf = (subMesh: SubMesh): Material =>
     subMesh.getMaterial() ?? subMesh.getMesh().getScene().defaultMaterial;
 
 export function isFit(material: Material): boolean {
-    const type = material.getClassName();
     // A graph has no blocks until it is built.
-    const blocks =
-        type === "NodeMaterial" && (material as NodeMaterial).attachedBlocks.map((each) => each.getClassName());
-    return blocks ? blocks.length === 0 || blocks.includes("ScatterInstanceBlock") : takesPlugin(type);
+    return isGraph(material)
+        ? material.attachedBlocks.length === 0 || hasBlock(material, "ScatterInstanceBlock")
+        : takesPlugin(material.getClassName());
 }
 
 export function checkMaterial(mesh: Mesh, material: Material): Material {

@@ -14,6 +14,7 @@ import { instanceCode } from "../../shaders/scatterDisplacement.js";
 import type { IDrawnBand } from "./levelBands.js";
 import { joinCode, type IScatterLook } from "./look.js";
 import { graftOn } from "./looks/graft.js";
+import { isGraph } from "./looks/materialKind.js";
 import { pickVertices } from "./parts.js";
 import type { ScatterHoldings } from "./scatterHoldings.js";
 import type { Selection } from "./selection.js";
@@ -97,7 +98,7 @@ export class ScatterMesh extends DisplacedMesh {
         this.effect = effect;
         this.drawn = 0;
         // Any other shader knows nothing of instances.
-        const isOurs = isDisplaced(effect) || material?.getClassName() === "NodeMaterial";
+        const isOurs = isDisplaced(effect) || isGraph(material);
         return isOurs ? super._processRendering(...draw) : this;
     }
 

@@ -1,5 +1,5 @@
 import { checkKeys } from "../../core/checkKeys.js";
-import { check, checkOptions } from "../../core/checks.js";
+import { check, checkOptions, isObject } from "../../core/checks.js";
 import type { IArea } from "../../core/edits/callQueue.js";
 import type { OrderedEdits } from "../../core/edits/orderedEdits.js";
 import { keyOfRecord, type IRecord } from "../../core/edits/records.js";
@@ -63,12 +63,7 @@ export class SplineEdits<Point> implements ISplineOwner<Point> {
     private read(point: Point, index: number): IControlPoint {
         const { surface } = this;
         const name = `points[${index}]`;
-        check(
-            typeof point === "object" && !!point && !Array.isArray(point),
-            name,
-            "an object with named coordinates",
-            point,
-        );
+        check(isObject(point), name, "an object with named coordinates", point);
         const plain = unspread(point);
         const { at, height, heightName } = surface.splinePoints?.read(plain, name) ?? locate(surface, plain, name);
         return height === undefined ? { at } : { at, height: toHeight(surface, heightName, height), isGiven: true };

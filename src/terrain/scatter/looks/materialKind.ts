@@ -1,7 +1,7 @@
 import type { Material } from "@babylonjs/core/Materials/material.js";
 import type { NodeMaterial } from "@babylonjs/core/Materials/Node/nodeMaterial.js";
 
-export const isGraph = (material: Material | null): material is NodeMaterial =>
+export const isGraph = (material: Material | null | undefined): material is NodeMaterial =>
     material?.getClassName() === "NodeMaterial";
 
 export const hasBlock = (material: Material, className: string): boolean =>

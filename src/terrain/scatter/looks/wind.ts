@@ -2,7 +2,7 @@ import type { Effect } from "@babylonjs/core/Materials/effect.js";
 import { Vector3 } from "@babylonjs/core/Maths/math.vector.js";
 import type { Scene } from "@babylonjs/core/scene.js";
 import { checkKeys } from "../../../core/checkKeys.js";
-import { check } from "../../../core/checks.js";
+import { check, isObject } from "../../../core/checks.js";
 import type { IDisplacementCode } from "../../../shaders/displacement.js";
 import { sway } from "../../../shaders/looks/generated/wind.js";
 import { lookPrefixes, windIndex, windStateLength } from "../../../shaders/looks/names.js";
@@ -28,8 +28,8 @@ const paces = [0.4, 1.1, 0.83, 3.7];
 const gustLength = 14;
 
 export function completeWind(wind: boolean | Partial<IScatterWind> | undefined): IScatterWind | null {
-    const isObject = typeof wind === "object" && !Array.isArray(wind) && !(wind instanceof Vector3);
-    check(isObject || typeof (wind ?? false) === "boolean", "wind", "true, or { strength, direction, speed }", wind);
+    const isOptions = isObject(wind) && !(wind instanceof Vector3);
+    check(isOptions || typeof (wind ?? false) === "boolean", "wind", "true, or { strength, direction, speed }", wind);
     if (!wind) {
         return null;
     }

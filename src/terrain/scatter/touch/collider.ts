@@ -1,6 +1,6 @@
 import type { PhysicsShape } from "@babylonjs/core/Physics/v2/physicsShape.js";
 import { checkKeys } from "../../../core/checkKeys.js";
-import { check, checkPositive } from "../../../core/checks.js";
+import { check, checkPositive, isObject } from "../../../core/checks.js";
 
 /** The shape that a scatter's instances have for physics. Lengths are in the mesh's units, and scale with each instance. */
 export interface IScatterCollider {
@@ -27,8 +27,8 @@ export function readCollider(option: boolean | IScatterCollider | undefined): IS
         return null;
     }
     const given = option === true ? {} : option;
-    const isObject = typeof given === "object" && !!given && !Array.isArray(given) && !("getBoundingBox" in given);
-    check(isObject, "collider", `true, false or { ${keys.join(", ")} }`, option);
+    const isOptions = isObject(given) && !("getBoundingBox" in given);
+    check(isOptions, "collider", `true, false or { ${keys.join(", ")} }`, option);
     checkKeys("collider", given, keys);
     const {
         radius,
