@@ -52,10 +52,9 @@ export function readScatterOptions(
         Logger.Warn(unknown);
     }
     const rules = completeRules(name, options);
-    const { layer, colorsGround = true, isPickable = rules.density < coverDensity } = options;
-    for (const [option, value] of Object.entries({ colorsGround, isPickable })) {
-        check(typeof value === "boolean", option, "true or false", value);
-    }
+    const { layer, colorsGround, isPickable = rules.density < coverDensity } = options;
+    check(typeof (colorsGround ?? true) === "boolean", "colorsGround", "true or false", colorsGround);
+    check(typeof isPickable === "boolean", "isPickable", "true or false", isPickable);
     const layerNames = layer === undefined ? [] : checkLayers(layer, cover);
     return { rules, layerNames, isPickable, collider: readCollider(options.collider) };
 }

@@ -35,6 +35,17 @@ test("a wind that is changed later is checked too, and stays as it was", () => {
     expect({ ...wind }).toEqual({ strength: 0.2, direction: new Vector3(0.8, 0.3, 0.5), speed: 1 });
 });
 
+test("a direction that has shrunk to nothing in place holds up no other change", () => {
+    const { wind } = boxesOn(flat(), { wind: true });
+    wind.direction.setAll(0);
+    wind.strength = 0.3;
+    expect(wind.strength).toBe(0.3);
+});
+
+test("a `colorsGround` of null is the default", () => {
+    expect(boxesOn(flat(), { colorsGround: null }).groundOverlay).toBeNull();
+});
+
 test("there is no wind unless it is asked for, and what is left out has its default", () => {
     const terrain = flat();
     expect([undefined, false].map((wind) => boxesOn(terrain, { wind }).wind)).toEqual([null, null]);

@@ -19,7 +19,6 @@ export interface IScatterWind {
     speed: number;
 }
 
-const members = ["strength", "direction", "speed"] as const;
 const prefix = lookPrefixes.wind;
 const uniform = `${prefix}State`;
 /** The turns in a second of each phase, for a mesh that is 1 tall. A stem's pace falls with the root of its height. */
@@ -33,26 +32,35 @@ export function completeWind(wind: boolean | Partial<IScatterWind> | undefined):
     if (!wind) {
         return null;
     }
-    const given = checkKeys("wind", wind === true ? {} : wind, members);
+    const given = checkKeys("wind", wind === true ? {} : wind, ["strength", "direction", "speed"]);
     const { strength = 0.05, direction = new Vector3(0.8, 0.3, 0.5), speed = 1 } = given;
-    let now = checkWind({ strength, direction, speed });
-    // A bad value is refused as it is set, where in a frame it would throw or hide every instance.
-    const checked = (key: keyof IScatterWind): PropertyDescriptor => ({
-        enumerable: true,
-        get: () => now[key],
-        set: (value) => (now = checkWind({ ...now, [key]: value })),
-    });
-    return Object.create(Object.prototype, Object.fromEntries(members.map((key) => [key, checked(key)])));
+    const result = {} as IScatterWind;
+    defineChecked(result, "strength", "a share of the mesh's height, from 0 to 1", (value) => isIn(value, 1));
+    defineChecked(result, "speed", "a number from 0 up", (value) => isIn(value, Infinity));
+    defineChecked(
+        result,
+        "direction",
+        "a Vector3 that is not zero",
+        (way) => way instanceof Vector3 && way.length() > 0,
+    );
+    return Object.assign(result, { strength, speed, direction });
 }
 
-function checkWind(wind: IScatterWind): IScatterWind {
-    const { strength, direction, speed } = wind;
-    const isIn = (value: number, most: number): boolean => Number.isFinite(value) && value >= 0 && value <= most;
-    check(isIn(strength, 1), "wind.strength", "a share of the mesh's height, from 0 to 1", strength);
-    check(isIn(speed, Infinity), "wind.speed", "a number from 0 up", speed);
-    const isWay = direction instanceof Vector3 && direction.length() > 0;
-    check(isWay, "wind.direction", "a Vector3 that is not zero", direction);
-    return wind;
+const isIn = (value: number, most: number): boolean => Number.isFinite(value) && value >= 0 && value <= most;
+
+/** A bad value is refused as it is set, where in a frame it would throw or hide every instance. */
+function defineChecked<Key extends keyof IScatterWind>(
+    wind: IScatterWind,
+    key: Key,
+    expected: string,
+    isValid: (value: IScatterWind[Key]) => boolean,
+): void {
+    let held: IScatterWind[Key];
+    const set = (value: IScatterWind[Key]): void => {
+        check(isValid(value), `wind.${key}`, expected, value);
+        held = value;
+    };
+    Object.defineProperty(wind, key, { enumerable: true, get: () => held, set });
 }
 
 /** Sways all the levels of a scatter alike. */
